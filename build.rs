@@ -1,0 +1,77 @@
+//! Compiles the example site in, and links rmod so that no module's LD_LIBRARY_PATH reaches it.
+
+#![allow(clippy::print_stdout, clippy::disallowed_methods)]
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    embed_example_site(&out)?;
+    let is = |name, value| env::var(name).is_ok_and(|found| found == value);
+    let already_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    if is("CARGO_CFG_TARGET_OS", "linux") && is("CARGO_CFG_TARGET_ENV", "gnu") && !already_static {
+        link_statically(&out)?;
+    }
+    Ok(())
+}
+
+fn embed_example_site(out: &Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed=modulefiles");
+    let mut files = Vec::new();
+    let mut folders = vec![PathBuf::from("modulefiles")];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            match path.strip_prefix("modulefiles") {
+                Ok(name) if path.is_file() => files.push((name.to_owned(), fs::read_to_string(&path)?)),
+                _ => folders.push(path),
+            }
+        }
+    }
+    files.sort();
+    let mut hasher = DefaultHasher::new();
+    files.hash(&mut hasher);
+    let stamp = hasher.finish();
+    let code = format!("const STAMP: &str = \"{stamp:016x}\";\nconst FILES: &[(&str, &str)] = &{files:?};\n");
+    fs::write(out.join("example_site.rs"), code)
+}
+
+/// `+crt-static` would also apply to procedural macros unless a target is named, and `cargo install --git`
+/// ignores the file that could set it. So the shared libraries that rustc asks for are shadowed, for the
+/// binary alone, by linker scripts that name the archives.
+fn link_statically(out: &Path) -> io::Result<()> {
+    let (Some(libc), Some(libm), Some(unwinder)) = (library("libc.a"), library("libm.a"), library("libgcc_eh.a"))
+    else {
+        println!("cargo::warning=no static C library (glibc-static): linking dynamically, so LD_PRELOAD reaches rmod");
+        // DT_RPATH, unlike RUNPATH, is searched before LD_LIBRARY_PATH.
+        for found in ["libc.so.6", "libgcc_s.so.1"].into_iter().filter_map(library) {
+            let folder = fs::canonicalize(found.with_file_name(""))?;
+            println!("cargo::rustc-link-arg-bins=-Wl,--disable-new-dtags,-rpath,{}", folder.display());
+        }
+        return Ok(());
+    };
+    let shadows = out.join("static");
+    fs::create_dir_all(&shadows)?;
+    fs::write(shadows.join("libc.so"), format!("GROUP({libc:?} {unwinder:?} -lgcc)"))?;
+    fs::write(shadows.join("libm.so"), format!("INPUT({libm:?})"))?;
+    fs::write(shadows.join("libgcc_s.so"), format!("INPUT({unwinder:?})"))?;
+    // Before glibc 2.34 these are libraries of their own.
+    for name in ["pthread", "dl", "rt", "util"] {
+        if let Some(archive) = library(&format!("lib{name}.a")) {
+            fs::write(shadows.join(format!("lib{name}.so")), format!("INPUT({archive:?})"))?;
+        }
+    }
+    println!("cargo::rustc-link-arg-bins=-L{}", shadows.display());
+    println!("cargo::rustc-link-arg-bins=-static-pie");
+    Ok(())
+}
+
+/// Where the C compiler finds a library.
+fn library(name: &str) -> Option<PathBuf> {
+    let linker = env::var_os("RUSTC_LINKER").unwrap_or("cc".into());
+    let answer = Command::new(linker).arg(format!("-print-file-name={name}")).output().ok()?;
+    Some(PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim())).filter(|path| path.is_absolute())
+}

@@ -1,0 +1,12 @@
+# Part of rmod's example site: no software comes with it.
+description: The Python programming language
+homepage: https://www.python.org
+root: ${env:RMOD_SOFTWARE:-/opt/software}/${name}/${version}
+depends:
+  - GCCcore/10.2.0
+family: python
+env:
+  prepend:
+    PATH: ${root}/bin
+    LD_LIBRARY_PATH: ${root}/lib
+    MANPATH: ${root}/share/man

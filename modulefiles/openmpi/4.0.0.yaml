@@ -1,0 +1,12 @@
+# Part of rmod's example site: no software comes with it.
+description: Open MPI, an implementation of the Message Passing Interface
+homepage: https://www.open-mpi.org
+root: ${env:RMOD_SOFTWARE:-/opt/software}/${name}/${version}
+family: mpi
+env:
+  set:
+    MPI_HOME: ${root}
+  prepend:
+    PATH: ${root}/bin
+    LD_LIBRARY_PATH: ${root}/lib
+    MANPATH: ${root}/share/man

@@ -1,0 +1,16 @@
+function __rmod_call
+    # The caller's redirections reach a pipeline, but not a command substitution.
+    set -l flags (status is-interactive; and echo i)
+    @RMOD@ $argv[1] fish "$flags" $argv[2..-1] | read -lz code
+    set -l rmod_status $pipestatus[1]
+    test $rmod_status = 0; or return $rmod_status
+    eval $code
+end
+
+function module --description 'Load, unload and list environment modules'
+    __rmod_call __module $argv
+end
+
+function ml --description 'List, load or unload environment modules'
+    __rmod_call __ml $argv
+end

@@ -1,0 +1,4 @@
+# `$-` tells rmod whether the shell is interactive. A failure prints no code, so its status is returned.
+unalias module ml 2>/dev/null || :;
+function module { eval "$(@RMOD@ __module zsh "$-" "$@" || echo "return $?")"; };
+function ml { eval "$(@RMOD@ __ml zsh "$-" "$@" || echo "return $?")"; };

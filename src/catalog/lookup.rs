@@ -1,0 +1,178 @@
+//! From a request to its files: aliases, then the exact name, then a folder, then a leading part.
+
+use std::rc::Rc;
+
+use super::folder::without_extension;
+use super::rank::Ranking;
+use super::{Catalog, Tree};
+use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
+use crate::modulefile::{Meaning, ModuleFile, Rule, read_source};
+use crate::name::{Fit, ModuleId, Request};
+use crate::solve::Universe;
+
+impl Catalog {
+    pub(super) fn look_up(&self, typed: &Request) -> Result<Meaning> {
+        let request = self.follow_aliases(typed)?;
+        let order = self.order();
+        let exactly = |file: Rc<ModuleFile>| {
+            Ok(Meaning { request: Request::exactly(&file.id), files: vec![file], loose_fit: None, order })
+        };
+        let path = request.path();
+        if path.starts_with('/') {
+            return by_path(path).map_or(Ok(Meaning { request, files: Vec::new(), loose_fit: None, order }), exactly);
+        }
+        let (parent, last) = path.rsplit_once('/').unwrap_or(("", path));
+        let is_default = last == "default" && !parent.is_empty();
+        let literal = (request.text() != path).then(|| self.exact(request.text())).flatten();
+        if let Some(file) =
+            literal.or_else(|| (!request.has_range() && !is_default).then(|| self.exact(path)).flatten())
+        {
+            return exactly(file);
+        }
+
+        let mut meaning = Meaning { request: request.clone(), files: Vec::new(), loose_fit: None, order };
+        if request.has_range() || self.trees().iter().any(|tree| tree.has_folder(path)) {
+            meaning.loose_fit = self.settings.dialect.categories_load.then_some(Fit::Category);
+            meaning.files = self.ranked(path, Ranking::DefaultFirst)?;
+        } else if !parent.is_empty() {
+            meaning.loose_fit = Some(Fit::Leading);
+            meaning.files =
+                self.ranked(parent, if last == "latest" { Ranking::HighestFirst } else { Ranking::DefaultFirst })?;
+            if let Some(best) = meaning.best().filter(|_| is_default || last == "latest") {
+                return exactly(best.clone());
+            }
+        }
+        let files = std::mem::take(&mut meaning.files);
+        meaning.files = files.into_iter().filter(|file| meaning.accepts(&file.id)).collect();
+        match without_extension(path) {
+            bare if meaning.files.is_empty() && bare != path => self.exact(bare).map_or(Ok(meaning), exactly),
+            _ => Ok(meaning),
+        }
+    }
+
+    /// The first tree's file of this name, unless an earlier tree has a folder of it.
+    pub(super) fn exact(&self, full: &str) -> Option<Rc<ModuleFile>> {
+        let trees = self.trees_with(full);
+        let (index, file) =
+            trees.iter().enumerate().find_map(|(index, tree)| Some((index, tree.probe(self, full)?)))?;
+        (!trees[..index].iter().any(|tree| tree.has_folder(full))).then_some(file)
+    }
+
+    /// With many trees, one look for the name's folder saves several for files in it.
+    pub(super) fn trees_with(&self, full: &str) -> Vec<Rc<Tree>> {
+        let trees = self.trees();
+        let first = full.split_once('/').map(|(first, _)| first).filter(|_| trees.len() > 1);
+        trees.iter().filter(|tree| first.is_none_or(|first| tree.has_folder(first))).cloned().collect()
+    }
+
+    pub(super) fn follow_aliases(&self, typed: &Request) -> Result<Request> {
+        let mut trail = vec![typed.clone()];
+        loop {
+            let last = &trail[trail.len() - 1];
+            let mut sources = self.rules_about(last.path());
+            if self.widened.get() {
+                sources.extend(self.rules_of_every_name());
+            }
+            let alias = sources.iter().flat_map(|rules| rules.iter()).find_map(|(path, rule)| match rule {
+                Rule::Alias { name, target, line } if name == last.path() && !last.has_range() => {
+                    Some((path, target, line))
+                }
+                _ => None,
+            });
+            let Some((path, target, line)) = alias else { return Ok(last.clone()) };
+            let is_cycle = trail.contains(target);
+            trail.push(target.clone());
+            if is_cycle {
+                let trail: Vec<_> = trail.iter().map(Request::text).collect();
+                return Err(Diagnostic::fault(format!("aliases form a cycle: {}", trail.join(" -> "))).at(path, *line));
+            }
+        }
+    }
+
+    /// An alias may be given in another name's folder. That is too much to read for every load, so it is
+    /// done only for a name that is otherwise missing. True if there is now more to find.
+    pub fn widen(&self) -> bool {
+        let is_alias = |(_, rule): (_, &Rule)| matches!(rule, Rule::Alias { .. });
+        let is_news = !self.widened.replace(true) && self.rules_of_every_name().iter().any(|r| r.iter().any(is_alias));
+        if is_news {
+            self.meanings.take();
+        }
+        is_news
+    }
+
+    /// The meaning of a request that must be found if it can be.
+    pub fn meaning_anywhere(&self, request: &Request) -> Result<Rc<Meaning>> {
+        match self.meaning(request)? {
+            meaning if meaning.best().is_none() && self.widen() => self.meaning(request),
+            meaning => Ok(meaning),
+        }
+    }
+
+    pub fn best(&self, request: &Request) -> Result<Rc<ModuleFile>> {
+        self.meaning_anywhere(request)?.best().cloned().ok_or_else(|| self.missing(request))
+    }
+
+    /// Says that nothing answers the request, and what may have been meant.
+    pub fn missing(&self, typed: &Request) -> Diagnostic {
+        const SHOWN: usize = 8;
+        let request = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
+        let error = match request == *typed {
+            true => Diagnostic::new(Cause::Missing, format!("no module {typed} on MODULEPATH")),
+            false => {
+                Diagnostic::new(Cause::Missing, format!("{typed} is an alias of {request}, which is not on MODULEPATH"))
+            }
+        };
+        if self.trees().is_empty() {
+            return error.hint("MODULEPATH is empty: add a tree with `module use FOLDER`".to_owned());
+        }
+        let (first, rest) = request.path().split_at(request.path().find('/').unwrap_or(request.path().len()));
+        let names = self.first_parts();
+        let folder = nearest(first, names.iter().map(String::as_str)).unwrap_or(first);
+        let versions = self.ranked(folder, Ranking::HighestFirst).unwrap_or_default();
+        let fulls: Vec<_> = versions.iter().map(|file| file.id.full()).collect();
+        error.hint(if folder != first {
+            let corrected = format!("{folder}{rest}");
+            format!("did you mean {}?", if fulls.contains(&&*corrected) { &corrected } else { folder })
+        } else if fulls.is_empty() {
+            format!("`module spider {first}` also looks behind other modules")
+        } else {
+            let more =
+                if fulls.len() > SHOWN { format!(", and more in `module avail {first}`") } else { String::new() };
+            let mut closest = fulls;
+            let shared = |full: &&str| full.bytes().zip(request.path().bytes()).take_while(|(a, b)| a == b).count();
+            closest.sort_by_key(|full| std::cmp::Reverse(shared(full)));
+            closest.truncate(SHOWN);
+            format!("there is {}{more}", closest.join(", "))
+        })
+    }
+
+    /// The visible names, as far as the first slash.
+    fn first_parts(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for tree in self.trees().iter() {
+            let Some(root) = tree.contents(self, "") else { continue };
+            names.extend(root.folders.iter().chain(root.files.iter().map(|(stem, _)| stem)).cloned());
+            names.extend(tree.rules(self, "").iter().filter_map(|(_, rule)| match rule {
+                Rule::Alias { name, .. } => name.split('/').next().map(String::from),
+                _ => None,
+            }));
+        }
+        names.retain(|name| !name.starts_with('.'));
+        names
+    }
+}
+
+/// A file named by its own path, which is then the module's name.
+fn by_path(path: &str) -> Option<Rc<ModuleFile>> {
+    let full = without_extension(path);
+    let id = ModuleId::new(full, full.len())?;
+    let open = |file: String| {
+        read_source(file.as_ref()).ok().map(|text| ModuleFile::already_read(id.clone(), file.into(), Ok(text)))
+    };
+    let typed = (full != path).then(|| path.to_owned());
+    typed
+        .into_iter()
+        .chain(crate::lang::EXTENSIONS.map(|extension| format!("{full}{extension}")))
+        .find_map(open)
+        .map(Rc::new)
+}

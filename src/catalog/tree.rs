@@ -1,0 +1,198 @@
+//! One entry of MODULEPATH, read as far as it is asked about.
+
+use std::cell::{OnceCell, RefCell};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::Catalog;
+use super::folder::{Contents, RULE_FILES, is_ignored};
+use crate::config::Marker;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lang::EXTENSIONS;
+use crate::modulefile::{ModuleFile, Rule, read_source};
+use crate::name::ModuleId;
+
+const DEPTH_LIMIT: usize = 24;
+
+pub struct Tree {
+    pub root: PathBuf,
+    /// By their paths under the root, which is the empty one.
+    folders: RefCell<HashMap<String, Rc<Folder>>>,
+    probed: RefCell<HashMap<String, Option<Rc<ModuleFile>>>>,
+}
+
+#[derive(Default)]
+struct Folder {
+    exists: OnceCell<bool>,
+    contents: OnceCell<Option<Rc<Contents>>>,
+    rules: OnceCell<Rc<Rules>>,
+}
+
+/// The rules that stand in one folder.
+#[derive(Default)]
+pub struct Rules {
+    pub files: Vec<RuleFile>,
+    pub broken: Option<Diagnostic>,
+}
+
+pub struct RuleFile {
+    pub marker: Marker,
+    pub path: PathBuf,
+    pub rules: Vec<Rule>,
+}
+
+impl Tree {
+    pub(super) fn new(root: PathBuf) -> Self {
+        Tree { root, folders: RefCell::default(), probed: RefCell::default() }
+    }
+
+    fn folder(&self, name: &str) -> Rc<Folder> {
+        let known = self.folders.borrow().get(name).cloned();
+        known.unwrap_or_else(|| self.folders.borrow_mut().entry(name.to_owned()).or_default().clone())
+    }
+
+    fn path(&self, under: &str, ending: &str) -> PathBuf {
+        let mut path = std::ffi::OsString::with_capacity(self.root.as_os_str().len() + under.len() + ending.len() + 1);
+        path.push(&self.root);
+        [if under.is_empty() { "" } else { "/" }, under, ending].iter().for_each(|part| path.push(part));
+        path.into()
+    }
+
+    pub(super) fn has_folder(&self, name: &str) -> bool {
+        let folder = self.folder(name);
+        *folder
+            .exists
+            .get_or_init(|| folder.contents.get().map_or_else(|| self.path(name, "").is_dir(), Option::is_some))
+    }
+
+    pub(super) fn contents(&self, catalog: &Catalog, name: &str) -> Option<Rc<Contents>> {
+        let read = || {
+            let (path, depth) = (self.path(name, ""), name.split_terminator('/').count());
+            match Contents::read(&path, depth) {
+                Ok(contents) => (depth <= DEPTH_LIMIT).then(|| Rc::new(contents)),
+                // Sites close the folders of licensed software to those without the licence.
+                Err(error) if is_absent(&error) || error.kind() == ErrorKind::PermissionDenied => None,
+                Err(error) => {
+                    catalog.warn(Diagnostic::io("list", &path, error));
+                    None
+                }
+            }
+        };
+        self.folder(name).contents.get_or_init(read).clone()
+    }
+
+    pub(super) fn rules(&self, catalog: &Catalog, name: &str) -> Rc<Rules> {
+        let folder = self.folder(name);
+        let may_exist = |marker| match (folder.contents.get(), folder.exists.get()) {
+            (Some(contents), _) => contents.as_ref().is_some_and(|contents| contents.markers.contains(&marker)),
+            (None, exists) => exists != Some(&false),
+        };
+        let read = || {
+            let mut all = Rules::default();
+            for (file, marker) in RULE_FILES.into_iter().filter(|(_, marker)| may_exist(*marker)) {
+                let path = self.path(name, "/").join(file).components().collect::<PathBuf>();
+                let rules = match read_source(&path) {
+                    Ok(source) => catalog.languages.rules(&path, &source, name),
+                    Err(error) if is_absent(&error) || error.kind() == ErrorKind::PermissionDenied => continue,
+                    Err(error) => Err(Diagnostic::io("read", &path, error)),
+                };
+                match rules {
+                    Ok(rules) => all.files.push(RuleFile { marker, path, rules }),
+                    Err(error) => all.broken = Some(error),
+                }
+            }
+            Rc::new(all)
+        };
+        folder.rules.get_or_init(read).clone()
+    }
+
+    /// The file of exactly this name, found without listing its folder.
+    pub(super) fn probe(&self, catalog: &Catalog, full: &str) -> Option<Rc<ModuleFile>> {
+        if let Some(known) = self.probed.borrow().get(full) {
+            return known.clone();
+        }
+        let open = |extension| {
+            let path = self.path(full, extension);
+            match read_source(&path) {
+                Err(error) if is_absent(&error) || error.kind() == ErrorKind::IsADirectory => None,
+                // A closed folder hides its files, rather than standing in the way of later trees.
+                Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => None,
+                source => Some(Rc::new(ModuleFile::already_read(self.identify(catalog, full), path, source))),
+            }
+        };
+        let found = if full.split('/').any(is_ignored) { None } else { EXTENSIONS.into_iter().find_map(open) };
+        self.probed.borrow_mut().insert(full.to_owned(), found.clone());
+        found
+    }
+
+    /// The version is the last part, unless a folder higher up has a default: then it is all below that.
+    fn identify(&self, catalog: &Catalog, full: &str) -> ModuleId {
+        let mut slashes = full.match_indices('/').map(|(at, _)| at);
+        slashes.next_back();
+        let marked = slashes.find(|&at| self.marks_versions(catalog, &full[..at]));
+        marked.and_then(|at| ModuleId::new(full, at)).unwrap_or_else(|| ModuleId::from_full(full))
+    }
+
+    fn marks_versions(&self, catalog: &Catalog, name: &str) -> bool {
+        let is_marker = |marker: &Marker| *marker != Marker::YamlRules || self.default_of(catalog, name).is_some();
+        !catalog.settings.dialect.categories_load
+            && self.contents(catalog, name).is_some_and(|contents| contents.markers.iter().any(is_marker))
+    }
+
+    /// The full name that the folder's strongest marker gives as its default.
+    pub(super) fn default_of(&self, catalog: &Catalog, name: &str) -> Option<String> {
+        let contents = self.contents(catalog, name)?;
+        let rules = self.rules(catalog, name);
+        catalog.settings.dialect.markers.iter().find_map(|marker| match marker {
+            Marker::Link => contents.default_link.as_ref().map(|version| format!("{name}/{version}")),
+            _ => rules.files.iter().find(|file| file.marker == *marker)?.default_of(name),
+        })
+    }
+
+    /// Every file below a folder. Those in hidden folders only `with_hidden`.
+    pub(super) fn files(&self, catalog: &Catalog, name: &str, with_hidden: bool, found: &mut Vec<Rc<ModuleFile>>) {
+        let Some(contents) = self.contents(catalog, name) else { return };
+        let join = |last: &str| if name.is_empty() { last.to_owned() } else { format!("{name}/{last}") };
+        for (stem, extension) in &contents.files {
+            let full = join(stem);
+            found.push(Rc::new(ModuleFile::new(
+                self.identify(catalog, &full),
+                self.path(&full, EXTENSIONS[*extension]),
+            )));
+        }
+        for folder in contents.folders.iter().filter(|folder| with_hidden || !folder.starts_with('.')) {
+            self.files(catalog, &join(folder), with_hidden, found);
+        }
+    }
+
+    /// Whether the file is this tree's file of the module.
+    pub fn holds(&self, id: &ModuleId, file: &Path) -> bool {
+        EXTENSIONS.iter().any(|extension| self.path(id.full(), extension) == file)
+    }
+}
+
+impl RuleFile {
+    pub fn default_of(&self, name: &str) -> Option<String> {
+        self.rules.iter().rev().find_map(|rule| match rule {
+            Rule::Default { folder, target } if folder == name => Some(target.clone()),
+            _ => None,
+        })
+    }
+}
+
+impl Rules {
+    pub fn iter(&self) -> impl Iterator<Item = (&Path, &Rule)> {
+        self.files.iter().flat_map(|file| file.rules.iter().rev().map(|rule| (&*file.path, rule)))
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.broken.clone().map_or(Ok(()), Err)
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
+}

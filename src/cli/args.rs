@@ -1,0 +1,219 @@
+//! The commands and options, and their help text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::catalog::normal;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::name::Request;
+use crate::shell::Shell;
+
+const FIRST_STEPS: &str = "\
+Commands that change the shell print code for it:
+  eval \"$(rmod load tensorflow)\"
+Or define `module` and `ml` once, and use them:
+  eval \"$(rmod init bash)\"; module load tensorflow";
+
+/// Environment modules for HPC clusters
+#[derive(Parser)]
+#[command(name = "rmod", version, after_help = FIRST_STEPS, arg_required_else_help = true)]
+#[command(disable_help_subcommand = true, args_override_self = true, max_term_width = 110)]
+pub struct Cli {
+    #[command(flatten)]
+    pub options: Options,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Options for any command")]
+pub struct Options {
+    /// The shell to print code for [default: code for sh, bash, zsh and ksh alike]
+    #[arg(long, global = true, hide_possible_values = true)]
+    pub shell: Option<Shell>,
+    /// Go on past a broken requirement, a conflict or a sticky module
+    #[arg(short, long, global = true)]
+    pub force: bool,
+    /// Say what would change, and change nothing
+    #[arg(short = 'n', long, global = true)]
+    pub dry_run: bool,
+    /// Leave out notes, warnings and modules' messages
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// List one item a line
+    #[arg(short, long, global = true, overrides_with = "json")]
+    pub terse: bool,
+    /// List as JSON
+    #[arg(short, long, global = true)]
+    pub json: bool,
+    /// List hidden modules too
+    #[arg(short = 'A', long, global = true, aliases = ["show_hidden", "all"])]
+    pub show_hidden: bool,
+    /// List only default versions
+    #[arg(short, long, global = true)]
+    pub default: bool,
+    /// Lay listings out for this many columns
+    #[arg(short, long, global = true, value_name = "COLUMNS")]
+    pub width: Option<usize>,
+    /// Print listings on stdout
+    #[arg(long, global = true, overrides_with = "no_redirect")]
+    pub redirect: bool,
+    /// Print listings on stderr, as `module` does in a script
+    #[arg(long, global = true, alias = "no_redirect")]
+    pub no_redirect: bool,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    #[command(flatten)]
+    Change(Change),
+    #[command(flatten)]
+    Tell(Tell),
+    /// Print the code that defines `module` and `ml`
+    Init {
+        /// bash, zsh, ksh, sh, fish or tcsh
+        #[arg(value_name = "SHELL", hide_possible_values = true)]
+        shell_name: Shell,
+    },
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Change {
+    /// Load modules and what they depend on
+    #[command(visible_alias = "add", alias = "lo")]
+    Load {
+        /// NAME, NAME/VERSION or NAME@LOW:HIGH
+        #[arg(value_name = "MODULE", required_unless_present = "unload")]
+        modules: Vec<String>,
+        /// Unload this one first, as `ml -MODULE` does
+        #[arg(long, value_name = "MODULE")]
+        unload: Vec<String>,
+    },
+    /// Load those of the modules that exist and do not decline
+    #[command(aliases = ["try-add", "try_load", "try_add", "tryload", "tryadd", "try"])]
+    TryLoad {
+        #[arg(value_name = "MODULE", required = true)]
+        modules: Vec<String>,
+    },
+    /// Load one of the modules: a loaded one, else the first that fits
+    #[command(alias = "add-any")]
+    LoadAny {
+        #[arg(value_name = "MODULE", required = true)]
+        modules: Vec<String>,
+    },
+    /// Unload modules, and the dependencies that nothing else needs
+    #[command(visible_aliases = ["rm", "del"], aliases = ["remove", "delete", "erase", "unlo"])]
+    Unload {
+        #[arg(value_name = "MODULE")]
+        modules: Vec<String>,
+    },
+    /// Replace a loaded module with another
+    #[command(visible_alias = "switch", alias = "sw")]
+    Swap {
+        /// OLD NEW, or NEW alone to replace the loaded version of it
+        #[arg(value_name = "MODULE", required = true, num_args = 1..=2)]
+        modules: Vec<String>,
+    },
+    /// Unload all modules but the sticky ones
+    #[command(alias = "pu")]
+    Purge,
+    /// Go back to the MODULEPATH and the default modules of a login
+    Reset,
+    /// Put back the aliases and path entries that this shell has lost
+    Refresh,
+    /// Run the loaded modules' files again
+    #[command(alias = "reload")]
+    Update,
+    /// Add trees to MODULEPATH
+    Use {
+        #[arg(value_name = "FOLDER", required = true)]
+        folders: Vec<PathBuf>,
+        /// At the end, not the front
+        #[arg(short, long, overrides_with = "prepend")]
+        append: bool,
+        #[arg(short, long, hide = true)]
+        prepend: bool,
+        /// Stay ahead of trees that are added later with a lower priority
+        #[arg(long, default_value_t = 0, value_name = "N")]
+        priority: i32,
+    },
+    /// Take trees off MODULEPATH
+    Unuse {
+        #[arg(value_name = "FOLDER", required = true)]
+        folders: Vec<PathBuf>,
+    },
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Tell {
+    /// List the loaded modules
+    #[command(aliases = ["l", "li", "lis"])]
+    List {
+        #[arg(value_name = "PATTERN")]
+        patterns: Vec<String>,
+    },
+    /// List the modules that can be loaded now
+    #[command(visible_alias = "av", aliases = ["ava", "avai", "available"])]
+    Avail {
+        #[arg(value_name = "PATTERN")]
+        patterns: Vec<String>,
+    },
+    /// Search all modules, also those behind others
+    #[command(aliases = ["sp", "spi"])]
+    Spider {
+        /// A name, NAME/VERSION, or a part of either
+        #[arg(value_name = "PATTERN")]
+        patterns: Vec<String>,
+    },
+    /// Show what loading a module does
+    #[command(visible_alias = "display", aliases = ["sh", "disp"])]
+    Show {
+        #[arg(value_name = "MODULE", required = true)]
+        modules: Vec<String>,
+    },
+    /// Show a module's help, or rmod's
+    Help {
+        #[arg(value_name = "MODULE")]
+        modules: Vec<String>,
+    },
+    /// Show a module's description
+    #[command(alias = "wh")]
+    Whatis {
+        #[arg(value_name = "MODULE", required = true)]
+        modules: Vec<String>,
+    },
+    /// Succeed if the modules are loaded
+    #[command(aliases = ["isloaded", "is_loaded", "isLoaded"])]
+    IsLoaded {
+        #[arg(value_name = "MODULE")]
+        modules: Vec<String>,
+    },
+    /// Succeed if the modules are on MODULEPATH
+    #[command(aliases = ["isavail", "is_avail", "isAvail"])]
+    IsAvail {
+        #[arg(value_name = "MODULE", required = true)]
+        modules: Vec<String>,
+    },
+    /// Draw the dependencies of some modules, or of the loaded ones
+    Tree {
+        #[arg(value_name = "MODULE")]
+        modules: Vec<String>,
+        /// As a graph for Graphviz
+        #[arg(long)]
+        dot: bool,
+    },
+}
+
+/// A bad name is a failure to find a module, not a fault of usage, so it is not left to clap.
+/// An empty argument, which is what an unset variable leaves, asks for nothing.
+pub fn requests(typed: &[String]) -> Result<Vec<Request>> {
+    let request = |text: &String| match text.strip_prefix('+').unwrap_or(text) {
+        path if path.starts_with("./") => normal(path.as_ref()).to_string_lossy().parse(),
+        name => name.parse(),
+    };
+    typed.iter().filter(|text| !text.is_empty()).map(|text| request(text).map_err(Diagnostic::fault)).collect()
+}

@@ -1,0 +1,103 @@
+//! The commands that change the shell: one transaction, then one write of code.
+
+use std::collections::HashSet;
+
+use super::Context;
+use super::args::{Change, requests};
+use super::console::printable;
+use crate::diagnostic::Result;
+use crate::engine::{Outcome, Session};
+use crate::env::{End, Kind};
+use crate::shell::Shell;
+use crate::state::{self, State};
+
+pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
+    let state = match State::read(&cx.catalog.env) {
+        Err(mut lost) if cx.options.force && matches!(change, Change::Purge | Change::Reset) => {
+            lost.hint = Some("it is forgotten now; what the modules set stays until the next login".to_owned());
+            cx.console.warning(&lost);
+            State::default()
+        }
+        state => state?,
+    };
+    let before = state.active.clone();
+    let mut session = Session::open(cx.catalog, state, cx.options.force);
+    apply(&mut session, change)?;
+    let outcome = session.finish()?;
+    let code = shell.render(&outcome.changes)?;
+    if !cx.catalog.settings.quiet {
+        outcome.notices.iter().for_each(|notice| cx.console.notice(notice));
+    }
+    if cx.options.dry_run {
+        cx.console.say(&printable(&preview(cx, &before, &outcome)));
+        cx.console.code(&shell.render(&[])?)?;
+        return Ok(true);
+    }
+    cx.console.code(&code)?;
+    if !outcome.changes.is_empty() && cx.console.stdout_is_terminal() {
+        cx.console.note("this shell has not changed: use eval \"$(rmod …)\", or `module` after `rmod init`");
+    }
+    // The process is about to end.
+    std::mem::forget(outcome);
+    Ok(true)
+}
+
+fn apply(session: &mut Session, change: Change) -> Result<()> {
+    match change {
+        Change::Load { modules, unload } => {
+            session.unload(&requests(&unload)?)?;
+            session.load(&requests(&modules)?)
+        }
+        Change::TryLoad { modules } => session.try_load(&requests(&modules)?),
+        Change::LoadAny { modules } => match &requests(&modules)?[..] {
+            [] => Ok(()),
+            any_of => session.load_any(any_of),
+        },
+        Change::Unload { modules } => session.unload(&requests(&modules)?),
+        Change::Swap { modules } => match &requests(&modules)?[..] {
+            [] => Ok(()),
+            [old @ .., new] => session.swap(old.first(), new),
+        },
+        Change::Purge => session.purge(),
+        Change::Reset => session.reset(),
+        Change::Refresh => {
+            session.refresh();
+            Ok(())
+        }
+        Change::Update => session.update(),
+        Change::Use { folders, append, priority, .. } => {
+            session.use_trees(&folders, if append { End::Back } else { End::Front }, priority)
+        }
+        Change::Unuse { folders } => session.unuse_trees(&folders),
+    }
+}
+
+/// What `--dry-run` says: the modules that would go and come, then the values.
+fn preview(cx: &Context, before: &[std::rc::Rc<state::Loaded>], outcome: &Outcome) -> String {
+    let after = &outcome.state.active;
+    let mut lines = Vec::new();
+    for (verb, these, those) in [("unload", before, &after[..]), ("load", after, before)] {
+        let changed = these.iter().filter(|module| those.iter().all(|other| other.file != module.file));
+        lines.extend(changed.map(|module| format!("would {verb} {}", module.id)));
+    }
+    let is_own = |name: &str| name.starts_with(state::PREFIX) || ["LOADEDMODULES", "_LMFILES_"].contains(&name);
+    for change in outcome.changes.iter().filter(|change| !is_own(change.key.name())) {
+        let key = &change.key;
+        let what =
+            if key.kind() == Kind::Variable { String::new() } else { format!("{:?} ", key.kind()).to_lowercase() };
+        let old = cx.catalog.env.get(key.name()).filter(|_| key.name().ends_with("PATH")).map(ToString::to_string);
+        match (&change.value, old) {
+            (None, _) => lines.push(format!("  unset {what}{key}")),
+            (Some(new), None) => lines.push(format!("  {what}{key} = {new}")),
+            (Some(new), Some(old)) => {
+                let new = new.to_string();
+                for (sign, these, those) in [("-", &old, &new), ("+", &new, &old)] {
+                    let those: HashSet<_> = those.split(':').collect();
+                    let entries = these.split(':').filter(|entry| !those.contains(entry));
+                    lines.extend(entries.map(|entry| format!("  {key} {sign} {entry}")));
+                }
+            }
+        }
+    }
+    if lines.is_empty() { "nothing would change\n".to_owned() } else { lines.join("\n") + "\n" }
+}

@@ -1,0 +1,134 @@
+//! The standard streams: code on stdout, messages on stderr, and listings on either.
+
+#![allow(clippy::disallowed_methods)]
+
+use std::borrow::Cow;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+use clap::builder::StyledStr;
+
+use super::args::Options;
+use super::layout::Page;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Notice;
+use crate::env::Environment;
+use crate::shell::ShellCode;
+
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const HINT: Style = AnsiColor::Cyan.on_default().bold();
+
+pub struct Console {
+    listings_on_stderr: bool,
+    colour_allowed: bool,
+    width: Option<usize>,
+    columns_variable: Option<usize>,
+}
+
+impl Console {
+    pub fn new(env: &Environment, options: &Options) -> Self {
+        Console {
+            listings_on_stderr: options.no_redirect,
+            colour_allowed: env.text("NO_COLOR").is_none() && env.text("TERM") != Some("dumb"),
+            width: options.width,
+            columns_variable: env.text("COLUMNS").and_then(|columns| columns.parse().ok()),
+        }
+    }
+
+    pub fn stdout_is_terminal(&self) -> bool {
+        io::stdout().is_terminal()
+    }
+
+    pub fn code(&self, code: &ShellCode) -> Result<()> {
+        write(false, code.as_bytes())
+    }
+
+    /// An empty listing, laid out for the stream that will get it.
+    pub fn page(&self) -> Page {
+        let size = match self.listings_on_stderr {
+            true => rustix::termios::tcgetwinsize(io::stderr()),
+            false => rustix::termios::tcgetwinsize(io::stdout()),
+        };
+        let measured = |size: &rustix::termios::Winsize| Some(usize::from(size.ws_col)).filter(|columns| *columns > 0);
+        let terminal = size.ok().map(|size| measured(&size).or(self.columns_variable).unwrap_or(80));
+        Page::new(self.width.or(terminal), self.colour_allowed && terminal.is_some())
+    }
+
+    pub fn show(&self, page: Page) -> Result<bool> {
+        write(self.listings_on_stderr, page.into_text().as_bytes()).map(|()| true)
+    }
+
+    pub fn json(&self, value: &impl serde::Serialize) -> Result<bool> {
+        let text = serde_json::to_string_pretty(value).map_err(|error| Diagnostic::fault(error.to_string()))?;
+        write(self.listings_on_stderr, (text + "\n").as_bytes()).map(|()| true)
+    }
+
+    pub fn usage(&self, text: &StyledStr, on_stderr: bool) {
+        let is_terminal = if on_stderr { io::stderr().is_terminal() } else { self.stdout_is_terminal() };
+        let text = if self.colour_allowed && is_terminal { text.ansi().to_string() } else { text.to_string() };
+        let _ = write(on_stderr || self.listings_on_stderr, text.as_bytes());
+    }
+
+    pub fn error(&self, error: &Diagnostic) {
+        self.report("error", ERROR, error);
+    }
+
+    pub fn warning(&self, warning: &Diagnostic) {
+        self.report("warning", WARNING, warning);
+    }
+
+    pub fn note(&self, text: &str) {
+        self.say(&format!("{} {}\n", self.label("note", HINT), printable(text)));
+    }
+
+    pub fn notice(&self, notice: &Notice) {
+        match notice {
+            Notice::Note(text) => self.note(text),
+            Notice::Warning(warning) => self.warning(warning),
+            Notice::Message(text) => self.say(&format!("{}\n", printable(text.trim_end()))),
+        }
+    }
+
+    fn report(&self, title: &str, style: Style, what: &Diagnostic) {
+        let hint = what.hint.as_ref().map(|hint| format!("{} {}\n", self.label("hint", HINT), printable(hint)));
+        self.say(&format!(
+            "{} {}\n{}",
+            self.label(title, style),
+            printable(&what.to_string()),
+            hint.unwrap_or_default()
+        ));
+    }
+
+    fn label(&self, title: &str, style: Style) -> String {
+        let style = if self.colour_allowed && io::stderr().is_terminal() { style } else { Style::new() };
+        format!("{style}{title}:{style:#}")
+    }
+
+    /// A command does not fail for want of a stderr.
+    pub fn say(&self, text: &str) {
+        let _ = write(true, text.as_bytes());
+    }
+}
+
+/// A reader that has seen enough, like `head`, is no failure.
+fn write(on_stderr: bool, bytes: &[u8]) -> Result<()> {
+    let written = match on_stderr {
+        true => io::stderr().write_all(bytes),
+        false => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+    };
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Diagnostic::fault(format!("cannot print: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+/// Text from a modulefile or a file name, with nothing left in it that a terminal would obey.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let shown = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.replace("\r\n", "\n").chars().map(shown).collect::<String>().into()
+}

@@ -1,0 +1,34 @@
+//! `rmod init`, which reads no settings and no tree, so that nothing can keep a user from logging in.
+
+use std::path::{Path, PathBuf};
+
+use super::console::Console;
+use crate::config::folders;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Environment;
+use crate::shell::{Shell, init};
+
+pub fn run(env: &Environment, shell: Shell, console: &Console) -> Result<bool> {
+    let install = |path: &Path| match std::fs::read(path) {
+        Ok(found) if found == init::TCSH_BODY.as_bytes() => Ok(()),
+        _ => folders::write_whole(path, init::TCSH_BODY.as_bytes()),
+    };
+    let body = (shell == Shell::Tcsh).then(|| folders::shared_file(env, "module.tcsh", install).ok()).flatten();
+    let code = init::code(shell, &own_path()?, body.as_deref());
+    console.code(&code.ok_or_else(|| Diagnostic::fault("`init` is for bash, zsh, ksh, sh, fish and tcsh"))?)?;
+    Ok(true)
+}
+
+/// The path by which rmod was started, if that leads here: a link such as `current/bin/rmod` outlives an
+/// upgrade, and its target may not.
+pub fn own_path() -> Result<PathBuf> {
+    use std::os::unix::ffi::OsStrExt;
+    let started = Path::new(std::ffi::OsStr::from_bytes(rustix::param::linux_execfn().to_bytes()));
+    let real = std::env::current_exe();
+    let is_this =
+        |path: &Path| real.as_ref().map_or(true, |real| path.canonicalize().is_ok_and(|found| found == *real));
+    if started.is_absolute() && !started.starts_with("/proc") && !started.starts_with("/dev") && is_this(started) {
+        return Ok(started.to_owned());
+    }
+    real.map_err(|error| Diagnostic::fault(format!("cannot find rmod's own path: {error}")))
+}

@@ -1,0 +1,117 @@
+//! The command line: arguments, a file for each command, and all printing.
+
+mod args;
+mod avail;
+mod change;
+mod console;
+mod init;
+mod layout;
+mod list;
+mod show;
+mod spider;
+mod tree;
+mod wrapper;
+
+use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use clap::Parser;
+
+use crate::catalog::Catalog;
+use crate::config::Settings;
+use crate::diagnostic::Result;
+use crate::engine::Session;
+use crate::env::Environment;
+use crate::modulefile::Mode;
+use crate::state::State;
+use args::{Cli, Command, Options, Tell};
+use console::Console;
+use wrapper::Caller;
+
+const FAILURE: u8 = 1;
+const USAGE: u8 = 2;
+
+/// Runs rmod with the given arguments, the program's name first, and environment.
+pub fn run(
+    arguments: impl IntoIterator<Item = OsString>,
+    environment: impl IntoIterator<Item = (OsString, OsString)>,
+) -> ExitCode {
+    let env: Rc<Environment> = Rc::new(environment.into_iter().collect());
+    let (caller, arguments) = Caller::identify(arguments.into_iter().collect());
+    let Cli { options, command } = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            return wrapper::usage(&error, &arguments, caller, &Console::new(&env, &Options::default())).into();
+        }
+    };
+    let console = Console::new(&env, &options);
+    let shell = caller.shell(&options);
+    let prints_code = matches!(command, Command::Change(_));
+    let outcome = catch_unwind(AssertUnwindSafe(|| match (command, caller) {
+        (Command::Change(change), _) => Context::with(env, options, &console, |cx| change::run(cx, change, shell)),
+        (_, Caller::Function { .. }) => caller.hand_back(&arguments, &console),
+        (Command::Init { shell_name }, _) => init::run(&env, shell_name, &console),
+        (Command::Tell(tell), _) => Context::with(env, options, &console, |cx| cx.tell(tell)),
+    }));
+    match outcome {
+        Ok(Ok(true)) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => console.error(&error),
+        Ok(Ok(false)) | Err(_) => {}
+    }
+    if prints_code {
+        caller.fail(shell, &console);
+    }
+    FAILURE.into()
+}
+
+/// What a command works with. Commands return whether they succeeded, or the reason why not.
+struct Context<'a> {
+    catalog: &'a Catalog,
+    options: Options,
+    console: &'a Console,
+}
+
+impl Context<'_> {
+    fn with(
+        env: Rc<Environment>,
+        options: Options,
+        console: &Console,
+        command: impl FnOnce(&Context) -> Result<bool>,
+    ) -> Result<bool> {
+        let mut settings = Settings::read(&env)?;
+        settings.quiet |= options.quiet;
+        let catalog = Catalog::new(env, settings);
+        let outcome = command(&Context { catalog: &catalog, options, console });
+        catalog.take_warnings().iter().filter(|&warning| Some(warning) != outcome.as_ref().err()).for_each(|warning| {
+            console.warning(warning);
+        });
+        // The process is about to end, and freeing a large tree takes longer than listing it.
+        std::mem::forget(catalog);
+        outcome
+    }
+
+    fn session(&self) -> Result<Session<'_>> {
+        Ok(Session::open(self.catalog, State::read(&self.catalog.env)?, self.options.force))
+    }
+
+    fn tell(&self, command: Tell) -> Result<bool> {
+        match command {
+            Tell::List { patterns } => list::run(self, &patterns),
+            Tell::Avail { patterns } => avail::run(self, &patterns),
+            Tell::Spider { patterns } => spider::run(self, &patterns),
+            Tell::Show { modules } => show::run(self, &modules, Mode::Show),
+            Tell::Help { modules } => show::help(self, &modules),
+            Tell::Whatis { modules } => show::run(self, &modules, Mode::Whatis),
+            Tell::IsLoaded { modules } => list::is_loaded(self, &modules),
+            Tell::IsAvail { modules } => avail::is_avail(self, &modules),
+            Tell::Tree { modules, dot } => tree::run(self, &modules, dot),
+        }
+    }
+
+    /// The answer of `is-loaded` or `is-avail` about several modules.
+    fn verdict(&self, answers: &[bool]) -> bool {
+        if self.catalog.settings.dialect.queries_need_all { !answers.contains(&false) } else { answers.contains(&true) }
+    }
+}

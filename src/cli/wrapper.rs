@@ -1,0 +1,132 @@
+//! The calls that the `module` and `ml` functions make: `rmod __module SHELL FLAGS ARGUMENTS…`.
+//!
+//! The functions evaluate all that they are given, so they need not know the commands. For one that does
+//! not change the shell they are given a command line, and it runs with the terminal or pipe as its own.
+//! Exported functions travel with queued jobs, so this form is as fixed as the state's.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+
+use clap::{CommandFactory, Subcommand, ValueEnum};
+
+use super::USAGE;
+use super::args::{Change, Cli, Options};
+use super::console::Console;
+use crate::diagnostic::Result;
+use crate::shell::Shell;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    Direct,
+    Function { shell: Shell, interactive: bool },
+}
+
+impl Caller {
+    /// Also gives the arguments as they would be typed after `rmod`.
+    pub fn identify(mut arguments: Vec<OsString>) -> (Caller, Vec<OsString>) {
+        let word = |index: usize| arguments.get(index).and_then(|word| word.to_str());
+        let shell = word(2).and_then(|name| Shell::from_str(name, false).ok());
+        let (Some(function @ ("__module" | "__ml")), Some(shell), Some(flags)) = (word(1), shell, word(3)) else {
+            return (Caller::Direct, arguments);
+        };
+        // `$-` in the Bourne shells, and `$?prompt` in tcsh.
+        let interactive = if shell == Shell::Tcsh { flags == "1" } else { flags.contains('i') };
+        let is_ml = function == "__ml";
+        arguments.drain(1..4);
+        (Caller::Function { shell, interactive }, if is_ml { expand_ml(arguments) } else { arguments })
+    }
+
+    pub fn shell(self, options: &Options) -> Shell {
+        match self {
+            Caller::Direct => options.shell.unwrap_or(Shell::Sh),
+            Caller::Function { shell, .. } => shell,
+        }
+    }
+
+    pub fn hand_back(self, arguments: &[OsString], console: &Console) -> Result<bool> {
+        let Caller::Function { shell, interactive } = self else { return Ok(false) };
+        let rmod = super::init::own_path()?;
+        let stream = (!interactive).then_some(&b"--no-redirect"[..]);
+        let words = [rmod.as_os_str().as_bytes()].into_iter().chain(stream);
+        console.code(&shell.command(words.chain(arguments[1..].iter().map(|word| word.as_bytes()))))?;
+        Ok(true)
+    }
+
+    /// `eval` sees only what is printed. The functions see the status, but for tcsh's.
+    pub fn fail(self, shell: Shell, console: &Console) {
+        if self == Caller::Direct && !console.stdout_is_terminal() || shell == Shell::Tcsh {
+            // There is nowhere left to report a failure to write.
+            let _ = console.code(&shell.failure());
+        }
+    }
+}
+
+/// `ml` lists, `ml a -b` unloads b and loads a, and `ml COMMAND…` is `module COMMAND…`.
+fn expand_ml(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let cli = Cli::command();
+    let mut operands = operands(&cli, &arguments).into_iter().peekable();
+    let is_command = |word: &OsString| cli.find_subcommand(word).is_some_and(|command| !is_shortened(command, word));
+    match operands.peek() {
+        None => arguments.insert(1, "list".into()),
+        Some(&first) if is_command(&arguments[first]) => {}
+        Some(_) => {
+            for index in operands {
+                if let Some(name) = arguments[index].to_str().and_then(|word| word.strip_prefix('-')) {
+                    arguments[index] = format!("--unload={name}").into();
+                }
+            }
+            arguments.insert(1, "load".into());
+        }
+    }
+    arguments
+}
+
+/// `ml sp` loads a module of that name. Only the short forms that Lmod's `ml` has are commands there.
+fn is_shortened(command: &clap::Command, word: &OsString) -> bool {
+    let word = word.to_string_lossy();
+    command.get_name() != word && command.get_name().starts_with(&*word) && !["av", "sw"].contains(&&*word)
+}
+
+/// The indexes of the arguments that are not options or their values. `-name` counts as an operand.
+fn operands(cli: &clap::Command, arguments: &[OsString]) -> Vec<usize> {
+    let mut found = Vec::new();
+    let mut words = arguments.iter().map(|word| word.to_string_lossy()).enumerate().skip(1);
+    while let Some((index, word)) = words.next() {
+        let is_this = |option: &&clap::Arg| match word.strip_prefix("--") {
+            Some(long) => {
+                option.get_long() == Some(long) || option.get_all_aliases().is_some_and(|all| all.contains(&long))
+            }
+            None => option.get_short().is_some_and(|short| word == format!("-{short}")),
+        };
+        match cli.get_arguments().find(is_this) {
+            Some(option) if option.get_action().takes_values() => drop(words.next()),
+            None if !word.starts_with("--") && word != "-h" => found.push(index),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Prints clap's help or complaint, keeping it off a stdout that will be evaluated.
+pub fn usage(error: &clap::Error, arguments: &[OsString], caller: Caller, console: &Console) -> u8 {
+    let cli = Cli::command();
+    let word = operands(&cli, arguments)
+        .into_iter()
+        .map(|index| &arguments[index])
+        .find(|word| !word.as_bytes().starts_with(b"-"));
+    let is_other = |command: &clap::Command| !Change::has_subcommand(command.get_name());
+    let evaluated =
+        caller != Caller::Direct || word.is_some_and(|word| !cli.find_subcommand(word).is_some_and(is_other));
+    console.usage(&error.render(), evaluated || error.use_stderr());
+    if !error.use_stderr() {
+        return 0;
+    }
+    if evaluated {
+        let typed: Vec<_> =
+            arguments.iter().filter_map(|word| word.to_str()).flat_map(|word| word.splitn(2, '=')).collect();
+        let shell =
+            typed.windows(2).find(|pair| pair[0] == "--shell").and_then(|pair| Shell::from_str(pair[1], false).ok());
+        caller.fail(caller.shell(&Options { shell, ..Options::default() }), console);
+    }
+    USAGE
+}

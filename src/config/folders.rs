@@ -1,0 +1,57 @@
+//! Where rmod keeps its own files.
+
+use std::fs::{self, DirBuilder};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use crate::env::Environment;
+
+fn xdg(env: &Environment, variable: &str, under_home: &str) -> Option<PathBuf> {
+    let base = env.path(variable).map(Path::to_owned).or_else(|| Some(env.path("HOME")?.join(under_home)));
+    Some(base?.join("rmod"))
+}
+
+pub fn config(env: &Environment) -> Option<PathBuf> {
+    xdg(env, "XDG_CONFIG_HOME", ".config")
+}
+
+/// Finds or writes a file or folder whose path will travel in a job's environment, and so must outlive
+/// caches and upgrades. A packaged copy beside the binary is used as it is; else `install` is given the
+/// path in the user's data folder, and failing that in a private temporary one.
+pub fn shared_file(env: &Environment, name: &str, install: impl Fn(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
+    let packaged = std::env::current_exe().ok().and_then(|exe| Some(exe.parent()?.parent()?.join("share/rmod")));
+    if let Some(path) = packaged.map(|folder| folder.join(name)).filter(|path| path.exists()) {
+        return Ok(path);
+    }
+    let install_in = |folder: PathBuf| install(&folder.join(name)).map(|()| folder.join(name));
+    // A home that does not exist is not rmod's to make.
+    let has_base = env.path("XDG_DATA_HOME").is_some() || env.path("HOME").is_some_and(Path::is_dir);
+    match xdg(env, "XDG_DATA_HOME", ".local/share").filter(|_| has_base).map(install_in) {
+        Some(Ok(path)) => Ok(path),
+        _ => install_in(private_temporary(env)?),
+    }
+}
+
+/// Anyone can make a folder of this name first, so it must be the user's own, and closed.
+fn private_temporary(env: &Environment) -> io::Result<PathBuf> {
+    let user = rustix::process::geteuid().as_raw();
+    let folder = env.path("TMPDIR").unwrap_or(Path::new("/tmp")).join(format!("rmod-{user}"));
+    DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+    let found = fs::symlink_metadata(&folder)?;
+    if found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0 {
+        return Ok(folder);
+    }
+    Err(io::Error::other(format!("{} is not a private folder of yours", folder.display())))
+}
+
+/// Makes a file hold `content`, so that no reader ever sees a part of it.
+pub fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    let mut file = builder.prefix(".#rmod").permissions(fs::Permissions::from_mode(0o644)).tempfile_in(folder)?;
+    file.write_all(content)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! Settings: the site's file, then the user's, then `RMOD_*` variables.
+
+mod dialect;
+pub mod folders;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Environment;
+use crate::name::Request;
+pub use dialect::{Dialect, Marker};
+
+const SITE_FILE: &str = "/etc/rmod/config.yaml";
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub dialect: Dialect,
+    pub quiet: bool,
+    /// What an unset MODULEPATH stands for.
+    pub modulepath: Option<Vec<PathBuf>>,
+    /// What `reset` loads.
+    pub default_modules: Vec<Request>,
+}
+
+/// One source of settings, in which each may be left out.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Layer {
+    dialect: Option<DialectName>,
+    quiet: Option<bool>,
+    modulepath: Option<Vec<PathBuf>>,
+    default_modules: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum DialectName {
+    Lmod,
+    Modules,
+}
+
+impl Settings {
+    pub fn read(env: &Environment) -> Result<Self> {
+        let mut all = Layer::from_file(Path::new(SITE_FILE))?;
+        if let Some(folder) = folders::config(env) {
+            all = Layer::from_file(&folder.join("config.yaml"))?.over(all);
+        }
+        let all = Layer::from_variables(env)?.over(all);
+        let defaults = all.default_modules.unwrap_or_default();
+        let request = |text: &String| text.parse().map_err(|why| Diagnostic::fault(format!("default_modules: {why}")));
+        Ok(Settings {
+            dialect: match all.dialect {
+                Some(DialectName::Modules) => Dialect::MODULES,
+                Some(DialectName::Lmod) | None => Dialect::LMOD,
+            },
+            quiet: all.quiet.unwrap_or(false),
+            modulepath: all.modulepath,
+            default_modules: defaults.iter().map(request).collect::<Result<_>>()?,
+        })
+    }
+}
+
+impl Layer {
+    fn from_file(path: &Path) -> Result<Self> {
+        let text = match std::fs::read_to_string(path) {
+            Ok(text) => text,
+            // Under `su` or `sudo`, HOME may be someone else's.
+            Err(error) if is_absent(path, error.kind()) => return Ok(Layer::default()),
+            Err(error) => return Err(Diagnostic::io("read", path, error)),
+        };
+        serde_saphyr::from_str::<Option<Layer>>(&text).map(Option::unwrap_or_default).map_err(|error| {
+            let line = error.location().and_then(|place| u32::try_from(place.line()).ok());
+            Diagnostic::fault(error.without_snippet().to_string()).at(path, line)
+        })
+    }
+
+    fn from_variables(env: &Environment) -> Result<Self> {
+        let list = |name| env.text(name).map(|text| text.split([':', ',', ' ']).filter(|item| !item.is_empty()));
+        Ok(Layer {
+            dialect: match env.text("RMOD_DIALECT") {
+                None => None,
+                Some("lmod") => Some(DialectName::Lmod),
+                Some("modules") => Some(DialectName::Modules),
+                Some(other) => return Err(bad_variable("RMOD_DIALECT", other, &["lmod", "modules"])),
+            },
+            quiet: switch(env, "RMOD_QUIET")?,
+            modulepath: env.get("RMOD_MODULEPATH").map(|path| std::env::split_paths(path.as_path()).collect()),
+            default_modules: list("RMOD_DEFAULT_MODULES").map(|items| items.map(String::from).collect()),
+        })
+    }
+
+    fn over(self, lower: Layer) -> Layer {
+        Layer {
+            dialect: self.dialect.or(lower.dialect),
+            quiet: self.quiet.or(lower.quiet),
+            modulepath: self.modulepath.or(lower.modulepath),
+            default_modules: self.default_modules.or(lower.default_modules),
+        }
+    }
+}
+
+fn is_absent(path: &Path, error: ErrorKind) -> bool {
+    matches!(error, ErrorKind::NotFound | ErrorKind::NotADirectory) || !path.exists()
+}
+
+fn switch(env: &Environment, name: &str) -> Result<Option<bool>> {
+    let read = |text: &str| match text.to_ascii_lowercase().as_str() {
+        "1" | "yes" | "true" | "on" => Ok(true),
+        "0" | "no" | "false" | "off" => Ok(false),
+        _ => Err(bad_variable(name, text, &["1", "0", "yes", "no"])),
+    };
+    env.text(name).map(read).transpose()
+}
+
+fn bad_variable(name: &str, value: &str, allowed: &[&str]) -> Diagnostic {
+    Diagnostic::fault(format!("{name} cannot be {value:?}")).expected(value, allowed)
+}

@@ -1,0 +1,171 @@
+//! Load, unload, swap and the hierarchy, as one transaction that ends in a difference or in nothing.
+
+mod choose;
+mod commands;
+mod explain;
+mod finish;
+mod hierarchy;
+mod host;
+mod load;
+mod modulepath;
+mod unload;
+
+use std::rc::Rc;
+
+use crate::catalog::Catalog;
+use crate::diagnostic::Diagnostic;
+use crate::env::{Key, Ledger, Mark, Owner, Value};
+use crate::modulefile::{Manifest, ModuleFile, Requirement};
+use crate::name::{Fit, ModuleId, Request};
+use crate::solve::Universe;
+use crate::state::{Loaded, State};
+pub use finish::Outcome;
+
+pub struct Session<'a> {
+    catalog: &'a Catalog,
+    /// Go on past a broken requirement, a conflict or stickiness.
+    force: bool,
+    ledger: Ledger,
+    /// In the order in which their files finished.
+    active: Vec<Rc<Loaded>>,
+    inactive: Vec<Rc<Loaded>>,
+    /// The active and inactive modules as the command found them.
+    before: (Vec<Rc<Loaded>>, Vec<Rc<Loaded>>),
+    /// The files being evaluated, the innermost last.
+    frames: Vec<Frame>,
+    /// The solver's plan. It holds until MODULEPATH changes or a module declines.
+    advice: Vec<Rc<ModuleFile>>,
+    /// The user's requests that are still to come, the next last.
+    agenda: Vec<Request>,
+    /// The modules that the user's requests have loaded.
+    named: Vec<ModuleId>,
+    replacements: Vec<Replacement>,
+    notices: Vec<Notice>,
+    next_owner: u32,
+    modulepath_key: Key,
+    /// The MODULEPATH with which the loaded modules last agreed.
+    settled: Option<Value>,
+    /// The shell may have lost its aliases, so all are given again.
+    redefine: bool,
+}
+
+struct Frame {
+    module: Loaded,
+    manifest: Option<Rc<Manifest>>,
+    /// The user asked for it, in this command.
+    named: bool,
+    /// The requirement that the file is waiting for.
+    wants: Option<Requirement>,
+    /// A member of its family, which must go before the file starts again.
+    rival: Option<ModuleId>,
+}
+
+/// A module that gave way to another.
+#[derive(Clone)]
+struct Replacement {
+    old: ModuleId,
+    new: ModuleId,
+    /// The module that the user named, and how it led to the new one.
+    root: ModuleId,
+    chain: Vec<String>,
+    /// Modules with an earlier owner were loaded before this happened.
+    when: Owner,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// From rmod, on what it did.
+    Note(String),
+    Warning(Diagnostic),
+    /// From a module.
+    Message(String),
+}
+
+struct Savepoint {
+    ledger: Mark,
+    active: Vec<Rc<Loaded>>,
+    inactive: Vec<Rc<Loaded>>,
+    replacements: usize,
+    notices: usize,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(catalog: &'a Catalog, state: State, force: bool) -> Self {
+        let State { active, inactive, histories } = state;
+        let (frames, advice, agenda, named, replacements, notices) = Default::default();
+        Session {
+            catalog,
+            force,
+            ledger: Ledger::open(catalog.env.clone(), histories),
+            next_owner: active.iter().chain(&inactive).map(|module| module.owner.0).max().unwrap_or(0) + 1,
+            before: (active.clone(), inactive.clone()),
+            active,
+            inactive,
+            frames,
+            advice,
+            agenda,
+            named,
+            replacements,
+            notices,
+            modulepath_key: Key::own("MODULEPATH"),
+            settled: catalog.env.get("MODULEPATH").cloned(),
+            redefine: false,
+        }
+    }
+
+    pub fn active(&self) -> &[Rc<Loaded>] {
+        &self.active
+    }
+
+    /// The modules that the user's requests came to.
+    pub fn named(&self) -> &[ModuleId] {
+        &self.named
+    }
+
+    /// The loaded module that answers a request.
+    pub fn loaded(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        self.find(request, &self.active, |module| &module.id)
+    }
+
+    /// The trees are read only if the names alone do not tell.
+    fn find<'m, T>(&self, request: &Request, among: &'m [T], id: impl Fn(&T) -> &ModuleId) -> Option<&'m T> {
+        let order = self.catalog.order();
+        among.iter().find(|item| request.fit(id(item), order) == Fit::Sure).or_else(|| {
+            let meaning = among.first().and_then(|_| self.catalog.meaning(request).ok())?;
+            among.iter().find(|item| meaning.accepts(id(item)))
+        })
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        self.notices.push(Notice::Warning(warning));
+    }
+
+    /// Something that only `--force` gets past.
+    fn object(&mut self, mut objection: Diagnostic) -> Result<(), Diagnostic> {
+        if !self.force {
+            return Err(objection);
+        }
+        objection.hint = None;
+        objection.message = format!("forced past this: {}", objection.message);
+        self.warn(objection);
+        Ok(())
+    }
+
+    fn savepoint(&self) -> Savepoint {
+        Savepoint {
+            ledger: self.ledger.mark(),
+            active: self.active.clone(),
+            inactive: self.inactive.clone(),
+            replacements: self.replacements.len(),
+            notices: self.notices.len(),
+        }
+    }
+
+    fn roll_back(&mut self, savepoint: Savepoint) {
+        self.ledger.roll_back(savepoint.ledger);
+        (self.active, self.inactive) = (savepoint.active, savepoint.inactive);
+        self.replacements.truncate(savepoint.replacements);
+        self.notices.truncate(savepoint.notices);
+        self.sync_modulepath();
+    }
+}

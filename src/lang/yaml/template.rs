@@ -1,0 +1,127 @@
+//! Text with `${…}` substitutions. Nothing in it is ever passed to a shell to expand.
+
+use std::os::unix::ffi::OsStrExt;
+
+use super::node::Node;
+use super::{Fault, Parsed};
+use crate::env::{Key, Kind, Value};
+use crate::modulefile::{Host, Mode, ModuleFile};
+
+const NESTING_LIMIT: usize = 16;
+
+pub struct Template {
+    pub line: u32,
+    parts: Vec<Part>,
+}
+
+enum Part {
+    Text(String),
+    Root,
+    Name,
+    Version,
+    Dir,
+    Env { name: Key, default: Option<Vec<Part>> },
+}
+
+/// What the substitutions stand for.
+pub struct Scope<'a> {
+    pub file: &'a ModuleFile,
+    pub root: Option<Value>,
+    pub host: &'a mut dyn Host,
+}
+
+impl Template {
+    pub fn read(node: &Node, what: &str) -> Parsed<Self> {
+        let mut text = node.text(what)?;
+        Ok(Template { line: node.line, parts: parse(&mut text, 0, node.line)? })
+    }
+
+    pub fn expand(&self, scope: &mut Scope, out: &mut Vec<u8>) -> Parsed<()> {
+        expand(&self.parts, scope, out, self.line)
+    }
+
+    pub fn value(&self, scope: &mut Scope) -> Parsed<Value> {
+        let mut out = Vec::with_capacity(128);
+        self.expand(scope, &mut out)?;
+        Ok(out.into())
+    }
+}
+
+/// Reads to the end of the text or, within a default, past the `}` that closes it.
+fn parse(rest: &mut &str, depth: usize, line: u32) -> Parsed<Vec<Part>> {
+    let unclosed = || Fault::new(line, "`${` is never closed").hint("write `$${` for the text `${`");
+    if depth > NESTING_LIMIT {
+        return Err(Fault::new(line, format!("substitutions nest more than {NESTING_LIMIT} deep")));
+    }
+    let mut parts = Vec::with_capacity(2);
+    loop {
+        let stop = rest.bytes().position(|byte| byte == b'$' || depth > 0 && byte == b'}').unwrap_or(rest.len());
+        if stop > 0 {
+            parts.push(Part::Text(rest[..stop].to_owned()));
+        }
+        *rest = &rest[stop..];
+        let mut eat = |prefix| rest.strip_prefix(prefix).map(|after| *rest = after).is_some();
+        if eat("$${") {
+            parts.push(Part::Text("${".into()));
+        } else if eat("${env:") {
+            let end = rest.find([':', '}']).ok_or_else(unclosed)?;
+            let name = Key::new(Kind::Variable, &rest[..end]).map_err(|why| Fault::new(line, why))?;
+            let has_default = rest[end..].starts_with(":-");
+            if !has_default && rest[end..].starts_with(':') {
+                return Err(Fault::new(line, format!("a default is written ${{env:{name}:-default}}")));
+            }
+            *rest = &rest[end + if has_default { 2 } else { 1 }..];
+            parts.push(Part::Env { name, default: has_default.then(|| parse(rest, depth + 1, line)).transpose()? });
+        } else if eat("${") {
+            let (word, after) = rest.split_once('}').ok_or_else(unclosed)?;
+            parts.push(fixed(word, line)?);
+            *rest = after;
+        } else if eat("$") {
+            parts.push(Part::Text("$".into()));
+        } else if eat("}") || depth == 0 {
+            return Ok(parts);
+        } else {
+            return Err(unclosed());
+        }
+    }
+}
+
+fn fixed(word: &str, line: u32) -> Parsed<Part> {
+    let unknown = || Fault::new(line, format!("unknown substitution ${{{word}}}"));
+    match word {
+        "root" => Ok(Part::Root),
+        "name" => Ok(Part::Name),
+        "version" => Ok(Part::Version),
+        "dir" => Ok(Part::Dir),
+        _ if word.starts_with(char::is_uppercase) && !word.contains('.') => {
+            Err(unknown().hint(format!("write ${{env:{word}}} for the variable, or $${{{word}}} for that text")))
+        }
+        _ => Err(unknown().expected(word, &["root", "name", "version", "dir", "env:VAR"])),
+    }
+}
+
+fn expand(parts: &[Part], scope: &mut Scope, out: &mut Vec<u8>, line: u32) -> Parsed<()> {
+    for part in parts {
+        match part {
+            Part::Text(text) => out.extend(text.as_bytes()),
+            Part::Name => out.extend(scope.file.id.name().as_bytes()),
+            Part::Version => out.extend(scope.file.id.version().unwrap_or_default().as_bytes()),
+            Part::Dir => out.extend(scope.file.folder().as_os_str().as_bytes()),
+            Part::Root => match &scope.root {
+                Some(root) => out.extend_from_slice(root),
+                None => return Err(Fault::new(line, "${root} has no value here: it is what the `root` key gives")),
+            },
+            Part::Env { name, default } => match (scope.host.variable(name.name()), default) {
+                (Some(value), _) if !value.is_empty() || default.is_none() => out.extend_from_slice(&value),
+                (_, Some(default)) => expand(default, scope, out, line)?,
+                // A dependency may set it, and none is loaded for `show` or a search.
+                _ if scope.host.mode() != Mode::Load => out.extend(format!("${{env:{name}}}").bytes()),
+                _ => {
+                    let hint = format!("set it first, or give a default: ${{env:{name}:-default}}");
+                    return Err(Fault::new(line, format!("the variable {name} is not set")).hint(hint));
+                }
+            },
+        }
+    }
+    Ok(())
+}

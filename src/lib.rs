@@ -1,0 +1,31 @@
+//! rmod is a program, not a library: [`run`] is its whole public interface.
+//!
+//! The modules stand in layers, and each imports only from those above it in this file.
+
+// Layer 0
+mod diagnostic;
+mod env;
+mod machine;
+mod name;
+
+// Layer 1
+mod config;
+mod modulefile;
+mod shell;
+
+// Layer 2
+mod lang;
+mod solve;
+mod state;
+
+// Layer 3
+mod catalog;
+
+// Layer 4
+mod engine;
+mod index;
+
+// Layer 5
+mod cli;
+
+pub use cli::run;

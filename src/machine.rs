@@ -1,0 +1,44 @@
+//! Facts about the node and the user, asked without the name-service calls that crash a static binary.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// Where the system's own programs are, whatever modules have done to PATH.
+pub const SYSTEM_PATH: &str = "/usr/bin:/bin:/usr/local/bin:/usr/sbin:/sbin";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gpu {
+    Nvidia,
+    Amd,
+}
+
+impl Gpu {
+    pub fn is_present(self) -> bool {
+        let signs: &[&str] = match self {
+            Gpu::Nvidia => &["/sys/module/nvidia/version", "/proc/driver/nvidia/version"],
+            Gpu::Amd => &["/dev/kfd"],
+        };
+        signs.iter().any(|sign| Path::new(sign).exists())
+    }
+
+    pub fn vendor(self) -> &'static str {
+        match self {
+            Gpu::Nvidia => "NVIDIA",
+            Gpu::Amd => "AMD",
+        }
+    }
+}
+
+/// Whether this process has the group, which is what opens the group's files.
+pub fn in_group(name: &str) -> bool {
+    let entry = system_says("getent", &["group", "--", name]);
+    let Some(wanted) = entry.and_then(|entry| entry.split(':').nth(2)?.parse::<u32>().ok()) else { return false };
+    let others = rustix::process::getgroups().unwrap_or_default();
+    others.into_iter().chain([rustix::process::getegid()]).any(|group| group.as_raw() == wanted)
+}
+
+fn system_says(program: &str, arguments: &[&str]) -> Option<String> {
+    let mut command = Command::new(program);
+    let output = command.args(arguments).env_clear().env("PATH", SYSTEM_PATH).stderr(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+}

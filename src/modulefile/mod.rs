@@ -1,0 +1,98 @@
+//! The contract between the languages and the engine.
+//!
+//! A language turns a file into calls on a [`Host`]. The host may load other modules before a call
+//! returns, so the next line of the file sees what they set.
+
+mod directive;
+mod file;
+mod recorder;
+
+use std::rc::Rc;
+
+use crate::diagnostic::Result;
+use crate::env::Value;
+use crate::name::{Fit, ModuleId, Request, VersionOrder};
+pub use directive::{Bond, Container, ContainerGpu, Directive, Needs};
+pub use file::{ModuleFile, read_source};
+pub use recorder::Recorder;
+
+/// Why a file is being evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Load,
+    Show,
+    Help,
+    Whatis,
+    Spider,
+}
+
+pub trait Host {
+    fn mode(&self) -> Mode;
+
+    /// A variable as it stands at this point of the command.
+    fn variable(&mut self, name: &str) -> Option<Value>;
+
+    fn perform(&mut self, directive: Directive) -> Result<()>;
+}
+
+/// A need for any one of some modules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Requirement {
+    pub any_of: Rc<[Request]>,
+    pub line: Option<u32>,
+}
+
+impl From<Request> for Requirement {
+    fn from(request: Request) -> Self {
+        Requirement { any_of: Rc::new([request]), line: None }
+    }
+}
+
+impl std::fmt::Display for Requirement {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.any_of.iter().map(Request::text).collect::<Vec<_>>().join(" | "))
+    }
+}
+
+/// What a file declares, and so what can be known of it without running it. Scripts have none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Manifest {
+    pub depends: Vec<Requirement>,
+    /// The module cannot stand beside any of these.
+    pub conflicts: Vec<Requirement>,
+    pub families: Vec<String>,
+    pub changes_modulepath: bool,
+}
+
+/// What a request means on the present MODULEPATH.
+#[derive(Debug)]
+pub struct Meaning {
+    /// With aliases followed.
+    pub request: Request,
+    /// The best first.
+    pub files: Vec<Rc<ModuleFile>>,
+    /// The fit, short of `Sure`, with which a module also answers the request.
+    pub loose_fit: Option<Fit>,
+    pub order: VersionOrder,
+}
+
+impl Meaning {
+    pub fn accepts(&self, id: &ModuleId) -> bool {
+        let fit = self.request.fit(id, self.order);
+        fit == Fit::Sure || Some(fit) == self.loose_fit
+    }
+
+    pub fn best(&self) -> Option<&Rc<ModuleFile>> {
+        self.files.first()
+    }
+}
+
+/// What a `.modulerc` file says about names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Default { folder: String, target: String },
+    Alias { name: String, target: Request, line: Option<u32> },
+    Hide(Request),
+    Forbid(Request, String),
+    Deprecate(Request, String),
+}

@@ -1,0 +1,37 @@
+//! The code that defines `module` and `ml`, from the files in `shells/`.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::{Shell, ShellCode};
+
+/// The body of tcsh's `module`. An alias that sources a file is the one kind that takes pipes,
+/// redirections and `&&` as a function would.
+pub const TCSH_BODY: &str = include_str!("../../shells/module.tcsh");
+
+/// `tcsh_body` is where [`TCSH_BODY`] was written, if it could be.
+pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>) -> Option<ShellCode> {
+    let template = match shell {
+        Shell::Bash => include_str!("../../shells/init.bash"),
+        Shell::Zsh => include_str!("../../shells/init.zsh"),
+        Shell::Ksh => include_str!("../../shells/init.ksh"),
+        Shell::Sh => include_str!("../../shells/init.sh"),
+        Shell::Fish => include_str!("../../shells/init.fish"),
+        Shell::Tcsh => include_str!("../../shells/init.tcsh"),
+        Shell::Python | Shell::Json => return None,
+    };
+    let mut code = ShellCode::default();
+    // Comments are left out: an interactive zsh would run them.
+    for line in template.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with('#')) {
+        let mut rest = line;
+        for (placeholder, path) in [("@RMOD@", Some(rmod)), ("@BODY@", tcsh_body)] {
+            if let Some((before, after)) = rest.split_once(placeholder) {
+                code.put(&[before]);
+                shell.syntax().quote(&mut code, path.map_or(&[], |path| path.as_os_str().as_bytes()));
+                rest = after;
+            }
+        }
+        code.put(&[rest, "\n"]);
+    }
+    Some(code)
+}

@@ -1,0 +1,94 @@
+//! A difference between two environments, as text that one shell will evaluate.
+
+mod fish;
+pub mod init;
+mod json;
+mod posix;
+mod python;
+mod tcsh;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::{Change, Kind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Shell {
+    /// Also valid in bash, zsh and ksh
+    Sh,
+    Bash,
+    Zsh,
+    Ksh,
+    Fish,
+    #[value(alias = "csh")]
+    Tcsh,
+    Python,
+    Json,
+}
+
+/// Text that a shell runs. A value gets into it only through [`Syntax::quote`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ShellCode(Vec<u8>);
+
+impl ShellCode {
+    fn put(&mut self, parts: &[&str]) {
+        parts.iter().for_each(|part| self.0.extend_from_slice(part.as_bytes()));
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+trait Syntax {
+    fn quote(&self, out: &mut ShellCode, value: &[u8]);
+
+    /// All the changes, ending in success.
+    fn changes(&self, out: &mut ShellCode, changes: &[Change]);
+
+    fn failure(&self) -> &'static str {
+        "false\n"
+    }
+
+    /// Variables that the shell would refuse to set, leaving a module half applied.
+    fn read_only(&self) -> &'static [&'static str] {
+        &[]
+    }
+}
+
+impl Shell {
+    fn syntax(self) -> &'static dyn Syntax {
+        match self {
+            Shell::Sh | Shell::Bash | Shell::Zsh | Shell::Ksh => &posix::Posix,
+            Shell::Fish => &fish::Fish,
+            Shell::Tcsh => &tcsh::Tcsh,
+            Shell::Python => &python::Python,
+            Shell::Json => &json::Json,
+        }
+    }
+
+    pub fn render(self, changes: &[Change]) -> Result<ShellCode> {
+        let syntax = self.syntax();
+        let mut variables = changes.iter().map(|change| &change.key).filter(|key| key.kind() == Kind::Variable);
+        if let Some(key) = variables.find(|key| syntax.read_only().contains(&key.name())) {
+            return Err(Diagnostic::fault(format!("cannot change {key}: the shell keeps that variable for itself")));
+        }
+        let size = changes.iter().map(|change| 64 + change.value.as_ref().map_or(0, |value| value.len())).sum();
+        let mut code = ShellCode(Vec::with_capacity(size));
+        syntax.changes(&mut code, changes);
+        Ok(code)
+    }
+
+    pub fn failure(self) -> ShellCode {
+        ShellCode(self.syntax().failure().into())
+    }
+
+    /// A command line that runs a program.
+    pub fn command<'a>(self, words: impl IntoIterator<Item = &'a [u8]>) -> ShellCode {
+        let mut code = ShellCode::default();
+        for word in words {
+            self.syntax().quote(&mut code, word);
+            code.put(&[" "]);
+        }
+        code.put(&["\n"]);
+        code
+    }
+}

@@ -1,0 +1,72 @@
+//! The loaded modules and the ledger, as they travel from one command to the next in `__RMOD_*` variables.
+
+mod envelope;
+mod wire;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crate::diagnostic::Result;
+use crate::env::{Change, Environment, Key, Owner, Step};
+use crate::modulefile::{Bond, Requirement};
+use crate::name::{ModuleId, Request};
+pub use envelope::PREFIX;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct State {
+    /// In the order in which their files finished.
+    pub active: Vec<Rc<Loaded>>,
+    /// Modules that MODULEPATH no longer reaches. They come back when it does.
+    pub inactive: Vec<Rc<Loaded>>,
+    pub histories: Vec<(Key, Vec<Step>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loaded {
+    pub id: ModuleId,
+    pub file: PathBuf,
+    /// The request that found it, which is made again when MODULEPATH changes.
+    pub asked: Request,
+    pub owner: Owner,
+    /// Pulled in by another module, and so unloaded when none needs it.
+    pub automatic: bool,
+    /// Its file has a manifest, which means the same in both dialects.
+    pub declared: bool,
+    pub sticky: bool,
+    pub families: Vec<String>,
+    pub conflicts: Vec<Requirement>,
+    pub edges: Vec<Edge>,
+    /// The names of the modules whose variables went into its values.
+    pub reads: Vec<String>,
+}
+
+/// A requirement, and the module that met it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub requirement: Requirement,
+    pub bond: Bond,
+    /// `None` once the user has been told that it is broken.
+    pub target: Option<ModuleId>,
+}
+
+impl Loaded {
+    pub fn new(id: ModuleId, file: PathBuf, asked: Request, owner: Owner) -> Self {
+        let (automatic, declared, sticky, families, conflicts, edges, reads) = Default::default();
+        Loaded { id, file, asked, owner, automatic, declared, sticky, families, conflicts, edges, reads }
+    }
+}
+
+impl State {
+    pub fn read(env: &Environment) -> Result<Self> {
+        match envelope::open(env)? {
+            Some(bytes) => wire::decode(&bytes).ok_or_else(envelope::damaged),
+            None => Ok(State::default()),
+        }
+    }
+
+    /// The changes that store this state in place of the one in `env`.
+    pub fn write(&self, env: &Environment) -> Vec<Change> {
+        let is_empty = self.active.is_empty() && self.inactive.is_empty() && self.histories.is_empty();
+        envelope::seal((!is_empty).then(|| wire::encode(self)).as_deref(), env)
+    }
+}
