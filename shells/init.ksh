@@ -1,4 +1,5 @@
 # shellcheck shell=ksh
-# Not `function module`, in which ksh would give the module's code its own options and traps.
-module() { eval "$(@RMOD@ __module ksh "$-" "$@" || echo "return $?")"; };
-ml() { eval "$(@RMOD@ __ml ksh "$-" "$@" || echo "return $?")"; };
+# `$-` tells rmod whether the shell is interactive; ksh drops its `i` inside `$(…)`.
+# A failure prints no code, so its status is returned.
+module() { set -- "$-" "$@"; eval "$(@RMOD@ __module ksh "$@" || echo "return $?")"; };
+ml() { set -- "$-" "$@"; eval "$(@RMOD@ __ml ksh "$@" || echo "return $?")"; };

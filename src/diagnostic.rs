@@ -133,7 +133,7 @@ impl std::error::Error for Diagnostic {}
 /// The choice that `word` is most likely a slip for, if any is close.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let allowed = word.chars().count().div_ceil(3);
+    let allowed = (word.chars().count() + 1) / 3;
     let close = choices.into_iter().filter(|choice| choice.len().abs_diff(word.len()) <= allowed);
     let ranked = close.map(|choice| (strsim::osa_distance(&word, &choice.to_lowercase()), choice));
     ranked.filter(|&(distance, _)| distance <= allowed && distance < word.len()).min().map(|(_, choice)| choice)

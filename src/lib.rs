@@ -1,6 +1,6 @@
 //! rmod is a program, not a library: [`run`] is its whole public interface.
 //!
-//! The modules stand in layers, and each imports only from those above it in this file.
+//! The modules stand in layers, and each imports only from lower ones.
 
 // Layer 0
 mod diagnostic;

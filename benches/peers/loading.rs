@@ -19,7 +19,8 @@ pub fn report(arguments: &Arguments, site: &Site, home: &Path, module: &str) -> 
     for subject in own.chain(peers) {
         let after = subject.environment_after()?;
         let value = |wanted: &str| after.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.clone());
-        let mut loaded: Vec<_> = value("LOADEDMODULES").iter().flat_map(|all| all.split(':')).map(String::from).collect();
+        let mut loaded: Vec<_> =
+            value("LOADEDMODULES").iter().flat_map(|all| all.split(':')).map(String::from).collect();
         loaded.sort();
         if loaded.is_empty() || *expected.get_or_insert_with(|| loaded.clone()) != loaded {
             if !subject.is_peer {

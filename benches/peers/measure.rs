@@ -21,7 +21,12 @@ impl Subject {
     pub fn new(label: &str, is_peer: bool, program: &Path, arguments: &[&str], tree: &Path, home: &Path) -> Self {
         let words = [program.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
         let env = [("PATH", Path::new("/usr/bin:/bin")), ("MODULEPATH", tree), ("HOME", home)];
-        Subject { label: label.into(), is_peer, words, env: env.map(|(name, value)| (name.into(), value.into())).into() }
+        Subject {
+            label: label.into(),
+            is_peer,
+            words,
+            env: env.map(|(name, value)| (name.into(), value.into())).into(),
+        }
     }
 
     fn command(&self, wrapper: &[&str]) -> Command {
@@ -36,7 +41,11 @@ impl Subject {
         let mut command = self.command(&[]);
         let start = Instant::now();
         let status = command.status()?;
-        if status.success() { Ok(start.elapsed().as_secs_f64() * 1e3) } else { Err(format!("{command:?}: {status}").into()) }
+        if status.success() {
+            Ok(start.elapsed().as_secs_f64() * 1e3)
+        } else {
+            Err(format!("{command:?}: {status}").into())
+        }
     }
 
     /// What a wrapper, told to write to a file, says of the command.

@@ -61,7 +61,7 @@ pub fn run(
         Ok(Ok(false)) | Err(_) => {}
     }
     if prints_code {
-        caller.fail(shell, &console);
+        caller.fail(shell, FAILURE, &console);
     }
     FAILURE.into()
 }

@@ -53,10 +53,10 @@ impl Caller {
     }
 
     /// `eval` sees only what is printed. The functions see the status, but for tcsh's.
-    pub fn fail(self, shell: Shell, console: &Console) {
+    pub fn fail(self, shell: Shell, status: u8, console: &Console) {
         if self == Caller::Direct && !console.stdout_is_terminal() || shell == Shell::Tcsh {
             // There is nowhere left to report a failure to write.
-            let _ = console.code(&shell.failure());
+            let _ = console.code(&shell.failure(status));
         }
     }
 }
@@ -126,7 +126,7 @@ pub fn usage(error: &clap::Error, arguments: &[OsString], caller: Caller, consol
             arguments.iter().filter_map(|word| word.to_str()).flat_map(|word| word.splitn(2, '=')).collect();
         let shell =
             typed.windows(2).find(|pair| pair[0] == "--shell").and_then(|pair| Shell::from_str(pair[1], false).ok());
-        caller.fail(caller.shell(&Options { shell, ..Options::default() }), console);
+        caller.fail(caller.shell(&Options { shell, ..Options::default() }), USAGE, console);
     }
     USAGE
 }

@@ -115,7 +115,10 @@ impl Session<'_> {
         let message = match self.replacements.iter().rfind(|replacement| replacement.old == *lost) {
             Some(replacement) => {
                 chain.extend(replacement.chain.iter().cloned());
-                format!("cannot load {} beside {}", replacement.root, root.id)
+                match replacement.root == root.id {
+                    true => format!("cannot load {}: it needs both {lost} and {}", root.id, replacement.new),
+                    false => format!("cannot load {} beside {}", replacement.root, root.id),
+                }
             }
             None if self.inactive.iter().any(|module| module.id == *lost) => {
                 format!("{lost} would go out of reach, and {} needs it", holder.id)

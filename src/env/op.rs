@@ -101,44 +101,60 @@ pub fn joined(key: &Key, entries: &[&[u8]], separator: &[u8]) -> Option<Value> {
 /// Applies list operations to `start`. `earlier` are the operations that came before it, whose priorities
 /// and seed still hold.
 pub fn replay(key: &Key, start: Option<&Value>, earlier: &[&Op], ops: &[&Op]) -> Option<Value> {
-    let mut seed = None;
-    let mut ranks: HashMap<&[u8], i64> = HashMap::default();
-    for op in earlier.iter().chain(ops) {
-        match op {
-            Op::Add { entries, end, priority, .. } if *priority != 0 => {
-                let rank = if *end == End::Front { -i64::from(*priority) } else { i64::from(*priority) };
-                ranks.extend(entries.iter().map(|entry| (entry, rank)));
-            }
-            Op::Seed { entries, stays_last } => {
-                seed = Some(&entries.joined);
-                ranks.extend(entries.iter().filter(|_| *stays_last).map(|entry| (entry, i64::MAX)));
-            }
-            _ => {}
-        }
-    }
-
-    let mut edits = ops.iter().filter_map(|op| Some((*op, op.entries()?))).peekable();
+    let mut standing = Standing::default();
+    earlier.iter().for_each(|op| standing.note(op));
+    let mut ops = ops.iter().peekable();
     let mut value = start.cloned();
-    while let Some((_, first)) = edits.peek() {
-        let separator = &first.separator;
-        let mut list = List::new(entries_of(key, value.as_ref().or(seed).map(|value| &**value), separator));
+    while let Some(op) = ops.peek() {
+        let Some(Entries { separator, .. }) = op.entries() else {
+            standing.note(op);
+            ops.next();
+            continue;
+        };
+        let mut list = List::new(entries_of(key, value.as_deref().or(standing.seed), separator));
         let mut edited = false;
         // The list stays split for as long as joining and splitting it again would change nothing.
-        while let Some((op, entries)) = edits.next_if(|(_, entries)| entries.separator == *separator) {
-            edited |= list.apply(op, entries);
+        while let Some(op) = ops.next_if(|op| op.entries().is_some_and(|entries| entries.separator == *separator)) {
+            standing.note(op);
+            if list.apply(op) {
+                edited = true;
+                if !standing.ranks.is_empty() {
+                    list.entries.make_contiguous().sort_by_key(|entry| standing.ranks.get(entry).copied().unwrap_or(0));
+                }
+            }
             if list.entries.len() < 2 && list.entries.iter().all(|entry| entry.is_empty()) {
                 break;
             }
         }
         if edited {
-            let entries = list.entries.make_contiguous();
-            if !ranks.is_empty() {
-                entries.sort_by_key(|entry| ranks.get(entry).copied().unwrap_or(0));
-            }
-            value = joined(key, entries, separator);
+            value = joined(key, list.entries.make_contiguous(), separator);
         }
     }
     value
+}
+
+/// What earlier operations mean for later ones.
+#[derive(Default)]
+struct Standing<'a> {
+    seed: Option<&'a [u8]>,
+    /// Entries stand in the order of their ranks, which are 0 unless given here.
+    ranks: HashMap<&'a [u8], i64>,
+}
+
+impl<'a> Standing<'a> {
+    fn note(&mut self, op: &'a Op) {
+        match op {
+            Op::Add { entries, end, priority, .. } if *priority != 0 => {
+                let rank = if *end == End::Front { -i64::from(*priority) } else { i64::from(*priority) };
+                self.ranks.extend(entries.iter().map(|entry| (entry, rank)));
+            }
+            Op::Seed { entries, stays_last } => {
+                self.seed = Some(&entries.joined);
+                self.ranks.extend(entries.iter().filter(|_| *stays_last).map(|entry| (entry, i64::MAX)));
+            }
+            _ => {}
+        }
+    }
 }
 
 struct List<'a> {
@@ -152,18 +168,19 @@ impl<'a> List<'a> {
     }
 
     /// False if there was nothing to remove.
-    fn apply(&mut self, op: &Op, entries: &'a Entries) -> bool {
+    fn apply(&mut self, op: &'a Op) -> bool {
         match op {
-            Op::Add { end: End::Back, if_present, .. } => {
+            Op::Add { entries, end: End::Back, if_present, .. } => {
                 entries.iter().for_each(|entry| self.add(entry, End::Back, *if_present));
             }
-            Op::Add { end: End::Front, if_present, .. } => {
+            Op::Add { entries, end: End::Front, if_present, .. } => {
                 let entries: Vec<_> = entries.iter().collect();
                 entries.into_iter().rev().for_each(|entry| self.add(entry, End::Front, *if_present));
             }
             _ => {
                 let before = self.entries.len();
-                for entry in entries.iter().filter(|entry| self.present.remove(entry)) {
+                for entry in op.entries().into_iter().flat_map(Entries::iter).filter(|entry| self.present.remove(entry))
+                {
                     self.entries.retain(|kept| *kept != entry);
                 }
                 return self.entries.len() < before;

@@ -33,7 +33,7 @@ impl Syntax for Json {
         out.put(&["}\n"]);
     }
 
-    fn failure(&self) -> &'static str {
-        "{\"ok\":false}\n"
+    fn failure(&self, _status: u8) -> String {
+        "{\"ok\":false}\n".into()
     }
 }

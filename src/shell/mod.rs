@@ -44,8 +44,8 @@ trait Syntax {
     /// All the changes, ending in success.
     fn changes(&self, out: &mut ShellCode, changes: &[Change]);
 
-    fn failure(&self) -> &'static str {
-        "false\n"
+    fn failure(&self, _status: u8) -> String {
+        "false\n".into()
     }
 
     /// Variables that the shell would refuse to set, leaving a module half applied.
@@ -77,8 +77,8 @@ impl Shell {
         Ok(code)
     }
 
-    pub fn failure(self) -> ShellCode {
-        ShellCode(self.syntax().failure().into())
+    pub fn failure(self, status: u8) -> ShellCode {
+        ShellCode(self.syntax().failure(status).into())
     }
 
     /// A command line that runs a program.

@@ -28,7 +28,7 @@ impl Syntax for Python {
         out.put(&["_mlstatus = True\n"]);
     }
 
-    fn failure(&self) -> &'static str {
-        "_mlstatus = False\n"
+    fn failure(&self, _status: u8) -> String {
+        "_mlstatus = False\n".into()
     }
 }

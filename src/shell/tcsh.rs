@@ -37,7 +37,7 @@ impl Syntax for Tcsh {
     }
 
     /// tcsh has no `false` of its own, and a module may have broken PATH.
-    fn failure(&self) -> &'static str {
-        "(exit 1)\n"
+    fn failure(&self, status: u8) -> String {
+        format!("(exit {status})\n")
     }
 }

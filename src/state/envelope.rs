@@ -55,9 +55,12 @@ fn unpack(env: &Environment, chunks: usize, size: usize) -> Option<Vec<u8>> {
 pub fn seal(bytes: Option<&[u8]>, env: &Environment) -> Vec<Change> {
     let mut wanted: Vec<(String, Value)> = Vec::new();
     if let Some(bytes) = bytes {
-        let mut buffer = vec![0; zlib_rs::compress_bound(bytes.len())];
-        let (packed, status) = zlib_rs::compress_slice(&mut buffer, bytes, DeflateConfig::new(2));
-        assert_eq!(status, ReturnCode::Ok, "the buffer has the size that zlib asked for");
+        // zlib clears its tables first, which for a small state would take longer than all the rest.
+        let window_bits = bytes.len().next_power_of_two().ilog2().clamp(10, 15) as i32;
+        let config = DeflateConfig { window_bits, mem_level: window_bits - 9, ..DeflateConfig::new(2) };
+        let mut buffer = vec![0; 2 * bytes.len() + 64];
+        let (packed, status) = zlib_rs::compress_slice(&mut buffer, bytes, config);
+        assert_eq!(status, ReturnCode::Ok, "nothing grows to twice its size");
         let text = BASE64.encode(packed);
         let chunks = text.as_bytes().chunks(CHUNK_SIZE);
         wanted.push((HEADER.into(), format!("{FORMAT}.{}.{}", chunks.len(), bytes.len()).into()));

@@ -1,0 +1,112 @@
+//! A throw-away home and module tree, and shells that run in them.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+pub const RMOD: &str = env!("CARGO_BIN_EXE_rmod");
+
+/// `fails` prints what a command said, and checks that it failed with status 1 and changed nothing.
+const BASH_PRELUDE: &str = r#"
+eval "$(rmod init bash)"
+show() { local name; for name; do echo "$name=${!name-<unset>}"; done; }
+loaded() { echo "[${LOADEDMODULES-}]"; }
+snapshot() { /usr/bin/env -0 | /usr/bin/sort -z | /usr/bin/tr '\0' '\n' | /usr/bin/grep -av '^_='; alias; declare -f; }
+fails() {
+  local before; before=$(snapshot)
+  "$@" 2>&1; local status=$?
+  [ $status = 1 ] || echo "status $status from $*"
+  [ "$before" = "$(snapshot)" ] || echo "$* changed the shell"
+}
+"#;
+
+/// A program's path; or `None`, having said that the test is skipped. In CI nothing may be missing.
+pub fn program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
+    let found = which::which_in(&name, Some("/usr/bin:/bin:/usr/local/bin"), "/").or_else(|_| which::which(&name)).ok();
+    if found.is_none() {
+        let (name, test) = (name.as_ref().display(), std::thread::current());
+        assert!(std::env::var_os("CI").is_none(), "{name} is missing");
+        // Straight to the stream: the test runner hides what `eprintln!` says in a test that passes.
+        writeln!(std::io::stderr(), "SKIPPED {}: {name} is missing", test.name().unwrap_or("a test")).unwrap();
+    }
+    found
+}
+
+pub struct Site {
+    folder: tempfile::TempDir,
+}
+
+impl Site {
+    /// Files are named under the tree, which is on MODULEPATH and in `$TREE`.
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let site = Site { folder: tempfile::tempdir().unwrap() };
+        ["home", "bin", "tree"].iter().for_each(|name| std::fs::create_dir(site.path(name)).unwrap());
+        std::os::unix::fs::symlink(RMOD, site.path("bin/rmod")).unwrap();
+        files.iter().for_each(|(name, text)| site.write(&format!("tree/{name}"), text));
+        site
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().current_dir(self.path("home")).stdin(Stdio::null());
+        command.env("PATH", format!("{}:/usr/bin:/bin", self.path("bin").display())).env("LANG", "C.UTF-8");
+        command.env("HOME", self.path("home")).env("TREE", self.path("tree")).env("MODULEPATH", self.path("tree"));
+        command
+    }
+
+    pub fn script(&self, shell: &Path, text: &str) -> Command {
+        self.write("script", text);
+        let mut command = self.command(shell);
+        command.arg(self.path("script"));
+        command
+    }
+
+    /// The stdout of a bash script that has `module`, with this site's folder written as `~`.
+    pub fn bash(&self, script: &str) -> String {
+        self.text(self.script(Path::new("bash"), &format!("{BASH_PRELUDE}{script}")).output().unwrap())
+    }
+
+    pub fn text(&self, output: Output) -> String {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        #[allow(clippy::print_stderr)]
+        {
+            eprint!("{stderr}");
+        }
+        String::from_utf8_lossy(&output.stdout).replace(self.folder.path().to_str().unwrap(), "~")
+    }
+
+    /// Runs a transcript: lines that start with `$ ` are bash, and the others are what it prints.
+    #[track_caller]
+    pub fn check(&self, transcript: &str) {
+        let transcript = textwrap::dedent(transcript);
+        let lines = || transcript.trim().lines();
+        let echoed =
+            |line: &str| format!("status=$?; echo '$ {}'; (exit $status); {line}\n", line.replace('\'', r"'\''"));
+        let got = self.bash(&lines().filter_map(|line| line.strip_prefix("$ ")).map(echoed).collect::<String>());
+        assert_same_lines(transcript.trim(), got.trim());
+    }
+}
+
+#[track_caller]
+pub fn assert_same_lines(expected: &str, got: &str) {
+    let [expected, got] = [expected, got].map(|text| text.lines().collect::<Vec<_>>());
+    let difference = similar::capture_diff_slices(similar::Algorithm::Myers, &expected, &got);
+    let changes = difference.iter().flat_map(|op| op.iter_changes(&expected, &got));
+    assert!(
+        expected == got,
+        "\n{}",
+        changes.map(|change| format!("{} {}\n", change.tag(), change.value())).collect::<String>()
+    );
+}
