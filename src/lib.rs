@@ -20,6 +20,7 @@ mod state;
 
 // Layer 3
 mod catalog;
+mod collection;
 
 // Layer 4
 mod engine;

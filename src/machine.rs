@@ -37,6 +37,20 @@ pub fn in_group(name: &str) -> bool {
     others.into_iter().chain([rustix::process::getegid()]).any(|group| group.as_raw() == wanted)
 }
 
+pub fn user_name() -> String {
+    system_says("id", &["-un"]).unwrap_or_default()
+}
+
+/// Joined by spaces.
+pub fn group_names() -> String {
+    system_says("id", &["-Gn"]).unwrap_or_default()
+}
+
+/// The local time, in a form that sorts: `2030-01-31T09:00`.
+pub fn now() -> String {
+    system_says("date", &["+%Y-%m-%dT%H:%M"]).unwrap_or_default()
+}
+
 fn system_says(program: &str, arguments: &[&str]) -> Option<String> {
     let mut command = Command::new(program);
     let output = command.args(arguments).env_clear().env("PATH", SYSTEM_PATH).stderr(Stdio::null()).output().ok()?;

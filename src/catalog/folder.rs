@@ -8,7 +8,12 @@ use std::path::Path;
 use crate::config::Marker;
 use crate::lang::EXTENSIONS;
 
-pub const RULE_FILES: [(&str, Marker); 1] = [(".modulerc.yaml", Marker::YamlRules)];
+pub const RULE_FILES: [(&str, Marker); 4] = [
+    (".modulerc.yaml", Marker::YamlRules),
+    (".modulerc.lua", Marker::LuaRules),
+    (".modulerc", Marker::TclRules),
+    (".version", Marker::VersionFile),
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Contents {

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use super::folder::without_extension;
 use super::rank::Ranking;
+use super::rules::virtual_files;
 use super::{Catalog, Tree};
 use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
-use crate::modulefile::{Meaning, ModuleFile, Rule, read_source};
-use crate::name::{Fit, ModuleId, Request};
+use crate::lang::{EXTENSIONS, is_modulefile};
+use crate::modulefile::{Hiding, Meaning, ModuleFile, Rule, read_source};
+use crate::name::{Fit, ModuleId, Request, below};
 use crate::solve::Universe;
 
 impl Catalog {
@@ -31,19 +33,27 @@ impl Catalog {
         }
 
         let mut meaning = Meaning { request: request.clone(), files: Vec::new(), loose_fit: None, order };
-        if request.has_range() || self.trees().iter().any(|tree| tree.has_folder(path)) {
+        let is_virtual = || !virtual_files(&self.rules_about(path), |name| below(name, path).is_some()).is_empty();
+        if request.has_range() || self.trees().iter().any(|tree| tree.has_folder(path)) || is_virtual() {
             meaning.loose_fit = self.settings.dialect.categories_load.then_some(Fit::Category);
             meaning.files = self.ranked(path, Ranking::DefaultFirst)?;
         } else if !parent.is_empty() {
-            meaning.loose_fit = Some(Fit::Leading);
+            meaning.loose_fit = self.settings.dialect.leading_parts.then_some(Fit::Leading);
             meaning.files =
                 self.ranked(parent, if last == "latest" { Ranking::HighestFirst } else { Ranking::DefaultFirst })?;
-            if let Some(best) = meaning.best().filter(|_| is_default || last == "latest") {
+            if is_default || last == "latest" {
+                let Some(best) = meaning.files.iter().find(|file| is_modulefile(file)) else {
+                    return Ok(Meaning { files: Vec::new(), ..meaning });
+                };
                 return exactly(best.clone());
             }
         }
         let files = std::mem::take(&mut meaning.files);
-        meaning.files = files.into_iter().filter(|file| meaning.accepts(&file.id)).collect();
+        meaning.files = files
+            .into_iter()
+            .filter(|file| meaning.accepts(&file.id))
+            .skip_while(|file| !is_modulefile(file))
+            .collect();
         match without_extension(path) {
             bare if meaning.files.is_empty() && bare != path => self.exact(bare).map_or(Ok(meaning), exactly),
             _ => Ok(meaning),
@@ -53,9 +63,22 @@ impl Catalog {
     /// The first tree's file of this name, unless an earlier tree has a folder of it.
     pub(super) fn exact(&self, full: &str) -> Option<Rc<ModuleFile>> {
         let trees = self.trees_with(full);
-        let (index, file) =
-            trees.iter().enumerate().find_map(|(index, tree)| Some((index, tree.probe(self, full)?)))?;
-        (!trees[..index].iter().any(|tree| tree.has_folder(full))).then_some(file)
+        let file = match trees.iter().enumerate().find_map(|(index, tree)| Some((index, tree.probe(self, full)?))) {
+            Some((index, file)) => (!trees[..index].iter().any(|tree| tree.has_folder(full))).then_some(file),
+            None => virtual_files(&self.rules_about(full), |name| name == full).into_iter().next(),
+        };
+        file.filter(|file| self.hiding_by_rule(file) != Some(Hiding::Hard))
+    }
+
+    pub fn available(&self, request: &Request) -> Option<ModuleId> {
+        Some(self.meaning(request).ok()?.best()?.id.clone())
+    }
+
+    /// The file of the same name in a tree after this file's own.
+    pub fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>> {
+        let trees = self.trees();
+        let later = trees.iter().skip_while(|tree| !tree.holds(&file.id, &file.path)).skip(1);
+        later.into_iter().find_map(|tree| tree.probe(self, file.id.full()))
     }
 
     /// With many trees, one look for the name's folder saves several for files in it.
@@ -125,6 +148,12 @@ impl Catalog {
         if self.trees().is_empty() {
             return error.hint("MODULEPATH is empty: add a tree with `module use FOLDER`".to_owned());
         }
+        let is_there =
+            |tree: &&Rc<Tree>| tree.root.join(request.path()).is_file() && tree.probe(self, request.path()).is_none();
+        if let Some(tree) = self.trees().iter().find(is_there) {
+            let path = tree.root.join(request.path());
+            return error.hint(format!("{} is no modulefile: one in Tcl starts with `#%Module`", path.display()));
+        }
         let (first, rest) = request.path().split_at(request.path().find('/').unwrap_or(request.path().len()));
         let names = self.first_parts();
         let folder = nearest(first, names.iter().map(String::as_str)).unwrap_or(first);
@@ -162,17 +191,24 @@ impl Catalog {
     }
 }
 
-/// A file named by its own path, which is then the module's name.
+/// A file named by its own path. That is a script's name too, as in Environment Modules; a YAML file is
+/// named as it would be in a tree, since `${name}` and `${version}` come from that.
 fn by_path(path: &str) -> Option<Rc<ModuleFile>> {
     let full = without_extension(path);
-    let id = ModuleId::new(full, full.len())?;
     let open = |file: String| {
-        read_source(file.as_ref()).ok().map(|text| ModuleFile::already_read(id.clone(), file.into(), Ok(text)))
+        let mut parts = full.rmatch_indices('/').map(|(at, _)| &full[at + 1..]);
+        let last = parts.next()?;
+        let id = match file.ends_with(".yaml") || file.ends_with(".yml") {
+            true if last.starts_with(|first: char| first.is_ascii_digit()) => ModuleId::from_full(parts.next()?),
+            true => ModuleId::from_full(last),
+            false => ModuleId::new(full, full.len())?,
+        };
+        let source = read_source(file.as_ref()).ok()?;
+        Some(ModuleFile::already_read(id, file.into(), Ok(source))).filter(is_modulefile)
     };
-    let typed = (full != path).then(|| path.to_owned());
-    typed
+    [path.to_owned()]
         .into_iter()
-        .chain(crate::lang::EXTENSIONS.map(|extension| format!("{full}{extension}")))
+        .chain(EXTENSIONS.map(|extension| format!("{full}{extension}")))
         .find_map(open)
         .map(Rc::new)
 }

@@ -8,6 +8,8 @@ mod listing;
 mod lookup;
 mod policy;
 mod rank;
+mod recorder;
+mod rules;
 mod tree;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -21,17 +23,23 @@ use foldhash::HashMap;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Entries, Environment, Op, Value};
-use crate::lang::Languages;
+use crate::lang::{self, Invocation, Languages};
 use crate::modulefile::{Manifest, Meaning, ModuleFile};
 use crate::name::{Request, VersionOrder};
 use crate::solve::Universe;
+use crate::state::Loaded;
 pub use listing::Listed;
+pub use recorder::Recorder;
+use rules::Rules;
 pub use tree::Tree;
 
 pub struct Catalog {
     pub env: Rc<Environment>,
     pub settings: Rc<Settings>,
-    pub languages: Rc<Languages>,
+    pub languages: Languages,
+    /// What was loaded when the command began, for files that are only being described.
+    pub loaded: RefCell<Vec<Rc<Loaded>>>,
+    global_rules: OnceCell<Rc<Rules>>,
     modulepath: RefCell<Option<Value>>,
     /// The trees of `modulepath`, once they are needed.
     trees: RefCell<Option<Rc<[Rc<Tree>]>>>,
@@ -45,11 +53,25 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(env: Rc<Environment>, settings: Settings) -> Self {
+    pub fn new(env: Rc<Environment>, settings: Settings, invocation: Invocation) -> Self {
         let modulepath = RefCell::new(env.get("MODULEPATH").cloned());
-        let (languages, trees, opened, meanings, default_path, widened, warnings) = Default::default();
+        let (loaded, global_rules, trees, opened, meanings, default_path, widened, warnings) = Default::default();
         let settings = Rc::new(settings);
-        Catalog { env, settings, languages, modulepath, trees, opened, meanings, default_path, widened, warnings }
+        let languages = Languages::new(env.clone(), settings.clone(), invocation);
+        Catalog {
+            env,
+            settings,
+            languages,
+            loaded,
+            global_rules,
+            modulepath,
+            trees,
+            opened,
+            meanings,
+            default_path,
+            widened,
+            warnings,
+        }
     }
 
     /// False if it was that already.
@@ -138,6 +160,10 @@ impl Universe for Catalog {
         let meaning = self.look_up(request).map(Rc::new);
         self.meanings.borrow_mut().insert(request.clone(), meaning.clone());
         meaning
+    }
+
+    fn is_modulefile(&self, file: &ModuleFile) -> bool {
+        lang::is_modulefile(file)
     }
 
     fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>> {

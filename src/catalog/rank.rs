@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::rules::{Rules, virtual_files};
 use super::{Catalog, Tree};
+use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::modulefile::ModuleFile;
+use crate::modulefile::{Hiding, ModuleFile};
 use crate::name::{VersionKey, below, leads};
 use crate::solve::Universe;
 
@@ -30,25 +32,28 @@ impl Catalog {
     /// default, and forbidden ones come last.
     pub(super) fn ranked(&self, folder: &str, ranking: Ranking) -> Result<Vec<Rc<ModuleFile>>> {
         let mut ranked = Vec::new();
+        let mut made_up = virtual_files(&self.rules_about(&format!("{folder}/")), |name| below(name, folder).is_some());
         for (position, tree) in self.trees().iter().enumerate() {
-            let mut files = Vec::new();
+            let mut files = std::mem::take(&mut made_up);
             tree.files(self, folder, true, &mut files);
             tree.rules(self, folder).check()?;
+            // Lmod too takes the first tree's when versions have several parts.
+            let is_deep = files.iter().any(|file| file.id.version().is_some_and(|version| version.contains('/')));
+            let position = if self.settings.dialect.first_tree_wins || is_deep { position } else { 0 };
             let mut defaults = HashMap::default();
             for file in files {
                 let weight = self.weigh(tree, folder, &file, ranking, &mut defaults);
                 let is_marked = weight.last().is_some_and(|(marked, _)| *marked == Marked::Exactly);
-                if is_marked || !self.is_hidden(&file) {
-                    let position = if self.settings.dialect.first_tree_wins { position } else { 0 };
+                if self.hiding(&file) <= Some(if is_marked { Hiding::Plain } else { Hiding::Soft }) {
                     ranked.push(((!is_marked && self.forbidden(&file).is_some(), position, Reverse(weight)), file));
                 }
             }
-            if let Some(Some(target)) = defaults.get(folder) {
-                let names = |file: &ModuleFile| leads(target, file.id.full());
-                if !ranked.iter().any(|(_, file)| names(file)) && self.exact(target).is_none() {
-                    let place = tree.root.join(folder);
-                    self.warn(Diagnostic::fault(format!("the default, {target}, does not exist")).at(&place, None));
-                }
+            let is_yaml = tree.rules(self, folder).files.iter().any(|file| file.marker == Marker::YamlRules);
+            if let Some(Some(target)) = defaults.get(folder).filter(|_| is_yaml)
+                && !ranked.iter().any(|(_, file)| leads(target, file.id.full()))
+            {
+                let place = tree.root.join(folder).join(".modulerc.yaml");
+                self.warn(Diagnostic::fault(format!("the default, {target}, does not exist")).at(&place, None));
             }
         }
         ranked.sort_by(|a, b| a.0.cmp(&b.0));
@@ -88,11 +93,25 @@ impl Catalog {
         below(full, folder).unwrap_or_default().split('/').map(weigh_part).collect()
     }
 
-    /// A marker in the folder wins over a rule at the root of any tree.
+    /// A marker in the folder wins over a rule at the root of any tree. Rules that stand outside the folder
+    /// speak of many trees, so there the first default that exists counts.
     fn default_of(&self, tree: &Tree, folder: &str) -> Option<String> {
-        let in_root = |tree: &Rc<Tree>| tree.rules(self, "").files.iter().find_map(|file| file.default_of(folder));
-        let target = tree.default_of(self, folder).or_else(|| self.trees().iter().find_map(in_root))?;
-        let followed = target.parse().ok().and_then(|request| self.follow_aliases(&request).ok());
-        Some(followed.map_or(target, |request| request.path().to_owned()))
+        let followed = |target: &String| {
+            let request = target.parse().ok().and_then(|request| self.follow_aliases(&request).ok());
+            request.map_or_else(|| target.clone(), |request| request.path().to_owned())
+        };
+        let exists = |target: &String| {
+            let mut files = Vec::new();
+            self.trees().iter().for_each(|tree| tree.files(self, folder, true, &mut files));
+            files.iter().any(|file| leads(target, file.id.full()))
+        };
+        let given_in =
+            |rules: &Rules| rules.files.iter().flat_map(|file| file.defaults_of(folder)).map(followed).find(exists);
+        let own = || {
+            let in_folder = tree.default_of(self, folder).as_ref().map(followed);
+            in_folder.or_else(|| self.trees().iter().find_map(|tree| given_in(&tree.rules(self, ""))))
+        };
+        let global = || given_in(self.global_rules());
+        if self.settings.dialect.global_defaults_win { global().or_else(own) } else { own().or_else(global) }
     }
 }

@@ -9,10 +9,11 @@ use foldhash::HashMap;
 
 use super::Catalog;
 use super::folder::{Contents, RULE_FILES, is_ignored};
+use super::rules::Rules;
 use crate::config::Marker;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::EXTENSIONS;
-use crate::modulefile::{ModuleFile, Rule, read_source};
+use crate::diagnostic::Diagnostic;
+use crate::lang::{EXTENSIONS, is_modulefile};
+use crate::modulefile::{ModuleFile, read_source};
 use crate::name::ModuleId;
 
 const DEPTH_LIMIT: usize = 24;
@@ -29,19 +30,7 @@ struct Folder {
     exists: OnceCell<bool>,
     contents: OnceCell<Option<Rc<Contents>>>,
     rules: OnceCell<Rc<Rules>>,
-}
-
-/// The rules that stand in one folder.
-#[derive(Default)]
-pub struct Rules {
-    pub files: Vec<RuleFile>,
-    pub broken: Option<Diagnostic>,
-}
-
-pub struct RuleFile {
-    pub marker: Marker,
-    pub path: PathBuf,
-    pub rules: Vec<Rule>,
+    with_version_file: OnceCell<Rc<Rules>>,
 }
 
 impl Tree {
@@ -84,29 +73,34 @@ impl Tree {
         self.folder(name).contents.get_or_init(read).clone()
     }
 
+    /// `.version` is for defaults, which only matter once the folder has been listed; so until then it is
+    /// not looked for.
     pub(super) fn rules(&self, catalog: &Catalog, name: &str) -> Rc<Rules> {
         let folder = self.folder(name);
-        let may_exist = |marker| match (folder.contents.get(), folder.exists.get()) {
-            (Some(contents), _) => contents.as_ref().is_some_and(|contents| contents.markers.contains(&marker)),
-            (None, exists) => exists != Some(&false),
-        };
-        let read = || {
-            let mut all = Rules::default();
-            for (file, marker) in RULE_FILES.into_iter().filter(|(_, marker)| may_exist(*marker)) {
-                let path = self.path(name, "/").join(file).components().collect::<PathBuf>();
-                let rules = match read_source(&path) {
-                    Ok(source) => catalog.languages.rules(&path, &source, name),
-                    Err(error) if is_absent(&error) || error.kind() == ErrorKind::PermissionDenied => continue,
-                    Err(error) => Err(Diagnostic::io("read", &path, error)),
-                };
-                match rules {
-                    Ok(rules) => all.files.push(RuleFile { marker, path, rules }),
-                    Err(error) => all.broken = Some(error),
+        let read = |wanted: &dyn Fn(Marker) -> bool, mut all: Rules| {
+            for (file, marker) in RULE_FILES.into_iter().filter(|(_, marker)| wanted(*marker)) {
+                // Lmod reads only one of the two, and so a Lua tree never needs Tcl.
+                let has_lua = all.files.iter().any(|file| file.marker == Marker::LuaRules);
+                if !(has_lua && marker != Marker::YamlRules && catalog.settings.dialect.tcl_like_lmod) {
+                    all.read(catalog, self.path(name, "").join(file), marker, name);
                 }
             }
             Rc::new(all)
         };
-        folder.rules.get_or_init(read).clone()
+        let may_exist = |marker| match (folder.contents.get(), folder.exists.get()) {
+            (Some(contents), _) => contents.as_ref().is_some_and(|contents| contents.markers.contains(&marker)),
+            (None, exists) => exists != Some(&false),
+        };
+        let rules = folder
+            .rules
+            .get_or_init(|| read(&|marker| marker != Marker::VersionFile && may_exist(marker), Rules::default()));
+        match folder.contents.get().is_some() && may_exist(Marker::VersionFile) {
+            true => folder
+                .with_version_file
+                .get_or_init(|| read(&|marker| marker == Marker::VersionFile, Rules::clone(rules)))
+                .clone(),
+            false => rules.clone(),
+        }
     }
 
     /// The file of exactly this name, found without listing its folder.
@@ -120,7 +114,9 @@ impl Tree {
                 Err(error) if is_absent(&error) || error.kind() == ErrorKind::IsADirectory => None,
                 // A closed folder hides its files, rather than standing in the way of later trees.
                 Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => None,
-                source => Some(Rc::new(ModuleFile::already_read(self.identify(catalog, full), path, source))),
+                source => Some(ModuleFile::already_read(self.identify(catalog, full), path, source))
+                    .filter(is_modulefile)
+                    .map(Rc::new),
             }
         };
         let found = if full.split('/').any(is_ignored) { None } else { EXTENSIONS.into_iter().find_map(open) };
@@ -129,7 +125,7 @@ impl Tree {
     }
 
     /// The version is the last part, unless a folder higher up has a default: then it is all below that.
-    fn identify(&self, catalog: &Catalog, full: &str) -> ModuleId {
+    pub(super) fn identify(&self, catalog: &Catalog, full: &str) -> ModuleId {
         let mut slashes = full.match_indices('/').map(|(at, _)| at);
         slashes.next_back();
         let marked = slashes.find(|&at| self.marks_versions(catalog, &full[..at]));
@@ -148,7 +144,7 @@ impl Tree {
         let rules = self.rules(catalog, name);
         catalog.settings.dialect.markers.iter().find_map(|marker| match marker {
             Marker::Link => contents.default_link.as_ref().map(|version| format!("{name}/{version}")),
-            _ => rules.files.iter().find(|file| file.marker == *marker)?.default_of(name),
+            _ => rules.files.iter().find(|file| file.marker == *marker)?.defaults_of(name).next().cloned(),
         })
     }
 
@@ -174,25 +170,6 @@ impl Tree {
     }
 }
 
-impl RuleFile {
-    pub fn default_of(&self, name: &str) -> Option<String> {
-        self.rules.iter().rev().find_map(|rule| match rule {
-            Rule::Default { folder, target } if folder == name => Some(target.clone()),
-            _ => None,
-        })
-    }
-}
-
-impl Rules {
-    pub fn iter(&self) -> impl Iterator<Item = (&Path, &Rule)> {
-        self.files.iter().flat_map(|file| file.rules.iter().rev().map(|rule| (&*file.path, rule)))
-    }
-
-    pub fn check(&self) -> Result<()> {
-        self.broken.clone().map_or(Ok(()), Err)
-    }
-}
-
-fn is_absent(error: &io::Error) -> bool {
+pub(super) fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
 }

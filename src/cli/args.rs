@@ -48,7 +48,7 @@ pub struct Options {
     #[arg(short, long, global = true)]
     pub json: bool,
     /// List hidden modules too
-    #[arg(short = 'A', long, global = true, aliases = ["show_hidden", "all"])]
+    #[arg(short = 'A', long, global = true, alias = "all")]
     pub show_hidden: bool,
     /// List only default versions
     #[arg(short, long, global = true)]
@@ -60,8 +60,28 @@ pub struct Options {
     #[arg(long, global = true, overrides_with = "no_redirect")]
     pub redirect: bool,
     /// Print listings on stderr, as `module` does in a script
-    #[arg(long, global = true, alias = "no_redirect")]
+    #[arg(long, global = true)]
     pub no_redirect: bool,
+    /// Take a name's highest version, not its default
+    #[arg(long, global = true)]
+    pub latest: bool,
+    /// Only check that the modules' files run; load nothing
+    #[arg(long, global = true)]
+    pub check_syntax: bool,
+    /// For a login profile: be quiet, and let `reset` come back to the trees used so far
+    #[arg(long, global = true)]
+    pub initial_load: bool,
+    /// Load a missing `prereq`, as Environment Modules does
+    #[arg(long, global = true, overrides_with = "no_auto")]
+    pub auto: bool,
+    #[arg(long, global = true, hide = true)]
+    pub no_auto: bool,
+    /// `show` the file's text
+    #[arg(long, global = true, hide = true)]
+    pub raw: bool,
+    /// `show` the file's path
+    #[arg(long, global = true, hide = true)]
+    pub location: bool,
 }
 
 #[derive(Subcommand)]
@@ -127,6 +147,12 @@ pub enum Change {
     /// Run the loaded modules' files again
     #[command(alias = "reload")]
     Update,
+    /// Load a saved collection in place of the loaded modules
+    #[command(alias = "getdefault")]
+    Restore {
+        /// [default: the collection `default`, or else as `reset`]
+        name: Option<String>,
+    },
     /// Add trees to MODULEPATH
     Use {
         #[arg(value_name = "FOLDER", required = true)]
@@ -198,6 +224,14 @@ pub enum Tell {
         #[arg(value_name = "MODULE", required = true)]
         modules: Vec<String>,
     },
+    /// Save the loaded modules as a collection
+    #[command(alias = "setdefault")]
+    Save {
+        /// [default: default]
+        name: Option<String>,
+    },
+    /// Show the settings in force
+    Config,
     /// Draw the dependencies of some modules, or of the loaded ones
     Tree {
         #[arg(value_name = "MODULE")]
@@ -216,4 +250,26 @@ pub fn requests(typed: &[String]) -> Result<Vec<Request>> {
         name => name.parse(),
     };
     typed.iter().filter(|text| !text.is_empty()).map(|text| request(text).map_err(Diagnostic::fault)).collect()
+}
+
+impl Command {
+    /// As `module-info command` gives it.
+    pub fn name_for_scripts(&self) -> &'static str {
+        match self {
+            Command::Change(Change::Load { .. }) => "load",
+            Command::Change(Change::TryLoad { .. }) => "try-load",
+            Command::Change(Change::LoadAny { .. }) => "load-any",
+            Command::Change(Change::Unload { .. }) => "unload",
+            Command::Change(Change::Swap { .. }) => "switch",
+            Command::Change(Change::Purge) => "purge",
+            Command::Change(Change::Reset) => "reset",
+            Command::Change(Change::Update) => "reload",
+            Command::Change(Change::Restore { .. }) => "restore",
+            Command::Tell(Tell::Show { .. }) => "display",
+            Command::Tell(Tell::Help { .. }) => "help",
+            Command::Tell(Tell::Whatis { .. }) => "whatis",
+            Command::Tell(Tell::Spider { .. }) => "spider",
+            _ => "avail",
+        }
+    }
 }

@@ -12,7 +12,6 @@ use crate::catalog::{Listed, Tree};
 use crate::diagnostic::Result;
 use crate::modulefile::ModuleFile;
 use crate::name::Request;
-use crate::state::State;
 
 struct Section {
     tree: Rc<Tree>,
@@ -50,11 +49,11 @@ pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
     } else if page.has_width() && !cx.options.terse && !legend.is_empty() {
         page.gap().line(FAINT, &legend.join("   "));
     }
-    cx.console.show(page)
+    cx.show_listing("avail", page)
 }
 
 fn sections(cx: &Context, patterns: &[String]) -> Result<Vec<Section>> {
-    let loaded = State::read(&cx.catalog.env)?.active;
+    let loaded = cx.state()?.0.active;
     let mut defaults = HashMap::new();
     let mut row = |Listed { file, hidden }| {
         let default =

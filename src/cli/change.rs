@@ -5,58 +5,81 @@ use std::collections::HashSet;
 use super::Context;
 use super::args::{Change, requests};
 use super::console::printable;
+use crate::catalog::Recorder;
 use crate::diagnostic::Result;
 use crate::engine::{Outcome, Session};
 use crate::env::{End, Kind};
-use crate::shell::Shell;
+use crate::modulefile::Mode;
+use crate::name::Request;
+use crate::shell::{Difference, Shell};
 use crate::state::{self, State};
 
 pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
     let state = match State::read(&cx.catalog.env) {
         Err(mut lost) if cx.options.force && matches!(change, Change::Purge | Change::Reset) => {
-            lost.hint = Some("it is forgotten now; what the modules set stays until the next login".to_owned());
+            lost.hint = Some("it is forgotten now, and the modules are unloaded from their files".to_owned());
             cx.console.warning(&lost);
             State::default()
         }
         state => state?,
     };
+    let (state, strangers) = cx.with_strangers(state);
+    if let (true, Change::Load { modules, .. }) = (cx.options.check_syntax, &change) {
+        for request in requests(modules)? {
+            cx.catalog
+                .languages
+                .evaluate(&*cx.catalog.best(&request)?, &mut Recorder::new(cx.catalog, Mode::CheckSyntax))?;
+        }
+        return cx.console.code(&shell.render(&Difference::default())?).map(|()| true);
+    }
     let before = state.active.clone();
     let mut session = Session::open(cx.catalog, state, cx.options.force);
-    apply(&mut session, change)?;
-    let outcome = session.finish()?;
-    let code = shell.render(&outcome.changes)?;
+    session.take_over(strangers);
+    if cx.options.initial_load {
+        session.keep_used_trees();
+    }
+    let outcome = apply(cx, &mut session, change).and_then(|()| session.finish());
+    let outcome = outcome.inspect_err(|_| session.said().for_each(|text| cx.console.notice(text)))?;
+    let code = shell.render(&outcome.difference)?;
     if !cx.catalog.settings.quiet {
         outcome.notices.iter().for_each(|notice| cx.console.notice(notice));
     }
     if cx.options.dry_run {
         cx.console.say(&printable(&preview(cx, &before, &outcome)));
-        cx.console.code(&shell.render(&[])?)?;
+        cx.console.code(&shell.render(&Difference::default())?)?;
         return Ok(true);
     }
     cx.console.code(&code)?;
-    if !outcome.changes.is_empty() && cx.console.stdout_is_terminal() {
+    if !outcome.difference.changes.is_empty() && cx.console.stdout_is_terminal() {
         cx.console.note("this shell has not changed: use eval \"$(rmod …)\", or `module` after `rmod init`");
     }
     // The process is about to end.
-    std::mem::forget(outcome);
+    std::mem::forget((outcome, session));
     Ok(true)
 }
 
-fn apply(session: &mut Session, change: Change) -> Result<()> {
+fn apply(cx: &Context, session: &mut Session, change: Change) -> Result<()> {
+    let to_load = |typed: &[String]| -> Result<Vec<Request>> {
+        let highest = |request: Request| {
+            let highest = format!("{request}/latest").parse().ok().filter(|_| cx.options.latest);
+            highest.and_then(|highest| cx.catalog.available(&highest)).map_or(request, |id| Request::exactly(&id))
+        };
+        Ok(requests(typed)?.into_iter().map(highest).collect())
+    };
     match change {
         Change::Load { modules, unload } => {
             session.unload(&requests(&unload)?)?;
-            session.load(&requests(&modules)?)
+            session.load(&to_load(&modules)?)
         }
-        Change::TryLoad { modules } => session.try_load(&requests(&modules)?),
+        Change::TryLoad { modules } => session.try_load(&to_load(&modules)?),
         Change::LoadAny { modules } => match &requests(&modules)?[..] {
             [] => Ok(()),
             any_of => session.load_any(any_of),
         },
         Change::Unload { modules } => session.unload(&requests(&modules)?),
-        Change::Swap { modules } => match &requests(&modules)?[..] {
-            [] => Ok(()),
-            [old @ .., new] => session.swap(old.first(), new),
+        Change::Swap { modules } => match (&requests(&modules)?[..], to_load(&modules)?.last()) {
+            ([old @ .., _], Some(new)) => session.swap(old.first(), new),
+            _ => Ok(()),
         },
         Change::Purge => session.purge(),
         Change::Reset => session.reset(),
@@ -64,6 +87,7 @@ fn apply(session: &mut Session, change: Change) -> Result<()> {
             session.refresh();
             Ok(())
         }
+        Change::Restore { name } => super::collections::restore(cx, session, name.as_deref()),
         Change::Update => session.update(),
         Change::Use { folders, append, priority, .. } => {
             session.use_trees(&folders, if append { End::Back } else { End::Front }, priority)
@@ -81,7 +105,7 @@ fn preview(cx: &Context, before: &[std::rc::Rc<state::Loaded>], outcome: &Outcom
         lines.extend(changed.map(|module| format!("would {verb} {}", module.id)));
     }
     let is_own = |name: &str| name.starts_with(state::PREFIX) || ["LOADEDMODULES", "_LMFILES_"].contains(&name);
-    for change in outcome.changes.iter().filter(|change| !is_own(change.key.name())) {
+    for change in outcome.difference.changes.iter().filter(|change| !is_own(change.key.name())) {
         let key = &change.key;
         let what =
             if key.kind() == Kind::Variable { String::new() } else { format!("{:?} ", key.kind()).to_lowercase() };
@@ -99,5 +123,9 @@ fn preview(cx: &Context, before: &[std::rc::Rc<state::Loaded>], outcome: &Outcom
             }
         }
     }
+    let code = [&outcome.difference.before, &outcome.difference.after]
+        .map(|code| String::from_utf8_lossy(code.as_bytes()))
+        .concat();
+    lines.extend(code.lines().map(|line| format!("  would run: {line}")));
     if lines.is_empty() { "nothing would change\n".to_owned() } else { lines.join("\n") + "\n" }
 }

@@ -86,6 +86,9 @@ impl Console {
         match notice {
             Notice::Note(text) => self.note(text),
             Notice::Warning(warning) => self.warning(warning),
+            Notice::Said(text) => {
+                self.say(&printable_in_colour(text, self.colour_allowed && io::stderr().is_terminal()))
+            }
             Notice::Message(text) => self.say(&format!("{}\n", printable(text.trim_end()))),
         }
     }
@@ -131,4 +134,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let shown = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
     text.replace("\r\n", "\n").chars().map(shown).collect::<String>().into()
+}
+
+/// Scripts colour their messages, and that one kind of code is harmless. It is dropped where there is no colour.
+fn printable_in_colour(text: &str, colour: bool) -> String {
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next().map(printable).unwrap_or_default().into_owned();
+    pieces.fold(first, |all, piece| match piece.split_once('m') {
+        Some((code, rest)) if code.bytes().all(|byte| byte.is_ascii_digit() || byte == b';') => {
+            all + &if colour { format!("\x1b[{code}m") } else { String::new() } + &printable(rest)
+        }
+        _ => all + &printable(&format!("\x1b[{piece}")),
+    })
 }

@@ -51,6 +51,13 @@ impl Page {
         self
     }
 
+    pub fn surround(&mut self, before: &str, after: &str) {
+        let line = |text: &str| {
+            if text.trim().is_empty() { String::new() } else { format!("{}\n", printable(text.trim_end())) }
+        };
+        self.text = [&*line(before), &self.text, &line(after)].concat();
+    }
+
     /// A blank line, unless at the top.
     pub fn gap(&mut self) -> &mut Self {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {

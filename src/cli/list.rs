@@ -6,10 +6,10 @@ use super::Context;
 use super::args::requests;
 use super::layout::{FAINT, HEADING, PLAIN, STRONG, matches};
 use crate::diagnostic::Result;
-use crate::state::{Loaded, State};
+use crate::state::Loaded;
 
 pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
-    let state = State::read(&cx.catalog.env)?;
+    let state = cx.state()?.0;
     let [active, inactive] = [&state.active, &state.inactive].map(|modules| {
         modules.iter().map(|module| &**module).filter(|module| matches(patterns, module.id.full())).collect::<Vec<_>>()
     });
@@ -42,7 +42,7 @@ pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
     if page.has_width() && active.iter().any(|module| module.sticky) {
         page.gap().line(FAINT, "S: sticky, so only --force unloads it");
     }
-    cx.console.show(page)
+    cx.show_listing("list", page)
 }
 
 fn describe(module: &Loaded) -> serde_json::Value {
@@ -60,6 +60,7 @@ fn describe(module: &Loaded) -> serde_json::Value {
 
 pub fn is_loaded(cx: &Context, modules: &[String]) -> Result<bool> {
     let session = cx.session()?;
-    let answers: Vec<_> = requests(modules)?.iter().map(|request| session.loaded(request).is_some()).collect();
+    let answers: Vec<_> =
+        requests(modules)?.iter().map(|request| session.loaded_by_any_name(request).is_some()).collect();
     Ok(if modules.is_empty() { !session.active().is_empty() } else { !answers.is_empty() && cx.verdict(&answers) })
 }

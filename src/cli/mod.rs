@@ -3,9 +3,12 @@
 mod args;
 mod avail;
 mod change;
+mod collections;
+mod config;
 mod console;
 mod init;
 mod layout;
+mod legacy;
 mod list;
 mod show;
 mod spider;
@@ -19,15 +22,17 @@ use std::rc::Rc;
 
 use clap::Parser;
 
-use crate::catalog::Catalog;
-use crate::config::Settings;
+use crate::catalog::{Catalog, Recorder};
+use crate::config::{Dependent, Settings};
 use crate::diagnostic::Result;
-use crate::engine::Session;
+use crate::engine::{self, Session};
 use crate::env::Environment;
+use crate::lang::Invocation;
 use crate::modulefile::Mode;
 use crate::state::State;
 use args::{Cli, Command, Options, Tell};
 use console::Console;
+use layout::Page;
 use wrapper::Caller;
 
 const FAILURE: u8 = 1;
@@ -48,12 +53,15 @@ pub fn run(
     };
     let console = Console::new(&env, &options);
     let shell = caller.shell(&options);
+    let invocation = Invocation { shell, command: command.name_for_scripts() };
     let prints_code = matches!(command, Command::Change(_));
     let outcome = catch_unwind(AssertUnwindSafe(|| match (command, caller) {
-        (Command::Change(change), _) => Context::with(env, options, &console, |cx| change::run(cx, change, shell)),
-        (_, Caller::Function { .. }) => caller.hand_back(&arguments, &console),
+        (Command::Change(change), _) => {
+            Context::with(env, options, invocation, &console, |cx| change::run(cx, change, shell))
+        }
+        (_, Caller::Function { .. }) => caller.hand_back(&arguments, &env, &console),
         (Command::Init { shell_name }, _) => init::run(&env, shell_name, &console),
-        (Command::Tell(tell), _) => Context::with(env, options, &console, |cx| cx.tell(tell)),
+        (Command::Tell(tell), _) => Context::with(env, options, invocation, &console, |cx| cx.tell(tell)),
     }));
     match outcome {
         Ok(Ok(true)) => return ExitCode::SUCCESS,
@@ -77,23 +85,54 @@ impl Context<'_> {
     fn with(
         env: Rc<Environment>,
         options: Options,
+        invocation: Invocation,
         console: &Console,
         command: impl FnOnce(&Context) -> Result<bool>,
     ) -> Result<bool> {
         let mut settings = Settings::read(&env)?;
-        settings.quiet |= options.quiet;
-        let catalog = Catalog::new(env, settings);
+        settings.quiet |= options.quiet || options.initial_load;
+        settings.dialect.prereq_loads = (settings.dialect.prereq_loads || options.auto) && !options.no_auto;
+        if settings.dialect.dependent != Dependent::IsWarned && (options.auto || options.no_auto) {
+            settings.dialect.dependent = if options.auto { Dependent::Follows } else { Dependent::Objects };
+        }
+        let catalog = Catalog::new(env, settings, invocation);
         let outcome = command(&Context { catalog: &catalog, options, console });
         catalog.take_warnings().iter().filter(|&warning| Some(warning) != outcome.as_ref().err()).for_each(|warning| {
             console.warning(warning);
         });
+        catalog.languages.stop();
         // The process is about to end, and freeing a large tree takes longer than listing it.
         std::mem::forget(catalog);
         outcome
     }
 
+    /// Also gives how many of the active modules, at their end, another tool has loaded.
+    fn state(&self) -> Result<(State, usize)> {
+        Ok(self.with_strangers(State::read(&self.catalog.env)?))
+    }
+
+    fn with_strangers(&self, mut state: State) -> (State, usize) {
+        let strangers = engine::strangers(self.catalog, &state);
+        let count = strangers.len();
+        state.active.extend(strangers.into_iter().map(Rc::new));
+        self.catalog.loaded.replace(state.active.clone());
+        (state, count)
+    }
+
+    /// For questions: it has not taken over other tools' modules.
     fn session(&self) -> Result<Session<'_>> {
-        Ok(Session::open(self.catalog, State::read(&self.catalog.env)?, self.options.force))
+        Ok(Session::open(self.catalog, self.state()?.0, self.options.force))
+    }
+
+    /// Prints a listing, with whatever the site's `msgHook` puts around it.
+    fn show_listing(&self, kind: &str, mut page: Page) -> Result<bool> {
+        if let Some(site) = self.catalog.languages.site_package().filter(|_| !self.options.terse) {
+            match site.around_listing(kind, &mut Recorder::without_lookups(self.catalog)) {
+                Ok((before, after)) => page.surround(&before, &after),
+                Err(error) => self.catalog.warn(error),
+            }
+        }
+        self.console.show(page)
     }
 
     fn tell(&self, command: Tell) -> Result<bool> {
@@ -106,6 +145,8 @@ impl Context<'_> {
             Tell::Whatis { modules } => show::run(self, &modules, Mode::Whatis),
             Tell::IsLoaded { modules } => list::is_loaded(self, &modules),
             Tell::IsAvail { modules } => avail::is_avail(self, &modules),
+            Tell::Save { name } => collections::save(self, name.as_deref()),
+            Tell::Config => config::run(self),
             Tell::Tree { modules, dot } => tree::run(self, &modules, dot),
         }
     }

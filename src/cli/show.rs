@@ -8,9 +8,10 @@ use serde_json::json;
 use super::Context;
 use super::args::{Cli, requests};
 use super::layout::{HEADING, PLAIN, Page, STRONG};
+use crate::catalog::Recorder;
 use crate::diagnostic::Result;
 use crate::env::{End, Kind, Op};
-use crate::modulefile::{ContainerGpu, Directive, Mode, ModuleFile, Recorder, Requirement};
+use crate::modulefile::{Bond, ContainerGpu, Directive, Mode, ModuleFile, Requirement};
 use crate::name::Request;
 
 /// With no module of that name, `help load` is about the command.
@@ -36,13 +37,21 @@ pub fn run(cx: &Context, modules: &[String], mode: Mode) -> Result<bool> {
     let (mut page, mut described) = (cx.console.page(), Vec::new());
     for request in requests(modules)? {
         let file = file_for(cx, &request)?;
-        let mut recorder = Recorder::new(mode, cx.catalog.env.clone());
+        let mut recorder = Recorder::new(cx.catalog, mode);
+        if cx.options.raw || cx.options.location || cx.options.terse && mode == Mode::Show {
+            let text =
+                if cx.options.raw { String::from_utf8_lossy(file.source()?) } else { file.path.to_string_lossy() };
+            page.line(PLAIN, text.trim_end());
+            continue;
+        }
         cx.catalog.languages.evaluate(&file, &mut recorder)?;
         let (mut whatis, mut help) = (Vec::new(), String::new());
         for directive in &recorder.directives {
             match directive {
                 Directive::Whatis(line) => whatis.push(line.as_str()),
-                Directive::Help(text) => help.extend([text.trim_end_matches('\n'), "\n"]),
+                Directive::Help(text) => help.push_str(text),
+                Directive::Say(text) if mode == Mode::Help => help.push_str(text),
+                Directive::Warn(warning) => cx.console.warning(warning),
                 _ => {}
             }
         }
@@ -59,7 +68,6 @@ pub fn run(cx: &Context, modules: &[String], mode: Mode) -> Result<bool> {
                     "calls": calls.collect::<Vec<_>>(),
                 }));
             }
-            Mode::Show if cx.options.terse => _ = page.line(PLAIN, &file.path.to_string_lossy()),
             Mode::Show => print_calls(&mut page, &file, &calls),
             Mode::Help if help.trim().is_empty() && whatis.is_empty() => {
                 _ = page.gap().line(PLAIN, &format!("{} has no help", file.id))
@@ -77,7 +85,7 @@ pub fn run(cx: &Context, modules: &[String], mode: Mode) -> Result<bool> {
 /// A loaded module's own file, else the one that `load` would take.
 fn file_for(cx: &Context, request: &Request) -> Result<Rc<ModuleFile>> {
     match cx.session().ok().as_ref().and_then(|session| session.loaded(request)) {
-        Some(module) => Ok(Rc::new(ModuleFile::new(module.id.clone(), module.file.clone()))),
+        Some(module) => Ok(Rc::new(module.modulefile())),
         None => cx.catalog.best(request),
     }
 }
@@ -101,9 +109,22 @@ fn as_calls(directive: &Directive) -> Vec<Call> {
     let specs = |requirement: &Requirement| requirement.any_of.iter().map(ToString::to_string).collect();
     let one = |function, argument: &dyn ToString| (function, vec![argument.to_string()]);
     vec![match directive {
-        Directive::Edit(key, op) => return edit_as_calls(key.kind(), key.name(), op),
-        Directive::Require(needed, _) if needed.any_of.len() > 1 => ("depends_on_any", specs(needed)),
-        Directive::Require(needed, _) => ("depends_on", specs(needed)),
+        Directive::Edit(key, op) | Directive::Lasting(key, op) => return edit_as_calls(key.kind(), key.name(), op),
+        Directive::Require(needed, bond) => {
+            let [single, any] = match bond {
+                Bond::Firm | Bond::Depends => ["depends_on", "depends_on_any"],
+                Bond::Load | Bond::Lasting => ["load", "load_any"],
+                Bond::Prereq => ["prereq", "prereq_any"],
+                Bond::Always => ["always_load"; 2],
+            };
+            (if needed.any_of.len() > 1 { any } else { single }, specs(needed))
+        }
+        Directive::Try(needed, _) => ("try_load", specs(needed)),
+        Directive::Unload(request) => one("unload", request),
+        Directive::Purge { .. } => ("purge", Vec::new()),
+        Directive::Code(_, code) => one("execute", &String::from_utf8_lossy(code).trim_end()),
+        Directive::Property(name, values) => ("add_property", vec![name.clone(), values.clone()]),
+        Directive::HasUnloadCode | Directive::Warn(_) => return Vec::new(),
         Directive::Conflict(conflict) => ("conflict", specs(conflict)),
         Directive::Family(family) => one("family", family),
         Directive::Sticky => ("add_property", vec!["lmod".into(), "sticky".into()]),
@@ -124,7 +145,7 @@ fn as_calls(directive: &Directive) -> Vec<Call> {
                 container.env.iter().map(|(key, value)| ("container_env", vec![key.to_string(), value.to_string()]));
             return head.into_iter().chain([one("container_gpu", &gpu)]).chain(binds).chain(env).collect();
         }
-        Directive::Message(text) => one("LmodMessage", text),
+        Directive::Message(text) | Directive::Say(text) => one("LmodMessage", &text.trim_end()),
         Directive::Whatis(line) => one("whatis", line),
         Directive::Help(text) => one("help", text),
         Directive::Provides(names) => one("extensions", &names.join(",")),
@@ -137,6 +158,11 @@ fn edit_as_calls(kind: Kind, name: &str, op: &Op) -> Vec<Call> {
         (Kind::Variable, Op::Unset) => "unsetenv",
         (Kind::Alias, Op::Set(_)) => "set_alias",
         (Kind::Alias, Op::Unset) => "unset_alias",
+        (Kind::Function, Op::Set(_)) => "set_shell_function",
+        (Kind::Function, Op::Unset) => "unset_shell_function",
+        (Kind::FunctionExport | Kind::CshFunction, _) => return Vec::new(),
+        (_, Op::Set(_)) => "complete",
+        (_, Op::Unset) => "uncomplete",
         (_, Op::Add { end: End::Front, .. }) => "prepend_path",
         (_, Op::Add { end: End::Back, .. }) => "append_path",
         (_, Op::Remove(_)) => "remove_path",

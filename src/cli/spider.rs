@@ -46,7 +46,7 @@ pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
             page.gap().line(FAINT, "`module spider NAME/VERSION` says how to load one.");
         }
     }
-    cx.console.show(page)
+    cx.show_listing("spider", page)
 }
 
 fn one_version(page: &mut Page, survey: &Survey, copies: &[&Entry]) {

@@ -10,13 +10,14 @@ use super::layout::{FAINT, PLAIN, Page, STRONG};
 use crate::diagnostic::Result;
 use crate::engine::Session;
 use crate::name::ModuleId;
-use crate::state::State;
 
 type Graph<'a> = HashMap<&'a ModuleId, Vec<&'a ModuleId>>;
 
 pub fn run(cx: &Context, modules: &[String], dot: bool) -> Result<bool> {
+    let (state, strangers) = cx.state()?;
     // What is loaded guides the versions, but never stands in the way.
-    let mut session = Session::open(cx.catalog, State::read(&cx.catalog.env)?, true);
+    let mut session = Session::open(cx.catalog, state, true);
+    session.take_over(strangers);
     session.load(&requests(modules)?)?;
     let roots: Vec<_> = match modules {
         [] => session.active().iter().filter(|module| !module.automatic).map(|module| &module.id).collect(),

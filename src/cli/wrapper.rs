@@ -9,10 +9,12 @@ use std::os::unix::ffi::OsStrExt;
 
 use clap::{CommandFactory, Subcommand, ValueEnum};
 
-use super::USAGE;
 use super::args::{Change, Cli, Options};
 use super::console::Console;
+use super::{USAGE, legacy};
+use crate::config::switch;
 use crate::diagnostic::Result;
+use crate::env::Environment;
 use crate::shell::Shell;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,12 +29,13 @@ impl Caller {
         let word = |index: usize| arguments.get(index).and_then(|word| word.to_str());
         let shell = word(2).and_then(|name| Shell::from_str(name, false).ok());
         let (Some(function @ ("__module" | "__ml")), Some(shell), Some(flags)) = (word(1), shell, word(3)) else {
-            return (Caller::Direct, arguments);
+            return (Caller::Direct, legacy::translate(arguments));
         };
         // `$-` in the Bourne shells, and `$?prompt` in tcsh.
         let interactive = if shell == Shell::Tcsh { flags == "1" } else { flags.contains('i') };
         let is_ml = function == "__ml";
         arguments.drain(1..4);
+        let arguments = legacy::translate(arguments);
         (Caller::Function { shell, interactive }, if is_ml { expand_ml(arguments) } else { arguments })
     }
 
@@ -43,10 +46,12 @@ impl Caller {
         }
     }
 
-    pub fn hand_back(self, arguments: &[OsString], console: &Console) -> Result<bool> {
+    pub fn hand_back(self, arguments: &[OsString], env: &Environment, console: &Console) -> Result<bool> {
         let Caller::Function { shell, interactive } = self else { return Ok(false) };
         let rmod = super::init::own_path()?;
-        let stream = (!interactive).then_some(&b"--no-redirect"[..]);
+        let on_stdout =
+            switch(env, "LMOD_REDIRECT")?.or(switch(env, "MODULES_REDIRECT_OUTPUT")?).unwrap_or(interactive);
+        let stream = (!on_stdout).then_some(&b"--no-redirect"[..]);
         let words = [rmod.as_os_str().as_bytes()].into_iter().chain(stream);
         console.code(&shell.command(words.chain(arguments[1..].iter().map(|word| word.as_bytes()))))?;
         Ok(true)
@@ -67,6 +72,8 @@ fn expand_ml(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let mut operands = operands(&cli, &arguments).into_iter().peekable();
     let is_command = |word: &OsString| cli.find_subcommand(word).is_some_and(|command| !is_shortened(command, word));
     match operands.peek() {
+        Some(&first) if arguments[first] == "r" => arguments[first] = "restore".into(),
+        Some(&first) if arguments[first] == "s" => arguments[first] = "save".into(),
         None => arguments.insert(1, "list".into()),
         Some(&first) if is_command(&arguments[first]) => {}
         Some(_) => {

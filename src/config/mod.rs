@@ -11,18 +11,29 @@ use serde::Deserialize;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::name::Request;
-pub use dialect::{Dialect, Marker};
+pub use dialect::{Dependent, Dialect, LMOD_VERSION, Marker, Second};
 
 const SITE_FILE: &str = "/etc/rmod/config.yaml";
 
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub dialect: Dialect,
+    /// Refuse, rather than warn, when a script module would lose something that it depends on.
+    pub strict: bool,
     pub quiet: bool,
     /// What an unset MODULEPATH stands for.
     pub modulepath: Option<Vec<PathBuf>>,
     /// What `reset` loads.
     pub default_modules: Vec<Request>,
+    /// A collection restores the versions that were saved, not today's defaults.
+    pub pin_versions: bool,
+    pub tclsh: Option<PathBuf>,
+    /// Where SitePackage.lua and the site's other Lua packages are.
+    pub package_path: Vec<PathBuf>,
+    /// Besides `LMOD`, the prefix of the `*_FAMILY_*` variables.
+    pub site_name: Option<String>,
+    /// Files or folders of rules for all trees, the strongest first.
+    pub rule_files: Vec<PathBuf>,
 }
 
 /// One source of settings, in which each may be left out.
@@ -30,7 +41,9 @@ pub struct Settings {
 #[serde(deny_unknown_fields)]
 struct Layer {
     dialect: Option<DialectName>,
+    strict: Option<bool>,
     quiet: Option<bool>,
+    tclsh: Option<PathBuf>,
     modulepath: Option<Vec<PathBuf>>,
     default_modules: Option<Vec<String>>,
 }
@@ -51,11 +64,23 @@ impl Settings {
         let all = Layer::from_variables(env)?.over(all);
         let defaults = all.default_modules.unwrap_or_default();
         let request = |text: &String| text.parse().map_err(|why| Diagnostic::fault(format!("default_modules: {why}")));
+        let paths = |name| {
+            env.get(name).map(|list| std::env::split_paths(list.as_path()).filter(|path| !path.as_os_str().is_empty()))
+        };
+        let home_rules =
+            env.path("HOME").into_iter().flat_map(|home| [".modulerc.lua", ".modulerc"].map(|name| home.join(name)));
+        let site_rules = ["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"].into_iter().find_map(paths);
         Ok(Settings {
             dialect: match all.dialect {
-                Some(DialectName::Modules) => Dialect::MODULES,
-                Some(DialectName::Lmod) | None => Dialect::LMOD,
+                Some(DialectName::Modules) => Dialect::modules(env)?,
+                Some(DialectName::Lmod) | None => Dialect::lmod(env)?,
             },
+            strict: all.strict.unwrap_or(false),
+            pin_versions: switch(env, "LMOD_PIN_VERSIONS")?.unwrap_or(true),
+            tclsh: all.tclsh,
+            package_path: paths("LMOD_PACKAGE_PATH").into_iter().flatten().collect(),
+            site_name: env.text("LMOD_SITE_NAME").map(String::from),
+            rule_files: home_rules.chain(site_rules.into_iter().flatten()).collect(),
             quiet: all.quiet.unwrap_or(false),
             modulepath: all.modulepath,
             default_modules: defaults.iter().map(request).collect::<Result<_>>()?,
@@ -71,10 +96,9 @@ impl Layer {
             Err(error) if is_absent(path, error.kind()) => return Ok(Layer::default()),
             Err(error) => return Err(Diagnostic::io("read", path, error)),
         };
-        serde_saphyr::from_str::<Option<Layer>>(&text).map(Option::unwrap_or_default).map_err(|error| {
-            let line = error.location().and_then(|place| u32::try_from(place.line()).ok());
-            Diagnostic::fault(error.without_snippet().to_string()).at(path, line)
-        })
+        serde_saphyr::from_str::<Option<Layer>>(&text)
+            .map(Option::unwrap_or_default)
+            .map_err(|error| yaml_fault(&error, path))
     }
 
     fn from_variables(env: &Environment) -> Result<Self> {
@@ -86,15 +110,21 @@ impl Layer {
                 Some("modules") => Some(DialectName::Modules),
                 Some(other) => return Err(bad_variable("RMOD_DIALECT", other, &["lmod", "modules"])),
             },
-            quiet: switch(env, "RMOD_QUIET")?,
+            strict: switch(env, "RMOD_STRICT")?,
+            // To Lmod any value at all means quiet.
+            quiet: switch(env, "RMOD_QUIET")?.or(env.text("LMOD_QUIET").or(env.text("LMOD_EXPERT")).map(|_| true)),
+            tclsh: env.text("RMOD_TCLSH").map(PathBuf::from),
             modulepath: env.get("RMOD_MODULEPATH").map(|path| std::env::split_paths(path.as_path()).collect()),
-            default_modules: list("RMOD_DEFAULT_MODULES").map(|items| items.map(String::from).collect()),
+            default_modules: (list("RMOD_DEFAULT_MODULES").or_else(|| list("LMOD_SYSTEM_DEFAULT_MODULES")))
+                .map(|items| items.filter(|item| *item != "__NO_SYSTEM_DEFAULT_MODULES__").map(String::from).collect()),
         })
     }
 
     fn over(self, lower: Layer) -> Layer {
         Layer {
             dialect: self.dialect.or(lower.dialect),
+            strict: self.strict.or(lower.strict),
+            tclsh: self.tclsh.or(lower.tclsh),
             quiet: self.quiet.or(lower.quiet),
             modulepath: self.modulepath.or(lower.modulepath),
             default_modules: self.default_modules.or(lower.default_modules),
@@ -102,11 +132,17 @@ impl Layer {
     }
 }
 
+pub fn yaml_fault(error: &serde_saphyr::Error, path: &Path) -> Diagnostic {
+    let line = error.location().and_then(|place| u32::try_from(place.line()).ok());
+    let text = error.without_snippet().to_string();
+    Diagnostic::fault(text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message)).at(path, line)
+}
+
 fn is_absent(path: &Path, error: ErrorKind) -> bool {
     matches!(error, ErrorKind::NotFound | ErrorKind::NotADirectory) || !path.exists()
 }
 
-fn switch(env: &Environment, name: &str) -> Result<Option<bool>> {
+pub fn switch(env: &Environment, name: &str) -> Result<Option<bool>> {
     let read = |text: &str| match text.to_ascii_lowercase().as_str() {
         "1" | "yes" | "true" | "on" => Ok(true),
         "0" | "no" | "false" | "off" => Ok(false),

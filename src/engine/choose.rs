@@ -27,9 +27,28 @@ impl Session<'_> {
             return Ok((found.0, Choice::Present(found.1.module.id.clone())));
         }
         let is_user = asker == Asker::User;
+        if asker != Asker::File(Bond::Firm) {
+            let loads_again =
+                matches!(asker, Asker::File(Bond::Load | Bond::Always | Bond::Lasting)) && self.dialect().loads_again;
+            let is_content =
+                if is_user { requirement.any_of.len() > 1 } else { !loads_again && matches!(asker, Asker::File(_)) };
+            if let Some((index, module)) =
+                is_content.then(|| self.first(requirement, |request| self.loaded(request))).flatten()
+            {
+                return Ok((index, Choice::Present(module.id.clone())));
+            }
+            // A script is a leaf, so there is nothing to solve unless a later manifest may want another version.
+            if let Some((index, file)) = self.first(requirement, |request| self.best_of(request))
+                && self.catalog.manifest(&file).is_none()
+                && (!is_user || self.later_goals().is_empty())
+            {
+                return Ok((index, Choice::File(file)));
+            }
+        }
         let mut advised = self.advised(requirement);
         if advised.is_none() {
-            if let Some((index, module)) = self.first(requirement, |request| self.loaded(request)).filter(|_| !is_user)
+            if let Some((index, module)) =
+                self.first(requirement, |request| self.loaded(request)).filter(|_| matches!(asker, Asker::File(_)))
             {
                 return Ok((index, Choice::Present(module.id.clone())));
             }
@@ -39,6 +58,10 @@ impl Session<'_> {
         let (index, file) = advised.ok_or_else(|| self.catalog.missing(&requirement.any_of[0]))?;
         let is_loaded = self.active.iter().any(|module| module.id == file.id);
         Ok((index, if is_loaded && !is_user { Choice::Present(file.id.clone()) } else { Choice::File(file) }))
+    }
+
+    fn best_of(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+        self.catalog.meaning(request).ok()?.best().cloned()
     }
 
     fn first<T>(&self, requirement: &Requirement, find: impl Fn(&Request) -> Option<T>) -> Option<(usize, T)> {
@@ -61,12 +84,13 @@ impl Session<'_> {
         let (held, later) = (self.held(), self.later_goals());
         let solve = || solve::solve(self.catalog, &held, &goal, &later);
         let lacks_a_name = |failure: &Failure| matches!(failure, Failure::DeadEnds(ends) if ends.iter().any(|end| matches!(end, DeadEnd::Missing(_))));
-        let failure =
-            match solve().or_else(|no| if lacks_a_name(&no) && self.catalog.widen() { solve() } else { Err(no) }) {
-                Ok(plan) => return Ok(plan),
-                Err(failure) => failure,
-            };
-        let best = self.first(requirement, |request| self.catalog.meaning(request).ok()?.best().cloned());
+        let failure = match solve()
+            .or_else(|no| if lacks_a_name(&no) && !self.trying && self.catalog.widen() { solve() } else { Err(no) })
+        {
+            Ok(plan) => return Ok(plan),
+            Err(failure) => failure,
+        };
+        let best = self.first(requirement, |request| self.best_of(request));
         match best {
             // The clash comes up again as the files run, and is forced there.
             Some((_, file)) if self.force && !lacks_a_name(&failure) => Ok(vec![file]),
@@ -85,8 +109,14 @@ impl Session<'_> {
                 return goals;
             }
         }
+        let is_declared =
+            |next: &&Request| self.best_of(next).is_some_and(|file| self.catalog.manifest(&file).is_some());
         goals.extend(
-            self.agenda.iter().rev().map(|next| Goal { requirement: next.clone().into(), origin: Origin::User }),
+            self.agenda
+                .iter()
+                .rev()
+                .filter(is_declared)
+                .map(|next| Goal { requirement: next.clone().into(), origin: Origin::User }),
         );
         goals
     }
@@ -105,7 +135,7 @@ impl Session<'_> {
                 changes_modulepath: false,
             };
             Held {
-                file: Rc::new(ModuleFile::new(module.id.clone(), module.file.clone())),
+                file: Rc::new(module.modulefile()),
                 manifest: Rc::new(manifest),
                 uses: live.map(|(_, used)| used).collect(),
                 automatic: module.automatic && !module.sticky,

@@ -1,11 +1,15 @@
 //! What the user can ask of a session. After an error the session is to be dropped.
 
+use std::rc::Rc;
+
 use super::load::Asker;
 use super::{Notice, Session};
-use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
+use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::env::Owner;
 use crate::modulefile::Requirement;
 use crate::name::{ModuleId, Request};
+use crate::solve::Universe;
+use crate::state::Loaded;
 
 impl Session<'_> {
     pub fn load(&mut self, requests: &[Request]) -> Result<()> {
@@ -22,66 +26,64 @@ impl Session<'_> {
         self.settle()
     }
 
-    /// A module that is missing is passed over in silence, and one that declines with a warning.
     pub fn try_load(&mut self, requests: &[Request]) -> Result<()> {
-        for request in requests {
-            let savepoint = self.savepoint();
-            match self.load_any(std::slice::from_ref(request)) {
-                Err(error) if matches!(error.cause, Cause::Missing | Cause::Declined) => {
-                    self.roll_back(savepoint);
-                    self.advice.clear();
-                    if error.cause == Cause::Declined {
-                        self.warn(error);
-                    }
-                }
-                other => other?,
-            }
-        }
-        Ok(())
+        requests.chunks(1).try_for_each(|request| self.attempt(|session| session.load_any(request)))
     }
 
     /// Asking for a module that is not loaded is no failure: the shell is as it was asked to be.
     pub fn unload(&mut self, requests: &[Request]) -> Result<()> {
         // One of them may take another along, so all are looked up first.
         let found: Vec<_> = requests.iter().map(|request| (request, self.present(request))).collect();
-        for (request, id) in found {
-            let Some(id) = id else {
-                if let Some(hint) = self.not_loaded(request).hint.take() {
-                    self.notices.push(Notice::Note(format!("{request} is not loaded; {hint}")));
+        for (request, module) in found {
+            match module {
+                Some(module) if module.sticky && !self.force && self.dialect().sticky_unload_fails => {
+                    return Err(stays(&module.id));
                 }
-                continue;
-            };
-            if !self.force && self.active.iter().any(|module| module.id == id && module.sticky) {
-                let hint = format!("module --force unload {id}");
-                let refusal = Diagnostic::refused(format!("{id} is sticky, and stays loaded")).hint(hint);
-                if self.catalog.settings.dialect.sticky_unload_fails {
-                    return Err(refusal);
+                Some(module) if module.sticky && !self.force => self.warn(stays(&module.id)),
+                Some(module) => {
+                    self.dismissed.push(module.id.clone());
+                    self.dismiss(&module.id)?;
+                    self.settle()?;
                 }
-                self.warn(refusal);
-                continue;
+                None => {
+                    let note =
+                        self.not_loaded(request).hint.take().map(|hint| format!("{request} is not loaded; {hint}"));
+                    self.notices.extend(note.map(Notice::Note));
+                }
             }
-            self.remove(&id);
         }
-        self.settle()
+        Ok(())
     }
 
     /// With no `old`, the loaded module of the new one's name goes.
     pub fn swap(&mut self, old: Option<&Request>, new: &Request) -> Result<()> {
         let old = match old {
-            Some(old) => self.present(old).ok_or_else(|| self.not_loaded(old))?,
+            Some(old) => self.present(old).ok_or_else(|| self.not_loaded(old)),
             None => {
                 let id = self.catalog.best(new)?.id.clone();
-                let same = self.active.iter().find(|module| module.id.same_name(&id)).map(|module| module.id.clone());
+                let same = self.active.iter().rfind(|module| module.id.same_name(&id)).cloned();
                 let hint = format!("module load {new}");
-                same.ok_or_else(|| Diagnostic::refused(format!("no version of {} is loaded", id.name())).hint(hint))?
+                same.ok_or_else(|| Diagnostic::refused(format!("no version of {} is loaded", id.name())).hint(hint))
             }
         };
-        self.remove(&old);
-        self.settle()?;
+        let old = match old {
+            Err(_) if self.dialect().swap_needs_nothing => return self.load(std::slice::from_ref(new)),
+            old => old?,
+        };
+        self.dismissed.push(old.id.clone());
+        let left_behind = self.leave_with_dependents(&old.id);
+        self.sweep(&left_behind.its_own());
+        self.park_unreachable();
         let when = Owner(self.next_owner);
         let id = self.require(&new.clone().into(), Asker::User)?;
-        self.note_replacement(&old, &id, when);
+        let takes_its_place =
+            |new: &Loaded| new.id.same_name(&old.id) || new.families.iter().any(|f| old.families.contains(f));
+        if old.sticky && !self.active.iter().any(|module| takes_its_place(module)) {
+            self.object(stays(&old.id))?;
+        }
+        self.note_replacement(&old.id, &id, when);
         self.named.push(id);
+        self.bring_back(left_behind, true)?;
         self.settle()
     }
 
@@ -114,23 +116,10 @@ impl Session<'_> {
         self.redefine = true;
     }
 
-    /// Runs every loaded module's file again.
-    pub fn update(&mut self) -> Result<()> {
-        let named: Vec<_> = self.active.iter().filter(|module| !module.automatic).cloned().collect();
-        let inactive = self.inactive.clone();
-        self.remove_all(true);
-        for module in named {
-            self.require(&module.asked.clone().into(), Asker::Hierarchy { automatic: false })?;
-        }
-        self.inactive = inactive;
-        self.settle()
-    }
-
     /// The active or inactive module that answers a request.
-    fn present(&self, request: &Request) -> Option<ModuleId> {
-        let find = || self.loaded(request).or_else(|| self.find(request, &self.inactive, |module| &module.id));
-        let may_be_alias = || !self.active.is_empty() && self.catalog.meaning_anywhere(request).is_ok();
-        find().or_else(|| may_be_alias().then(find).flatten()).map(|module| module.id.clone())
+    fn present(&self, request: &Request) -> Option<Rc<Loaded>> {
+        let inactive = || self.inactive.iter().find(|module| module.answers(request, self.catalog.order()));
+        self.loaded(request).or_else(inactive).or_else(|| self.loaded_by_any_name(request)).cloned()
     }
 
     fn not_loaded(&self, request: &Request) -> Diagnostic {
@@ -138,4 +127,8 @@ impl Session<'_> {
         let hint = nearest(request.text(), names).map(|name| format!("did you mean {name}?"));
         Diagnostic::refused(format!("{request} is not loaded")).hint(hint)
     }
+}
+
+fn stays(id: &ModuleId) -> Diagnostic {
+    Diagnostic::refused(format!("{id} is sticky, and stays loaded")).hint(format!("module --force unload {id}"))
 }

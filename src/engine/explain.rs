@@ -60,6 +60,9 @@ impl Session<'_> {
 
     fn explain_dead_end(&self, dead_end: &DeadEnd) -> Diagnostic {
         match dead_end {
+            DeadEnd::Missing(goal) if self.trying && !matches!(goal.origin, Origin::Pick(_)) => {
+                Diagnostic::new(Cause::Missing, format!("no module {}", goal.requirement))
+            }
             DeadEnd::Missing(goal) => {
                 let mut error = self.catalog.missing(&goal.requirement.any_of[0]).chain(links(goal));
                 if goal.requirement.any_of.len() > 1 {
@@ -123,9 +126,23 @@ impl Session<'_> {
             None if self.inactive.iter().any(|module| module.id == *lost) => {
                 format!("{lost} would go out of reach, and {} needs it", holder.id)
             }
-            None => format!("cannot unload {lost}: {} needs it", holder.id),
+            None => {
+                let hint = format!("module unload {} {}", root.id.name(), lost.name());
+                return Diagnostic::refused(format!("cannot unload {lost}: {} needs it", holder.id))
+                    .chain(chain)
+                    .hint(hint);
+            }
         };
         Diagnostic::refused(message).chain(chain).hint(self.way_round(root))
+    }
+
+    /// The same as a warning, for a script, which goes on without what it asked for.
+    pub(super) fn explain_loss(&self, holder: &Loaded, edge: &Edge, lost: &ModuleId) -> Diagnostic {
+        let fate = match self.replacements.iter().rfind(|replacement| replacement.old == *lost) {
+            Some(replacement) => format!("{} has replaced it", replacement.new),
+            None => "it is no longer loaded".to_owned(),
+        };
+        Diagnostic::refused(format!("{} needs {lost}, and {fate}", holder.id)).at(&holder.file, edge.requirement.line)
     }
 
     fn way_round(&self, obstacle: &Loaded) -> String {

@@ -6,15 +6,18 @@ use std::rc::Rc;
 use rustix::process::{Resource, getrlimit};
 
 use super::{Notice, Session};
+use crate::config::Dependent;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Change, Environment, Key, Kind, Value};
+use crate::modulefile::{Bond, Moment};
+use crate::shell::Difference;
 use crate::state::{Loaded, State};
 
 /// Linux's limit on `NAME=VALUE`. Past it the shell could start no program, not even rmod.
 const VARIABLE_LIMIT: usize = 128 << 10;
 
 pub struct Outcome {
-    pub changes: Vec<Change>,
+    pub difference: Difference,
     pub notices: Vec<Notice>,
     pub state: State,
 }
@@ -38,38 +41,63 @@ impl List {
 }
 
 impl Session<'_> {
-    pub fn finish(mut self) -> Result<Outcome> {
+    pub fn finish(&mut self) -> Result<Outcome> {
         self.check_requirements()?;
+        if let Some(lost) = self.inactive.iter().find(|module| self.named.contains(&module.id)) {
+            let refusal =
+                Diagnostic::refused(format!("cannot load {}: the same command takes its tree off MODULEPATH", lost.id));
+            self.object(
+                refusal.chain(self.replacements.iter().map(|gone| format!("{} replaces {}", gone.new, gone.old))),
+            )?;
+        }
         let inactive = std::mem::take(&mut self.inactive);
-        self.inactive = inactive.into_iter().filter(|module| !module.automatic || self.is_wanted(module)).collect();
+        self.inactive = inactive
+            .into_iter()
+            .filter(|module| !module.automatic || module.sticky || self.is_wanted(module))
+            .collect();
         let mut notices = Vec::new();
         for notice in std::mem::take(&mut self.notices).into_iter().chain(self.summary().map(Notice::Note)) {
-            if !notices.contains(&notice) {
+            if matches!(notice, Notice::Said(_)) || !notices.contains(&notice) {
                 notices.push(notice);
             }
         }
 
         let env = &self.catalog.env;
-        let mut changes = self.ledger.changes(self.redefine);
+        let mut difference = Difference { changes: self.ledger.changes(self.redefine), ..Difference::default() };
+        for (moment, code) in &self.code {
+            let place = if *moment == Moment::Before { &mut difference.before } else { &mut difference.after };
+            place.append(code);
+        }
         for list in &LISTS {
             let value = list.value(&self.active);
             if value.as_ref() != env.get(list.variable).filter(|found| !found.is_empty()) {
-                changes.push(Change { key: Key::own(list.variable), value });
+                difference.changes.push(Change { key: Key::own(list.variable), value });
             }
         }
-        let state = State { active: self.active, inactive: self.inactive, histories: self.ledger.close() };
-        changes.extend(state.write(env));
-        check_size(env, &changes)?;
-        Ok(Outcome { changes, notices, state })
+        let state =
+            State { active: self.active.clone(), inactive: self.inactive.clone(), histories: self.ledger.close() };
+        difference.changes.extend(state.write(env));
+        check_size(env, &difference.changes)?;
+        Ok(Outcome { difference, notices, state })
     }
 
     /// Checked at the end, since a later step of the command may mend what an earlier one broke.
     fn check_requirements(&mut self) -> Result<()> {
         self.relink();
+        let objects = self.catalog.settings.strict || self.dialect().dependent == Dependent::Objects;
         for (holder, index) in self.dangling() {
             let edge = &holder.edges[index];
-            if let Some(lost) = &edge.target {
-                self.object(self.explain_broken(&holder, edge, lost))?;
+            let Some(lost) = &edge.target else { continue };
+            let was_replaced = self.replacements.iter().any(|replacement| replacement.old == *lost);
+            let was_loaded = was_replaced || self.before.0.iter().any(|module| module.id == *lost);
+            // A bundle that merely loads a module does not miss it when the user unloads it.
+            let is_loose =
+                matches!(edge.bond, Bond::Load | Bond::Always) && self.dialect().tcl_like_lmod && !was_replaced;
+            match edge.bond {
+                Bond::Firm => self.object(self.explain_broken(&holder, edge, lost))?,
+                _ if is_loose || !was_loaded => {}
+                _ if objects => self.object(self.explain_broken(&holder, edge, lost))?,
+                _ => self.warn(self.explain_loss(&holder, edge, lost)),
             }
             self.edit(&holder.id, |module| module.edges[index].target = None);
         }
@@ -79,7 +107,11 @@ impl Session<'_> {
     /// What happened that the user did not ask for.
     fn summary(&self) -> impl Iterator<Item = String> + use<> {
         let (was_active, was_inactive) = &self.before;
-        let now = |old: &Loaded| self.active.iter().find(|module| module.id.same_name(&old.id));
+        let now = |old: &Loaded| {
+            let mut same_name = self.active.iter().filter(|module| module.id.same_name(&old.id));
+            let is_new = |module: &&Rc<Loaded>| was_active.iter().all(|other| other.id != module.id);
+            same_name.clone().find(|module| module.id == old.id).or_else(|| same_name.find(is_new))
+        };
         let is_inactive = |old: &Loaded| self.inactive.iter().any(|module| module.id == old.id);
         let (mut replaced, mut reloaded, mut gone) = (Vec::new(), Vec::new(), Vec::new());
         for old in was_active {

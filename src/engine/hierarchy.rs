@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Session;
 use super::load::Asker;
+use super::{Errand, Session};
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::env::Owner;
-use crate::name::Request;
+use crate::name::{Fit, Request};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -20,9 +20,9 @@ impl Session<'_> {
         self.follow_modulepath()
     }
 
-    pub(super) fn follow_modulepath(&mut self) -> Result<()> {
+    fn follow_modulepath(&mut self) -> Result<()> {
         for _ in 0..ROUND_LIMIT {
-            let now = self.ledger.get(&self.modulepath_key);
+            let now = Some(self.ledger.get(&self.modulepath_key));
             if now == std::mem::replace(&mut self.settled, now.clone()) {
                 return Ok(());
             }
@@ -30,7 +30,7 @@ impl Session<'_> {
                 match self.active.iter().find(|other| other.id.same_name(&module.id)) {
                     Some(other) if other.owner != module.owner || !self.is_stale(&module) => continue,
                     Some(_) => self.remove(&module.id),
-                    None if module.automatic && !self.is_wanted(&module) => continue,
+                    None if module.automatic && !module.sticky && !self.is_wanted(&module) => continue,
                     None => {}
                 }
                 self.revive(module)?;
@@ -41,10 +41,30 @@ impl Session<'_> {
             .hint(hint))
     }
 
+    /// Between a module's unload and its successor's load, what lay behind it waits as inactive. It does not
+    /// fall back on another tree yet: the successor will most likely open a better one.
+    pub(super) fn park_unreachable(&mut self) {
+        if self.settled.as_ref() == Some(&self.ledger.get(&self.modulepath_key)) {
+            return;
+        }
+        self.settled = None;
+        let waiting = std::mem::take(&mut self.inactive);
+        for module in self.active.clone() {
+            if self.active.iter().any(|other| other.owner == module.owner) && self.is_stale(&module) {
+                self.remove(&module.id);
+                self.inactive.push(module);
+            }
+        }
+        self.inactive.extend(waiting);
+    }
+
     /// Whether its name now leads to another file, or to none.
     fn is_stale(&self, module: &Loaded) -> bool {
+        if module.asked.path().starts_with('/') || !module.declared && !self.dialect().follows_modulepath {
+            return false;
+        }
         // The solver chose a declared module's version, so the request is not made again while that is there.
-        let request = if module.declared { Request::exactly(&module.id) } else { module.asked.clone() };
+        let request = if module.declared { module.exactly() } else { module.asked.clone() };
         match self.catalog.meaning(&request).as_ref().map(|meaning| meaning.best()) {
             Ok(Some(file)) if !module.declared || file.id == module.id => file.path != module.file,
             // A file that was deleted under a tree that is still there changes nothing.
@@ -59,22 +79,30 @@ impl Session<'_> {
     }
 
     fn revive(&mut self, module: Rc<Loaded>) -> Result<()> {
-        let savepoint = self.savepoint();
-        let agenda = std::mem::take(&mut self.agenda);
-        let outcome = match self.catalog.meaning(&module.asked).map(|meaning| meaning.best().is_some()) {
-            Ok(false) => Err(Diagnostic::new(Cause::Missing, "")),
-            _ => self.require(&module.asked.clone().into(), Asker::Hierarchy { automatic: module.automatic }),
-        };
-        self.agenda = agenda;
+        let finds = |request: &Request| self.catalog.meaning(request).map(|meaning| meaning.best().cloned());
+        let finds_none = |request: &Request| finds(request).is_ok_and(|file| file.is_none());
+        let has_own_file = module.declared
+            && finds(&module.exactly()).is_ok_and(|file| file.is_some_and(|file| file.path == module.file));
+        // An alias that was given in a tree may have gone with it.
+        let was_alias = module.asked.fit(&module.id, self.catalog.order()) == Fit::No && finds_none(&module.asked);
+        let request = if has_own_file || was_alias { module.exactly() } else { module.asked.clone() };
+        if finds_none(&request) {
+            self.inactive.push(module);
+            return Ok(());
+        }
+        let outer = (std::mem::take(&mut self.agenda), std::mem::replace(&mut self.errand, Errand::Following));
+        self.advice.clear();
+        let outcome = self.require(&request.into(), Asker::Again { automatic: module.automatic });
+        (self.agenda, self.errand) = outer;
         self.advice.clear();
         match outcome {
-            Ok(_) => self.relink(),
+            Ok(id) => {
+                self.edit(&id, |again| again.asked = module.asked.clone());
+                self.relink();
+            }
             Err(error) if error.cause == Cause::Fault => return Err(error),
             Err(error) => {
-                self.roll_back(savepoint);
-                if error.cause != Cause::Missing {
-                    self.warn(error);
-                }
+                self.warn(error);
                 self.inactive.push(module);
             }
         }
@@ -103,12 +131,9 @@ impl Session<'_> {
 
     /// Its dependencies stay where they are.
     fn reload_alone(&mut self, module: &Loaded) -> Result<()> {
-        self.active.retain(|other| other.owner != module.owner);
-        self.ledger.withdraw(module.owner);
-        self.sync_modulepath();
+        self.withdraw(&module.id, true);
         self.advice.clear();
-        let id =
-            self.require(&Request::exactly(&module.id).into(), Asker::Hierarchy { automatic: module.automatic })?;
+        let id = self.require(&module.exactly().into(), Asker::Again { automatic: module.automatic })?;
         self.edit(&id, |again| again.asked = module.asked.clone());
         Ok(())
     }

@@ -1,39 +1,40 @@
-//! The session as the host of a file that is being loaded: what each directive does.
+//! The session as the host of a file that is being loaded or unloaded: what each directive does.
 
+use std::rc::Rc;
+
+use super::finish::LISTS;
 use super::{Notice, Session};
 use crate::diagnostic::{Cause, Diagnostic, Result};
-use crate::env::{Key, Kind, Op, Value};
+use crate::env::{Environment, Key, Kind, Op, Value};
 use crate::machine;
-use crate::modulefile::{Directive, Host, Mode, Needs, Requirement};
-use crate::state::{self, Loaded};
+use crate::modulefile::{Bond, Directive, Host, Mode, ModuleFile, Needs};
+use crate::name::{ModuleId, Request};
+use crate::state;
 
 impl Host for Session<'_> {
     fn mode(&self) -> Mode {
-        Mode::Load
-    }
-
-    fn variable(&mut self, name: &str) -> Option<Value> {
-        if let Some(list) = super::finish::LISTS.iter().find(|list| list.variable == name) {
-            return list.value(&self.active);
-        }
-        let setter = Key::new(Kind::Variable, name).ok().and_then(|key| Some(self.ledger.ops(&key).last()?.0));
-        if let Some(module) = self.active.iter().find(|module| Some(module.owner) == setter) {
-            let name = module.id.name().to_owned();
-            let reader = &mut self.frame().module;
-            if reader.declared && !reader.reads.contains(&name) {
-                reader.reads.push(name);
-            }
-        }
-        self.ledger.variable(name)
+        self.frames.last().map_or(Mode::Load, |frame| frame.mode)
     }
 
     fn perform(&mut self, directive: Directive) -> Result<()> {
         match directive {
+            // These act alike in both directions, as they do in the older tools.
+            Directive::Lasting(key, op) => self.edit_for_good(&key, op)?,
+            Directive::Require(requirement, Bond::Lasting) => self.depend(requirement, Bond::Lasting)?,
+            Directive::Unload(request) => self.unload_for_file(&request)?,
+            Directive::Code(moment, code) => self.code.push((moment, code)),
+            Directive::Say(text) => self.notices.push(Notice::Said(text)),
+            Directive::Warn(warning) => self.warn(warning),
+            _ if self.mode() == Mode::Unload => self.perform_at_unload(directive)?,
+
             Directive::Edit(key, op) => self.edit_value(&key, op)?,
             Directive::Require(requirement, bond) => self.depend(requirement, bond)?,
+            Directive::Try(requirement, bond) => self.attempt(|session| session.depend(requirement, bond))?,
+            Directive::Purge { force } => self.remove_all(force),
             Directive::Conflict(conflict) => self.conflict(conflict)?,
             Directive::Family(family) => self.join_family(family)?,
             Directive::Sticky => self.frame().module.sticky = true,
+            Directive::HasUnloadCode => self.frame().module.has_unload_code = true,
             Directive::Needs(needs) => self.check_needs(needs)?,
             Directive::Root(root) => self.check_root(&root),
             Directive::Message(text) => {
@@ -43,25 +44,80 @@ impl Host for Session<'_> {
                     self.notices.push(Notice::Message(text));
                 }
             }
-            Directive::Container(_) | Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
+            Directive::Container(_) | Directive::Property(..) => {}
+            Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
         }
         Ok(())
+    }
+
+    fn variable(&mut self, name: &str) -> Option<Value> {
+        if let Some(list) = LISTS.iter().find(|list| list.variable == name) {
+            return list.value(&self.active);
+        }
+        if self.frame().module.declared {
+            let setter = Key::new(Kind::Variable, name).ok().and_then(|key| Some(self.ledger.ops(&key).last()?.0));
+            let setter = self
+                .active
+                .iter()
+                .find(|module| Some(module.owner) == setter)
+                .map(|module| module.id.name().to_owned());
+            let reads = &mut self.frame().module.reads;
+            reads.extend(setter.filter(|setter| !reads.contains(setter)));
+        }
+        self.ledger.variable(name)
+    }
+
+    fn environment(&self) -> Environment {
+        let mut env = self.ledger.environment();
+        LISTS.iter().for_each(|list| env.set(list.variable, list.value(&self.active)));
+        env
+    }
+
+    fn asked(&self) -> Option<Request> {
+        self.frames.last().map(|frame| frame.module.asked.clone())
+    }
+
+    fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
+        self.frame().module.guarded = true;
+        self.loaded_for_script(request).map(|module| module.id.clone())
+    }
+
+    fn all_loaded(&self) -> Vec<ModuleFile> {
+        self.active.iter().map(|module| module.modulefile()).collect()
+    }
+
+    fn loading(&self) -> Vec<ModuleId> {
+        self.frames.iter().map(|frame| frame.module.id.clone()).collect()
+    }
+
+    fn available(&self, request: &Request) -> Option<ModuleId> {
+        self.catalog.available(request)
+    }
+
+    fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>> {
+        self.catalog.shadowed(file)
     }
 }
 
 impl Session<'_> {
-    fn edit_value(&mut self, key: &Key, op: Op) -> Result<()> {
-        let is_listed = super::finish::LISTS.iter().any(|list| key.is_variable(list.variable));
-        if is_listed || key.name().starts_with(state::PREFIX) {
-            return Err(Diagnostic::fault(format!("a module cannot change {key}: rmod keeps its record there")));
+    /// The ledger takes back what the older tools would invert, so those verbs do nothing here.
+    fn perform_at_unload(&mut self, directive: Directive) -> Result<()> {
+        let owner = self.frame().module.owner;
+        match directive {
+            // What the file removed at load comes back; only a removal that is new at unload holds.
+            Directive::Edit(key, op @ Op::Remove(_)) if !self.ledger.ops(&key).any(|step| step == (owner, &op)) => {
+                self.edit_for_good(&key, op)?;
+            }
+            Directive::Require(requirement, _) | Directive::Try(requirement, _) => {
+                self.frame().reached.push(requirement)
+            }
+            _ => {}
         }
-        let holds_nul = match &op {
-            Op::Set(value) => value.contains(&0),
-            _ => op.entries().is_some_and(|entries| entries.joined.contains(&0) || entries.separator.contains(&0)),
-        };
-        if holds_nul {
-            return Err(Diagnostic::fault(format!("the value of {key} holds a NUL byte, which no shell can carry")));
-        }
+        Ok(())
+    }
+
+    pub(super) fn edit_value(&mut self, key: &Key, op: Op) -> Result<()> {
+        check(key, &op)?;
         let owner = self.frame().module.owner;
         match *key == self.modulepath_key {
             true => self.edit_modulepath(owner, op),
@@ -70,43 +126,10 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn conflict(&mut self, conflict: Requirement) -> Result<()> {
-        let other = conflict.any_of.iter().find_map(|request| self.loaded(request)).cloned();
-        let own = self.frame().module.clone();
-        if let Some(other) = other {
-            self.object(self.explain_conflict(&own.id, &other, &own, &conflict))?;
-        }
-        self.frame().module.conflicts.push(conflict);
-        Ok(())
-    }
-
-    /// A conflict holds whichever of the two is loaded first.
-    pub(super) fn check_conflicts_against(&mut self, new: &Loaded) -> Result<()> {
-        let names_it = |conflict: &&Requirement| {
-            conflict.any_of.iter().any(|request| self.find(request, std::slice::from_ref(new), |m| &m.id).is_some())
-        };
-        let found = self.active.iter().find_map(|other| Some((other, other.conflicts.iter().find(names_it)?)));
-        match found {
-            Some((other, conflict)) => self.object(self.explain_conflict(&new.id, other, other, conflict)),
-            None => Ok(()),
-        }
-    }
-
-    fn join_family(&mut self, family: String) -> Result<()> {
-        let rival = self.active.iter().find(|module| module.families.contains(&family)).map(|module| module.id.clone());
-        let frame = self.frame();
-        if let Some(rival) = rival {
-            let message = format!("cannot load {} beside {rival}: both are of the family {family}", frame.module.id);
-            frame.rival = Some(rival);
-            return Err(Diagnostic::refused(message));
-        }
-        let id = frame.module.id.clone();
-        let variable = format!("LMOD_FAMILY_{}", family.to_uppercase());
-        frame.module.families.push(family);
-        let version = id.version().map(|version| (format!("{variable}_VERSION"), version));
-        for (name, value) in [(variable, id.name())].into_iter().chain(version) {
-            self.edit_value(&Key::new(Kind::Variable, &name).map_err(Diagnostic::fault)?, Op::Set(value.into()))?;
-        }
+    fn edit_for_good(&mut self, key: &Key, op: Op) -> Result<()> {
+        check(key, &op)?;
+        self.ledger.impose(key, op);
+        self.sync_modulepath();
         Ok(())
     }
 
@@ -131,5 +154,20 @@ impl Session<'_> {
         {
             self.warn(Diagnostic::refused(format!("{}: its root, {root}, does not exist", frame.module.id)));
         }
+    }
+}
+
+pub(super) fn check(key: &Key, op: &Op) -> Result<()> {
+    let is_own = key.name().starts_with(state::PREFIX) || LISTS.iter().any(|list| key.is_variable(list.variable));
+    if is_own {
+        return Err(Diagnostic::fault(format!("a module cannot change {key}: rmod keeps its record there")));
+    }
+    let holds_nul = match op {
+        Op::Set(value) => value.contains(&0),
+        _ => op.entries().is_some_and(|entries| entries.joined.contains(&0) || entries.separator.contains(&0)),
+    };
+    match holds_nul {
+        true => Err(Diagnostic::fault(format!("the value of {key} holds a NUL byte, which no shell can carry"))),
+        false => Ok(()),
     }
 }

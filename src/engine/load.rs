@@ -6,13 +6,14 @@ use foldhash::HashSet;
 
 use super::choose::Choice;
 use super::explain::link;
-use super::{Frame, Replacement, Session};
+use super::{Errand, Frame, Replacement, Session};
+use crate::config::Second;
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::env::Owner;
-use crate::modulefile::{Bond, ModuleFile, Requirement};
+use crate::modulefile::{Bond, Mode, ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
 use crate::solve::Universe;
-use crate::state::{Edge, Loaded};
+use crate::state::Loaded;
 
 const CHAIN_LIMIT: usize = 10_000;
 /// Files nest on the stack, so each so many get a fresh stretch of it.
@@ -24,129 +25,189 @@ pub enum Asker {
     User,
     File(Bond),
     /// A module that was loaded is being loaded again.
-    Hierarchy {
+    Again {
         automatic: bool,
     },
 }
 
 impl Session<'_> {
-    /// A requirement of the file that is being evaluated.
-    pub(super) fn depend(&mut self, requirement: Requirement, bond: Bond) -> Result<()> {
-        self.frame().wants = Some(requirement.clone());
-        let met = self.require(&requirement, Asker::File(bond));
-        let Frame { module, wants, .. } = self.frame();
-        *wants = None;
-        match met {
-            Ok(target) => module.edges.push(Edge { requirement, bond, target: Some(target) }),
-            Err(mut error) => {
-                error.chain.insert(0, link(&module.id, &module.file, &requirement));
-                return Err(error);
-            }
-        }
-        Ok(())
-    }
-
     /// An alternative that declines or does not fit is rolled back, and the next is tried.
     pub(super) fn require(&mut self, requirement: &Requirement, asker: Asker) -> Result<ModuleId> {
         let (index, file) = match self.choose(requirement, asker)? {
             (_, Choice::Present(id)) => return Ok(id),
             (index, Choice::File(file)) => (index, file),
         };
-        let savepoint = (requirement.any_of.len() > 1).then(|| self.savepoint());
-        match (self.activate(file, &requirement.any_of[index], asker), savepoint) {
-            (Err(declined), Some(savepoint)) if declined.cause != Cause::Fault => {
-                self.roll_back(savepoint);
-                self.advice.clear();
-                let others = requirement.any_of.iter().enumerate().filter(|(other, _)| *other != index);
-                let others = Requirement { any_of: others.map(|(_, other)| other.clone()).collect(), ..*requirement };
-                self.require(&others, asker).map_err(|error| match error.cause {
-                    Cause::Missing => declined,
-                    _ => error.chain([format!("tried before: {}", declined.message)]),
-                })
-            }
-            (outcome, _) => outcome,
+        let savepoint = self.savepoint();
+        let declined = match self.activate(file, &requirement.any_of[index], asker) {
+            Ok(id) => return Ok(id),
+            Err(declined) => declined,
+        };
+        // Also with no alternative: a script may catch the failure and go on.
+        self.roll_back(savepoint);
+        self.advice.clear();
+        if requirement.any_of.len() == 1 || declined.cause == Cause::Fault {
+            return Err(declined);
         }
+        let others = requirement.any_of.iter().enumerate().filter(|(other, _)| *other != index);
+        let others = Requirement { any_of: others.map(|(_, other)| other.clone()).collect(), ..*requirement };
+        self.require(&others, asker).map_err(|error| match error.cause {
+            Cause::Missing => declined,
+            _ => error.chain([format!("tried before: {}", declined.message)]),
+        })
+    }
+
+    /// A module that is missing is passed over in silence, and one that declines with a warning.
+    pub(super) fn attempt(&mut self, load: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let was_trying = std::mem::replace(&mut self.trying, true);
+        let outcome = load(self);
+        self.trying = was_trying;
+        match outcome {
+            Err(error) if error.cause == Cause::Declined => self.warn(error),
+            Err(error) if error.cause == Cause::Missing => {}
+            other => return other,
+        }
+        Ok(())
     }
 
     fn activate(&mut self, mut file: Rc<ModuleFile>, asked: &Request, asker: Asker) -> Result<ModuleId> {
-        let mut automatic = matches!(asker, Asker::File(_) | Asker::Hierarchy { automatic: true });
-        if let Some(old) = self.active.iter().find(|module| module.id.same_name(&file.id)).cloned() {
+        let mut automatic = match asker {
+            Asker::User | Asker::File(Bond::Always | Bond::Lasting) => false,
+            Asker::File(_) => true,
+            Asker::Again { automatic } => automatic,
+        };
+        let mut asked = asked.clone();
+        if let Some(old) = self.predecessor(&file)? {
             if old.id == file.id {
-                self.reassert(&old.id);
-                if !self.catalog.settings.dialect.loads_again {
+                if asker == Asker::User {
+                    self.reassert(&old.id);
+                }
+                if !self.dialect().loads_again {
                     self.edit(&old.id, |module| module.automatic &= automatic);
                     return Ok(old.id.clone());
+                }
+                // The name alone found the version that was loaded, so it says nothing new of what is wanted.
+                if old.declared && !old.automatic && asked.text() == old.id.name() {
+                    asked = old.asked.clone();
                 }
             }
             automatic &= old.automatic;
             self.displace(&old.id, &file.id, asker)?;
             // The file may have been reached through the module that has just gone.
-            let again = self.catalog.meaning(&Request::exactly(&file.id))?.best().cloned();
-            file = again.map_or_else(|| self.catalog.best(asked), Ok)?;
+            if !asked.path().starts_with('/') {
+                let again = self.catalog.meaning(&Request::exactly(&file.id))?.best().cloned();
+                file = again.map_or_else(|| self.catalog.best(&asked), Ok)?;
+            }
         }
-        if let Some(refusal) = self.catalog.forbidden(&file) {
-            return Err(refusal);
+        self.catalog.admit(&file)?;
+        if self.errand == Errand::Following && self.dismissed.contains(&file.id) && matches!(asker, Asker::File(_)) {
+            return Err(Diagnostic::refused(format!("{} has just been unloaded", file.id)));
         }
+
+        let mut module = self.evaluate_without_rivals(&file, &asked, automatic, asker)?;
+        self.check_conflicts_against(&module)?;
+        for tag in self.catalog.tags(&file) {
+            module.sticky |= tag.ends_with("sticky");
+            module.automatic &= tag != "keep-loaded";
+        }
+        self.catalog.warnings_about(&file).into_iter().for_each(|text| self.warn(Diagnostic::refused(text)));
+        self.inactive.retain(|other| !other.id.same_name(&module.id));
+        Ok(self.register(module))
+    }
+
+    /// The loaded module whose place the file takes.
+    fn predecessor(&self, file: &ModuleFile) -> Result<Option<Rc<Loaded>>> {
+        let mut same_name = self.active.iter().filter(|module| module.id.same_name(&file.id));
+        let Some(old) = same_name.clone().find(|module| module.id == file.id).or(same_name.next_back()) else {
+            return Ok(None);
+        };
+        match self.dialect().second_version {
+            _ if old.id == file.id || old.declared || self.catalog.manifest(file).is_some() => Ok(Some(old.clone())),
+            Second::Replaces => Ok(Some(old.clone())),
+            Second::StaysBeside => Ok(None),
+            Second::IsRefused => {
+                let message = format!(
+                    "cannot load {} beside {}: this site does not replace a version by itself",
+                    file.id, old.id
+                );
+                Err(Diagnostic::refused(message).hint(format!("module swap {} {}", old.id, file.id)))
+            }
+        }
+    }
+
+    /// A file that meets a member of its family is rolled back, and starts again once that one has gone.
+    fn evaluate_without_rivals(
+        &mut self,
+        file: &ModuleFile,
+        asked: &Request,
+        automatic: bool,
+        asker: Asker,
+    ) -> Result<Loaded> {
         if self.frames.len() >= CHAIN_LIMIT {
             return Err(Diagnostic::fault(format!("a chain of dependencies is longer than {CHAIN_LIMIT} modules")));
         }
-
         let mut rivals = HashSet::default();
-        let module = loop {
-            let savepoint = self.savepoint();
-            let (frame, outcome) = self.evaluate(&file, asked, automatic, asker == Asker::User);
-            match frame.rival {
-                Some(rival) if rivals.insert(rival.clone()) => {
+        loop {
+            let (savepoint, said) = (self.savepoint(), self.notices.len());
+            let manifest = self.catalog.manifest(file);
+            let module = Loaded::new(file.id.clone(), file.path.clone(), asked.clone(), Owner(self.next_owner));
+            self.next_owner += 1;
+            let module = Loaded { automatic, declared: manifest.is_some(), ..module };
+            let frame = Frame { manifest, named: asker == Asker::User, ..Frame::new(Mode::Load, module) };
+            let (frame, outcome) = self.evaluate(frame, Some(file));
+            match (frame.rival, outcome) {
+                (Some(rival), _) if rivals.insert(rival.clone()) => {
                     self.roll_back(savepoint);
-                    self.displace_now(&rival, &file.id, asker)?;
+                    self.notices.truncate(said);
+                    self.displace(&rival, &file.id, asker)?;
                 }
-                _ => break outcome.map(|()| frame.module),
+                (_, Ok(())) => return Ok(frame.module),
+                (_, Err(mut error)) => {
+                    // To whoever asked for this module, one of its own that is missing is a refusal.
+                    error.cause = if error.cause == Cause::Missing { Cause::Refused } else { error.cause };
+                    return Err(error);
+                }
             }
-        };
-        // To whoever asked for this module, one of its own that is missing is a refusal.
-        let module = module.map_err(|mut error| {
-            error.cause = if error.cause == Cause::Missing { Cause::Refused } else { error.cause };
-            error
-        })?;
-        self.check_conflicts_against(&module)?;
-        if let Some(warning) = self.catalog.deprecated(&file) {
-            self.warn(Diagnostic::refused(warning));
         }
-        self.inactive.retain(|other| !other.id.same_name(&module.id));
-        self.active.push(Rc::new(module));
-        Ok(file.id.clone())
     }
 
-    fn evaluate(
-        &mut self,
-        file: &Rc<ModuleFile>,
-        asked: &Request,
-        automatic: bool,
-        named: bool,
-    ) -> (Frame, Result<()>) {
-        let catalog = self.catalog;
-        let manifest = catalog.manifest(file);
-        let module = Loaded::new(file.id.clone(), file.path.clone(), asked.clone(), Owner(self.next_owner));
-        self.next_owner += 1;
-        let module = Loaded { automatic, declared: manifest.is_some(), ..module };
-        self.frames.push(Frame { module, manifest, named, wants: None, rival: None });
-        let outcome = match self.frames.len() % FILES_PER_STACK {
-            0 => stacker::grow(STACK_SIZE, || catalog.languages.evaluate(file, self)),
-            _ => catalog.languages.evaluate(file, self),
+    /// Runs the file, if one is given, and then the site's hook.
+    pub(super) fn evaluate(&mut self, frame: Frame, file: Option<&ModuleFile>) -> (Frame, Result<()>) {
+        let languages = &self.catalog.languages;
+        let hook = languages.site_package().map(|site| (site, frame.module.modulefile()));
+        let event = if frame.mode == Mode::Load { "load" } else { "unload" };
+        let was_trying = std::mem::take(&mut self.trying);
+        self.frames.push(frame);
+        let outcome = match (file, self.frames.len() % FILES_PER_STACK) {
+            (None, _) => Ok(()),
+            (Some(file), 0) => stacker::grow(STACK_SIZE, || languages.evaluate(file, self)),
+            (Some(file), _) => languages.evaluate(file, self),
         };
+        let outcome = outcome.and_then(|()| hook.map_or(Ok(()), |(site, file)| site.announce(event, &file, self)));
+        self.trying = was_trying;
         (self.frames.pop().expect("this call pushed it"), outcome)
+    }
+
+    /// A script that loaded another version of its own name was a signpost: as in Lmod, only that one is listed.
+    fn register(&mut self, module: Loaded) -> ModuleId {
+        let is_one_a_name = self.dialect().second_version != Second::StaysBeside;
+        let Some(inner) = self.active.iter().find(|other| is_one_a_name && other.id.same_name(&module.id)).cloned()
+        else {
+            self.active.push(Rc::new(module));
+            return self.active[self.active.len() - 1].id.clone();
+        };
+        self.ledger.amend(|_, owner, _| *owner = if *owner == module.owner { inner.owner } else { *owner });
+        self.edit(&inner.id, |inner| {
+            inner.automatic = module.automatic;
+            inner.edges.extend(module.edges.into_iter().filter(|edge| edge.target.as_ref() != Some(&inner.id)));
+        });
+        inner.id.clone()
     }
 
     /// Unloads `old` to make room for `new`. As in Lmod, what lay behind it goes inactive in between.
     fn displace(&mut self, old: &ModuleId, new: &ModuleId, asker: Asker) -> Result<()> {
-        self.displace_now(old, new, asker)?;
-        if asker == Asker::User { self.follow_modulepath() } else { Ok(()) }
-    }
-
-    fn displace_now(&mut self, old: &ModuleId, new: &ModuleId, asker: Asker) -> Result<()> {
         if old != new {
             let Replacement { root, chain, .. } = self.note_replacement(old, new, Owner(self.next_owner)).clone();
-            if asker == Asker::File(Bond::Firm) && self.named.contains(old) {
+            if (asker == Asker::File(Bond::Firm) || self.errand == Errand::Following) && self.named.contains(old) {
                 let mut clash = Diagnostic::refused(format!("cannot load {root} beside {old}"));
                 // Without `--force`, the files above add their own links as the error passes them.
                 clash = clash.chain(chain.into_iter().filter(|_| self.force)).chain([format!("you asked for {old}")]);
@@ -154,6 +215,9 @@ impl Session<'_> {
             }
         }
         self.remove(old);
+        if asker == Asker::User && old.same_name(new) {
+            self.park_unreachable();
+        }
         Ok(())
     }
 

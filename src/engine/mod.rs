@@ -8,18 +8,24 @@ mod hierarchy;
 mod host;
 mod load;
 mod modulepath;
+mod relations;
+mod restore;
+mod takeover;
 mod unload;
 
 use std::rc::Rc;
 
 use crate::catalog::Catalog;
+use crate::config::Dialect;
 use crate::diagnostic::Diagnostic;
 use crate::env::{Key, Ledger, Mark, Owner, Value};
-use crate::modulefile::{Manifest, ModuleFile, Requirement};
+use crate::modulefile::{Manifest, Mode, ModuleFile, Moment, Requirement};
 use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
 use crate::state::{Loaded, State};
 pub use finish::Outcome;
+pub use restore::Wanted;
+pub use takeover::strangers;
 
 pub struct Session<'a> {
     catalog: &'a Catalog,
@@ -39,17 +45,34 @@ pub struct Session<'a> {
     agenda: Vec<Request>,
     /// The modules that the user's requests have loaded.
     named: Vec<ModuleId>,
+    /// The modules that the user has asked to be rid of.
+    dismissed: Vec<ModuleId>,
     replacements: Vec<Replacement>,
     notices: Vec<Notice>,
+    code: Vec<(Moment, Vec<u8>)>,
+    /// Whom the files that are being loaded serve.
+    errand: Errand,
+    /// A missing module is expected, and is not worth a search of every folder for an alias.
+    trying: bool,
     next_owner: u32,
     modulepath_key: Key,
-    /// The MODULEPATH with which the loaded modules last agreed.
-    settled: Option<Value>,
+    /// The MODULEPATH with which the loaded modules agree, if they do with any.
+    settled: Option<Option<Value>>,
     /// The shell may have lost its aliases, so all are given again.
     redefine: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Errand {
+    User,
+    /// A module is following MODULEPATH, and must not undo what the user has just asked for.
+    Following,
+    /// A list of modules is being loaded as it stands, so scripts load no others.
+    Restoring,
+}
+
 struct Frame {
+    mode: Mode,
     module: Loaded,
     manifest: Option<Rc<Manifest>>,
     /// The user asked for it, in this command.
@@ -58,6 +81,14 @@ struct Frame {
     wants: Option<Requirement>,
     /// A member of its family, which must go before the file starts again.
     rival: Option<ModuleId>,
+    /// At unload: the requirements that the file has come to.
+    reached: Vec<Requirement>,
+}
+
+impl Frame {
+    fn new(mode: Mode, module: Loaded) -> Self {
+        Frame { mode, module, manifest: None, named: false, wants: None, rival: None, reached: Vec::new() }
+    }
 }
 
 /// A module that gave way to another.
@@ -77,8 +108,10 @@ pub enum Notice {
     /// From rmod, on what it did.
     Note(String),
     Warning(Diagnostic),
-    /// From a module.
+    /// From a module that was loaded.
     Message(String),
+    /// What a script printed, which may be why it then failed.
+    Said(String),
 }
 
 struct Savepoint {
@@ -87,12 +120,13 @@ struct Savepoint {
     inactive: Vec<Rc<Loaded>>,
     replacements: usize,
     notices: usize,
+    code: usize,
 }
 
 impl<'a> Session<'a> {
     pub fn open(catalog: &'a Catalog, state: State, force: bool) -> Self {
         let State { active, inactive, histories } = state;
-        let (frames, advice, agenda, named, replacements, notices) = Default::default();
+        let (frames, advice, agenda, named, dismissed, replacements, notices, code) = Default::default();
         Session {
             catalog,
             force,
@@ -105,10 +139,14 @@ impl<'a> Session<'a> {
             advice,
             agenda,
             named,
+            dismissed,
             replacements,
             notices,
+            code,
+            errand: Errand::User,
+            trying: false,
             modulepath_key: Key::own("MODULEPATH"),
-            settled: catalog.env.get("MODULEPATH").cloned(),
+            settled: Some(catalog.env.get("MODULEPATH").cloned()),
             redefine: false,
         }
     }
@@ -124,7 +162,27 @@ impl<'a> Session<'a> {
 
     /// The loaded module that answers a request.
     pub fn loaded(&self, request: &Request) -> Option<&Rc<Loaded>> {
-        self.find(request, &self.active, |module| &module.id)
+        let by_family = || {
+            let is_named = |module: &&Rc<Loaded>| module.families.iter().any(|family| family == request.text());
+            self.active.iter().find(is_named).filter(|_| self.dialect().family_prefix.is_some())
+        };
+        let by_name = self.active.iter().rfind(|module| module.answers(request, self.catalog.order()));
+        by_name.or_else(|| self.find(request, &self.active, |module| &module.id)).or_else(by_family)
+    }
+
+    /// For the user's own questions, in which an alias is worth looking for everywhere.
+    pub fn loaded_by_any_name(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        let may_be_alias = || !self.active.is_empty() && self.catalog.meaning_anywhere(request).is_ok();
+        self.loaded(request).or_else(|| may_be_alias().then(|| self.loaded(request))?)
+    }
+
+    /// What scripts have printed, for a command that has failed.
+    pub fn said(&self) -> impl Iterator<Item = &Notice> {
+        self.notices.iter().filter(|notice| matches!(notice, Notice::Said(_)))
+    }
+
+    fn dialect(&self) -> &'a Dialect {
+        &self.catalog.settings.dialect
     }
 
     /// The trees are read only if the names alone do not tell.
@@ -158,6 +216,7 @@ impl<'a> Session<'a> {
             inactive: self.inactive.clone(),
             replacements: self.replacements.len(),
             notices: self.notices.len(),
+            code: self.code.len(),
         }
     }
 
@@ -165,7 +224,10 @@ impl<'a> Session<'a> {
         self.ledger.roll_back(savepoint.ledger);
         (self.active, self.inactive) = (savepoint.active, savepoint.inactive);
         self.replacements.truncate(savepoint.replacements);
-        self.notices.truncate(savepoint.notices);
+        self.code.truncate(savepoint.code);
+        let said: Vec<_> =
+            self.notices.drain(savepoint.notices..).filter(|notice| matches!(notice, Notice::Said(_))).collect();
+        self.notices.extend(said);
         self.sync_modulepath();
     }
 }

@@ -10,23 +10,32 @@ use crate::env::{End, Entries, IfPresent, Op, Owner, Value};
 
 impl Session<'_> {
     pub fn use_trees(&mut self, folders: &[PathBuf], end: End, priority: i32) -> Result<()> {
-        let mut folders: Vec<_> = folders.iter().map(|folder| resolved(folder)).collect();
-        if end == End::Front && self.catalog.settings.dialect.first_tree_wins {
+        let mut folders = resolved_each(folders);
+        if end == End::Front && self.dialect().use_keeps_order {
             folders.reverse();
         }
         for folder in folders {
             if !folder.is_dir() {
                 self.warn(Diagnostic::refused(format!("{} is not a folder", folder.display())));
             }
-            self.forget_use(&folder);
             let entries = Entries::colon_separated(folder.as_os_str().as_bytes());
-            self.edit_modulepath(Owner::USER, Op::Add { entries, end, if_present: IfPresent::Move, priority });
+            let if_present =
+                if self.dialect().if_present == IfPresent::Leave { IfPresent::Leave } else { IfPresent::Move };
+            let is_used = |(owner, op): (Owner, &Op)| {
+                owner == Owner::USER && matches!(op, Op::Add { entries: used, .. } if *used == entries)
+            };
+            let is_present = || self.catalog.trees().iter().any(|tree| tree.root == folder);
+            if if_present == IfPresent::Leave && self.ledger.ops(&self.modulepath_key).any(is_used) && is_present() {
+                continue;
+            }
+            self.forget_use(&folder);
+            self.edit_modulepath(Owner::USER, Op::Add { entries, end, if_present, priority });
         }
         self.settle()
     }
 
     pub fn unuse_trees(&mut self, folders: &[PathBuf]) -> Result<()> {
-        for folder in folders.iter().map(|folder| resolved(folder)) {
+        for folder in resolved_each(folders) {
             self.forget_use(&folder);
             let now = self.ledger.get(&self.modulepath_key).unwrap_or_else(|| self.catalog.default_path().clone());
             for entry in Entries::colon_separated(now).iter().filter(|entry| names(entry, &folder)) {
@@ -34,6 +43,13 @@ impl Session<'_> {
             }
         }
         self.settle()
+    }
+
+    /// Makes the trees that have been used so far part of what `reset` comes back to.
+    pub fn keep_used_trees(&mut self) {
+        let (key, now) = (&self.modulepath_key, self.ledger.get(&self.modulepath_key));
+        self.ledger.cancel(key, |owner, _| owner == Owner::USER);
+        self.ledger.impose(key, now.map_or(Op::Unset, Op::Set));
     }
 
     /// Only the last `use` or `unuse` of a folder is kept, so that the record stays small.
@@ -65,6 +81,12 @@ impl Session<'_> {
             self.advice.clear();
         }
     }
+}
+
+/// Both older tools take a list joined by colons as one argument too.
+fn resolved_each(typed: &[PathBuf]) -> Vec<PathBuf> {
+    let folders = typed.iter().flat_map(std::env::split_paths).filter(|folder| !folder.as_os_str().is_empty());
+    folders.map(|folder| resolved(&folder)).collect()
 }
 
 /// Only the file system can say where `..` leads.

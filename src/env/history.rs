@@ -73,6 +73,10 @@ pub fn without(key: &Key, steps: &[Step], dropped: impl Fn(&Step) -> bool) -> Ve
         let merged = match (edited, separator) {
             _ if *edited == old => continue,
             (Some(edited), Some(separator)) if old != new => merge_lists(key, &old, &new, edited, separator),
+            // `setenv PATH /x:$PATH` sets a list too, and the user has added to it in the same way.
+            (Some(edited), None) if old != new && key.name().ends_with("PATH") && grew(&old, edited) => {
+                merge_lists(key, &old, &new, edited, b":")
+            }
             _ => edited.clone(),
         };
         if kept.last().is_some_and(|last| last.op().is_none()) {
@@ -83,6 +87,10 @@ pub fn without(key: &Key, steps: &[Step], dropped: impl Fn(&Step) -> bool) -> Ve
         }
     }
     kept
+}
+
+fn grew(old: &Option<Value>, edited: &Value) -> bool {
+    old.as_ref().is_some_and(|old| op::split(old, b":").all(|entry| op::split(edited, b":").any(|kept| kept == entry)))
 }
 
 fn merge_lists(key: &Key, old: &Option<Value>, new: &Option<Value>, edited: &Value, separator: &[u8]) -> Option<Value> {

@@ -7,6 +7,15 @@ use std::rc::Rc;
 pub enum Kind {
     Variable,
     Alias,
+    /// Its body is in the Bourne shells' language.
+    Function,
+    /// What stands for a function in tcsh: an alias.
+    CshFunction,
+    /// bash's `export -f`.
+    FunctionExport,
+    BashCompletion,
+    TcshCompletion,
+    FishCompletion,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -71,10 +71,37 @@ impl Ledger {
     }
 
     pub fn apply(&mut self, owner: Owner, key: &Key, op: Op) {
+        self.push(key, Event::Op(owner, op));
+    }
+
+    /// Makes a change that nothing takes back, as if the user had made it.
+    pub fn impose(&mut self, key: &Key, op: Op) {
+        // First the value as it stands, so that the change is not mistaken for a step that has been dropped.
+        self.push(key, Event::Outside(self.get(key)));
+        let track = self.push(key, Event::Op(Owner::USER, op));
+        let steps = &mut self.tracks[track].steps;
+        let (value, last) = (history::value(key, steps), steps.len() - 1);
+        steps[last].event = Event::Outside(value);
+    }
+
+    fn push(&mut self, key: &Key, event: Event) -> usize {
         let track = self.by_key.get(key).copied().unwrap_or_else(|| self.add_track(key.clone(), Vec::new()));
         self.clock += 1;
-        self.tracks[track].steps.push(Step { time: self.clock, event: Event::Op(owner, op) });
+        self.tracks[track].steps.push(Step { time: self.clock, event });
         self.journal.push(Entry::Pushed(track));
+        track
+    }
+
+    /// Rewrites steps that this command has taken. A roll-back removes them, but does not undo this.
+    pub fn amend(&mut self, change: impl Fn(&Key, &mut Owner, &mut Op)) {
+        self.epoch += 1;
+        for Track { key, steps, found_at, .. } in &mut self.tracks {
+            for step in &mut steps[*found_at..] {
+                if let Event::Op(owner, op) = &mut step.event {
+                    change(key, owner, op);
+                }
+            }
+        }
     }
 
     /// Takes out all of an owner's steps. The owner cannot be used again.
@@ -181,6 +208,14 @@ impl Ledger {
         Key::new(Kind::Variable, name).map_or_else(|_| self.start.get(name).cloned(), |key| self.get(&key))
     }
 
+    /// All the variables as they stand.
+    pub fn environment(&self) -> Environment {
+        let mut env = Environment::clone(&self.start);
+        let changes = self.changes(false).into_iter().filter(|change| change.key.kind() == Kind::Variable);
+        changes.for_each(|change| env.set(change.key.name(), change.value));
+        env
+    }
+
     pub fn mark(&self) -> Mark {
         Mark(self.journal.len())
     }
@@ -208,8 +243,9 @@ impl Ledger {
         self.tracks.iter().filter_map(change).collect()
     }
 
-    /// The histories to store: only those on which something can still be taken back.
-    pub fn close(mut self) -> Vec<(Key, Vec<Step>)> {
+    /// Empties the ledger into the histories to store: those on which something can still be taken back.
+    pub fn close(&mut self) -> Vec<(Key, Vec<Step>)> {
+        self.by_key.clear();
         let mut histories = Vec::with_capacity(self.tracks.len());
         for mut track in std::mem::take(&mut self.tracks) {
             let steps = if self.is_touched(&track) {

@@ -21,7 +21,7 @@ use bstr::ByteSlice;
 pub use history::{Event, Owner, Step};
 pub use key::{Key, Kind};
 pub use ledger::{Ledger, Mark};
-pub use op::{End, Entries, IfPresent, Op};
+pub use op::{End, Entries, IfPresent, Op, split};
 
 /// Bytes that a shell is given as data, always quoted.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -100,7 +100,6 @@ impl Environment {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
-    #[cfg(test)]
     pub fn set(&mut self, name: &str, value: Option<Value>) {
         match value {
             Some(value) => self.0.insert(name.to_owned(), value),

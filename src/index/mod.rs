@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::catalog::{Catalog, Tree};
+use crate::catalog::{Catalog, Recorder, Tree};
 use crate::env::{Op, Value};
-use crate::modulefile::{Directive, Mode, ModuleFile, Recorder};
+use crate::modulefile::{Directive, Mode, ModuleFile};
 use crate::name::ModuleId;
 
 /// More routes than this to one tree are of no use to a reader.
@@ -83,9 +83,9 @@ impl Survey {
 
 /// Also gives the trees that the file opens.
 fn read(catalog: &Catalog, file: Rc<ModuleFile>, tree: usize) -> (Entry, Vec<PathBuf>) {
-    let mut recorder = Recorder::new(Mode::Spider, catalog.env.clone());
+    let mut recorder = Recorder::new(catalog, Mode::Spider);
     let unread = ModuleFile::new(file.id.clone(), file.path.clone());
-    crate::lang::Languages::default().evaluate(&unread, &mut recorder).unwrap_or_else(|error| catalog.warn(error));
+    catalog.languages.evaluate(&unread, &mut recorder).unwrap_or_else(|error| catalog.warn(error));
     let mut entry = Entry { file, whatis: Vec::new(), help: String::new(), provides: Vec::new(), tree };
     let mut opened = Vec::new();
     for directive in recorder.directives {

@@ -1,27 +1,76 @@
 //! Turns a file into calls on a host. Nothing above this module asks which language a file is in.
 
+mod lua;
+mod script;
+mod tcl;
 mod yaml;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use crate::config::Settings;
 use crate::diagnostic::Result;
+use crate::env::Environment;
 use crate::modulefile::{Host, Manifest, ModuleFile, Rule};
+use crate::shell::Shell;
+pub use lua::{CALLED_HOOKS, LmodEntry, SitePackage};
+use script::Script;
+use script::rules::RuleBook;
 
 /// The endings of modulefiles' names. Side by side, the earlier wins.
-pub const EXTENSIONS: [&str; 2] = [".yaml", ".yml"];
+pub const EXTENSIONS: [&str; 4] = [".yaml", ".yml", ".lua", ""];
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Language {
+    Yaml,
+    Lua,
+    Tcl,
+}
+
+impl Language {
+    fn of(path: &Path) -> Self {
+        match path.as_os_str().as_bytes() {
+            name if name.ends_with(b".yaml") || name.ends_with(b".yml") => Language::Yaml,
+            name if name.ends_with(b".lua") => Language::Lua,
+            _ => Language::Tcl,
+        }
+    }
+}
+
+/// A file with no ending is a modulefile only if it says so: trees hold READMEs and scripts too.
+pub fn is_modulefile(file: &ModuleFile) -> bool {
+    Language::of(&file.path) != Language::Tcl || file.source().is_ok_and(|text| text.starts_with(tcl::MAGIC))
+}
+
+/// What scripts may ask about the command that runs them.
+#[derive(Clone, Copy)]
+pub struct Invocation {
+    pub shell: Shell,
+    /// As Environment Modules names it.
+    pub command: &'static str,
+}
+
+/// Lua and Tcl each start with the first file that needs them.
 pub struct Languages {
+    env: Rc<Environment>,
+    settings: Rc<Settings>,
+    invocation: Invocation,
     /// The solver and the executor both read a YAML file; it is parsed once.
     documents: RefCell<HashMap<OsString, Result<Rc<yaml::Document>>>>,
+    lua: OnceCell<Result<lua::Interpreter>>,
+    tcl: RefCell<Option<Rc<tcl::Helper>>>,
 }
 
 impl Languages {
+    pub fn new(env: Rc<Environment>, settings: Rc<Settings>, invocation: Invocation) -> Self {
+        Languages { env, settings, invocation, documents: RefCell::default(), lua: OnceCell::new(), tcl: None.into() }
+    }
+
     fn document(&self, file: &ModuleFile) -> Result<Rc<yaml::Document>> {
         if let Some(known) = self.documents.borrow().get(file.path.as_os_str()) {
             return known.clone();
@@ -31,17 +80,54 @@ impl Languages {
         document
     }
 
-    /// `None` also for a file that cannot be read: evaluating it will say why.
+    fn lua(&self) -> Result<&lua::Interpreter> {
+        self.lua.get_or_init(|| lua::Interpreter::start(&self.settings)).as_ref().map_err(Clone::clone)
+    }
+
+    /// `None` for a script, and for a file that cannot be read: evaluating it will say why.
     pub fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>> {
-        self.document(file).ok().map(|document| document.manifest.clone())
+        let document = (Language::of(&file.path) == Language::Yaml).then(|| self.document(file))?;
+        document.ok().map(|document| document.manifest.clone())
     }
 
     pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
-        self.document(file)?.evaluate(file, host)
+        match Language::of(&file.path) {
+            Language::Yaml => self.document(file)?.evaluate(file, host),
+            Language::Lua => self.lua()?.evaluate(&mut Script::new(self, file, host)),
+            Language::Tcl => tcl::evaluate(&mut Script::new(self, file, host)),
+        }
     }
 
-    /// Reads a `.modulerc` file that stands in `folder`, a path under a MODULEPATH entry.
-    pub fn rules(&self, path: &Path, source: &[u8], folder: &str) -> Result<Vec<Rule>> {
-        yaml::rules(path, source, folder)
+    /// Reads a file of rules that stands in `folder`, a path under a MODULEPATH entry. The rules that
+    /// are right are given even if others are not.
+    pub fn rules(&self, file: &ModuleFile, folder: &str, host: &mut dyn Host) -> (Vec<Rule>, Result<()>) {
+        let mut book = RuleBook::new(folder);
+        let script = &mut Script::new(self, file, host);
+        let outcome = match Language::of(&file.path) {
+            Language::Yaml => file.source().and_then(|source| yaml::rules(&file.path, source, folder, &mut book.rules)),
+            Language::Lua => self.lua().and_then(|lua| lua.rules(script, &mut book)),
+            Language::Tcl => tcl::rules(script, &mut book),
+        };
+        (book.rules, outcome)
+    }
+
+    /// Ends the helper process, if one was started.
+    pub fn stop(&self) {
+        self.tcl.take();
+    }
+
+    /// The site's hooks, if it has a SitePackage.lua.
+    pub fn site_package(&self) -> Option<SitePackage<'_>> {
+        (!self.settings.package_path.is_empty()).then_some(SitePackage { languages: self })
+    }
+
+    /// Whether a Lua pattern, from a rule, is found in the text.
+    pub fn pattern_matches(&self, pattern: &str, text: &str) -> bool {
+        self.lua().is_ok_and(|lua| lua.pattern_matches(pattern, text))
+    }
+
+    /// The modules in a table that Lmod wrote, of a shell or of a collection, and its MODULEPATH.
+    pub fn lmod_table(&self, source: &[u8]) -> Result<(Vec<LmodEntry>, Vec<String>)> {
+        self.lua()?.lmod_table(source)
     }
 }

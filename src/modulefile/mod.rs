@@ -5,34 +5,62 @@
 
 mod directive;
 mod file;
-mod recorder;
+mod rule;
 
 use std::rc::Rc;
 
 use crate::diagnostic::Result;
-use crate::env::Value;
+use crate::env::{Environment, Value};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
-pub use directive::{Bond, Container, ContainerGpu, Directive, Needs};
+pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
 pub use file::{ModuleFile, read_source};
-pub use recorder::Recorder;
+pub use rule::{Audience, Hiding, Rule, Subject, Verdict};
 
 /// Why a file is being evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Load,
+    /// The ledger undoes the load; this is for the file's own unload code.
+    Unload,
     Show,
     Help,
     Whatis,
     Spider,
+    CheckSyntax,
+}
+
+impl Mode {
+    pub fn acts(self) -> bool {
+        matches!(self, Mode::Load | Mode::Unload)
+    }
 }
 
 pub trait Host {
     fn mode(&self) -> Mode;
 
+    fn perform(&mut self, directive: Directive) -> Result<()>;
+
     /// A variable as it stands at this point of the command.
     fn variable(&mut self, name: &str) -> Option<Value>;
 
-    fn perform(&mut self, directive: Directive) -> Result<()>;
+    fn environment(&self) -> Environment;
+
+    /// The request that led to this file.
+    fn asked(&self) -> Option<Request>;
+
+    /// The loaded module that answers a request.
+    fn loaded(&mut self, request: &Request) -> Option<ModuleId>;
+
+    fn all_loaded(&self) -> Vec<ModuleFile>;
+
+    /// The modules whose files are being evaluated, the innermost last.
+    fn loading(&self) -> Vec<ModuleId>;
+
+    /// The module that a request would load.
+    fn available(&self, request: &Request) -> Option<ModuleId>;
+
+    /// The file of the same name that this one hides, in a later tree.
+    fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>>;
 }
 
 /// A need for any one of some modules.
@@ -69,7 +97,7 @@ pub struct Manifest {
 pub struct Meaning {
     /// With aliases followed.
     pub request: Request,
-    /// The best first.
+    /// The best first. Only the best has been read, so others may not be modulefiles at all.
     pub files: Vec<Rc<ModuleFile>>,
     /// The fit, short of `Sure`, with which a module also answers the request.
     pub loose_fit: Option<Fit>,
@@ -85,14 +113,4 @@ impl Meaning {
     pub fn best(&self) -> Option<&Rc<ModuleFile>> {
         self.files.first()
     }
-}
-
-/// What a `.modulerc` file says about names.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Rule {
-    Default { folder: String, target: String },
-    Alias { name: String, target: Request, line: Option<u32> },
-    Hide(Request),
-    Forbid(Request, String),
-    Deprecate(Request, String),
 }

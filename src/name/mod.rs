@@ -7,7 +7,7 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use request::{Fit, Request};
-pub use version::{VersionKey, VersionOrder, leads};
+pub use version::{VersionKey, VersionOrder, canonical, leads};
 
 /// One module: `NAME/VERSION`, or `NAME` alone. Either part may hold slashes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,8 @@
 //! Code for fish.
 
-use super::{ShellCode, Syntax};
+use bstr::ByteSlice;
+
+use super::{Difference, ShellCode, Syntax};
 use crate::env::{Change, Kind};
 
 pub struct Fish;
@@ -19,18 +21,33 @@ impl Syntax for Fish {
         out.put(&["'"]);
     }
 
-    fn changes(&self, out: &mut ShellCode, changes: &[Change]) {
+    fn render(&self, out: &mut ShellCode, difference: &Difference) {
         out.put(&["begin;\n"]);
-        for Change { key, value } in changes {
+        self.evaluate(out, difference.before.as_bytes());
+        for Change { key, value } in &difference.changes {
+            let name = key.name();
             match (key.kind(), value) {
-                (Kind::Variable, Some(_)) => out.put(&["set -gx ", key.name(), " "]),
-                (Kind::Variable, None) => out.put(&["set -eg ", key.name()]),
-                (Kind::Alias, Some(_)) => out.put(&["alias ", key.name(), " "]),
-                (Kind::Alias, None) => out.put(&["functions -e ", key.name()]),
+                (kind @ (Kind::Variable | Kind::Alias), Some(value)) => {
+                    out.put(&[if kind == Kind::Alias { "alias " } else { "set -gx " }, name, " "]);
+                    self.quote(out, value);
+                    out.put(&[";\n"]);
+                }
+                (Kind::Variable, None) => out.put(&["set -eg ", name, ";\n"]),
+                (Kind::Alias | Kind::Function, None) => out.put(&["functions -e ", name, ";\n"]),
+                // Most such functions only pass their arguments on to a command.
+                (Kind::Function, Some(body)) => {
+                    let body =
+                        ["\"$@\"", "$@", "$*"].iter().fold(body.to_vec(), |body, all| body.replace(all, "$argv"));
+                    self.evaluate(out, &[b"function ", name.as_bytes(), b"\n", &body, b"\nend"].concat());
+                }
+                (Kind::FishCompletion, Some(words)) => {
+                    self.evaluate(out, &[b"complete -c ", name.as_bytes(), b" ", words].concat())
+                }
+                (Kind::FishCompletion, None) => out.put(&["complete -e -c ", name, ";\n"]),
+                (Kind::CshFunction | Kind::FunctionExport | Kind::BashCompletion | Kind::TcshCompletion, _) => {}
             }
-            value.iter().for_each(|value| self.quote(out, value));
-            out.put(&[";\n"]);
         }
+        self.evaluate(out, difference.after.as_bytes());
         out.put(&["true; end\n"]);
     }
 

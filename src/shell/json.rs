@@ -1,7 +1,7 @@
 //! The changes as one JSON object, for programs that apply them themselves.
 
-use super::{ShellCode, Syntax};
-use crate::env::{Change, Kind};
+use super::{Difference, ShellCode, Syntax};
+use crate::env::Kind;
 
 pub struct Json;
 
@@ -17,9 +17,9 @@ impl Syntax for Json {
         out.put(&["\""]);
     }
 
-    fn changes(&self, out: &mut ShellCode, changes: &[Change]) {
+    fn render(&self, out: &mut ShellCode, Difference { changes, before, after }: &Difference) {
         out.put(&["{\"ok\":true"]);
-        for (kind, title) in [(Kind::Variable, "env"), (Kind::Alias, "aliases")] {
+        for (kind, title) in [(Kind::Variable, "env"), (Kind::Alias, "aliases"), (Kind::Function, "functions")] {
             out.put(&[",\"", title, "\":{"]);
             for (index, change) in changes.iter().filter(|change| change.key.kind() == kind).enumerate() {
                 out.put(&[if index > 0 { ",\"" } else { "\"" }, change.key.name(), "\":"]);
@@ -30,6 +30,8 @@ impl Syntax for Json {
             }
             out.put(&["}"]);
         }
+        out.put(&[",\"code\":"]);
+        self.quote(out, &[before.as_bytes(), after.as_bytes()].concat());
         out.put(&["}\n"]);
     }
 

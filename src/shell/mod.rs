@@ -24,7 +24,7 @@ pub enum Shell {
     Json,
 }
 
-/// Text that a shell runs. A value gets into it only through [`Syntax::quote`].
+/// Text that a shell runs. A value gets into it only by being quoted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ShellCode(Vec<u8>);
 
@@ -33,16 +33,39 @@ impl ShellCode {
         parts.iter().for_each(|part| self.0.extend_from_slice(part.as_bytes()));
     }
 
+    /// Adds what a modulefile has given as code.
+    pub fn append(&mut self, code: &[u8]) {
+        self.0.extend_from_slice(code);
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
 }
 
+/// All that a command has for the shell.
+#[derive(Default)]
+pub struct Difference {
+    pub changes: Vec<Change>,
+    /// Modules' own code, to run before and after the changes.
+    pub before: ShellCode,
+    pub after: ShellCode,
+}
+
 trait Syntax {
     fn quote(&self, out: &mut ShellCode, value: &[u8]);
 
-    /// All the changes, ending in success.
-    fn changes(&self, out: &mut ShellCode, changes: &[Change]);
+    /// Ends in success.
+    fn render(&self, out: &mut ShellCode, difference: &Difference);
+
+    /// Code through `eval`, so that a fault in it cannot keep the rest from running.
+    fn evaluate(&self, out: &mut ShellCode, code: &[u8]) {
+        if !code.is_empty() {
+            out.put(&["eval "]);
+            self.quote(out, code);
+            out.put(&[";\n"]);
+        }
+    }
 
     fn failure(&self, _status: u8) -> String {
         "false\n".into()
@@ -65,15 +88,37 @@ impl Shell {
         }
     }
 
-    pub fn render(self, changes: &[Change]) -> Result<ShellCode> {
-        let syntax = self.syntax();
+    pub fn name(self) -> &'static str {
+        match self {
+            Shell::Sh => "sh",
+            Shell::Bash => "bash",
+            Shell::Zsh => "zsh",
+            Shell::Ksh => "ksh",
+            Shell::Fish => "fish",
+            Shell::Tcsh => "tcsh",
+            Shell::Python => "python",
+            Shell::Json => "json",
+        }
+    }
+
+    /// What modulefiles call the shell's type.
+    pub fn family(self) -> &'static str {
+        match self {
+            Shell::Sh | Shell::Bash | Shell::Zsh | Shell::Ksh => "sh",
+            Shell::Tcsh => "csh",
+            other => other.name(),
+        }
+    }
+
+    pub fn render(self, difference: &Difference) -> Result<ShellCode> {
+        let (syntax, changes) = (self.syntax(), &difference.changes);
         let mut variables = changes.iter().map(|change| &change.key).filter(|key| key.kind() == Kind::Variable);
         if let Some(key) = variables.find(|key| syntax.read_only().contains(&key.name())) {
             return Err(Diagnostic::fault(format!("cannot change {key}: the shell keeps that variable for itself")));
         }
         let size = changes.iter().map(|change| 64 + change.value.as_ref().map_or(0, |value| value.len())).sum();
         let mut code = ShellCode(Vec::with_capacity(size));
-        syntax.changes(&mut code, changes);
+        syntax.render(&mut code, difference);
         Ok(code)
     }
 

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::{ShellCode, Syntax};
-use crate::env::{Change, Kind};
+use super::{Difference, ShellCode, Syntax};
+use crate::env::{Change, Key, Kind};
 
 pub struct Posix;
 
@@ -21,18 +21,11 @@ impl Syntax for Posix {
     }
 
     /// The braces make output that was cut short a syntax error, so that none of it runs.
-    fn changes(&self, out: &mut ShellCode, changes: &[Change]) {
+    fn render(&self, out: &mut ShellCode, difference: &Difference) {
         out.put(&["{\n"]);
-        for Change { key, value } in changes {
-            match (key.kind(), value) {
-                (Kind::Variable, Some(_)) => out.put(&["export ", key.name(), "="]),
-                (Kind::Variable, None) => out.put(&["unset -v ", key.name()]),
-                (Kind::Alias, Some(_)) => out.put(&["alias ", key.name(), "="]),
-                (Kind::Alias, None) => out.put(&["unalias ", key.name(), " 2>/dev/null || :"]),
-            }
-            value.iter().for_each(|value| self.quote(out, value));
-            out.put(&[";\n"]);
-        }
+        self.evaluate(out, difference.before.as_bytes());
+        difference.changes.iter().for_each(|change| self.change(out, change));
+        self.evaluate(out, difference.after.as_bytes());
         out.put(&[":; }\n"]);
     }
 
@@ -44,5 +37,44 @@ impl Syntax for Posix {
             "ARGC", "EGID", "GID", "HISTCMD", "LINENO", "TTYIDLE", "ZSH_EVAL_CONTEXT", "ZSH_SUBSHELL", "argv",
             "cdpath", "fpath", "manpath", "path", "status",
         ]
+    }
+}
+
+const QUIETLY: &str = " 2>/dev/null || :;\n";
+const IN_BASH: &str = "[ -z \"${BASH_VERSION-}\" ] || ";
+
+impl Posix {
+    fn change(&self, out: &mut ShellCode, Change { key, value }: &Change) {
+        let name = key.name();
+        // In dash and ksh a function name such as `a-b` would end the script.
+        if key.kind() == Kind::Function && Key::new(Kind::Variable, name).is_err() {
+            out.put(&["[ -z \"${BASH_VERSION-}${ZSH_VERSION-}\" ] || "]);
+        }
+        match (key.kind(), value) {
+            (kind @ (Kind::Variable | Kind::Alias), Some(value)) => {
+                out.put(&[if kind == Kind::Alias { "alias " } else { "export " }, name, "="]);
+                self.quote(out, value);
+                out.put(&[";\n"]);
+            }
+            (Kind::Variable, None) => out.put(&["unset -v ", name, ";\n"]),
+            (Kind::Alias, None) => out.put(&["unalias ", name, QUIETLY]),
+            (Kind::Function, Some(body)) => {
+                // With `function` in front, an alias of the same name is not expanded.
+                out.put(&["eval \"${BASH_VERSION:+function }${ZSH_VERSION:+function }\""]);
+                let body: &[u8] = if body.trim_ascii().is_empty() { b":" } else { body };
+                self.quote(out, &[name.as_bytes(), b" () { ", body, b"\n}"].concat());
+                out.put(&[" || :;\n"]);
+            }
+            (Kind::Function, None) => out.put(&["unset -f ", name, QUIETLY]),
+            (Kind::FunctionExport, value) => {
+                out.put(&[IN_BASH, if value.is_some() { "export -f " } else { "export -fn " }, name, QUIETLY])
+            }
+            (Kind::BashCompletion, Some(words)) => {
+                out.put(&[IN_BASH]);
+                self.evaluate(out, &[b"complete ", &**words, b" ", name.as_bytes(), b" || :"].concat());
+            }
+            (Kind::BashCompletion, None) => out.put(&[IN_BASH, "complete -r ", name, QUIETLY]),
+            (Kind::CshFunction | Kind::TcshCompletion | Kind::FishCompletion, _) => {}
+        }
     }
 }

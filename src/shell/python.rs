@@ -1,6 +1,6 @@
 //! Code for Python 3's `exec`, ending in the `_mlstatus` that callers of Lmod read.
 
-use super::{ShellCode, Syntax};
+use super::{Difference, ShellCode, Syntax};
 use crate::env::{Change, Kind};
 
 pub struct Python;
@@ -13,7 +13,8 @@ impl Syntax for Python {
         }
     }
 
-    fn changes(&self, out: &mut ShellCode, changes: &[Change]) {
+    /// Modules' own code is left out: nearly all of it is for a shell, whoever is asking.
+    fn render(&self, out: &mut ShellCode, Difference { changes, .. }: &Difference) {
         out.put(&["import os\n"]);
         for Change { key, value } in changes.iter().filter(|change| change.key.kind() == Kind::Variable) {
             match value {

@@ -20,6 +20,7 @@ use search::{Licence, Search};
 pub trait Universe {
     fn order(&self) -> VersionOrder;
     fn meaning(&self, request: &Request) -> Result<Rc<Meaning>>;
+    fn is_modulefile(&self, file: &ModuleFile) -> bool;
     fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>>;
 }
 

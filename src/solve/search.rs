@@ -177,6 +177,9 @@ impl<'a> Search<'a> {
                 self.retreat(blame)?;
                 continue;
             };
+            if manifest.is_none() && !self.universe.is_modulefile(&file) {
+                continue;
+            }
             let manifest = manifest.or_else(|| self.universe.manifest(&file));
             let pick = Rc::new(Pick { file, goal: choice.goal.clone(), manifest, depth });
             match self.objection(&pick) {

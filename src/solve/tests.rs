@@ -17,6 +17,10 @@ impl Universe for Site {
         Ok(Rc::new(meaning))
     }
 
+    fn is_modulefile(&self, _: &ModuleFile) -> bool {
+        true
+    }
+
     fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>> {
         self.0.iter().find(|(listed, _)| listed.id == file.id).map(|(_, manifest)| manifest.clone())
     }

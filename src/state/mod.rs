@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use crate::diagnostic::Result;
 use crate::env::{Change, Environment, Key, Owner, Step};
-use crate::modulefile::{Bond, Requirement};
-use crate::name::{ModuleId, Request};
+use crate::modulefile::{Bond, ModuleFile, Requirement};
+use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use envelope::PREFIX;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,6 +33,10 @@ pub struct Loaded {
     /// Its file has a manifest, which means the same in both dialects.
     pub declared: bool,
     pub sticky: bool,
+    /// Its file is run again at unload.
+    pub has_unload_code: bool,
+    /// Its file asked what is loaded, so it may not undo at unload all the loads that it made.
+    pub guarded: bool,
     pub families: Vec<String>,
     pub conflicts: Vec<Requirement>,
     pub edges: Vec<Edge>,
@@ -51,8 +55,37 @@ pub struct Edge {
 
 impl Loaded {
     pub fn new(id: ModuleId, file: PathBuf, asked: Request, owner: Owner) -> Self {
-        let (automatic, declared, sticky, families, conflicts, edges, reads) = Default::default();
-        Loaded { id, file, asked, owner, automatic, declared, sticky, families, conflicts, edges, reads }
+        let (automatic, declared, sticky, has_unload_code, guarded, families, conflicts, edges, reads) =
+            Default::default();
+        Loaded {
+            id,
+            file,
+            asked,
+            owner,
+            automatic,
+            declared,
+            sticky,
+            has_unload_code,
+            guarded,
+            families,
+            conflicts,
+            edges,
+            reads,
+        }
+    }
+
+    /// The request for this very module.
+    pub fn exactly(&self) -> Request {
+        if self.asked.path().starts_with('/') { self.asked.clone() } else { Request::exactly(&self.id) }
+    }
+
+    pub fn modulefile(&self) -> ModuleFile {
+        ModuleFile::new(self.id.clone(), self.file.clone())
+    }
+
+    /// By the names alone: by what it is, or by what it was asked for as.
+    pub fn answers(&self, request: &Request, order: VersionOrder) -> bool {
+        request.fit(&self.id, order) == Fit::Sure || *request == self.asked
     }
 }
 

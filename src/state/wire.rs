@@ -75,13 +75,24 @@ enum WireStep<'a> {
 }
 
 // Each is stored as its index.
-const KINDS: [Kind; 2] = [Kind::Variable, Kind::Alias];
-const BONDS: [Bond; 1] = [Bond::Firm];
+const KINDS: [Kind; 8] = [
+    Kind::Variable,
+    Kind::Alias,
+    Kind::Function,
+    Kind::CshFunction,
+    Kind::FunctionExport,
+    Kind::BashCompletion,
+    Kind::TcshCompletion,
+    Kind::FishCompletion,
+];
+const BONDS: [Bond; 6] = [Bond::Firm, Bond::Depends, Bond::Load, Bond::Prereq, Bond::Always, Bond::Lasting];
 const IF_PRESENT: [IfPresent; 3] = [IfPresent::Move, IfPresent::Leave, IfPresent::Repeat];
 
 const AUTOMATIC: u32 = 1;
 const DECLARED: u32 = 2;
 const STICKY: u32 = 4;
+const HAS_UNLOAD_CODE: u32 = 8;
+const GUARDED: u32 = 16;
 
 fn code<T: PartialEq>(table: &[T], item: T) -> u8 {
     table.iter().position(|listed| *listed == item).expect("the table lists every variant") as u8
@@ -112,7 +123,13 @@ fn encode_module<'a>(module: &'a Loaded, indexes: &HashMap<&ModuleId, usize>) ->
         let specs = if is_exact { (Vec::new(), edge.requirement.line) } else { specs(&edge.requirement) };
         (specs, code(&BONDS, edge.bond), target.map(|(_, index)| index))
     };
-    let flags = [(module.automatic, AUTOMATIC), (module.declared, DECLARED), (module.sticky, STICKY)];
+    let flags = [
+        (module.automatic, AUTOMATIC),
+        (module.declared, DECLARED),
+        (module.sticky, STICKY),
+        (module.has_unload_code, HAS_UNLOAD_CODE),
+        (module.guarded, GUARDED),
+    ];
     Module {
         full: module.id.full(),
         name_len: module.id.name().len(),
@@ -208,6 +225,8 @@ fn decode_module(module: &Module, index: usize, ids: &[ModuleId]) -> Option<Load
         automatic: module.flags & AUTOMATIC != 0,
         declared: module.flags & DECLARED != 0,
         sticky: module.flags & STICKY != 0,
+        has_unload_code: module.flags & HAS_UNLOAD_CODE != 0,
+        guarded: module.flags & GUARDED != 0,
         families: strings(&module.families),
         conflicts: module.conflicts.iter().map(requirement).collect::<Option<_>>()?,
         edges: module.edges.iter().map(edge).collect::<Option<_>>()?,

@@ -14,7 +14,7 @@ fn versions_are_ordered_and_shortened_as_the_dialect_has_it() {
         r#"
         {PICK}
         $ pick a a/1 a/1.1 a@1.1 a@:1.9 a/.3 a/latest tools/x tools bare $TREE/a/1.9.yaml | xargs
-        [a/2.0] [a/1.10] [a/1.1] [a/1.1] [a/1.9] [a/.3] [a/2.0] [tools/x/1] [] [bare] [~/tree/a/1.9]
+        [a/2.0] [a/1.10] [a/1.1] [a/1.1] [a/1.9] [a/.3] [a/2.0] [tools/x/1] [] [bare] [a/1.9]
         $ MODULEPATH=$TREE:$TREE/../more; pick a; export RMOD_DIALECT=modules; pick a a/2.5 tools | xargs
         [a/2.5]
         [a/2.0rc1] [a/2.5] [tools/x/1]

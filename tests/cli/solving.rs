@@ -78,7 +78,7 @@ fn a_clash_is_refused_with_the_chain_on_both_sides() {
         $ fails module unload blas
         error: cannot unload blas/2-cuda11: new/1 needs it
           new/1 needs blas/2   (~/tree/new/1.yaml:1)
-        hint: module unload new
+        hint: module unload new blas
         $ module --force load cuda/9.2; module load loner; loaded; module purge
         [blas/2-cuda11:new/1:cuda/9.2:loner/1]
         $ module --force load torn; loaded

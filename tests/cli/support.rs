@@ -28,7 +28,7 @@ pub fn program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
         let (name, test) = (name.as_ref().display(), std::thread::current());
         assert!(std::env::var_os("CI").is_none(), "{name} is missing");
         // Straight to the stream: the test runner hides what `eprintln!` says in a test that passes.
-        writeln!(std::io::stderr(), "SKIPPED {}: {name} is missing", test.name().unwrap_or("a test")).unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {}: {name} is missing", test.name().unwrap_or("a test"));
     }
     found
 }

@@ -9,11 +9,11 @@ use super::document::{self, Document};
 use super::template::{Scope, Template};
 use crate::diagnostic::Result;
 use crate::env::{End, Entries, Key, Op, Value};
-use crate::modulefile::{Bond, Container, Directive, Host, Mode, ModuleFile};
+use crate::modulefile::{Bond, Container, Directive, Host, ModuleFile};
 
 impl Document {
     pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
-        if host.mode() != Mode::Load {
+        if !host.mode().acts() {
             self.describe().try_for_each(|directive| host.perform(directive))?;
         }
         let manifest = &self.manifest;
@@ -32,7 +32,10 @@ impl Document {
             [("Description", self.description.clone()), ("Homepage", self.homepage.clone()), ("Keywords", keywords)];
         let whatis = facts.into_iter().filter_map(|(title, text)| Some(format!("{title}: {}", text?.trim())));
         let provides = (!self.provides.is_empty()).then(|| Directive::Provides(self.provides.clone()));
-        whatis.map(Directive::Whatis).chain(self.help.clone().map(Directive::Help)).chain(provides)
+        whatis
+            .map(Directive::Whatis)
+            .chain(self.help.as_ref().map(|text| Directive::Help(format!("{}\n", text.trim_end()))))
+            .chain(provides)
     }
 
     /// Everything that takes substitutions, which see what the dependencies have set.

@@ -155,6 +155,7 @@ impl<'a> Reader<'a> {
         match typed {
             _ if in_brackets && typed.contains("${") => fault.hint(QUOTE_HINT),
             _ if typed.trim_start_matches(' ').starts_with('\t') => fault.hint("indent with spaces, not tabs"),
+            _ if typed.contains('@') => fault.hint("put quotes around a request that has `:` at the end of a range"),
             _ if typed.matches(": ").count() > 1 && !in_brackets => {
                 fault.hint("put quotes around a value that holds `: `")
             }

@@ -5,44 +5,48 @@ use std::path::Path;
 use super::node::{self, Node, Pair};
 use super::{Fault, Parsed};
 use crate::diagnostic::Result;
-use crate::modulefile::Rule;
+use crate::modulefile::{Hiding, Rule, Verdict};
 use crate::name::Request;
 
-/// `folder` is the name whose folder holds the file, or empty for a tree's root.
-pub fn rules(path: &Path, source: &[u8], folder: &str) -> Result<Vec<Rule>> {
-    node::parse(source).and_then(|root| read(&root, folder)).map_err(|fault| fault.in_file(path))
+/// `folder` is the name whose folder holds the file, or empty for a tree's root. A fault in one key
+/// does not lose the others: a typo must not lift a `forbid`.
+pub fn rules(path: &Path, source: &[u8], folder: &str, rules: &mut Vec<Rule>) -> Result<()> {
+    const WHAT: &str = "`.modulerc.yaml`";
+    let read_all = |root: Node| {
+        let outcomes: Vec<_> = root.pairs(WHAT)?.iter().map(|pair| read(pair, folder, rules)).collect();
+        root.fields(WHAT, &["default", "aliases", "hide", "forbid", "deprecate"]).and(outcomes.into_iter().collect())
+    };
+    node::parse(source).and_then(read_all).map_err(|fault| fault.in_file(path))
 }
 
-fn read(root: &Node, folder: &str) -> Parsed<Vec<Rule>> {
-    let mut rules = Vec::new();
-    let keys = ["default", "aliases", "hide", "forbid", "deprecate"];
-    for Pair { key, value, .. } in root.fields("`.modulerc.yaml`", &keys)? {
-        match &**key {
-            "default" => {
-                for item in value.items() {
-                    rules.push(default(item, folder)?);
-                }
-            }
-            "hide" => {
-                for item in value.items() {
-                    rules.push(Rule::Hide(request(&within(folder, &item.request_text(key)?), item.line)?));
-                }
-            }
-            "aliases" => {
-                for pair in value.pairs(key)? {
-                    rules.extend(aliases(pair, folder)?);
-                }
-            }
-            _ => {
-                let rule = if key == "forbid" { Rule::Forbid } else { Rule::Deprecate };
-                for pair in value.pairs(key)? {
-                    let reason = pair.value.optional_text(&pair.key)?.unwrap_or_default();
-                    rules.push(rule(request(&within(folder, &pair.key), pair.line)?, reason));
-                }
+fn read(Pair { key, value, .. }: &Pair, folder: &str, rules: &mut Vec<Rule>) -> Parsed<()> {
+    match &**key {
+        "default" => {
+            for item in value.items() {
+                rules.push(default(item, folder)?);
             }
         }
+        "hide" => {
+            for item in value.items() {
+                let modules = request(&within(folder, &item.request_text(key)?), item.line)?;
+                rules.push(Rule::for_everyone(modules, Verdict::Hide(Hiding::Plain)));
+            }
+        }
+        "aliases" => {
+            for pair in value.pairs(key)? {
+                rules.extend(aliases(pair, folder)?);
+            }
+        }
+        "forbid" | "deprecate" => {
+            let verdict = if key == "forbid" { Verdict::Forbid } else { Verdict::Deprecate };
+            for pair in value.pairs(key)? {
+                let reason = pair.value.optional_text(&pair.key)?.unwrap_or_default();
+                rules.push(Rule::for_everyone(request(&within(folder, &pair.key), pair.line)?, verdict(reason)));
+            }
+        }
+        _ => {}
     }
-    Ok(rules)
+    Ok(())
 }
 
 fn default(node: &Node, folder: &str) -> Parsed<Rule> {

@@ -1,0 +1,42 @@
+//! `save` and `restore`.
+
+use super::Context;
+use crate::collection::{Collection, Member};
+use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::engine::{Session, Wanted};
+use crate::env::Value;
+
+const DEFAULT: &str = "default";
+/// In Lmod, restoring this is `reset`.
+const SYSTEM: &str = "system";
+
+pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
+    let name = name.unwrap_or(DEFAULT);
+    if name == SYSTEM {
+        return Err(Diagnostic::refused("`system` stands for the site's default modules, and cannot be saved"));
+    }
+    let collection = Collection::of(&cx.state()?.0, &cx.catalog.env)?;
+    collection.save(&cx.catalog.env, name)?;
+    if !cx.catalog.settings.quiet {
+        cx.console.note(&format!("the loaded modules are saved as {name}"));
+    }
+    Ok(true)
+}
+
+/// With no name and no default collection, the site's default modules are loaded.
+pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Result<()> {
+    let collection = match Collection::read(&cx.catalog.env, name.unwrap_or(DEFAULT)) {
+        _ if name == Some(SYSTEM) => return session.reset(),
+        Err(error) if error.cause == Cause::Missing && name.is_none() => return session.reset(),
+        collection => collection?,
+    };
+    let wanted = |member: &Member| {
+        let module = if cx.catalog.settings.pin_versions { &member.module } else { &member.asked };
+        Ok(Wanted { module: module.parse()?, asked: member.asked.parse()?, automatic: member.automatic })
+    };
+    let list: Vec<_> =
+        collection.modules.iter().map(wanted).collect::<Result<_, String>>().map_err(Diagnostic::fault)?;
+    let modulepath = collection.modulepath.map(|trees| Value::from(trees.join(":")));
+    let restored = session.restore(modulepath.as_ref(), &list);
+    restored.map_err(|error| error.chain([format!("in the collection {}", name.unwrap_or(DEFAULT))]))
+}

@@ -1,0 +1,120 @@
+//! Tcl modulefiles, run by the real Tcl. `helper.tcl` only carries their commands here.
+
+mod commands;
+mod helper;
+mod options;
+mod queries;
+mod rules;
+
+use std::os::unix::ffi::OsStrExt;
+use std::rc::Rc;
+
+use bstr::{BString, ByteSlice};
+
+use super::Script;
+use super::script::rules::RuleBook;
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::modulefile::Mode;
+pub use helper::Helper;
+
+pub const MAGIC: &[u8] = b"#%Module";
+
+/// One command of a file.
+struct Call<'a> {
+    name: &'a str,
+    arguments: &'a [BString],
+    line: Option<u32>,
+}
+
+/// What a command gives back: one word, or for a few a list.
+type Answer = Result<Vec<BString>>;
+
+pub fn evaluate(script: &mut Script) -> Result<()> {
+    let purpose = match script.host.mode() {
+        Mode::Load | Mode::Unload => "act",
+        Mode::Help => "help",
+        Mode::Show => "show",
+        _ => "describe",
+    };
+    converse(script, purpose, commands::call)
+}
+
+pub fn rules(script: &mut Script, book: &mut RuleBook) -> Result<()> {
+    let file = script.file;
+    // Both older tools pass over such a file without the magic line.
+    if !file.source()?.starts_with(MAGIC) {
+        return Ok(());
+    }
+    let Some(commands) = rules::literal_commands(file.source()?) else {
+        return converse(script, "rules", |script, call| rules::call(book, script, call));
+    };
+    commands.into_iter().try_for_each(|(line, words)| {
+        let call = Call { name: &words[0].to_str_lossy(), arguments: &words[1..], line: Some(line) };
+        rules::call(book, script, &call).map(drop).map_err(|error| error.at(&file.path, line))
+    })
+}
+
+/// Has the helper run a file, and answers its commands. An answer may run other files first.
+fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Script, &Call) -> Answer) -> Result<()> {
+    let file = script.file;
+    let helper = started(script).map_err(|error| error.at(&file.path, None))?;
+    helper.send(&[b"run", purpose.as_bytes(), file.path.as_os_str().as_bytes(), &file.source()?.replace("\r\n", "\n")]);
+    let mut watch = helper.watch();
+    // A file may catch the failure of a command that it waits for, but not of one that it has run on past.
+    let (mut catchable, mut fatal) = (None, None);
+    loop {
+        let words = helper.receive(&mut watch).map_err(|error| error.at(&file.path, None))?;
+        let [kind, line, name, arguments @ ..] = &words[..] else {
+            return Err(helper.stop("tclsh said something senseless"));
+        };
+        let call =
+            Call { name: &name.to_str_lossy(), arguments, line: line.to_str().ok().and_then(|line| line.parse().ok()) };
+        if kind == "done" {
+            return fatal.map_or_else(|| conclude(script, &call, catchable), Err);
+        }
+        if let Err(endless) = script.count_call() {
+            return Err(helper.stop(&endless.message).at(&file.path, call.line));
+        }
+        let outcome = fatal.clone().map_or_else(|| watch.pausing(|| answer(script, &call)), Err);
+        let outcome =
+            outcome.map_err(|error| if error.chain.is_empty() { error.at(&file.path, call.line) } else { error });
+        match (kind == "ask", outcome) {
+            (true, Ok(words)) => {
+                helper.send(&[&b"ok"[..]].into_iter().chain(words.iter().map(|word| &word[..])).collect::<Vec<_>>())
+            }
+            (true, Err(error)) => {
+                helper.send(&[b"error", error.message.as_bytes()]);
+                *(if call.name == "exit" { &mut fatal } else { &mut catchable }) = Some(error);
+            }
+            (false, Ok(_)) => {}
+            (false, Err(error)) => fatal = Some(error),
+        }
+    }
+}
+
+fn conclude(script: &Script, end: &Call, last_refusal: Option<Diagnostic>) -> Result<()> {
+    let message = end.arguments.first().map(ToString::to_string).unwrap_or_default();
+    let unknown = message.strip_prefix("invalid command name \"").and_then(|rest| rest.strip_suffix('"'));
+    let error = match (end.name, last_refusal, unknown) {
+        ("ok", ..) => return Ok(()),
+        ("break", ..) if script.host.mode() != Mode::Load => return Ok(()),
+        ("break", ..) => script.decline(),
+        ("refused", Some(refusal), _) => return Err(refusal),
+        (_, _, Some(name)) => Diagnostic::fault(format!("there is no command `{name}`"))
+            .hint(nearest(name, commands::all()).map(|command| format!("did you mean `{command}`?"))),
+        _ if message.starts_with("can't find package") => {
+            Diagnostic::fault(message).hint("add its folder to TCLLIBPATH".to_owned())
+        }
+        _ => Diagnostic::fault(message),
+    };
+    Err(error.at(&script.file.path, end.line))
+}
+
+/// One helper serves the whole command, unless it has had to be stopped.
+fn started(script: &Script) -> Result<Rc<Helper>> {
+    let mut slot = script.languages.tcl.borrow_mut();
+    if let Some(helper) = slot.as_ref().filter(|helper| helper.is_alive()) {
+        return Ok(helper.clone());
+    }
+    Ok(slot.insert(Rc::new(Helper::start(script.languages)?)).clone())
+}
