@@ -93,7 +93,7 @@ impl Catalog {
         below(full, folder).unwrap_or_default().split('/').map(weigh_part).collect()
     }
 
-    /// A marker in the folder wins over a rule at the root of any tree. Rules that stand outside the folder
+    /// A marker in the folder wins over a rule above it in any tree. Rules that stand outside the folder
     /// speak of many trees, so there the first default that exists counts.
     fn default_of(&self, tree: &Tree, folder: &str) -> Option<String> {
         let followed = |target: &String| {
@@ -109,7 +109,8 @@ impl Catalog {
             |rules: &Rules| rules.files.iter().flat_map(|file| file.defaults_of(folder)).map(followed).find(exists);
         let own = || {
             let in_folder = tree.default_of(self, folder).as_ref().map(followed);
-            in_folder.or_else(|| self.trees().iter().find_map(|tree| given_in(&tree.rules(self, ""))))
+            let above = || self.rules_about(folder).into_iter().filter(|rules| !Rc::ptr_eq(rules, self.global_rules()));
+            in_folder.or_else(|| above().find_map(|rules| given_in(&rules)))
         };
         let global = || given_in(self.global_rules());
         if self.settings.dialect.global_defaults_win { global().or_else(own) } else { own().or_else(global) }

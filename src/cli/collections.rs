@@ -16,6 +16,16 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
         return Err(Diagnostic::refused("`system` stands for the site's default modules, and cannot be saved"));
     }
     let collection = Collection::of(&cx.state()?.0, &cx.catalog.env)?;
+    let has_modules = |saved: Collection| !saved.modules.is_empty();
+    if collection.modules.is_empty()
+        && !cx.options.force
+        && Collection::read(&cx.catalog.env, name).is_ok_and(has_modules)
+    {
+        let hint = format!("module --force save {name}");
+        return Err(
+            Diagnostic::refused(format!("no modules are loaded, so this would empty the collection {name}")).hint(hint)
+        );
+    }
     collection.save(&cx.catalog.env, name)?;
     if !cx.catalog.settings.quiet {
         cx.console.note(&format!("the loaded modules are saved as {name}"));

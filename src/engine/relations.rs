@@ -6,10 +6,10 @@ use super::explain::link;
 use super::load::Asker;
 use super::{Errand, Frame, Session};
 use crate::config::Second;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::env::{Key, Kind, Op};
 use crate::modulefile::{Bond, Requirement};
-use crate::name::{Fit, ModuleId, Request};
+use crate::name::{Fit, ModuleId, Request, below};
 use crate::solve::Universe;
 use crate::state::{Edge, Loaded};
 
@@ -29,9 +29,19 @@ impl Session<'_> {
             },
             _ => self.require(&requirement, Asker::File(bond)),
         };
+        let is_lenient = bond != Bond::Firm && self.dialect().tcl_like_lmod;
         let Frame { module, wants, .. } = self.frame();
         *wants = None;
         match met {
+            // Lmod is content with some module of the name, and this one is.
+            Err(error)
+                if error.cause == Cause::Missing
+                    && is_lenient
+                    && below(requirement.any_of[0].path(), module.id.name()).is_some() =>
+            {
+                let warning = error.at(&module.file, requirement.line);
+                self.warn(warning);
+            }
             Ok(_) if bond == Bond::Lasting => {}
             Ok(target) => module.edges.push(Edge { requirement, bond, target: Some(target) }),
             Err(mut error) => {

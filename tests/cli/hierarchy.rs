@@ -81,3 +81,32 @@ fn use_and_unuse_edit_modulepath() {
         "#,
     );
 }
+
+#[test]
+fn a_module_waits_for_its_openers_successor_and_is_not_lost_on_the_way() {
+    Site::new(&[
+        ("core/gcc/1.yaml", "family: cc\nmodulepath: ../../one"),
+        ("core/gcc/2.yaml", "family: cc\nmodulepath: ../../two"),
+        ("core/icc/1.yaml", "family: cc"),
+        ("core/lib/0.yaml", "depends: [gcc]"),
+        ("one/lib/1.yaml", ""),
+        ("one/lib/2.yaml", ""),
+        ("two/lib/2.yaml", ""),
+        ("two/odd/1.yaml", "depends: [icc]"),
+    ])
+    .check(
+        r#"
+        $ export MODULEPATH=$TREE/core; module load gcc/2 lib; module load gcc/1; loaded; module swap gcc gcc/2; loaded
+        [gcc/1:lib/2]
+        [gcc/2:lib/2]
+        $ module unload gcc; loaded; module purge; module load gcc/2; fails module load odd | head -1; module purge
+        []
+        error: cannot load odd/1: the same command takes its tree off MODULEPATH
+        $ module load gcc/1 lib/1; module load lib; module load gcc/1; module update; loaded
+        [gcc/1:lib/1]
+        $ module use $HOME; module save work; module reset; module restore work; loaded; module unload gcc; show MODULEPATH
+        [gcc/1:lib/1]
+        MODULEPATH=~/home:~/tree/core
+        "#,
+    );
+}

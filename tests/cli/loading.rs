@@ -109,6 +109,8 @@ fn sticky_modules_stay_unless_forced() {
         0
         1
         [base/1:site/1]
+        $ fails module swap site a | head -1
+        error: site/1 is sticky, and stays loaded
         $ module unload --force site; loaded; module load site; module --force purge; loaded
         []
         []

@@ -26,7 +26,10 @@ fn versions_are_ordered_and_shortened_as_the_dialect_has_it() {
 fn rules_give_defaults_and_aliases_and_keep_versions_back() {
     let site = Site::new(&[
         ("a/.modulerc.yaml", "default: 1.10\naliases: {stable: 1.9, short: a/1.9}\nforbid: {0.1: It loses data.}"),
-        (".modulerc.yaml", "aliases: {old: a/stable}\nhide: [b/3]\nforbid: {b/2: ''}\ndeprecate:\n  a@:1.9: Use 1.10."),
+        (
+            ".modulerc.yaml",
+            "aliases: {old: a/stable}\nhide: [b/3]\nforbid: {b/2: ''}\ndeprecate:\n  a@:1.9: Use 1.10.\n",
+        ),
     ]);
     for name in ["a/0.1", "a/1.9", "a/1.10", "a/2", "b/1", "b/2", "b/3", "c/1", "c/2"] {
         site.write(&format!("tree/{name}.yaml"), "");
@@ -42,6 +45,8 @@ fn rules_give_defaults_and_aliases_and_keep_versions_back() {
         []
         $ fails module load a/0.1
         error: ~/tree/a/.modulerc.yaml: a/0.1 is forbidden: It loses data.
+        $ (module load a/1.9; module is-loaded short && echo "hied: []" >>$TREE/.modulerc.yaml); fails module load b/2 | grep -c "forbidden\|hied"
+        2
         $ rmod -t avail b/ | xargs; rmod -t avail --show-hidden b/ | xargs
         ~/tree: b/ b/1 b/2
         ~/tree: b/ b/1 b/2 b/3

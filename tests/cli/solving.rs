@@ -23,8 +23,9 @@ fn a_choice_gives_way_to_a_later_requirement_and_to_what_is_loaded() {
         r#"
         $ module load old; loaded; module purge
         [cuda/9.2:blas/1-cuda9:old/1]
-        $ module load blas any cuda/9.2; loaded; module purge
+        $ module load blas any cuda/9.2; loaded; module update; loaded; module purge
         [blas/1-cuda9:any/1:cuda/9.2]
+        [cuda/9.2:blas/1-cuda9:any/1]
         $ module load cuda/9.2; module load blas; loaded; module purge
         [cuda/9.2:blas/1-cuda9]
         $ module load loner blas; loaded; module purge

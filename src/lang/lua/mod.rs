@@ -125,6 +125,8 @@ impl Interpreter {
                         Err(Failure::Rmod(error)) => refusal = Some(call.locate(error)),
                     }
                 }
+                // So that `pcall` lets it through.
+                self.spent.set(INSTRUCTION_LIMIT + 1);
                 Err(mlua::Error::runtime("refused"))
             })?;
             let outer: mlua::Value = self.runtime.raw_get("dispatch")?;

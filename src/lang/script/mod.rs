@@ -111,13 +111,21 @@ impl<'a> Script<'a> {
         let (name, dialect) = (name.trim(), self.dialect());
         let joined = match dialect.tidies_paths {
             true => paths::tidy_list(name, edit.value, edit.separator, self.languages.env.get("HOME")),
-            false => Some(edit.value.into()),
+            false => Some(self.with_home(edit.value)),
         };
-        let Some(joined) = joined else { return Ok(()) };
+        let Some(mut joined) = joined else { return Ok(()) };
+        // Lmod writes an empty entry at a list's end twice, which is how LUA_PATH keeps its `;;`.
+        let ends_empty =
+            dialect.tidies_paths && joined.ends_with(edit.separator) && !edit.separator.is_empty() && name != "MANPATH";
+        let ends_list =
+            ends_empty && (edit.end == Some(End::Back) || edit.end.is_some() && self.variable(name).is_none());
+        if ends_list {
+            joined = [&joined, edit.separator].concat().into();
+        }
         let entries = Entries { joined, separator: edit.separator.into() };
         let if_present = match dialect.if_present {
             IfPresent::Repeat if name == "MODULEPATH" || edit.priority != 0 => IfPresent::Move,
-            _ if edit.duplicates => IfPresent::Repeat,
+            _ if edit.duplicates || ends_list => IfPresent::Repeat,
             usual => usual,
         };
         let op = match edit.end {
@@ -125,6 +133,16 @@ impl<'a> Script<'a> {
             None => Op::Remove(entries),
         };
         self.edit(Kind::Variable, name, op, timing)
+    }
+
+    /// Environment Modules leaves `~` for the shell to expand, at the start of a value or after a colon.
+    pub fn with_home(&self, value: &[u8]) -> Value {
+        let Some(home) = self.languages.env.get("HOME").filter(|_| value.contains(&b'~')) else { return value.into() };
+        let expanded = |entry: &[u8]| match entry {
+            [b'~', rest @ ..] if rest.is_empty() || rest.starts_with(b"/") => [home, rest].concat(),
+            _ => entry.to_vec(),
+        };
+        bstr::join(":", value.split_str(":").map(expanded)).into()
     }
 
     /// `None` removes. The body for csh becomes an alias there.

@@ -50,14 +50,17 @@ fn edit(script: &mut Script, call: &Call) -> Result<bool> {
     match call.name {
         "setenv" | "pushenv" => {
             let words = Words::leading(call, "--set-if-undef --respect -respect -r --mode= -mode=")?;
-            let value =
-                if like_lmod { words.bytes(1)?.trim_end_with(|c| "\r\n ".contains(c)) } else { words.bytes(1)? };
+            let value = if like_lmod {
+                words.bytes(1)?.trim_end_with(|c| "\r\n ".contains(c)).into()
+            } else {
+                script.with_home(words.bytes(1)?)
+            };
             if words.operands.len() > 2 && !like_lmod {
                 return Err(Diagnostic::fault(format!("`{}` takes a name and one value", call.name))
                     .hint("put quotes around the value".to_owned()));
             }
             if !words.has("--set-if-undef --respect -respect -r") || script.variable(&words.text(0)?).is_none() {
-                script.edit(Kind::Variable, &words.text(0)?, Op::Set(value.into()), words.timing())?;
+                script.edit(Kind::Variable, &words.text(0)?, Op::Set(value), words.timing())?;
             }
         }
         "unsetenv" => {
