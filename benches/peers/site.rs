@@ -18,7 +18,11 @@ impl Site {
     pub fn at(folder: &Path) -> Self {
         let [yaml, lua, tcl] = ["yaml", "lua", "tcl"].map(|language| folder.join(language));
         if [&yaml, &lua, &tcl].iter().all(|tree| tree.is_dir()) {
-            Site { for_rmod: vec![("rmod, YAML", yaml), ("rmod, Lua", lua.clone()), ("rmod, Tcl", tcl.clone())], lua, tcl }
+            Site {
+                for_rmod: vec![("rmod, YAML", yaml), ("rmod, Lua", lua.clone()), ("rmod, Tcl", tcl.clone())],
+                lua,
+                tcl,
+            }
         } else {
             Site { for_rmod: vec![("rmod", folder.into())], lua: folder.into(), tcl: folder.into() }
         }

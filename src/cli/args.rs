@@ -1,8 +1,9 @@
 //! The commands and options, and their help text.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::catalog::normal;
 use crate::diagnostic::{Diagnostic, Result};
@@ -26,61 +27,76 @@ pub struct Cli {
     pub command: Command,
 }
 
+impl Cli {
+    /// With the options allowed after the command too.
+    pub fn whole() -> clap::Command {
+        Cli::command().mut_args(|option| option.global(true))
+    }
+
+    /// clap copies a global option into every command, which takes a quarter of the time of a small load.
+    /// So that is done only for a command line that needs it.
+    pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        let matches =
+            Cli::command().try_get_matches_from(arguments).or_else(|_| Cli::whole().try_get_matches_from(arguments));
+        Cli::from_arg_matches_mut(&mut matches?)
+    }
+}
+
 #[derive(Args, Default)]
 #[command(next_help_heading = "Options for any command")]
 pub struct Options {
     /// The shell to print code for [default: code for sh, bash, zsh and ksh alike]
-    #[arg(long, global = true, hide_possible_values = true)]
+    #[arg(long, hide_possible_values = true)]
     pub shell: Option<Shell>,
     /// Go on past a broken requirement, a conflict or a sticky module
-    #[arg(short, long, global = true)]
+    #[arg(short, long)]
     pub force: bool,
     /// Say what would change, and change nothing
-    #[arg(short = 'n', long, global = true)]
+    #[arg(short = 'n', long)]
     pub dry_run: bool,
     /// Leave out notes, warnings and modules' messages
-    #[arg(short, long, global = true)]
+    #[arg(short, long)]
     pub quiet: bool,
     /// List one item a line
-    #[arg(short, long, global = true, overrides_with = "json")]
+    #[arg(short, long, overrides_with = "json")]
     pub terse: bool,
     /// List as JSON
-    #[arg(short, long, global = true)]
+    #[arg(short, long)]
     pub json: bool,
     /// List hidden modules too
-    #[arg(short = 'A', long, global = true, alias = "all")]
+    #[arg(short = 'A', long, alias = "all")]
     pub show_hidden: bool,
     /// List only default versions
-    #[arg(short, long, global = true)]
+    #[arg(short, long)]
     pub default: bool,
     /// Lay listings out for this many columns
-    #[arg(short, long, global = true, value_name = "COLUMNS")]
+    #[arg(short, long, value_name = "COLUMNS")]
     pub width: Option<usize>,
     /// Print listings on stdout
-    #[arg(long, global = true, overrides_with = "no_redirect")]
+    #[arg(long, overrides_with = "no_redirect")]
     pub redirect: bool,
     /// Print listings on stderr, as `module` does in a script
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub no_redirect: bool,
     /// Take a name's highest version, not its default
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub latest: bool,
     /// Only check that the modules' files run; load nothing
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub check_syntax: bool,
     /// For a login profile: be quiet, and let `reset` come back to the trees used so far
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub initial_load: bool,
     /// Load a missing `prereq`, as Environment Modules does
-    #[arg(long, global = true, overrides_with = "no_auto")]
+    #[arg(long, overrides_with = "no_auto")]
     pub auto: bool,
-    #[arg(long, global = true, hide = true)]
+    #[arg(long, hide = true)]
     pub no_auto: bool,
     /// `show` the file's text
-    #[arg(long, global = true, hide = true)]
+    #[arg(long, hide = true)]
     pub raw: bool,
     /// `show` the file's path
-    #[arg(long, global = true, hide = true)]
+    #[arg(long, hide = true)]
     pub location: bool,
 }
 

@@ -20,8 +20,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use clap::Parser;
-
 use crate::catalog::{Catalog, Recorder};
 use crate::config::{Dependent, Settings};
 use crate::diagnostic::Result;
@@ -45,7 +43,7 @@ pub fn run(
 ) -> ExitCode {
     let env: Rc<Environment> = Rc::new(environment.into_iter().collect());
     let (caller, arguments) = Caller::identify(arguments.into_iter().collect());
-    let Cli { options, command } = match Cli::try_parse_from(&arguments) {
+    let Cli { options, command } = match Cli::read(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
             return wrapper::usage(&error, &arguments, caller, &Console::new(&env, &Options::default())).into();

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use clap::CommandFactory;
 use serde_json::json;
 
 use super::Context;
@@ -16,7 +15,7 @@ use crate::name::Request;
 
 /// With no module of that name, `help load` is about the command.
 pub fn help(cx: &Context, modules: &[String]) -> Result<bool> {
-    let mut cli = Cli::command();
+    let mut cli = Cli::whole();
     cli.build();
     let is_module = || requests(modules).is_ok_and(|all| all.iter().all(|request| cx.catalog.best(request).is_ok()));
     let text = match modules {

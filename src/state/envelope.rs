@@ -55,13 +55,7 @@ fn unpack(env: &Environment, chunks: usize, size: usize) -> Option<Vec<u8>> {
 pub fn seal(bytes: Option<&[u8]>, env: &Environment) -> Vec<Change> {
     let mut wanted: Vec<(String, Value)> = Vec::new();
     if let Some(bytes) = bytes {
-        // zlib clears its tables first, which for a small state would take longer than all the rest.
-        let window_bits = bytes.len().next_power_of_two().ilog2().clamp(10, 15) as i32;
-        let config = DeflateConfig { window_bits, mem_level: window_bits - 9, ..DeflateConfig::new(2) };
-        let mut buffer = vec![0; 2 * bytes.len() + 64];
-        let (packed, status) = zlib_rs::compress_slice(&mut buffer, bytes, config);
-        assert_eq!(status, ReturnCode::Ok, "nothing grows to twice its size");
-        let text = BASE64.encode(packed);
+        let text = BASE64.encode(pack(bytes));
         let chunks = text.as_bytes().chunks(CHUNK_SIZE);
         wanted.push((HEADER.into(), format!("{FORMAT}.{}.{}", chunks.len(), bytes.len()).into()));
         wanted.extend(chunks.zip(1..).map(|(chunk, index)| (chunk_name(index), chunk.into())));
@@ -72,6 +66,27 @@ pub fn seal(bytes: Option<&[u8]>, env: &Environment) -> Vec<Change> {
     let fresh = wanted.into_iter().filter(|(name, value)| env.get(name) != Some(value));
     changes.extend(fresh.map(|(name, value)| Change { key: Key::own(&name), value: Some(value) }));
     changes
+}
+
+fn pack(bytes: &[u8]) -> Vec<u8> {
+    // Setting zlib up takes longer than loading a module, so what fits one chunk anyway is only framed:
+    // a header, one stored block with its length and the complement, and the checksum.
+    if bytes.len() < CHUNK_SIZE * 2 / 3 {
+        let (length, checksum) = (bytes.len() as u16, zlib_rs::adler32::adler32(1, bytes));
+        return [
+            &[0x78, 0x01, 0x01][..],
+            &length.to_le_bytes(),
+            &(!length).to_le_bytes(),
+            bytes,
+            &checksum.to_be_bytes(),
+        ]
+        .concat();
+    }
+    let mut buffer = vec![0; 2 * bytes.len()];
+    let (packed, status) =
+        zlib_rs::compress_slice(&mut buffer, bytes, DeflateConfig { mem_level: 6, ..DeflateConfig::new(2) });
+    assert_eq!(status, ReturnCode::Ok, "nothing grows to twice its size");
+    packed.to_vec()
 }
 
 fn chunk_name(index: usize) -> String {

@@ -32,6 +32,7 @@ fn packages_namespaces_and_channels_work_and_no_file_sees_anothers() {
                 "setenv CLEAN [list [info exists mine] [info procs helper] [info exists env(PRIVATE)] [namespace exists site] [exec cat]]",
             ),
             ("d/1", "proc setenv {args} {}; rename getenv {}"),
+            ("f/1", "conflict e; file mkdir made"),
             ("e/1", "if {[catch {module load absent}]} { setenv CAUGHT [getenv ABSENT yes] }"),
         ],
         r#"
@@ -46,6 +47,9 @@ fn packages_namespaces_and_channels_work_and_no_file_sees_anothers() {
         CLEAN=0 {} 0 0 {}
         CAUGHT=yes
         kept
+        $ fails module load f | head -1; ls
+        error: cannot load f/1 beside e/1
+        notes
         "#,
     );
 }

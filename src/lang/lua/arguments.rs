@@ -20,8 +20,7 @@ impl Call<'_> {
     /// The line of the modulefile that led here, through whatever functions.
     pub fn line(&self) -> Option<u32> {
         let in_file = |frame: &mlua::debug::Debug| {
-            let is_this =
-                frame.source().source.is_some_and(|source| source.get(1..) == Some(&*self.file.to_string_lossy()));
+            let is_this = frame.source().source.is_some_and(|source| source.get(1..) == self.file.to_str());
             frame.current_line().filter(|_| is_this)
         };
         (1..).map_while(|level| self.lua.inspect_stack(level, in_file)).flatten().next().map(|line| line as u32)

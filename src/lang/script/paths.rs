@@ -30,6 +30,9 @@ pub fn tidy(path: &[u8], home: Option<&Value>) -> Vec<u8> {
 
 /// `None` if no entry is left.
 pub fn tidy_list(variable: &str, value: &[u8], separator: &[u8], home: Option<&Value>) -> Option<Value> {
+    if !value.is_empty() && !value.contains_str(separator) {
+        return Some(tidy(value, home)).filter(|entry| !entry.is_empty()).map(Value::from);
+    }
     let mut entries: Vec<_> = split(value, separator).map(|entry| tidy(entry, home)).collect();
     let (count, mut index) = (entries.len(), 0);
     entries.retain(|entry| {

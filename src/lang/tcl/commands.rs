@@ -12,12 +12,19 @@ use crate::lang::script::{PathEdit, Script, Timing, without_last_semicolon};
 use crate::modulefile::{Bond, Directive, Mode, Moment};
 use crate::shell::Shell;
 
-/// The file waits for these: they give a value, or may stop it before it does something of its own.
+/// The file waits for these, which give a value or end it.
 #[rustfmt::skip]
 pub const WAITED_FOR: &[&str] = &[
-    "module", "depends-on", "depends-on-any", "prereq", "prereq-any", "prereq-all", "always-load", "conflict",
-    "family", "require-fullname", "source-sh", "system", "exit", "variant", "getvariant",
+    "system", "exit", "variant", "getvariant",
     "module-info", "is-loaded", "is-avail", "is-used", "is-saved", "getenv", "uname", "versioncmp", "lsb-release",
+];
+
+/// These may fail, so the file waits for them if it could catch that; else only before it does something
+/// of its own, such as writing a file.
+#[rustfmt::skip]
+pub const FALLIBLE: &[&str] = &[
+    "module", "depends-on", "depends-on-any", "prereq", "prereq-any", "prereq-all", "always-load", "conflict",
+    "family", "require-fullname", "source-sh",
 ];
 
 /// These are sent along with the next one that is waited for.
@@ -32,7 +39,7 @@ pub const QUEUED: &[&str] = &[
 ];
 
 pub fn all() -> impl Iterator<Item = &'static str> {
-    WAITED_FOR.iter().chain(QUEUED).copied().chain(["module-whatis", "module-help", "extensions"])
+    WAITED_FOR.iter().chain(FALLIBLE).chain(QUEUED).copied().chain(["module-whatis", "module-help", "extensions"])
 }
 
 pub(super) fn call(script: &mut Script, call: &Call) -> Answer {

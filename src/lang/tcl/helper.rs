@@ -65,7 +65,8 @@ impl Helper {
         let identity: String =
             languages.settings.dialect.identity.iter().map(|(name, value)| format!("{name} {value} ")).collect();
         let lists =
-            [commands::WAITED_FOR.join(" "), commands::QUEUED.join(" "), identity].map(|list| format!("{{{list}}}"));
+            [commands::WAITED_FOR.join(" "), commands::FALLIBLE.join(" "), commands::QUEUED.join(" "), identity]
+                .map(|list| format!("{{{list}}}"));
         // As one command, which tclsh reads whole; and if that fails, it must not wait for another.
         let _ = writeln!(
             &helper.input,

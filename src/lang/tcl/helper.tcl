@@ -36,6 +36,9 @@ proc line {} {
 proc ask_list {args} { send [linsert $args 0 ask [line]]; await }
 proc ask {args} { send [linsert $args 0 ask [line]]; lindex [await] 0 }
 proc tell {args} { send [linsert $args 0 tell [line]]; return }
+proc relate {args} { if {$::may_catch} { ask {*}$args } else { tell {*}$args } }
+proc catch_up {args} { ask catch-up }
+proc slow_down {args} { set ::may_catch 1 }
 proc describe {args} { if {$::purpose ne "act"} { tell {*}$args } }
 proc spoil {args} { set ::spoiled($::child) 1 }
 
@@ -72,6 +75,7 @@ proc child_exec {args} {
 
 proc child_open {args} {
     if {[string index [lindex $args 0] 0] eq "|"} { return [with_environment open $args] }
+    catch_up
     $::child invokehidden open {*}$args
 }
 
@@ -97,6 +101,7 @@ proc child_env {array name operation} {
 
 proc child_package {args} {
     spoil
+    slow_down
     if {[lindex $args 0] eq "require" && ![info exists ::searches($::child)]} {
         set ::searches($::child) 1
         set folders [lindex [ask_list variable TCLLIBPATH] 0]
@@ -108,6 +113,7 @@ proc child_package {args} {
 proc new_child {} {
     set child [interp create]
     foreach name $::waited_for { interp alias $child $name {} ask $name }
+    foreach name $::fallible { interp alias $child $name {} relate $name }
     foreach name $::queued { interp alias $child $name {} tell $name }
     foreach name {module-whatis module-help extensions provide} { interp alias $child $name {} describe $name }
     foreach name {puts exec open package} {
@@ -115,9 +121,13 @@ proc new_child {} {
         interp alias $child $name {} child_$name
     }
     interp alias $child ::tcl::rmod_env {} child_env
-    interp alias $child ::tcl::rmod_spoil {} spoil
+    foreach name {spoil catch_up slow_down} { interp alias $child ::tcl::rmod_$name {} $name }
     $child eval [list foreach {name value} $::identity {set ::$name $value}]
     $child eval {
+        trace add execution source enter ::tcl::rmod_slow_down
+        foreach name {attributes copy delete link mkdir rename} {
+            catch { trace add execution ::tcl::file::$name enter ::tcl::rmod_catch_up }
+        }
         unset -nocomplain env name value
         array set env {}
         trace add variable env {read write unset array} ::tcl::rmod_env
@@ -149,10 +159,10 @@ proc put_away {child} {
     unset -nocomplain ::spoiled($child) ::searches($child) ::env_touched($child)
 }
 
-proc run {purpose path text} {
-    set outer [list $::child $::purpose $::in_help $::syncing]
+proc run {purpose path text may_catch} {
+    set outer [list $::child $::purpose $::in_help $::syncing $::may_catch]
     if {[llength $::idle]} { set ::idle [lassign $::idle child] } else { set child [new_child] }
-    lassign [list $child $purpose 0 0] ::child ::purpose ::in_help ::syncing
+    lassign [list $child $purpose 0 0 $may_catch] ::child ::purpose ::in_help ::syncing ::may_catch
     $child eval [list set ::ModulesCurrentModulefile $path]
     $child eval [list info script $path]
     set code [$child eval [list catch $text ::tcl::rmod_message ::tcl::rmod_options]]
@@ -183,11 +193,12 @@ proc run {purpose path text} {
     send [list done $line $outcome $message]
     flush $::out
     put_away $child
-    lassign $outer ::child ::purpose ::in_help ::syncing
+    lassign $outer ::child ::purpose ::in_help ::syncing ::may_catch
 }
 
-proc main {waited_for queued identity} {
-    lassign [list $waited_for $queued $identity {} {} {} 0 0] ::waited_for ::queued ::identity ::idle ::child ::purpose ::in_help ::syncing
+proc main {args} {
+    lassign $args ::waited_for ::fallible ::queued ::identity
+    lassign {} ::idle ::child ::purpose ::in_help ::syncing ::may_catch
     encoding system iso8859-1
     # The standard channels are put out of the way, so that nothing a file does can get into the conversation.
     set ::in [open /dev/fd/0 rb]

@@ -6,6 +6,7 @@ mod options;
 mod queries;
 mod rules;
 
+use std::collections::VecDeque;
 use std::os::unix::ffi::OsStrExt;
 use std::rc::Rc;
 
@@ -58,12 +59,26 @@ pub fn rules(script: &mut Script, book: &mut RuleBook) -> Result<()> {
 fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Script, &Call) -> Answer) -> Result<()> {
     let file = script.file;
     let helper = started(script).map_err(|error| error.at(&file.path, None))?;
-    helper.send(&[b"run", purpose.as_bytes(), file.path.as_os_str().as_bytes(), &file.source()?.replace("\r\n", "\n")]);
+    let text = file.source()?.replace("\r\n", "\n");
+    let may_catch = ["catch", "try"].iter().any(|word| text.find_iter(word).any(|at| opens_a_command(&text[..at])));
+    helper.send(&[
+        b"run",
+        purpose.as_bytes(),
+        file.path.as_os_str().as_bytes(),
+        &text,
+        if may_catch { b"1" } else { b"0" },
+    ]);
     let mut watch = helper.watch();
     // A file may catch the failure of a command that it waits for, but not of one that it has run on past.
     let (mut catchable, mut fatal) = (None, None);
+    let mut batch = VecDeque::new();
     loop {
-        let words = helper.receive(&mut watch).map_err(|error| error.at(&file.path, None))?;
+        // Nothing is answered until the helper is listening: an answer may have to run another file.
+        while batch.back().is_none_or(|last: &Vec<BString>| last[0] == "tell") {
+            script.count_call().map_err(|endless| helper.stop(&endless.message).at(&file.path, None))?;
+            batch.push_back(helper.receive(&mut watch).map_err(|error| error.at(&file.path, None))?);
+        }
+        let words = batch.pop_front().unwrap_or_default();
         let [kind, line, name, arguments @ ..] = &words[..] else {
             return Err(helper.stop("tclsh said something senseless"));
         };
@@ -71,9 +86,6 @@ fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Scri
             Call { name: &name.to_str_lossy(), arguments, line: line.to_str().ok().and_then(|line| line.parse().ok()) };
         if kind == "done" {
             return fatal.map_or_else(|| conclude(script, &call, catchable), Err);
-        }
-        if let Err(endless) = script.count_call() {
-            return Err(helper.stop(&endless.message).at(&file.path, call.line));
         }
         let outcome = fatal.clone().map_or_else(|| watch.pausing(|| answer(script, &call)), Err);
         let outcome =
@@ -90,6 +102,10 @@ fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Scri
             (false, Err(error)) => fatal = Some(error),
         }
     }
+}
+
+fn opens_a_command(before: &[u8]) -> bool {
+    before.iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|last| b"\n;[{:\"".contains(last))
 }
 
 fn conclude(script: &Script, end: &Call, last_refusal: Option<Diagnostic>) -> Result<()> {

@@ -21,6 +21,7 @@ pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
     let words = || Words::leading(call, "--return-value");
     let bytes = |value: Value| BString::from(&*value);
     Ok(vec![match call.name {
+        "catch-up" => BString::default(),
         // These three stand behind the `env` array.
         "variable" => {
             return Ok(script.variable(&call.arguments.concat().to_str_lossy()).map(bytes).into_iter().collect());
