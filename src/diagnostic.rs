@@ -46,6 +46,8 @@ pub struct Details {
     pub place: Option<Place>,
     pub chain: Vec<String>,
     pub hint: Option<String>,
+    /// The request that nothing answered.
+    pub missing: Option<String>,
 }
 
 /// Boxed, so that a `Result` on the load path stays small.
@@ -54,7 +56,14 @@ pub struct Diagnostic(Box<Details>);
 
 impl Diagnostic {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Diagnostic(Box::new(Details { cause, message: message.into(), place: None, chain: Vec::new(), hint: None }))
+        Diagnostic(Box::new(Details {
+            cause,
+            message: message.into(),
+            place: None,
+            chain: Vec::new(),
+            hint: None,
+            missing: None,
+        }))
     }
 
     pub fn fault(message: impl Into<String>) -> Self {

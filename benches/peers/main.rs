@@ -4,6 +4,7 @@
 
 mod loading;
 mod measure;
+mod searching;
 mod site;
 
 use std::path::PathBuf;
@@ -20,6 +21,9 @@ struct Arguments {
     /// A module to load; may be repeated
     #[arg(long = "module")]
     modules: Vec<String>,
+    /// A word to search for, in the Lua tree
+    #[arg(long)]
+    search: Option<String>,
     /// The size of the seeded site
     #[arg(long, default_value_t = 20_000, conflicts_with = "site")]
     size: usize,
@@ -48,16 +52,19 @@ fn main() -> Result<()> {
     }
     let scratch = tempfile::tempdir()?;
     let site = match &arguments.site {
-        Some(_) if arguments.modules.is_empty() => return Err("--site needs at least one --module".into()),
+        Some(_) if arguments.modules.is_empty() && arguments.search.is_none() => {
+            return Err("--site needs --module or --search".into());
+        }
         Some(folder) => Site::at(&folder.canonicalize()?),
         None => {
             let samples = site::generate(&scratch.path().join("site"), arguments.size, arguments.seed)?;
             arguments.modules.extend(samples);
+            arguments.search.get_or_insert("package123".into());
             Site::at(&scratch.path().join("site"))
         }
     };
     for module in &arguments.modules {
         loading::report(&arguments, &site, scratch.path(), module)?;
     }
-    Ok(())
+    arguments.search.iter().try_for_each(|word| searching::report(&arguments, &site, scratch.path(), word))
 }

@@ -139,12 +139,13 @@ impl Catalog {
     pub fn missing(&self, typed: &Request) -> Diagnostic {
         const SHOWN: usize = 8;
         let request = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
-        let error = match request == *typed {
+        let mut error = match request == *typed {
             true => Diagnostic::new(Cause::Missing, format!("no module {typed} on MODULEPATH")),
             false => {
                 Diagnostic::new(Cause::Missing, format!("{typed} is an alias of {request}, which is not on MODULEPATH"))
             }
         };
+        error.missing = Some(typed.to_string());
         if self.trees().is_empty() {
             return error.hint("MODULEPATH is empty: add a tree with `module use FOLDER`".to_owned());
         }
@@ -176,7 +177,7 @@ impl Catalog {
     }
 
     /// The visible names, as far as the first slash.
-    fn first_parts(&self) -> Vec<String> {
+    pub fn first_parts(&self) -> Vec<String> {
         let mut names = Vec::new();
         for tree in self.trees().iter() {
             let Some(root) = tree.contents(self, "") else { continue };

@@ -28,7 +28,7 @@ use crate::modulefile::{Manifest, Meaning, ModuleFile};
 use crate::name::{Request, VersionOrder};
 use crate::solve::Universe;
 use crate::state::Loaded;
-pub use listing::Listed;
+pub use folder::Contents;
 pub use recorder::Recorder;
 use rules::Rules;
 pub use tree::Tree;

@@ -29,13 +29,13 @@ enum Marked {
 
 impl Catalog {
     /// The files below a folder, in all trees. Hidden ones are left out unless they are marked as the
-    /// default, and forbidden ones come last.
+    /// default.
     pub(super) fn ranked(&self, folder: &str, ranking: Ranking) -> Result<Vec<Rc<ModuleFile>>> {
         let mut ranked = Vec::new();
         let mut made_up = virtual_files(&self.rules_about(&format!("{folder}/")), |name| below(name, folder).is_some());
         for (position, tree) in self.trees().iter().enumerate() {
             let mut files = std::mem::take(&mut made_up);
-            tree.files(self, folder, true, &mut files);
+            tree.files(self, folder, &mut files);
             tree.rules(self, folder).check()?;
             // Lmod too takes the first tree's when versions have several parts.
             let is_deep = files.iter().any(|file| file.id.version().is_some_and(|version| version.contains('/')));
@@ -44,8 +44,12 @@ impl Catalog {
             for file in files {
                 let weight = self.weigh(tree, folder, &file, ranking, &mut defaults);
                 let is_marked = weight.last().is_some_and(|(marked, _)| *marked == Marked::Exactly);
-                if self.hiding(&file) <= Some(if is_marked { Hiding::Plain } else { Hiding::Soft }) {
-                    ranked.push(((!is_marked && self.forbidden(&file).is_some(), position, Reverse(weight)), file));
+                let dialect = &self.settings.dialect;
+                let may_be_default = dialect.implicit_defaults || is_marked && dialect.marked_defaults;
+                if (may_be_default || ranking == Ranking::HighestFirst)
+                    && self.hiding(&file) <= Some(if is_marked { Hiding::Plain } else { Hiding::Soft })
+                {
+                    ranked.push(((position, Reverse(weight)), file));
                 }
             }
             let is_yaml = tree.rules(self, folder).files.iter().any(|file| file.marker == Marker::YamlRules);
@@ -102,7 +106,7 @@ impl Catalog {
         };
         let exists = |target: &String| {
             let mut files = Vec::new();
-            self.trees().iter().for_each(|tree| tree.files(self, folder, true, &mut files));
+            self.trees().iter().for_each(|tree| tree.files(self, folder, &mut files));
             files.iter().any(|file| leads(target, file.id.full()))
         };
         let given_in =

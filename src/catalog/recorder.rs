@@ -1,5 +1,6 @@
 //! A host that loads nothing and notes what a file asks for, to show it or to search it.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::Catalog;
@@ -16,12 +17,14 @@ pub struct Recorder<'a> {
     /// So that the file reads back what it has set.
     ledger: Ledger,
     pub directives: Vec<Directive>,
+    /// The variables that the file asked about.
+    pub reads: BTreeSet<String>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(catalog: &'a Catalog, mode: Mode) -> Self {
         let ledger = Ledger::open(catalog.env.clone(), Vec::new());
-        Recorder { catalog, mode, may_look_up: true, ledger, directives: Vec::new() }
+        Recorder { catalog, mode, may_look_up: true, ledger, directives: Vec::new(), reads: BTreeSet::new() }
     }
 
     /// For rules and hooks, which a lookup would need in its turn.
@@ -44,11 +47,16 @@ impl Host for Recorder<'_> {
     }
 
     fn variable(&mut self, name: &str) -> Option<Value> {
+        self.reads.insert(name.to_owned());
         self.ledger.variable(name)
     }
 
     fn environment(&self) -> Environment {
         self.ledger.environment()
+    }
+
+    fn is_reconstructing(&self) -> bool {
+        self.mode == Mode::Load
     }
 
     fn asked(&self) -> Option<Request> {

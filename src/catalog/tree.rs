@@ -58,19 +58,31 @@ impl Tree {
     }
 
     pub(super) fn contents(&self, catalog: &Catalog, name: &str) -> Option<Rc<Contents>> {
-        let read = || {
-            let (path, depth) = (self.path(name, ""), name.split_terminator('/').count());
-            match Contents::read(&path, depth) {
-                Ok(contents) => (depth <= DEPTH_LIMIT).then(|| Rc::new(contents)),
-                // Sites close the folders of licensed software to those without the licence.
-                Err(error) if is_absent(&error) || error.kind() == ErrorKind::PermissionDenied => None,
-                Err(error) => {
-                    catalog.warn(Diagnostic::io("list", &path, error));
-                    None
-                }
+        self.folder(name).contents.get_or_init(|| self.list(catalog, name).map(Rc::new)).clone()
+    }
+
+    /// Reads a folder afresh.
+    pub fn list(&self, catalog: &Catalog, name: &str) -> Option<Contents> {
+        let (path, depth) = (self.path(name, ""), name.split_terminator('/').count());
+        match Contents::read(&path, depth) {
+            Ok(contents) => (depth <= DEPTH_LIMIT).then_some(contents),
+            // Sites close the folders of licensed software to those without the licence.
+            Err(error) if is_absent(&error) || error.kind() == ErrorKind::PermissionDenied => None,
+            Err(error) => {
+                catalog.warn(Diagnostic::io("list", &path, error));
+                None
             }
-        };
-        self.folder(name).contents.get_or_init(read).clone()
+        }
+    }
+
+    /// The path of a file in [`Contents`], from its full name and the index of its extension.
+    pub fn under_root(full: &str, extension: usize) -> PathBuf {
+        [full, EXTENSIONS.get(extension).unwrap_or(&"")].concat().into()
+    }
+
+    /// Whether only its text can tell if such a file is a modulefile.
+    pub fn needs_reading(extension: usize) -> bool {
+        EXTENSIONS.get(extension).is_none_or(|extension| extension.is_empty())
     }
 
     /// `.version` is for defaults, which only matter once the folder has been listed; so until then it is
@@ -125,7 +137,7 @@ impl Tree {
     }
 
     /// The version is the last part, unless a folder higher up has a default: then it is all below that.
-    pub(super) fn identify(&self, catalog: &Catalog, full: &str) -> ModuleId {
+    pub fn identify(&self, catalog: &Catalog, full: &str) -> ModuleId {
         let mut slashes = full.match_indices('/').map(|(at, _)| at);
         slashes.next_back();
         let marked = slashes.find(|&at| self.marks_versions(catalog, &full[..at]));
@@ -148,8 +160,8 @@ impl Tree {
         })
     }
 
-    /// Every file below a folder. Those in hidden folders only `with_hidden`.
-    pub(super) fn files(&self, catalog: &Catalog, name: &str, with_hidden: bool, found: &mut Vec<Rc<ModuleFile>>) {
+    /// Every file below a folder.
+    pub(super) fn files(&self, catalog: &Catalog, name: &str, found: &mut Vec<Rc<ModuleFile>>) {
         let Some(contents) = self.contents(catalog, name) else { return };
         let join = |last: &str| if name.is_empty() { last.to_owned() } else { format!("{name}/{last}") };
         for (stem, extension) in &contents.files {
@@ -159,8 +171,8 @@ impl Tree {
                 self.path(&full, EXTENSIONS[*extension]),
             )));
         }
-        for folder in contents.folders.iter().filter(|folder| with_hidden || !folder.starts_with('.')) {
-            self.files(catalog, &join(folder), with_hidden, found);
+        for folder in &contents.folders {
+            self.files(catalog, &join(folder), found);
         }
     }
 

@@ -69,6 +69,9 @@ pub struct Options {
     /// List only default versions
     #[arg(short, long)]
     pub default: bool,
+    /// Take patterns as regular expressions
+    #[arg(short, long)]
+    pub regexp: bool,
     /// Lay listings out for this many columns
     #[arg(short, long, value_name = "COLUMNS")]
     pub width: Option<usize>,
@@ -87,7 +90,7 @@ pub struct Options {
     /// For a login profile: be quiet, and let `reset` come back to the trees used so far
     #[arg(long)]
     pub initial_load: bool,
-    /// Load a missing `prereq`, as Environment Modules does
+    /// Load whatever a module lies behind, and a missing `prereq`
     #[arg(long, overrides_with = "no_auto")]
     pub auto: bool,
     #[arg(long, hide = true)]
@@ -110,6 +113,12 @@ pub enum Command {
     /// Print the code that defines `module` and `ml`
     Init {
         /// bash, zsh, ksh, sh, fish or tcsh
+        #[arg(value_name = "SHELL", hide_possible_values = true)]
+        shell_name: Shell,
+    },
+    /// Print the code for tab completion alone; `init` includes it
+    Completions {
+        /// bash, zsh or fish
         #[arg(value_name = "SHELL", hide_possible_values = true)]
         shell_name: Shell,
     },
@@ -211,6 +220,30 @@ pub enum Tell {
         #[arg(value_name = "PATTERN")]
         patterns: Vec<String>,
     },
+    /// Search descriptions, help and packages
+    #[command(visible_alias = "search", aliases = ["key", "apropos"])]
+    Keyword {
+        #[arg(value_name = "PATTERN", required = true)]
+        patterns: Vec<String>,
+    },
+    /// Find the modules that supply a package or a command
+    Provides {
+        /// Such as numpy, numpy/1.17 or mpicc
+        name: String,
+    },
+    /// List the names that can be loaded now, each with its number of versions
+    #[command(alias = "ov")]
+    Overview {
+        #[arg(value_name = "PATTERN")]
+        patterns: Vec<String>,
+    },
+    /// Look after the search index, which needs none as a rule
+    Index {
+        #[command(subcommand)]
+        action: IndexAction,
+    },
+    #[command(name = "__complete", hide = true)]
+    Complete { words: Vec<String> },
     /// Show what loading a module does
     #[command(visible_alias = "display", aliases = ["sh", "disp"])]
     Show {
@@ -246,6 +279,18 @@ pub enum Tell {
         /// [default: default]
         name: Option<String>,
     },
+    /// List the collections
+    #[command(alias = "sl")]
+    Savelist,
+    /// List the modules of a collection
+    #[command(aliases = ["mcc", "saveshow"])]
+    Describe {
+        /// [default: default]
+        name: Option<String>,
+    },
+    /// Put a collection out of use, keeping its file
+    #[command(alias = "saverm")]
+    Disable { name: String },
     /// Show the settings in force
     Config,
     /// Draw the dependencies of some modules, or of the loaded ones
@@ -255,6 +300,24 @@ pub enum Tell {
         /// As a graph for Graphviz
         #[arg(long)]
         dot: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum IndexAction {
+    /// Read every modulefile again
+    Build {
+        /// For all users, in the `shared_index` folder
+        #[arg(long)]
+        shared: bool,
+    },
+    /// Say what is indexed, and where
+    Status,
+    /// Remove the indexes
+    Clear {
+        /// Those in the `shared_index` folder
+        #[arg(long)]
+        shared: bool,
     },
 }
 
@@ -284,8 +347,7 @@ impl Command {
             Command::Tell(Tell::Show { .. }) => "display",
             Command::Tell(Tell::Help { .. }) => "help",
             Command::Tell(Tell::Whatis { .. }) => "whatis",
-            Command::Tell(Tell::Spider { .. }) => "spider",
-            _ => "avail",
+            _ => "spider",
         }
     }
 }

@@ -1,83 +1,24 @@
-//! `avail` and `is-avail`.
+//! `avail`, `overview` and `is-avail`: the modules that can be loaded now. No file is evaluated for these.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use serde_json::json;
 
 use super::Context;
 use super::args::requests;
-use super::layout::{FAINT, HEADING, LOADED, PLAIN, Page, STRONG, matches};
-use crate::catalog::{Listed, Tree};
+use super::layout::{FAINT, HEADING, LOADED, PLAIN, Page, STRONG};
+use super::search::{Patterns, identify, list_tersely, with_survey};
 use crate::diagnostic::Result;
-use crate::modulefile::ModuleFile;
+use crate::index::{Effort, Entry, Survey};
 use crate::name::Request;
 
-struct Section {
-    tree: Rc<Tree>,
-    modules: Vec<Row>,
-    aliases: Vec<(String, Request)>,
-}
-
-struct Row {
-    file: Rc<ModuleFile>,
+struct Row<'a> {
+    entry: &'a Entry,
     /// The name alone loads this file.
     default: bool,
     /// Its name has other versions.
     has_rivals: bool,
     loaded: bool,
-    hidden: bool,
-}
-
-pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
-    let sections = sections(cx, patterns)?;
-    if cx.options.json {
-        return cx.console.json(&as_json(&sections));
-    }
-    let mut page = cx.console.page();
-    for section in sections.iter().filter(|section| section.modules.len() + section.aliases.len() > 0) {
-        if cx.options.terse { terse(&mut page, section) } else { table(&mut page, section) }
-    }
-    let rows = || sections.iter().flat_map(|section| &section.modules);
-    let legend: Vec<_> =
-        MARKS.iter().filter(|(_, _, has)| rows().any(has)).map(|(mark, what, _)| format!("{mark}: {what}")).collect();
-    if page.is_empty() && !cx.options.terse {
-        cx.console.note(&match patterns {
-            [] => "no modules on MODULEPATH".to_owned(),
-            _ => format!("no module matches; `module spider {}` also looks behind other modules", patterns.join(" ")),
-        });
-    } else if page.has_width() && !cx.options.terse && !legend.is_empty() {
-        page.gap().line(FAINT, &legend.join("   "));
-    }
-    cx.show_listing("avail", page)
-}
-
-fn sections(cx: &Context, patterns: &[String]) -> Result<Vec<Section>> {
-    let loaded = cx.state()?.0.active;
-    let mut defaults = HashMap::new();
-    let mut row = |Listed { file, hidden }| {
-        let default =
-            defaults.entry(file.id.name().to_owned()).or_insert_with_key(|name| cx.catalog.default_among_several(name));
-        Row {
-            default: default.as_ref().map_or(!hidden, |default| default.path == file.path),
-            has_rivals: default.is_some(),
-            loaded: loaded.iter().any(|module| module.id == file.id && module.file == file.path),
-            hidden,
-            file,
-        }
-    };
-    let section = |tree: &Rc<Tree>| {
-        let listed = cx.catalog.modules_in(tree, cx.options.show_hidden).into_iter();
-        let rows = listed.filter(|listed| matches(patterns, listed.file.id.full())).map(&mut row);
-        let aliases =
-            cx.catalog.aliases_in(tree).into_iter().filter(|(name, _)| !cx.options.default && matches(patterns, name));
-        Section {
-            tree: tree.clone(),
-            modules: rows.filter(|row| row.default || !cx.options.default).collect(),
-            aliases: aliases.collect(),
-        }
-    };
-    Ok(cx.catalog.trees().iter().map(section).collect())
 }
 
 type Mark = (&'static str, &'static str, fn(&Row) -> bool);
@@ -85,64 +26,149 @@ type Mark = (&'static str, &'static str, fn(&Row) -> bool);
 const MARKS: [Mark; 3] = [
     ("L", "loaded", |row| row.loaded),
     ("D", "default", |row| row.default && row.has_rivals),
-    ("H", "hidden", |row| row.hidden),
+    ("H", "hidden", |row| row.entry.hidden),
 ];
 
-fn table(page: &mut Page, section: &Section) {
+pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
+    let patterns = Patterns::new(cx, typed)?;
+    with_survey(cx, Effort::Names, |survey| {
+        let mut found = find(cx, survey, &patterns);
+        if cx.options.default {
+            found =
+                rows(cx, survey, &found)?.into_iter().filter(|row| row.default).map(|row| row.entry.clone()).collect();
+        }
+        let mut aliases: Vec<_> = (0..cx.catalog.trees().len()).map(|index| survey.aliases(index)).collect();
+        aliases
+            .iter_mut()
+            .for_each(|aliases| aliases.retain(|(name, _)| !cx.options.default && patterns.matches_module(name)));
+        if cx.options.json {
+            return cx.console.json(&as_json(cx, survey, &rows(cx, survey, &found)?, &aliases));
+        }
+
+        let mut page = cx.console.page();
+        let rows = if cx.options.terse { Vec::new() } else { rows(cx, survey, &found)? };
+        for (index, (tree, aliases)) in cx.catalog.trees().iter().zip(&aliases).enumerate() {
+            let range = found.partition_point(|entry| entry.tree_index() < index)
+                ..found.partition_point(|entry| entry.tree_index() <= index);
+            let heading = format!("{}:", tree.root.display());
+            match range.len() + aliases.len() {
+                0 => {}
+                // As Lmod prints it: the tree, then each name before its versions.
+                _ if cx.options.terse => {
+                    list_tersely(page.line(PLAIN, &heading), &found[range], true);
+                    aliases.iter().for_each(|(name, target)| _ = page.line(PLAIN, &format!("{name}(@{target})")));
+                }
+                _ => table(page.gap().line(HEADING, &heading), &rows[range], aliases),
+            }
+        }
+        let used = MARKS.iter().filter(|(_, _, has)| rows.iter().any(has));
+        let legend: Vec<_> = used.map(|(mark, what, _)| format!("{mark}: {what}")).collect();
+        if page.is_empty() && !cx.options.terse {
+            note_nothing(cx, &patterns);
+        } else if page.has_width() && !legend.is_empty() {
+            page.gap().line(FAINT, &legend.join("   "));
+        }
+        cx.show_listing("avail", page)
+    })
+}
+
+fn find(cx: &Context, survey: &mut Survey, patterns: &Patterns) -> Vec<Entry> {
+    let find = |survey: &Survey| survey.entries(cx.options.show_hidden, |full, _| patterns.matches_module(full));
+    Some(find(survey)).filter(|found| !found.is_empty()).unwrap_or_else(|| {
+        survey.check_all();
+        find(survey)
+    })
+}
+
+fn note_nothing(cx: &Context, patterns: &Patterns) {
+    cx.console.note(&match &patterns.typed[..] {
+        [] => "no modules on MODULEPATH".to_owned(),
+        typed => format!("no module matches; `module spider {}` also looks behind other modules", typed.join(" ")),
+    });
+}
+
+fn rows<'a>(cx: &Context, survey: &Survey, found: &'a [Entry]) -> Result<Vec<Row<'a>>> {
+    let loaded = cx.state()?.0.active;
+    let all = survey.entries(false, |_, _| true);
+    let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+    all.iter().for_each(|entry| by_name.entry(entry.name()).or_default().push(entry));
+    let mut defaults = HashMap::new();
+    let row = |entry: &'a Entry| {
+        let versions = by_name.get(entry.name()).map_or(&[][..], Vec::as_slice);
+        let is_plain = !entry.is_ruled && versions.iter().all(|other| other.tree_index() == entry.tree_index());
+        let default = match versions {
+            [] => false,
+            [.., highest] if is_plain || entry.version().is_none() => highest.full() == entry.full(),
+            _ => {
+                let file = defaults.entry(entry.name()).or_insert_with(|| cx.catalog.default_file(entry.name()));
+                file.as_ref().is_some_and(|file| file.path == survey.path(entry))
+            }
+        };
+        let loaded = loaded.iter().any(|module| module.id.full() == entry.full() && module.file == survey.path(entry));
+        Row { entry, default, has_rivals: versions.len() > 1, loaded }
+    };
+    Ok(found.iter().map(row).collect())
+}
+
+fn table(page: &mut Page, rows: &[Row], aliases: &[(String, Request)]) {
     let cell = |row: &Row| {
         let marks: Vec<_> = MARKS.iter().filter(|(_, _, has)| has(row)).map(|(mark, ..)| *mark).collect();
-        match marks[..] {
-            [] => (PLAIN, row.file.id.to_string()),
-            _ => (
-                if row.loaded {
-                    LOADED
-                } else if row.hidden {
-                    FAINT
-                } else {
-                    STRONG
-                },
-                format!("{} ({})", row.file.id, marks.join(",")),
-            ),
+        let style = if row.loaded {
+            LOADED
+        } else if row.entry.hidden {
+            FAINT
+        } else {
+            STRONG
+        };
+        if marks.is_empty() {
+            (PLAIN, row.entry.full().to_owned())
+        } else {
+            (style, format!("{} ({})", row.entry.full(), marks.join(",")))
         }
     };
-    let aliases: Vec<_> = section.aliases.iter().map(|(name, target)| (FAINT, format!("{name} -> {target}"))).collect();
-    page.gap().line(HEADING, &format!("{}:", section.tree.root.display()));
-    page.columns(&section.modules.iter().map(cell).collect::<Vec<_>>()).columns(&aliases);
+    let aliases: Vec<_> = aliases.iter().map(|(name, target)| (FAINT, format!("{name} -> {target}"))).collect();
+    page.columns(&rows.iter().map(cell).collect::<Vec<_>>()).columns(&aliases);
 }
 
-/// As Lmod prints it: the tree, then each name before its versions.
-fn terse(page: &mut Page, section: &Section) {
-    page.line(PLAIN, &format!("{}:", section.tree.root.display()));
-    for rows in section.modules.chunk_by(|a, b| a.file.id.same_name(&b.file.id)) {
-        if rows.iter().any(|row| row.file.id.version().is_some()) {
-            page.put(PLAIN, rows[0].file.id.name()).line(PLAIN, "/");
+fn as_json(cx: &Context, survey: &Survey, rows: &[Row], aliases: &[Vec<(String, Request)>]) -> serde_json::Value {
+    let module = |row: &Row| {
+        let mut module = identify(survey, row.entry);
+        (module["default"], module["loaded"]) = (row.default.into(), row.loaded.into());
+        module
+    };
+    let trees = cx.catalog.trees();
+    let aliases = trees.iter().zip(aliases).flat_map(|(tree, aliases)| {
+        aliases.iter().map(
+            |(name, target)| json!({ "alias": name, "target": target.text(), "tree": tree.root.to_string_lossy() }),
+        )
+    });
+    json!({ "modules": rows.iter().map(module).collect::<Vec<_>>(), "aliases": aliases.collect::<Vec<_>>() })
+}
+
+/// Each name once, with the number of its versions.
+pub fn overview(cx: &Context, typed: &[String]) -> Result<bool> {
+    let patterns = Patterns::new(cx, typed)?;
+    with_survey(cx, Effort::Names, |survey| {
+        let found = find(cx, survey, &patterns);
+        let (mut page, mut names) = (cx.console.page(), Vec::new());
+        for in_tree in found.chunk_by(|a, b| a.tree_index() == b.tree_index()) {
+            let tree = survey.tree(&in_tree[0]).to_string_lossy();
+            let counts =
+                in_tree.chunk_by(|a, b| a.name() == b.name()).map(|versions| (versions[0].name(), versions.len()));
+            if cx.options.json {
+                names.extend(counts.map(|(name, count)| json!({ "name": name, "versions": count, "tree": tree })));
+            } else if cx.options.terse {
+                counts.for_each(|(name, _)| _ = page.line(PLAIN, name));
+            } else {
+                let cells: Vec<_> = counts.map(|(name, count)| (PLAIN, format!("{name} ({count})"))).collect();
+                page.gap().line(HEADING, &format!("{tree}:")).columns(&cells);
+            }
         }
-        rows.iter().for_each(|row| _ = page.line(PLAIN, row.file.id.full()));
-    }
-    section.aliases.iter().for_each(|(name, target)| _ = page.line(PLAIN, &format!("{name}(@{target})")));
-}
-
-fn as_json(sections: &[Section]) -> serde_json::Value {
-    let (mut modules, mut aliases) = (Vec::new(), Vec::new());
-    for section in sections {
-        let tree = section.tree.root.to_string_lossy();
-        modules.extend(section.modules.iter().map(|row| {
-            json!({
-                "module": row.file.id.full(),
-                "name": row.file.id.name(),
-                "version": row.file.id.version(),
-                "file": row.file.path.to_string_lossy(),
-                "tree": tree,
-                "default": row.default,
-                "loaded": row.loaded,
-                "hidden": row.hidden,
-            })
-        }));
-        aliases.extend(
-            section.aliases.iter().map(|(name, to)| json!({ "alias": name, "target": to.text(), "tree": tree })),
-        );
-    }
-    json!({ "modules": modules, "aliases": aliases })
+        if found.is_empty() && !cx.options.json && !cx.options.terse {
+            note_nothing(cx, &patterns);
+        }
+        if cx.options.json { cx.console.json(&json!({ "names": names })) } else { cx.show_listing("overview", page) }
+    })
 }
 
 pub fn is_avail(cx: &Context, modules: &[String]) -> Result<bool> {

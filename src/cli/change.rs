@@ -1,10 +1,11 @@
 //! The commands that change the shell: one transaction, then one write of code.
 
 use std::collections::HashSet;
+use std::mem::ManuallyDrop;
 
-use super::Context;
 use super::args::{Change, requests};
 use super::console::printable;
+use super::{Context, route};
 use crate::catalog::Recorder;
 use crate::diagnostic::Result;
 use crate::engine::{Outcome, Session};
@@ -14,7 +15,7 @@ use crate::name::Request;
 use crate::shell::{Difference, Shell};
 use crate::state::{self, State};
 
-pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
+pub fn run(cx: &Context, mut change: Change, shell: Shell) -> Result<bool> {
     let state = match State::read(&cx.catalog.env) {
         Err(mut lost) if cx.options.force && matches!(change, Change::Purge | Change::Reset) => {
             lost.hint = Some("it is forgotten now, and the modules are unloaded from their files".to_owned());
@@ -33,15 +34,26 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
         return cx.console.code(&shell.render(&Difference::default())?).map(|()| true);
     }
     let before = state.active.clone();
-    let mut session = Session::open(cx.catalog, state, cx.options.force);
-    session.take_over(strangers);
-    if cx.options.initial_load {
-        session.keep_used_trees();
-    }
-    let outcome = apply(cx, &mut session, change).and_then(|()| session.finish());
-    let outcome = outcome.inspect_err(|_| session.said().for_each(|text| cx.console.notice(text)))?;
+    let (mut state, mut routes) = (Some(state), Vec::new());
+    let outcome = loop {
+        let state = state.take().map_or_else(|| cx.state().map(|(state, _)| state), Ok)?;
+        let error = match transact(cx, state, strangers, &change) {
+            Ok(outcome) => break outcome,
+            Err(error) => error,
+        };
+        let Change::Load { modules, .. } = &mut change else { return Err(error) };
+        match route::find(cx, &error, modules, &before) {
+            Some(detour) if cx.options.auto && !routes.iter().any(|(missing, _)| *missing == detour.missing) => {
+                routes.push((detour.missing, detour.route.join(" ")));
+                *modules = detour.modules;
+            }
+            Some(detour) if !cx.options.auto => return Err(detour.explain()),
+            _ => return Err(error),
+        }
+    };
     let code = shell.render(&outcome.difference)?;
     if !cx.catalog.settings.quiet {
+        routes.iter().for_each(|(module, route)| cx.console.note(&format!("{module} is reached through {route}")));
         outcome.notices.iter().for_each(|notice| cx.console.notice(notice));
     }
     if cx.options.dry_run {
@@ -54,11 +66,21 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
         cx.console.note("this shell has not changed: use eval \"$(rmod …)\", or `module` after `rmod init`");
     }
     // The process is about to end.
-    std::mem::forget((outcome, session));
+    std::mem::forget(outcome);
     Ok(true)
 }
 
-fn apply(cx: &Context, session: &mut Session, change: Change) -> Result<()> {
+fn transact(cx: &Context, state: State, strangers: usize, change: &Change) -> Result<Outcome> {
+    let mut session = ManuallyDrop::new(Session::open(cx.catalog, state, cx.options.force));
+    session.take_over(strangers);
+    if cx.options.initial_load {
+        session.keep_used_trees();
+    }
+    let outcome = apply(cx, &mut session, change).and_then(|()| session.finish());
+    outcome.inspect_err(|_| session.said().for_each(|text| cx.console.notice(text)))
+}
+
+fn apply(cx: &Context, session: &mut Session, change: &Change) -> Result<()> {
     let to_load = |typed: &[String]| -> Result<Vec<Request>> {
         let highest = |request: Request| {
             let highest = format!("{request}/latest").parse().ok().filter(|_| cx.options.latest);
@@ -68,16 +90,16 @@ fn apply(cx: &Context, session: &mut Session, change: Change) -> Result<()> {
     };
     match change {
         Change::Load { modules, unload } => {
-            session.unload(&requests(&unload)?)?;
-            session.load(&to_load(&modules)?)
+            session.unload(&requests(unload)?)?;
+            session.load(&to_load(modules)?)
         }
-        Change::TryLoad { modules } => session.try_load(&to_load(&modules)?),
-        Change::LoadAny { modules } => match &requests(&modules)?[..] {
+        Change::TryLoad { modules } => session.try_load(&to_load(modules)?),
+        Change::LoadAny { modules } => match &requests(modules)?[..] {
             [] => Ok(()),
             any_of => session.load_any(any_of),
         },
-        Change::Unload { modules } => session.unload(&requests(&modules)?),
-        Change::Swap { modules } => match (&requests(&modules)?[..], to_load(&modules)?.last()) {
+        Change::Unload { modules } => session.unload(&requests(modules)?),
+        Change::Swap { modules } => match (&requests(modules)?[..], to_load(modules)?.last()) {
             ([old @ .., _], Some(new)) => session.swap(old.first(), new),
             _ => Ok(()),
         },
@@ -90,9 +112,9 @@ fn apply(cx: &Context, session: &mut Session, change: Change) -> Result<()> {
         Change::Restore { name } => super::collections::restore(cx, session, name.as_deref()),
         Change::Update => session.update(),
         Change::Use { folders, append, priority, .. } => {
-            session.use_trees(&folders, if append { End::Back } else { End::Front }, priority)
+            session.use_trees(folders, if *append { End::Back } else { End::Front }, *priority)
         }
-        Change::Unuse { folders } => session.unuse_trees(&folders),
+        Change::Unuse { folders } => session.unuse_trees(folders),
     }
 }
 

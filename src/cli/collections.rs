@@ -1,7 +1,10 @@
-//! `save` and `restore`.
+//! `save`, `restore`, `savelist`, `describe` and `disable`.
+
+use serde_json::json;
 
 use super::Context;
-use crate::collection::{Collection, Member};
+use super::layout::{HEADING, PLAIN, STRONG};
+use crate::collection::{self, Collection, Member};
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::engine::{Session, Wanted};
 use crate::env::Value;
@@ -17,10 +20,7 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
     }
     let collection = Collection::of(&cx.state()?.0, &cx.catalog.env)?;
     let has_modules = |saved: Collection| !saved.modules.is_empty();
-    if collection.modules.is_empty()
-        && !cx.options.force
-        && Collection::read(&cx.catalog.env, name).is_ok_and(has_modules)
-    {
+    if collection.modules.is_empty() && !cx.options.force && read(cx, name).is_ok_and(has_modules) {
         let hint = format!("module --force save {name}");
         return Err(
             Diagnostic::refused(format!("no modules are loaded, so this would empty the collection {name}")).hint(hint)
@@ -35,7 +35,7 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
 
 /// With no name and no default collection, the site's default modules are loaded.
 pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Result<()> {
-    let collection = match Collection::read(&cx.catalog.env, name.unwrap_or(DEFAULT)) {
+    let collection = match read(cx, name.unwrap_or(DEFAULT)) {
         _ if name == Some(SYSTEM) => return session.reset(),
         Err(error) if error.cause == Cause::Missing && name.is_none() => return session.reset(),
         collection => collection?,
@@ -49,4 +49,48 @@ pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Resul
     let modulepath = collection.modulepath.map(|trees| Value::from(trees.join(":")));
     let restored = session.restore(modulepath.as_ref(), &list);
     restored.map_err(|error| error.chain([format!("in the collection {}", name.unwrap_or(DEFAULT))]))
+}
+
+fn read(cx: &Context, name: &str) -> Result<Collection> {
+    Collection::read(&cx.catalog.env, name, &cx.catalog.languages)
+}
+
+pub fn list(cx: &Context) -> Result<bool> {
+    let (names, mut page) = (collection::names(&cx.catalog.env), cx.console.page());
+    match (cx.options.json, cx.options.terse) {
+        (true, _) => return cx.console.json(&json!({ "collections": names })),
+        (_, true) => names.iter().for_each(|name| _ = page.line(PLAIN, name)),
+        _ if names.is_empty() => _ = page.line(PLAIN, "No collections"),
+        _ => {
+            _ = page
+                .line(HEADING, "Collections:")
+                .columns(&names.into_iter().map(|name| (PLAIN, name)).collect::<Vec<_>>())
+        }
+    }
+    cx.console.show(page)
+}
+
+pub fn describe(cx: &Context, name: Option<&str>) -> Result<bool> {
+    let name = name.unwrap_or(DEFAULT);
+    let (collection, mut page) = (read(cx, name)?, cx.console.page());
+    let cell = |member: &Member| (if member.automatic { PLAIN } else { STRONG }, member.module.clone());
+    match (cx.options.json, cx.options.terse) {
+        (true, _) => {
+            return cx.console.json(&json!({ "modulepath": collection.modulepath, "modules": collection.modules }));
+        }
+        (_, true) => collection.modules.iter().for_each(|member| _ = page.line(PLAIN, &member.module)),
+        _ => {
+            _ = page
+                .line(HEADING, &format!("{name}:"))
+                .columns(&collection.modules.iter().map(cell).collect::<Vec<_>>())
+        }
+    }
+    cx.console.show(page)
+}
+
+pub fn disable(cx: &Context, name: &str) -> Result<bool> {
+    for kept in collection::disable(&cx.catalog.env, name)? {
+        cx.console.note(&format!("{name} is disabled, and kept as {}", kept.display()));
+    }
+    Ok(true)
 }

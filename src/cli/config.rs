@@ -18,6 +18,7 @@ pub fn run(cx: &Context) -> Result<bool> {
     let (called, not_called): (Vec<_>, Vec<_>) =
         hooks.into_iter().partition(|hook| CALLED_HOOKS.contains(&hook.as_str()));
     let paths = |paths: &[PathBuf]| json!(paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>());
+    let path = |path: &Option<PathBuf>| json!(path.as_ref().map(|path| path.to_string_lossy()));
     let trees: Vec<_> = cx.catalog.trees().iter().map(|tree| tree.root.clone()).collect();
     let rule_files: Vec<_> = settings.rule_files.iter().filter(|path| path.exists()).cloned().collect();
     let rows = [
@@ -26,7 +27,9 @@ pub fn run(cx: &Context) -> Result<bool> {
         ("default_modules", json!(settings.default_modules.iter().map(ToString::to_string).collect::<Vec<_>>())),
         ("strict", json!(settings.strict)),
         ("quiet", json!(settings.quiet)),
-        ("tclsh", json!(settings.tclsh.as_ref().map(|path| path.to_string_lossy()))),
+        ("tclsh", path(&settings.tclsh)),
+        ("cache_dir", path(&settings.cache_dir)),
+        ("shared_index", path(&settings.shared_index)),
         ("rule_files", paths(&rule_files)),
         ("package_path", paths(&settings.package_path)),
         ("hooks_called", json!(called)),

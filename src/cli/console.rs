@@ -82,6 +82,21 @@ impl Console {
         self.say(&format!("{} {}\n", self.label("note", HINT), printable(text)));
     }
 
+    /// Drawn over itself on a terminal, and wiped when all is done.
+    pub fn progress(&self, what: &str, done: usize, total: usize) {
+        const WIDTH: usize = 24;
+        let filled = WIDTH * done / total.max(1);
+        match io::stderr().is_terminal() {
+            true if done < total => self.say(&format!(
+                "\r{what} [{}{}] {done}/{total}\x1b[K",
+                "#".repeat(filled),
+                " ".repeat(WIDTH - filled)
+            )),
+            true => self.say("\r\x1b[K"),
+            false => {}
+        }
+    }
+
     pub fn notice(&self, notice: &Notice) {
         match notice {
             Notice::Note(text) => self.note(text),
@@ -129,7 +144,8 @@ fn write(on_stderr: bool, bytes: &[u8]) -> Result<()> {
 /// Text from a modulefile or a file name, with nothing left in it that a terminal would obey.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if !text.contains(is_unsafe) {
+    // Every control character has one of these bytes.
+    if !text.bytes().any(|byte| byte < 0x20 || byte == 0x7f || byte == 0xc2) || !text.contains(is_unsafe) {
         return text.into();
     }
     let shown = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };

@@ -19,6 +19,11 @@ pub fn run(env: &Environment, shell: Shell, console: &Console) -> Result<bool> {
     Ok(true)
 }
 
+pub fn completions(shell: Shell, console: &Console) -> Result<bool> {
+    let code = init::completions(shell, &own_path()?);
+    console.code(&code.ok_or_else(|| Diagnostic::fault("there is completion for bash, zsh and fish"))?).map(|()| true)
+}
+
 /// The path by which rmod was started, if that leads here: a link such as `current/bin/rmod` outlives an
 /// upgrade, and its target may not.
 pub fn own_path() -> Result<PathBuf> {

@@ -100,8 +100,3 @@ impl Page {
         self
     }
 }
-
-/// Whether the name holds one of the patterns, whatever the case. With no pattern, every name does.
-pub fn matches(patterns: &[String], name: &str) -> bool {
-    patterns.is_empty() || patterns.iter().any(|pattern| name.to_lowercase().contains(&pattern.to_lowercase()))
-}

@@ -15,7 +15,6 @@ const IGNORED: &[&str] = &[
     "--ignore-cache", "--trace", "--timer", "--novice", "--regression-testing", "--brief", "--nx", "--no-extensions",
     "--terse-show-extensions", "--protected-vars", "--pin-versions", "--old-style", "--color", "--paginate",
     "--no-pager", "--verbose", "--long", "--icase", "--contains", "--starts-with", "--indepth", "--no-indepth",
-    "-r", "--regexp",
 ];
 const IGNORED_WITH_VALUE: &[&str] = &["--style", "--spider-timeout", "--localvar", "-o", "--output"];
 #[rustfmt::skip]

@@ -4,14 +4,20 @@ use serde_json::json;
 
 use super::Context;
 use super::args::requests;
-use super::layout::{FAINT, HEADING, PLAIN, STRONG, matches};
+use super::layout::{FAINT, HEADING, PLAIN, STRONG};
+use super::search::Patterns;
 use crate::diagnostic::Result;
 use crate::state::Loaded;
 
 pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
     let state = cx.state()?.0;
+    let patterns = Patterns::new(cx, patterns)?;
     let [active, inactive] = [&state.active, &state.inactive].map(|modules| {
-        modules.iter().map(|module| &**module).filter(|module| matches(patterns, module.id.full())).collect::<Vec<_>>()
+        modules
+            .iter()
+            .map(|module| &**module)
+            .filter(|module| patterns.matches_module(module.id.full()))
+            .collect::<Vec<_>>()
     });
     if cx.options.json {
         let described = |modules: &[&Loaded]| modules.iter().map(|module| describe(module)).collect::<Vec<_>>();

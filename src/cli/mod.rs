@@ -4,12 +4,17 @@ mod args;
 mod avail;
 mod change;
 mod collections;
+mod complete;
 mod config;
 mod console;
+mod index;
 mod init;
+mod keyword;
 mod layout;
 mod legacy;
 mod list;
+mod route;
+mod search;
 mod show;
 mod spider;
 mod tree;
@@ -59,6 +64,7 @@ pub fn run(
         }
         (_, Caller::Function { .. }) => caller.hand_back(&arguments, &env, &console),
         (Command::Init { shell_name }, _) => init::run(&env, shell_name, &console),
+        (Command::Completions { shell_name }, _) => init::completions(shell_name, &console),
         (Command::Tell(tell), _) => Context::with(env, options, invocation, &console, |cx| cx.tell(tell)),
     }));
     match outcome {
@@ -138,12 +144,20 @@ impl Context<'_> {
             Tell::List { patterns } => list::run(self, &patterns),
             Tell::Avail { patterns } => avail::run(self, &patterns),
             Tell::Spider { patterns } => spider::run(self, &patterns),
+            Tell::Keyword { patterns } => keyword::keyword(self, &patterns),
+            Tell::Provides { name } => keyword::provides(self, &name),
+            Tell::Overview { patterns } => avail::overview(self, &patterns),
+            Tell::Index { action } => index::run(self, action),
+            Tell::Complete { words } => complete::run(self, &words),
             Tell::Show { modules } => show::run(self, &modules, Mode::Show),
             Tell::Help { modules } => show::help(self, &modules),
             Tell::Whatis { modules } => show::run(self, &modules, Mode::Whatis),
             Tell::IsLoaded { modules } => list::is_loaded(self, &modules),
             Tell::IsAvail { modules } => avail::is_avail(self, &modules),
             Tell::Save { name } => collections::save(self, name.as_deref()),
+            Tell::Savelist => collections::list(self),
+            Tell::Describe { name } => collections::describe(self, name.as_deref()),
+            Tell::Disable { name } => collections::disable(self, &name),
             Tell::Config => config::run(self),
             Tell::Tree { modules, dot } => tree::run(self, &modules, dot),
         }

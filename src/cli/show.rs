@@ -126,7 +126,9 @@ fn as_calls(directive: &Directive) -> Vec<Call> {
         Directive::HasUnloadCode | Directive::Warn(_) => return Vec::new(),
         Directive::Conflict(conflict) => ("conflict", specs(conflict)),
         Directive::Family(family) => one("family", family),
-        Directive::Sticky => ("add_property", vec!["lmod".into(), "sticky".into()]),
+        Directive::Sticky(sticky) => {
+            (if *sticky { "add_property" } else { "remove_property" }, vec!["lmod".into(), "sticky".into()])
+        }
         Directive::Needs(needs) => {
             let group = needs.group.iter().map(|group| one("needs_group", group));
             return group.chain(needs.gpu.map(|gpu| one("needs_gpu", &gpu.vendor()))).collect();

@@ -3,80 +3,102 @@
 use serde_json::json;
 
 use super::Context;
-use super::layout::{FAINT, HEADING, PLAIN, Page, STRONG, matches};
+use super::layout::{HEADING, PLAIN, Page, STRONG};
+use super::search::{self, Patterns, Shown, describe, find_fresh, list_names, list_tersely};
 use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
-use crate::index::{Entry, Survey};
+use crate::index::{Effort, Entry, Survey};
 use crate::name::ModuleId;
-use crate::solve::Universe;
 
-pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
-    let survey = Survey::walk(cx.catalog, cx.options.show_hidden);
-    let is_named =
-        |entry: &&Entry| patterns.iter().any(|pattern| pattern == entry.file.id.full() && pattern.contains('/'));
-    let mut found: Vec<_> = survey.entries.iter().filter(is_named).collect();
-    if found.is_empty() || patterns.len() > 1 {
-        found = survey.entries.iter().filter(|entry| matches(patterns, entry.file.id.full())).collect();
-    }
-    found.sort_by_cached_key(|Entry { file, .. }| {
-        let (name, version) = (file.id.name(), file.id.version().map(|version| cx.catalog.order().key(version)));
-        let is_exact = patterns.iter().any(|pattern| pattern.eq_ignore_ascii_case(name));
-        (!is_exact, name.to_lowercase(), name.to_owned(), version)
-    });
-    if let ([pattern, ..], []) = (patterns, &found[..]) {
-        let names = survey.entries.iter().flat_map(|entry| [entry.file.id.name(), entry.file.id.full()]);
-        let hint = nearest(pattern, names).map(|name| format!("did you mean {name}?"));
-        return Err(Diagnostic::new(Cause::Missing, format!("no module matches {}", patterns.join(" or "))).hint(hint));
-    }
-    if cx.options.json {
-        return cx
-            .console
-            .json(&json!({ "modules": found.iter().map(|entry| describe(&survey, entry)).collect::<Vec<_>>() }));
-    }
-    let mut page = cx.console.page();
-    let versions: Vec<_> = found.chunk_by(|a, b| a.file.id == b.file.id).collect();
-    match versions[..] {
-        _ if cx.options.terse => versions.iter().for_each(|copies| _ = page.line(PLAIN, copies[0].file.id.full())),
-        [copies] if !patterns.is_empty() => one_version(&mut page, &survey, copies),
-        _ => {
-            for same in versions.chunk_by(|a, b| a[0].file.id.same_name(&b[0].file.id)) {
-                let highest = same[same.len() - 1][0];
-                let listed: Vec<_> = same.iter().map(|copies| (PLAIN, copies[0].file.id.to_string())).collect();
-                page.gap().line(HEADING, highest.file.id.name()).paragraph(2, highest.description()).columns(&listed);
-            }
-            page.gap().line(FAINT, "`module spider NAME/VERSION` says how to load one.");
+pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
+    let patterns = Patterns::new(cx, typed)?;
+    search::with_survey(cx, Effort::Everything, |survey| {
+        let mut found = find(cx, survey, &patterns);
+        if let ([typed], true) = (&patterns.typed[..], found.is_empty())
+            && let Some(file) = typed.parse().ok().and_then(|alias| cx.catalog.best(&alias).ok())
+        {
+            found = find(cx, survey, &Patterns::new(cx, &[file.id.to_string()])?);
         }
-    }
-    cx.show_listing("spider", page)
+        let (mut modules, providers): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|entry| patterns.matches_module(entry.full()));
+        if let ([first, ..], true) = (&patterns.typed[..], modules.is_empty() && providers.is_empty()) {
+            let all = survey.entries(cx.options.show_hidden, |_, _| true);
+            let hint = nearest(first, all.iter().flat_map(|entry| [entry.name(), entry.full()]))
+                .map(|name| format!("did you mean {name}?"));
+            let hint = hint.unwrap_or_else(|| {
+                format!("`module keyword {first}` searches descriptions, and `module provides {first}` commands")
+            });
+            return Err(Diagnostic::new(Cause::Missing, format!("no module matches {}", patterns.typed.join(" or ")))
+                .hint(hint));
+        }
+        // One version that is named in full is the whole answer.
+        if patterns.typed.len() == 1
+            && modules.iter().any(|entry| entry.version().is_some() && patterns.is_exactly(entry.full()))
+        {
+            modules.retain(|entry| patterns.is_exactly(entry.full()));
+        }
+        modules.sort_by_key(|entry| !patterns.is_exactly(entry.name()));
+        if cx.options.json {
+            let described = |entries: &[Entry]| entries.iter().map(|entry| describe(survey, entry)).collect::<Vec<_>>();
+            return cx.console.json(&json!({ "modules": described(&modules), "providers": described(&providers) }));
+        }
+        let mut page = cx.console.page();
+        match cx.options.terse {
+            true => list_tersely(
+                &mut page,
+                if modules.is_empty() { &providers } else { &modules },
+                patterns.typed.is_empty(),
+            ),
+            false => report(&mut page, survey, &patterns, &modules, &providers),
+        }
+        cx.show_listing("spider", page)
+    })
 }
 
-fn one_version(page: &mut Page, survey: &Survey, copies: &[&Entry]) {
-    let entry = copies[0];
-    page.line(HEADING, entry.file.id.full()).paragraph(2, entry.description());
+fn find(cx: &Context, survey: &mut Survey, patterns: &Patterns) -> Vec<Entry> {
+    // The whole list shows one description for each name, and a terse one none.
+    let shown = match patterns.typed.is_empty() && !cx.options.json {
+        true if cx.options.terse => Shown::NamesOnly,
+        true => Shown::HighestOfEach,
+        false => Shown::All,
+    };
+    let wanted = |full: &str, packages: &str| patterns.matches_module(full) || patterns.names_a_package(packages);
+    find_fresh(cx, survey, shown, |survey| survey.entries(cx.options.show_hidden, wanted))
+}
+
+fn report(page: &mut Page, survey: &Survey, patterns: &Patterns, modules: &[Entry], providers: &[Entry]) {
+    let first = modules.chunk_by(|a, b| a.name() == b.name()).next().unwrap_or_default();
+    let is_one_version = first.iter().all(|entry| entry.full() == first[0].full()) && !patterns.typed.is_empty();
+    let is_meant = first.first().is_some_and(|entry| first.len() == modules.len() || patterns.is_exactly(entry.name()));
+    let rest = if is_one_version && is_meant { &modules[first.len()..] } else { modules };
+    if rest.len() < modules.len() {
+        one_version(page, survey, first);
+    }
+    list_names(page, survey, rest);
+    if !providers.is_empty() {
+        page.gap().line(STRONG, &format!("Modules that provide {}:", patterns.typed.join(" or ")));
+        match providers.iter().all(|entry| entry.full() == providers[0].full()) && modules.is_empty() {
+            true => one_version(page, survey, providers),
+            false => list_names(page, survey, providers),
+        }
+    }
+}
+
+fn one_version(page: &mut Page, survey: &Survey, copies: &[Entry]) {
+    let (entry, details) = (&copies[0], survey.details(&copies[0]));
+    page.gap().line(HEADING, entry.full()).paragraph(2, details.description());
     page.gap().line(STRONG, "To load it:");
     let mut routes: Vec<_> = copies.iter().flat_map(|copy| survey.routes(copy)).collect();
     routes.dedup();
     for route in routes {
-        let words: Vec<_> = route.into_iter().chain([&entry.file.id]).map(ModuleId::full).collect();
+        let words: Vec<_> = route.iter().map(ModuleId::full).chain([entry.full()]).collect();
         page.line(PLAIN, &format!("  module load {}", words.join(" ")));
     }
-    if !entry.provides.is_empty() {
-        page.gap().line(STRONG, "Provides:").paragraph(2, &entry.provides.join(", "));
+    if !details.provides.is_empty() {
+        page.gap().line(STRONG, "Provides:").paragraph(2, &details.provides.join(", "));
     }
-    if !entry.help.trim().is_empty() {
-        page.gap().line(STRONG, "Help:").line(PLAIN, textwrap::indent(entry.help.trim_matches('\n'), "  ").trim_end());
+    if !details.help.trim().is_empty() {
+        page.gap()
+            .line(STRONG, "Help:")
+            .line(PLAIN, textwrap::indent(details.help.trim_matches('\n'), "  ").trim_end());
     }
-}
-
-fn describe(survey: &Survey, entry: &Entry) -> serde_json::Value {
-    let routes =
-        survey.routes(entry).into_iter().map(|route| route.into_iter().map(ModuleId::full).collect::<Vec<_>>());
-    json!({
-        "module": entry.file.id.full(),
-        "name": entry.file.id.name(),
-        "version": entry.file.id.version(),
-        "file": entry.file.path.to_string_lossy(),
-        "description": entry.description(),
-        "provides": entry.provides,
-        "routes": routes.collect::<Vec<_>>(),
-    })
 }

@@ -91,7 +91,7 @@ fn expand_ml(mut arguments: Vec<OsString>) -> Vec<OsString> {
 /// `ml sp` loads a module of that name. Only the short forms that Lmod's `ml` has are commands there.
 fn is_shortened(command: &clap::Command, word: &OsString) -> bool {
     let word = word.to_string_lossy();
-    command.get_name() != word && command.get_name().starts_with(&*word) && !["av", "sw"].contains(&&*word)
+    command.get_name() != word && command.get_name().starts_with(&*word) && !["av", "sw", "ov", "key"].contains(&&*word)
 }
 
 /// The indexes of the arguments that are not options or their values. `-name` counts as an operand.

@@ -1,14 +1,16 @@
 //! Named collections of modules, kept as YAML in the user's settings folder.
 
-use std::io::ErrorKind;
+mod foreign;
+
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::config::{folders, yaml_fault};
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
 use crate::env::Environment;
+use crate::lang::Languages;
 use crate::state::{Loaded, State};
 
 const FORMAT: u32 = 1;
@@ -42,9 +44,53 @@ fn path(env: &Environment, name: &str) -> Result<PathBuf> {
             "{name:?} is not a name for a collection: it cannot hold `/` or start with `.`"
         )));
     }
-    let folder =
-        folders::config(env).ok_or_else(|| Diagnostic::fault("collections are kept under HOME, which is not set"))?;
+    let folder = folders::config(env)
+        .ok_or_else(|| Diagnostic::new(Cause::Missing, "collections are kept under HOME, which is not set"))?;
     Ok(folder.join("collections").join(format!("{name}.yaml")))
+}
+
+/// Where collections may be, rmod's own first: each folder with its files' ending.
+fn places(env: &Environment) -> Vec<(PathBuf, String)> {
+    let own = folders::config(env).map(|folder| (folder.join("collections"), ".yaml".to_owned()));
+    own.into_iter().chain(foreign::places(env)).collect()
+}
+
+pub fn names(env: &Environment) -> Vec<String> {
+    let mut names = Vec::new();
+    for (folder, ending) in places(env) {
+        let files = std::fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
+        names.extend(files.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(&ending)?.to_owned())));
+    }
+    names.retain(|name| !name.starts_with('.') && !name.ends_with('~'));
+    names.sort();
+    names.dedup();
+    names
+}
+
+fn files(env: &Environment, name: &str) -> Result<Vec<PathBuf>> {
+    path(env, name)?;
+    let found: Vec<_> = places(env)
+        .into_iter()
+        .map(|(folder, ending)| folder.join(format!("{name}{ending}")))
+        .filter(|path| path.is_file())
+        .collect();
+    if found.is_empty() {
+        let names = names(env);
+        let hint = nearest(name, names.iter().map(String::as_str))
+            .map_or("`module savelist` lists them".into(), |name| format!("did you mean {name}?"));
+        return Err(Diagnostic::new(Cause::Missing, format!("there is no collection {name}")).hint(hint));
+    }
+    Ok(found)
+}
+
+/// As in Lmod, the file is kept, with `~` after its name. Gives the new paths.
+pub fn disable(env: &Environment, name: &str) -> Result<Vec<PathBuf>> {
+    let rename = |path: PathBuf| {
+        let mut kept = path.clone().into_os_string();
+        kept.push("~");
+        std::fs::rename(&path, &kept).map(|()| kept.into()).map_err(|error| Diagnostic::io("rename", &path, error))
+    };
+    files(env, name)?.into_iter().map(rename).collect()
 }
 
 impl Collection {
@@ -66,12 +112,12 @@ impl Collection {
         folders::write_whole(&path, text.as_bytes()).map_err(|error| Diagnostic::io("write", &path, error))
     }
 
-    pub fn read(env: &Environment, name: &str) -> Result<Self> {
-        let path = path(env, name)?;
-        let text = std::fs::read_to_string(&path).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Diagnostic::new(Cause::Missing, format!("there is no collection {name}")),
-            _ => Diagnostic::io("read", &path, error),
-        })?;
+    pub fn read(env: &Environment, name: &str, languages: &Languages) -> Result<Self> {
+        let (own, path) = (path(env, name)?, files(env, name)?.swap_remove(0));
+        let text = std::fs::read_to_string(&path).map_err(|error| Diagnostic::io("read", &path, error))?;
+        if path != own {
+            return foreign::read(&path, &text, languages);
+        }
         if let Ok(Header { format: format @ 2.. }) = serde_saphyr::from_str(&text) {
             return Err(
                 Diagnostic::fault(format!("a newer rmod saved this collection, in format {format}")).at(&path, None)

@@ -54,6 +54,9 @@ pub struct Dialect {
     pub global_defaults_win: bool,
     /// `compilers` alone stands for a default under `compilers/`.
     pub categories_load: bool,
+    /// A name alone stands for its highest version, if none is marked; and for the marked one.
+    pub implicit_defaults: bool,
+    pub marked_defaults: bool,
     /// `gcc/12` stands for `gcc/12.2`.
     pub leading_parts: bool,
     pub second_version: Second,
@@ -103,6 +106,8 @@ impl Dialect {
             markers: &[Marker::YamlRules, Marker::Link, Marker::LuaRules, Marker::TclRules, Marker::VersionFile],
             global_defaults_win: true,
             categories_load: false,
+            implicit_defaults: !is("LMOD_EXACT_MATCH", false)?,
+            marked_defaults: !is("LMOD_EXACT_MATCH", false)?,
             leading_parts: is("LMOD_EXTENDED_DEFAULT", true)?,
             second_version: if keeps_versions { Second::IsRefused } else { Second::Replaces },
             second_in_family: if is("LMOD_AUTO_SWAP", true)? && !keeps_versions {
@@ -140,6 +145,8 @@ impl Dialect {
             markers: &[Marker::YamlRules, Marker::VersionFile, Marker::TclRules, Marker::LuaRules, Marker::Link],
             global_defaults_win: false,
             categories_load: true,
+            implicit_defaults: switch(env, "MODULES_IMPLICIT_DEFAULT")?.unwrap_or(true),
+            marked_defaults: true,
             leading_parts: switch(env, "MODULES_EXTENDED_DEFAULT")?.unwrap_or(true),
             second_version: Second::StaysBeside,
             second_in_family: Second::IsRefused,

@@ -16,6 +16,10 @@ pub fn config(env: &Environment) -> Option<PathBuf> {
     xdg(env, "XDG_CONFIG_HOME", ".config")
 }
 
+pub fn cache(env: &Environment) -> Option<PathBuf> {
+    xdg(env, "XDG_CACHE_HOME", ".cache")
+}
+
 /// Finds or writes a file or folder whose path will travel in a job's environment, and so must outlive
 /// caches and upgrades. A packaged copy beside the binary is used as it is; else `install` is given the
 /// path in the user's data folder, and failing that in a private temporary one.
@@ -47,11 +51,15 @@ fn private_temporary(env: &Environment) -> io::Result<PathBuf> {
 
 /// Makes a file hold `content`, so that no reader ever sees a part of it.
 pub fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
+    write_parts(path, &[content], 0o644)
+}
+
+pub fn write_parts(path: &Path, parts: &[&[u8]], mode: u32) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    let mut file = builder.prefix(".#rmod").permissions(fs::Permissions::from_mode(0o644)).tempfile_in(folder)?;
-    file.write_all(content)?;
+    let mut file = builder.prefix(".#rmod").permissions(fs::Permissions::from_mode(mode)).tempfile_in(folder)?;
+    parts.iter().try_for_each(|part| file.write_all(part))?;
     file.persist(path)?;
     Ok(())
 }

@@ -28,6 +28,9 @@ pub struct Settings {
     /// A collection restores the versions that were saved, not today's defaults.
     pub pin_versions: bool,
     pub tclsh: Option<PathBuf>,
+    /// Where the user's indexes are kept, and where the site has put some for everyone.
+    pub cache_dir: Option<PathBuf>,
+    pub shared_index: Option<PathBuf>,
     /// Where SitePackage.lua and the site's other Lua packages are.
     pub package_path: Vec<PathBuf>,
     /// Besides `LMOD`, the prefix of the `*_FAMILY_*` variables.
@@ -44,6 +47,8 @@ struct Layer {
     strict: Option<bool>,
     quiet: Option<bool>,
     tclsh: Option<PathBuf>,
+    cache_dir: Option<PathBuf>,
+    shared_index: Option<PathBuf>,
     modulepath: Option<Vec<PathBuf>>,
     default_modules: Option<Vec<String>>,
 }
@@ -78,6 +83,8 @@ impl Settings {
             strict: all.strict.unwrap_or(false),
             pin_versions: switch(env, "LMOD_PIN_VERSIONS")?.unwrap_or(true),
             tclsh: all.tclsh,
+            cache_dir: all.cache_dir.or_else(|| folders::cache(env)),
+            shared_index: all.shared_index,
             package_path: paths("LMOD_PACKAGE_PATH").into_iter().flatten().collect(),
             site_name: env.text("LMOD_SITE_NAME").map(String::from),
             rule_files: home_rules.chain(site_rules.into_iter().flatten()).collect(),
@@ -113,6 +120,8 @@ impl Layer {
             strict: switch(env, "RMOD_STRICT")?,
             // To Lmod any value at all means quiet.
             quiet: switch(env, "RMOD_QUIET")?.or(env.text("LMOD_QUIET").or(env.text("LMOD_EXPERT")).map(|_| true)),
+            cache_dir: env.text("RMOD_CACHE_DIR").map(PathBuf::from),
+            shared_index: env.text("RMOD_SHARED_INDEX").map(PathBuf::from),
             tclsh: env.text("RMOD_TCLSH").map(PathBuf::from),
             modulepath: env.get("RMOD_MODULEPATH").map(|path| std::env::split_paths(path.as_path()).collect()),
             default_modules: (list("RMOD_DEFAULT_MODULES").or_else(|| list("LMOD_SYSTEM_DEFAULT_MODULES")))
@@ -124,6 +133,8 @@ impl Layer {
         Layer {
             dialect: self.dialect.or(lower.dialect),
             strict: self.strict.or(lower.strict),
+            cache_dir: self.cache_dir.or(lower.cache_dir),
+            shared_index: self.shared_index.or(lower.shared_index),
             tclsh: self.tclsh.or(lower.tclsh),
             quiet: self.quiet.or(lower.quiet),
             modulepath: self.modulepath.or(lower.modulepath),

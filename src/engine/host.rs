@@ -33,7 +33,7 @@ impl Host for Session<'_> {
             Directive::Purge { force } => self.remove_all(force),
             Directive::Conflict(conflict) => self.conflict(conflict)?,
             Directive::Family(family) => self.join_family(family)?,
-            Directive::Sticky => self.frame().module.sticky = true,
+            Directive::Sticky(sticky) => self.frame().module.sticky = sticky,
             Directive::HasUnloadCode => self.frame().module.has_unload_code = true,
             Directive::Needs(needs) => self.check_needs(needs)?,
             Directive::Root(root) => self.check_root(&root),

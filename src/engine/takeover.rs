@@ -13,6 +13,7 @@ use bstr::ByteSlice;
 use super::Session;
 use crate::catalog::{Catalog, Recorder};
 use crate::env::{Entries, Environment, Key, Kind, Op, Owner, Value, split};
+use crate::lang::LmodEntry;
 use crate::modulefile::{Bond, Directive, Mode};
 use crate::name::{ModuleId, Request};
 use crate::state::{Edge, Loaded, State};
@@ -29,10 +30,7 @@ pub fn strangers(catalog: &Catalog, state: &State) -> Vec<Loaded> {
     if names.is_empty() {
         return Vec::new();
     }
-    let chunks = (1..).map_while(|index| env.get(&format!("_ModuleTable{index:03}_")));
-    let table =
-        BASE64_STANDARD.decode(bstr::concat(chunks.map(|chunk| &**chunk))).ok().filter(|table| !table.is_empty());
-    let (lmods, _) = table.and_then(|table| catalog.languages.lmod_table(&table).ok()).unwrap_or_default();
+    let lmods = lmod_entries(catalog);
     let files: Vec<_> = listed("_LMFILES_").collect();
     let has_files = files.len() == listed("LOADEDMODULES").count();
 
@@ -55,6 +53,13 @@ pub fn strangers(catalog: &Catalog, state: &State) -> Vec<Loaded> {
     names.into_iter().filter_map(stranger).collect()
 }
 
+fn lmod_entries(catalog: &Catalog) -> Vec<LmodEntry> {
+    let chunks = (1..).map_while(|index| catalog.env.get(&format!("_ModuleTable{index:03}_")));
+    let table =
+        BASE64_STANDARD.decode(bstr::concat(chunks.map(|chunk| &**chunk))).ok().filter(|table| !table.is_empty());
+    table.and_then(|table| catalog.languages.lmod_table(&table).ok()).unwrap_or_default().0
+}
+
 type Steps = BTreeMap<Key, Vec<(Owner, Op)>>;
 
 impl Session<'_> {
@@ -63,14 +68,14 @@ impl Session<'_> {
         if count == 0 {
             return;
         }
-        let mut steps = Steps::new();
+        // One host for all, so that each file reads what the earlier ones set.
+        let (mut steps, mut recorder) = (Steps::new(), Recorder::new(self.catalog, Mode::Load));
         for index in self.active.len() - count..self.active.len() {
             let mut module = Loaded::clone(&self.active[index]);
             // Each file sees what the user had loaded before it, as it did then.
             self.catalog
                 .loaded
                 .replace(self.active[..index].iter().filter(|earlier| !earlier.automatic).cloned().collect());
-            let mut recorder = Recorder::new(self.catalog, Mode::Load);
             if let Err(error) = self.catalog.languages.evaluate(&module.modulefile(), &mut recorder) {
                 self.warn(
                     error.hint(format!(
@@ -79,10 +84,16 @@ impl Session<'_> {
                     )),
                 );
             }
-            recorder.directives.into_iter().for_each(|directive| self.learn(&mut module, directive, &mut steps));
+            module.sticky = self.catalog.tags(&module.modulefile()).iter().any(|tag| tag.ends_with("sticky"));
+            recorder.directives.drain(..).for_each(|directive| self.learn(&mut module, directive, &mut steps));
             self.active[index] = Rc::new(module);
         }
-        self.before.0 = self.active.clone();
+        for entry in lmod_entries(self.catalog).into_iter().filter(|entry| !entry.active && !entry.automatic) {
+            let asked = entry.asked.parse().unwrap_or_else(|_| Request::exactly(&entry.id));
+            self.inactive.push(Rc::new(Loaded::new(entry.id, Default::default(), asked, Owner(self.next_owner))));
+            self.next_owner += 1;
+        }
+        self.before = (self.active.clone(), self.inactive.clone());
 
         let env = self.catalog.env.clone();
         for (key, mut ops) in steps {
@@ -128,7 +139,7 @@ impl Session<'_> {
                 }
                 module.families.push(family);
             }
-            Directive::Sticky => module.sticky = true,
+            Directive::Sticky(sticky) => module.sticky |= sticky,
             Directive::HasUnloadCode => module.has_unload_code = true,
             _ => {}
         }
@@ -159,5 +170,9 @@ fn undoing(env: &Environment, key: &Key, ops: &[(Owner, Op)]) -> Op {
     let all = || added.iter().copied().flat_map(Entries::iter);
     let theirs: Vec<_> =
         all().filter(|entry| count(entry).unwrap_or(1) <= all().filter(|other| other == entry).count()).collect();
+    let is_all_theirs = |now: &Value| split(now, &separator).all(|entry| entry.is_empty() || theirs.contains(&entry));
+    if env.get(key.name()).is_some_and(is_all_theirs) && !key.is_variable("MODULEPATH") {
+        return Op::Unset;
+    }
     Op::Remove(Entries { joined: theirs.join(&*separator).into(), separator })
 }

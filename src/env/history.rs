@@ -98,7 +98,7 @@ fn merge_lists(key: &Key, old: &Option<Value>, new: &Option<Value>, edited: &Val
         [old.as_deref(), new.as_deref(), Some(edited)].map(|value| op::entries_of(key, value, separator));
     match merge(&old_list, &new_list, &edited_list) {
         merged if merged == new_list && !edited.is_empty() => new.clone(),
-        merged if merged.is_empty() => Some(Value::default()),
+        merged if merged.is_empty() => (edited.is_empty() || new.is_some()).then(Value::default),
         merged => op::joined(key, &merged, separator),
     }
 }

@@ -1,103 +1,235 @@
 //! Every module that can be reached, through any branch of a hierarchy, with what it says of itself.
+//!
+//! The index is checked against the trees' folders each time that it is read, and against the files that an
+//! answer shows. No load depends on it.
 
-use std::path::PathBuf;
+mod entries;
+mod examine;
+mod record;
+mod routes;
+mod shelf;
+mod store;
+
+use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::catalog::{Catalog, Recorder, Tree};
-use crate::env::{Op, Value};
-use crate::modulefile::{Directive, Mode, ModuleFile};
-use crate::name::ModuleId;
+use crate::catalog::{Catalog, Tree};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::{Environment, Value};
+use crate::lang::CommandMemo;
+pub use entries::Entry;
+use examine::Job;
+use record::{File, Stamp, digest};
+use shelf::{Shelf, Slot};
 
-/// More routes than this to one tree are of no use to a reader.
-const ROUTE_LIMIT: usize = 64;
+/// A failed load looks for a route only as far as this many folders and files that the index lacks.
+const HASTY_ALLOWANCE: usize = 400;
+/// A module that opens a tree in its own tree's parent, say, could go on for ever.
+const TREE_LIMIT: usize = 10_000;
 
-pub struct Survey {
-    pub entries: Vec<Entry>,
-    trees: Vec<Rc<Tree>>,
-    /// The first so many trees are on MODULEPATH now.
-    in_reach: usize,
-    /// For each tree, the entries that put it on MODULEPATH.
-    openers: Vec<Vec<usize>>,
+/// How much must be known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Of the trees on MODULEPATH alone. No file is evaluated.
+    Names,
+    /// What can be learnt of the hierarchy at once, without building the index.
+    Routes,
+    Everything,
 }
 
-pub struct Entry {
-    pub file: Rc<ModuleFile>,
-    pub whatis: Vec<String>,
-    pub help: String,
-    pub provides: Vec<String>,
-    tree: usize,
+/// Told how many files are done, of how many.
+pub type Progress<'a> = &'a dyn Fn(usize, usize);
+
+pub struct Survey<'a> {
+    catalog: &'a Catalog,
+    effort: Effort,
+    progress: Progress<'a>,
+    /// Those of MODULEPATH, and then those that modules open.
+    shelves: Vec<Shelf>,
+    /// For each shelf, the files that open it.
+    openers: Vec<Vec<(usize, Slot)>>,
+    allowance: usize,
+    memo: Arc<CommandMemo>,
 }
 
-impl Entry {
-    pub fn description(&self) -> &str {
-        let titled = self.whatis.iter().find_map(|line| line.strip_prefix("Description:"));
-        titled.unwrap_or_default().trim()
-    }
+pub struct TreeStatus<'a> {
+    pub tree: &'a Path,
+    pub index: Option<&'a Path>,
+    pub modules: usize,
+    pub unread: usize,
+    pub failed: usize,
 }
 
-impl Survey {
-    pub fn walk(catalog: &Catalog, with_hidden: bool) -> Self {
-        let trees = catalog.trees().to_vec();
-        let mut survey =
-            Survey { entries: Vec::new(), in_reach: trees.len(), openers: vec![Vec::new(); trees.len()], trees };
-        let mut next = 0;
-        while let Some(tree) = survey.trees.get(next).cloned() {
-            for listed in catalog.within(&tree, || catalog.modules_in(&tree, with_hidden)) {
-                let (entry, opened) = read(catalog, listed.file, next);
-                for tree in opened.iter().map(|path| catalog.tree(path)) {
-                    let known = survey.trees.iter().position(|other| Rc::ptr_eq(other, &tree));
-                    if known.is_none() {
-                        survey.trees.push(tree);
-                        survey.openers.push(Vec::new());
-                    }
-                    survey.openers[known.unwrap_or(survey.trees.len() - 1)].push(survey.entries.len());
-                }
-                survey.entries.push(entry);
-            }
-            next += 1;
-        }
+impl<'a> Survey<'a> {
+    pub fn open(catalog: &'a Catalog, effort: Effort, progress: Progress<'a>) -> Self {
+        let allowance = if effort == Effort::Routes { HASTY_ALLOWANCE } else { usize::MAX };
+        let mut survey = Survey {
+            catalog,
+            effort,
+            progress,
+            shelves: Vec::new(),
+            openers: Vec::new(),
+            allowance,
+            memo: Arc::default(),
+        };
+        catalog.trees().iter().for_each(|tree| _ = survey.shelve(tree, || Environment::clone(&catalog.env)));
+        survey.explore(false);
         survey
     }
 
-    /// Each list of modules that, loaded in order, puts the entry within reach. An empty one means that it is.
-    pub fn routes(&self, entry: &Entry) -> Vec<Vec<&ModuleId>> {
-        self.routes_to(entry.tree, &mut Vec::new())
+    fn shelve(&mut self, tree: &Rc<Tree>, env: impl FnOnce() -> Environment) -> usize {
+        self.shelves.iter().position(|shelf| Rc::ptr_eq(&shelf.tree, tree)).unwrap_or_else(|| {
+            self.shelves.push(Shelf::open(self.catalog, tree.clone(), env(), &mut self.allowance));
+            self.shelves.len() - 1
+        })
     }
 
-    fn routes_to(&self, tree: usize, visiting: &mut Vec<usize>) -> Vec<Vec<&ModuleId>> {
-        if tree < self.in_reach {
-            return vec![Vec::new()];
+    /// Reads what is new, and follows the routes. `thoroughly` also looks for edits in place in every file.
+    fn explore(&mut self, thoroughly: bool) {
+        self.openers.clear();
+        let mut index = 0;
+        while index < self.shelves.len().min(TREE_LIMIT) {
+            let shelf = &self.shelves[index];
+            let need = |(slot, file): (Slot, &File)| {
+                let is_unknown = match self.effort {
+                    Effort::Names => {
+                        Tree::needs_reading(file.extension) && (file.digest.is_none() || file.stamp == Stamp::default())
+                    }
+                    _ => file.stamp == Stamp::default() || file.is_modulefile && file.details.is_none(),
+                };
+                let routing = file.routing.as_ref().filter(|_| self.effort != Effort::Names);
+                let is_moved = |(name, seen): &(String, u64)| digest(&shelf.env.get(name)) != *seen;
+                let is_forced =
+                    routing.is_some_and(|routing| routing.is_volatile || routing.reads.iter().any(is_moved));
+                let is_edited = || (thoroughly || routing.is_some()) && !shelf.is_current(file);
+                (is_unknown || is_forced || is_edited()).then_some((slot, is_forced))
+            };
+            let mut needed: Vec<_> = shelf.slots().filter_map(need).collect();
+            if needed.len() > self.allowance {
+                needed.retain(|&(slot, _)| shelf.file(slot).routing.is_some());
+            }
+            self.allowance = self.allowance.saturating_sub(needed.len());
+            self.read(index, &needed);
+            if self.effort != Effort::Names {
+                self.follow_routes(index);
+            }
+            index += 1;
         }
-        visiting.push(tree);
-        let mut routes = Vec::new();
-        for opener in self.openers[tree].iter().map(|&index| &self.entries[index]) {
-            if !visiting.contains(&opener.tree) && routes.len() < ROUTE_LIMIT {
-                let to_opener = self.routes_to(opener.tree, visiting);
-                routes.extend(to_opener.into_iter().map(|route| [route, vec![&opener.file.id]].concat()));
+        self.openers.resize(self.shelves.len(), Vec::new());
+    }
+
+    fn follow_routes(&mut self, index: usize) {
+        let routings = self.shelves[index].slots().filter_map(|(slot, file)| Some((slot, file.routing.clone()?)));
+        for (slot, routing) in routings.collect::<Vec<_>>() {
+            for path in &routing.opens {
+                let mut env = self.shelves[index].env.clone();
+                let opened = self.shelve(&self.catalog.tree(Value::from(path).as_path()), || {
+                    routing.sets.iter().for_each(|(name, value)| env.set(name, Some(value.into())));
+                    env
+                });
+                self.openers.resize(self.shelves.len(), Vec::new());
+                self.openers[opened].push((index, slot));
             }
         }
-        visiting.pop();
-        routes
+    }
+
+    /// Each slot with whether to evaluate it even if its text is as it was.
+    fn read(&mut self, index: usize, needed: &[(Slot, bool)]) {
+        let shelf = &self.shelves[index];
+        let job = |&(slot, is_forced): &(Slot, bool)| {
+            let file = File { stamp: shelf.stamp_of(shelf.file(slot)), ..shelf.file(slot).clone() };
+            let name_len = entries::name_len(self.catalog, shelf, &file.full);
+            Job { path: shelf.tree.root.join(Tree::under_root(&file.full, file.extension)), name_len, file, is_forced }
+        };
+        let jobs: Vec<_> = needed.iter().map(job).collect();
+        let files = examine::examine(self.catalog, &shelf.env, &jobs, self.effort, &self.memo, self.progress);
+        needed.iter().zip(files).for_each(|(&(slot, _), file)| self.shelves[index].replace(slot, file));
+    }
+
+    /// Looks at every file, for a search that is about to say that it found nothing.
+    pub fn check_all(&mut self) {
+        self.explore(true);
+    }
+
+    /// Looks at the files that an answer will show. True if any says something else now.
+    pub fn check<'e>(&mut self, entries: impl IntoIterator<Item = &'e Entry>) -> bool {
+        let mut needed = vec![Vec::new(); self.shelves.len()];
+        for (index, slot) in entries.into_iter().filter_map(|entry| Some((entry.shelf, entry.slot?))) {
+            let (shelf, file) = (&self.shelves[index], self.shelves[index].file(slot));
+            let is_damaged = shelf.details(slot).is_none();
+            needed[index].extend((is_damaged || !shelf.is_current(file)).then_some((slot, is_damaged)));
+        }
+        let digests = |survey: &Self| {
+            let of_shelf = |(shelf, slots): (&Shelf, &Vec<(Slot, bool)>)| {
+                slots.iter().map(|(slot, _)| shelf.file(*slot).digest).collect::<Vec<_>>()
+            };
+            survey.shelves.iter().zip(&needed).map(of_shelf).collect::<Vec<_>>()
+        };
+        let before = digests(self);
+        needed.iter().enumerate().for_each(|(index, needed)| self.read(index, needed));
+        let is_different = before != digests(self);
+        if is_different {
+            self.explore(false);
+        }
+        is_different
+    }
+
+    /// Evaluates every file again: what it says may hang on more than its own text.
+    pub fn rebuild(&mut self) {
+        for index in 0..self.shelves.len() {
+            let is_old = |file: &File| !matches!(file.details, Some(record::Blob::Fresh(_)));
+            let all: Vec<_> =
+                self.shelves[index].slots().filter(|(_, file)| is_old(file)).map(|(slot, _)| (slot, true)).collect();
+            self.read(index, &all);
+        }
+        self.explore(false);
+    }
+
+    /// Keeps what was learnt. A search that cannot is only slower, so most callers pass over the error.
+    pub fn save(&self) -> Result<()> {
+        let folder = self.catalog.settings.cache_dir.as_ref();
+        let nowhere =
+            || Diagnostic::fault("there is nowhere to keep an index").hint("set HOME or RMOD_CACHE_DIR".to_owned());
+        let mut changed = self.shelves.iter().filter(|shelf| shelf.is_changed && shelf.exists());
+        changed.try_for_each(|shelf| shelf.save(folder.ok_or_else(nowhere)?))
+    }
+
+    pub fn publish(&self, folder: &Path) -> Result<()> {
+        self.shelves.iter().filter(|shelf| shelf.exists()).try_for_each(|shelf| shelf.publish(folder))
+    }
+
+    pub fn status(&self) -> Vec<TreeStatus<'_>> {
+        fn status(shelf: &Shelf) -> TreeStatus<'_> {
+            let count = |counts: &dyn Fn(&File) -> bool| shelf.slots().filter(|(_, file)| counts(file)).count();
+            TreeStatus {
+                tree: &shelf.tree.root,
+                index: shelf.stored.as_ref().map(|stored| &*stored.path),
+                modules: count(&entries::is_module),
+                unread: count(&|file| entries::is_module(file) && file.details.is_none()),
+                failed: count(&|file| file.has_failed),
+            }
+        }
+        self.shelves.iter().filter(|shelf| shelf.exists()).map(status).collect()
+    }
+
+    /// Adds the trees that the index knows to lie behind others, reading nothing.
+    pub fn add_known_routes(&mut self) {
+        let mut index = 0;
+        while index < self.shelves.len().min(TREE_LIMIT) {
+            self.follow_routes(index);
+            index += 1;
+        }
     }
 }
 
-/// Also gives the trees that the file opens.
-fn read(catalog: &Catalog, file: Rc<ModuleFile>, tree: usize) -> (Entry, Vec<PathBuf>) {
-    let mut recorder = Recorder::new(catalog, Mode::Spider);
-    let unread = ModuleFile::new(file.id.clone(), file.path.clone());
-    catalog.languages.evaluate(&unread, &mut recorder).unwrap_or_else(|error| catalog.warn(error));
-    let mut entry = Entry { file, whatis: Vec::new(), help: String::new(), provides: Vec::new(), tree };
-    let mut opened = Vec::new();
-    for directive in recorder.directives {
-        match directive {
-            Directive::Whatis(line) => entry.whatis.push(line),
-            Directive::Help(text) => entry.help.push_str(&text),
-            Directive::Provides(names) => entry.provides.extend(names),
-            Directive::Edit(key, Op::Add { entries, .. }) if key.is_variable("MODULEPATH") => {
-                opened.extend(entries.iter().map(|tree| Value::from(tree).as_path().to_owned()));
-            }
-            _ => {}
-        }
+/// Removes the indexes in a folder, and the remains of any that were being written. Gives how many.
+pub fn clear(folder: &Path) -> Result<usize> {
+    let is_index = |path: &Path| path.extension().is_some_and(|extension| extension == store::EXTENSION);
+    let is_remnant = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".#rmod"));
+    let paths: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    for path in paths.iter().filter(|path| is_index(path) || is_remnant(path)) {
+        std::fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, error))?;
     }
-    (entry, opened)
+    Ok(paths.iter().filter(|path| is_index(path)).count())
 }

@@ -10,15 +10,17 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use crate::config::Settings;
 use crate::diagnostic::Result;
 use crate::env::Environment;
-use crate::modulefile::{Host, Manifest, ModuleFile, Rule};
+use crate::modulefile::{Host, Manifest, Mode, ModuleFile, Rule};
 use crate::shell::Shell;
 pub use lua::{CALLED_HOOKS, LmodEntry, SitePackage};
+pub use script::CommandMemo;
 use script::Script;
 use script::rules::RuleBook;
 
@@ -59,16 +61,33 @@ pub struct Invocation {
 pub struct Languages {
     env: Rc<Environment>,
     settings: Rc<Settings>,
-    invocation: Invocation,
+    pub invocation: Invocation,
+    memo: Option<Arc<CommandMemo>>,
     /// The solver and the executor both read a YAML file; it is parsed once.
     documents: RefCell<HashMap<OsString, Result<Rc<yaml::Document>>>>,
+    /// Variables that the scripts being run have set for themselves and their children, and not for the user.
+    private: RefCell<Vec<script::Private>>,
     lua: OnceCell<Result<lua::Interpreter>>,
     tcl: RefCell<Option<Rc<tcl::Helper>>>,
 }
 
 impl Languages {
     pub fn new(env: Rc<Environment>, settings: Rc<Settings>, invocation: Invocation) -> Self {
-        Languages { env, settings, invocation, documents: RefCell::default(), lua: OnceCell::new(), tcl: None.into() }
+        Languages {
+            env,
+            settings,
+            invocation,
+            memo: None,
+            documents: RefCell::default(),
+            private: RefCell::default(),
+            lua: OnceCell::new(),
+            tcl: None.into(),
+        }
+    }
+
+    /// For indexing: a command that any file has run is not run again.
+    pub fn run_commands_once(&mut self, memo: Arc<CommandMemo>) {
+        self.memo = Some(memo);
     }
 
     fn document(&self, file: &ModuleFile) -> Result<Rc<yaml::Document>> {
@@ -92,6 +111,7 @@ impl Languages {
 
     pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
         match Language::of(&file.path) {
+            Language::Yaml if host.mode() == Mode::Spider => yaml::Document::read(file)?.evaluate(file, host),
             Language::Yaml => self.document(file)?.evaluate(file, host),
             Language::Lua => self.lua()?.evaluate(&mut Script::new(self, file, host)),
             Language::Tcl => tcl::evaluate(&mut Script::new(self, file, host)),

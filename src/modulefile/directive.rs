@@ -29,7 +29,7 @@ pub enum Directive {
     Property(String, String),
     Conflict(Requirement),
     Family(String),
-    Sticky,
+    Sticky(bool),
     Needs(Needs),
     /// Where the software is installed.
     Root(Value),

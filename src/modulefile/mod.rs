@@ -45,6 +45,11 @@ pub trait Host {
 
     fn environment(&self) -> Environment;
 
+    /// The file's changes are in the environment already, and it is run only to learn what they were.
+    fn is_reconstructing(&self) -> bool {
+        false
+    }
+
     /// The request that led to this file.
     fn asked(&self) -> Option<Request>;
 

@@ -20,6 +20,24 @@ pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>) -> Option<Shell
         Shell::Tcsh => include_str!("../../shells/init.tcsh"),
         Shell::Python | Shell::Json => return None,
     };
+    Some(fill(shell, &[template, completion_template(shell).unwrap_or_default()].concat(), rmod, tcsh_body))
+}
+
+/// The part of [`code`] that sets up tab completion.
+pub fn completions(shell: Shell, rmod: &Path) -> Option<ShellCode> {
+    completion_template(shell).map(|template| fill(shell, template, rmod, None))
+}
+
+fn completion_template(shell: Shell) -> Option<&'static str> {
+    match shell {
+        Shell::Bash => Some(include_str!("../../shells/complete.bash")),
+        Shell::Zsh => Some(include_str!("../../shells/complete.zsh")),
+        Shell::Fish => Some(include_str!("../../shells/complete.fish")),
+        _ => None,
+    }
+}
+
+fn fill(shell: Shell, template: &str, rmod: &Path, tcsh_body: Option<&Path>) -> ShellCode {
     let mut code = ShellCode::default();
     // Comments are left out: an interactive zsh would run them.
     for line in template.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with('#')) {
@@ -33,5 +51,5 @@ pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>) -> Option<Shell
         }
         code.put(&[rest, "\n"]);
     }
-    Some(code)
+    code
 }

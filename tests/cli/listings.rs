@@ -46,7 +46,7 @@ fn listings_are_plain_in_a_pipe_and_in_columns_at_a_width() {
 
         Provides:
           numpy/1.17
-        App/1 lib/1 lib/2 tool/1 zip/1
+        App/ App/1 lib/ lib/1 lib/2 tool/ tool/1 zip/ zip/1
         error: no module matches tol
         hint: did you mean tool?
         "#,

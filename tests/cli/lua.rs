@@ -19,7 +19,7 @@ fn the_helper_functions_answer_as_in_lmod() {
         string.upper = nil; leak = true; load(between("lib", "1", "<3")); same(loaded_modules()[1].fullName, "lib/2")
         prepend_path("LUA_PATH", "/x/?.lua;;", ";"); same(os.getenv("LUA_PATH"), "/x/?.lua;;")
         setenv{"STAYS", "yes", modeA={"load"}}; io.stdout:write("echo code"); print(";", "echo more")"#;
-    let library = r#"assert(string.upper("a") == "A" and not leak)"#;
+    let library = r#"assert(string.upper("a") == "A" and not leak and os.getenv("PRIVATE") == "x")"#;
     Site::new(&[("gcc/9/probe/1.lua", checks), ("lib/2.lua", library), ("lib/3.lua", "")]).check(
         r#"
         $ MODULEPATH=$TREE/gcc/9:$TREE; module load probe 2>&1; loaded; show PRIVATE
@@ -84,13 +84,13 @@ fn rules_come_from_folders_the_site_and_the_user_without_tcl() {
 }
 
 const SITE_PACKAGE: &str = r#"
-require("strict")
+require("strict"); require("StandardPackage"); require("json")
 local hook, helpers = require("Hook"), require("helpers")
 sandbox_registration { site_root = helpers.root }
 local function log(event)
   return function(t)
     local file = io.open(os.getenv("HOME") .. "/log", "a")
-    file:write(event, " ", t.modFullName, " ", tostring(require("FrameStk"):singleton():atTop()), "\n"):close()
+    file:write(event, " ", t.mname:fullName(), " ", tostring(require("FrameStk"):singleton():atTop()), "\n"):close()
   end
 end
 hook.register("load", log("load"))

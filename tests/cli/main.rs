@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod bad_input;
+mod completion;
 mod example_site;
 mod hierarchy;
 mod layers;
@@ -13,6 +14,7 @@ mod names;
 mod peers;
 mod real_software;
 mod scripts;
+mod search;
 mod shells;
 mod solving;
 mod support;

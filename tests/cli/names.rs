@@ -39,7 +39,7 @@ fn rules_give_defaults_and_aliases_and_keep_versions_back() {
         {PICK}
         $ ln -s 1.yaml $TREE/c/default; ln -s 2.yaml $TREE/a/default
         $ pick a a/default a/latest a/stable short b b/3 c | xargs
-        [a/1.10] [a/1.10] [a/2] [a/1.9] [a/1.9] [b/1] [b/3] [c/1]
+        [a/1.10] [a/1.10] [a/2] [a/1.9] [a/1.9] [] [b/3] [c/1]
         $ module load old 2>&1; module is-loaded old && module unload old; loaded
         warning: a/1.9 is deprecated: Use 1.10.
         []

@@ -186,12 +186,54 @@ fn tcl_trees_agree_with_environment_modules() {
 }
 
 #[test]
+fn a_takeover_undoes_a_sourced_script_and_keeps_inactive_modules() {
+    let Some(init) = Peer::Lmod.init() else { return };
+    let site = Site::new(&[
+        ("core/vendor/1.lua", "source_sh('bash', os.getenv('TREE') .. '/vars.sh')"),
+        ("vars.sh", "export VENDOR=1 PATH=/v:$PATH"),
+    ]);
+    write_tree(&site, true);
+    site.check(&format!(
+        r#"
+        $ export MODULEPATH=$TREE/core; {init}; module load vendor gcc/9 mpi; module swap gcc icc; eval "$(rmod init bash)"
+        $ module unload vendor; module swap icc gcc/9; loaded; show VENDOR PATH
+        [gcc/9:mpi/1]
+        VENDOR=<unset>
+        PATH=~/bin:/usr/bin:/bin
+        "#
+    ));
+}
+
+#[test]
+fn a_peers_collections_restore() {
+    for peer in [Peer::Lmod, Peer::Modules] {
+        let Some(init) = peer.init() else { continue };
+        let site = Site::new(&[]);
+        write_tree(&site, false);
+        site.check(&format!(
+            r#"
+            $ export MODULEPATH=$TREE/core RMOD_DIALECT={}; ({init}; module load gcc/9 fft png; module save)
+            $ module restore; loaded; module unload png; loaded; module save mine; rmod -t savelist | xargs; rmod -t describe mine | xargs
+            [gcc/9:fft/3:zlib/1.10:png/1]
+            [gcc/9:fft/3]
+            default mine
+            gcc/9 fft/3
+            $ module disable default; fails module restore default | head -1; fails module save ../x | cut -c-18
+            error: there is no collection default
+            error: "../x" is n
+            "#,
+            peer.dialect()
+        ));
+    }
+}
+
+#[test]
 fn a_shell_that_a_peer_has_used_is_taken_over() {
     for peer in [Peer::Lmod, Peer::Modules] {
         let Some(init) = peer.init() else { continue };
         let site = Site::new(&[(
             "core/brush/1",
-            "#%Module\npushenv BRUSH wide\nset-alias paint true\nappend-path SHARED /mine",
+            "#%Module\npushenv BRUSH wide\nset-alias paint true\nappend-path SHARED /mine\nprepend-path MANPATH /man",
         )]);
         write_tree(&site, false);
         site.check(&format!(

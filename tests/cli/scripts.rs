@@ -43,7 +43,7 @@ fn every_kind_of_change_is_undone_even_with_the_file_gone() {
         alias ll='ls -l'
         tool a b
         complete -W 'a b' my-tool
-        $ rm -r $TREE/all; module unload all; diff <(echo "$before") <(snapshot); complete -p
+        $ rm -r $TREE/all; module unload all; diff <(echo "$before") <(snapshot); complete -p | grep my-tool
         "#,
     );
 }
@@ -306,6 +306,9 @@ fn the_settings_that_sites_rely_on_act() {
         1 []
         1 []
         0 [f/1:a/2]
+        $ try LMOD_EXACT_MATCH=yes load a; try LMOD_EXACT_MATCH=yes load a/2
+        1 []
+        0 [a/2]
         $ export LIST=/y:/x; try X=1 load a/1; try LMOD_DUPLICATE_PATHS=yes load a/1; try RMOD_DIALECT=modules load a/1
         0 [a/1.5] /x:/y
         0 [a/1.5] /x:/y:/x

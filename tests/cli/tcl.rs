@@ -25,7 +25,7 @@ fn packages_namespaces_and_channels_work_and_no_file_sees_anothers() {
             ),
             (
                 "b/1",
-                "set mine 1; proc helper {} {}; set env(PRIVATE) x; setenv CHILD [exec printenv PRIVATE]; exec echo {echo code} >@stdout",
+                "set mine 1; proc helper {} {}; set env(PRIVATE) x; setenv CHILD [exec printenv PRIVATE]; exec echo {echo code} >@stdout; chan puts {echo more}",
             ),
             (
                 "c/1",
@@ -40,6 +40,7 @@ fn packages_namespaces_and_channels_work_and_no_file_sees_anothers() {
         hint: add its folder to TCLLIBPATH
         $ export TCLLIBPATH=$TREE/../lib; module load a b c d e; show MARK SELF NEVER CHILD CLEAN CAUGHT; cat notes
         code
+        more
         MARK=a/1
         SELF=1
         NEVER=<unset>

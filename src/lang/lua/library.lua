@@ -120,7 +120,7 @@ function pairsByKeys(items, order)
   table.sort(keys, order)
   return function() index = index + 1 return keys[index], items[keys[index]] end
 end
-epoch, masterTbl, color_banner, haveDynamicMPATH, remove_property = os.time, optionTbl, nothing, nothing, nothing
+epoch, masterTbl, color_banner, haveDynamicMPATH = os.time, optionTbl, nothing, nothing
 
 -- lfs and posix
 local function field(record, name, ...)
@@ -198,6 +198,7 @@ end
 local function singleton(object) return { singleton = function() return object end } end
 local loaded_table = {
   fullName = loaded "fullName", userName = loaded "userName", version = loaded "version", fn = loaded "fn",
+  haveProperty = nothing, stackDepth = function() return 0 end,
   exists = function(_, name) return isloaded(name) end, list = function() return loaded_modules() end,
   have = function(_, name, status) return status ~= "inactive" and isloaded(name) end,
 }
@@ -214,11 +215,31 @@ cosmic = {
 dbg = setmetatable({}, { __index = function() return nothing end })
 FrameStk, MT = singleton(frames), singleton(loaded_table)
 
+
+-- A module's name as an object, which hooks are given.
+MName = {}
+function MName:new(_, asked)
+  local own = asked == myModuleFullName() or asked == myModuleName()
+  local name = own and myModuleName() or asked:match("^(.*)/") or asked
+  local function part(key) return function() return loaded(key)(nil, name) end end
+  return {
+    sn = function() return name end, userName = part "userName", fullName = part "fullName", version = part "version",
+    fn = part "fn", isloaded = function() return isloaded(asked) end, valid = function() return isAvail(asked) end,
+    stackDepth = function() return ask("depth") - 1 end,
+  }
+end
+
 local packages = {
-  lfs = lfs, posix = posix, Hook = hook, FrameStk = FrameStk, MT = MT, Cosmic = singleton(cosmic),
+  MName = MName, Version = { tag = LmodVersion, name = LmodVersion }, lfs = lfs, posix = posix, Hook = hook, FrameStk = FrameStk, MT = MT, Cosmic = singleton(cosmic),
   Dbg = { dbg = function() return dbg end },
 }
-for name in ("strict sandbox string_utils fileOps utils capture declare colorize TermWidth myGlobals parseVersion pairsByKeys modfuncs"):gmatch("%S+") do
+for name in ("StandardPackage strict sandbox string_utils fileOps utils capture declare colorize TermWidth myGlobals parseVersion pairsByKeys modfuncs"):gmatch("%S+") do
   packages[name] = true
+end
+for name in ("unistd stdlib syslog dirent libgen sys.stat sys.utsname"):gmatch("%S+") do packages["posix." .. name] = posix end
+-- A site may require these without using them, so only their use is an error.
+for name in ("MRC ModuleA MainControl Hub Var Exec Pkg PkgBase Banner BeautifulTbl ColumnTable Timer i18n json serializeTbl inherits deepcopy"):gmatch("%S+") do
+  local function lack(_, key) error(("rmod does not have Lmod's %s.%s"):format(name, key), 2) end
+  packages[name] = setmetatable({}, { __index = lack, __call = lack })
 end
 for name, value in pairs(packages) do package.preload[name] = function() return value end end

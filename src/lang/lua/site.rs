@@ -3,12 +3,12 @@
 use std::cell::{Cell, OnceCell};
 
 use mlua::chunk::ChunkMode;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, ObjectLike, Table};
 
 use super::{Interpreter, verbs};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::lang::{Languages, Script};
-use crate::modulefile::{Host, ModuleFile};
+use crate::modulefile::{Directive, Host, ModuleFile};
 use crate::name::ModuleId;
 
 pub const CALLED_HOOKS: [&str; 5] = ["load", "unload", "isVisibleHook", "SiteName", "msgHook"];
@@ -37,7 +37,9 @@ impl Interpreter {
             let candidates = script.languages.settings.package_path.iter().map(|folder| folder.join("SitePackage.lua"));
             let load = |path| {
                 let file = ModuleFile::new(script.file.id.clone(), path);
-                self.hosted(&mut Script::new(script.languages, &file, script.host), verbs::call, || {
+                let mut site = Script::new(script.languages, &file, script.host);
+                site.share_private_variables();
+                self.hosted(&mut site, verbs::call, || {
                     self.runtime.raw_get::<Function>("need_library")?.call::<()>(())?;
                     self.lua.register_module("SitePackage", true)?;
                     let chunk = self.lua.load(file.source()?).set_name(format!("@{}", file.path.display()));
@@ -45,6 +47,7 @@ impl Interpreter {
                 })
             };
             let outcome = candidates.into_iter().find(|path| path.exists()).map_or(Ok(()), load);
+            script.inherit_private_variables();
             self.site.outcome.get_or_init(|| outcome);
         }
         self.site.outcome.get().cloned().unwrap_or(Ok(()))
@@ -114,11 +117,25 @@ impl SitePackage<'_> {
         })
     }
 
-    /// The `load` or the `unload` hook.
+    /// The `load` or the `unload` hook. It may refuse a module, but a fault in it must not stop every load.
     pub fn announce(&self, hook: &str, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
-        let describe =
-            |lua: &Lua| lua.create_table_from([("modFullName", file.id.full()), ("fn", &file.path.to_string_lossy())]);
-        self.apply(hook, (file, host), describe, |()| Ok(())).map(drop)
+        let describe = |lua: &Lua| {
+            let table =
+                lua.create_table_from([("modFullName", file.id.full()), ("fn", &file.path.to_string_lossy())])?;
+            table.set(
+                "mname",
+                lua.globals().get::<Table>("MName")?.call_method::<Table>("new", ("mt", file.id.full()))?,
+            )?;
+            Ok(table)
+        };
+        match self.apply(hook, (file, host), describe, |()| Ok(())) {
+            Err(mut fault) if fault.cause == Cause::Fault => {
+                (fault.message, fault.hint) = (format!("the site's {hook} hook: {}", fault.message), None);
+                fault.place.take_if(|place| place.file == file.path);
+                host.perform(Directive::Warn(fault))
+            }
+            other => other.map(drop),
+        }
     }
 
     pub fn is_visible(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<bool> {

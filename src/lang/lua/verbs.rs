@@ -18,7 +18,7 @@ use crate::name::canonical;
 #[rustfmt::skip]
 pub const NAMES: &[&str] = &[
     "help", "whatis", "conflict", "depends_on", "prepend_path", "pathJoin", "setenv", "isloaded", "mode",
-    "append_path", "remove_path", "pushenv", "unsetenv", "family", "extensions", "add_property",
+    "append_path", "remove_path", "pushenv", "unsetenv", "family", "extensions", "add_property", "remove_property",
     "load_module", "load_any", "try_load", "try_add", "always_load", "mgrload", "depends_on_any", "prereq",
     "prereq_any", "unload", "always_unload", "purge", "inherit", "requireFullName",
     "set_alias", "unset_alias", "set_shell_function", "unset_shell_function", "export_shell_function",
@@ -165,6 +165,7 @@ fn relate(script: &mut Script, call: &Call) -> Result<bool, Failure> {
         "purge" => script.host.perform(Directive::Purge { force: call.option("force") == LuaValue::Boolean(true) })?,
         "family" => script.host.perform(Directive::Family(call.text(0)?))?,
         "add_property" => script.add_property(&call.text(0)?, &call.text(1)?)?,
+        "remove_property" => script.remove_property(&call.text(1)?)?,
         "requireFullName" => script.require_full_name()?,
         "inherit" => match script.host.shadowed(script.file) {
             Some(next) => script.languages.evaluate(&next, script.host)?,

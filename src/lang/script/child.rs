@@ -1,16 +1,19 @@
 //! The programs that a modulefile runs. They see the environment in progress, and never rmod's stdout.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::{self, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Script;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Environment;
 
 /// Generous: a vendor's set-up script on a busy file system can take most of a minute.
 pub const WAIT_LIMIT: Duration = Duration::from_secs(120);
@@ -22,13 +25,27 @@ pub struct Finished {
     pub stdout: Vec<u8>,
 }
 
+type Outcome = Arc<OnceLock<Result<Finished>>>;
+
+#[derive(Default)]
+pub struct CommandMemo(Mutex<HashMap<Vec<u8>, Outcome>>);
+
 impl Script<'_> {
     pub fn run_shell(&mut self, line: &[u8], input: &[u8]) -> Result<Finished> {
-        self.run(Command::new("/bin/sh").arg("-c").arg(OsStr::from_bytes(line)), input)
+        self.once(&[line, input], |script| {
+            let env = script.environment();
+            script.run(Command::new("/bin/sh").arg("-c").arg(OsStr::from_bytes(line)), &env, input)
+        })
     }
 
-    pub(super) fn run(&mut self, command: &mut Command, input: &[u8]) -> Result<Finished> {
-        let env = self.environment();
+    /// While indexing, gives what the same command gave before, waiting for it if another thread is at it.
+    pub fn once(&mut self, command: &[&[u8]], run: impl FnOnce(&mut Self) -> Result<Finished>) -> Result<Finished> {
+        let Some(memo) = &self.languages.memo else { return run(self) };
+        let cell = memo.0.lock().unwrap_or_else(PoisonError::into_inner).entry(command.join(&0)).or_default().clone();
+        cell.get_or_init(|| run(self)).clone()
+    }
+
+    pub(super) fn run(&self, command: &mut Command, env: &Environment, input: &[u8]) -> Result<Finished> {
         command.env_clear().envs(env.iter().map(|(name, value)| (name, value.as_path())));
         // Complaints from a thousand files would bury a listing.
         let stderr = if self.host.mode().acts() { Stdio::inherit() } else { Stdio::null() };

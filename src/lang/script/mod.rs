@@ -13,7 +13,7 @@ use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::env::{End, Entries, Environment, IfPresent, Key, Kind, Op, Value};
 use crate::modulefile::{Bond, Directive, Host, Mode, ModuleFile, Moment, Requirement};
 use crate::name::Request;
-pub use child::WAIT_LIMIT;
+pub use child::{CommandMemo, Finished, WAIT_LIMIT};
 
 /// Stops a loop that spends its time in rmod rather than in the interpreter.
 const CALL_LIMIT: usize = 100_000;
@@ -22,9 +22,28 @@ pub struct Script<'a> {
     pub languages: &'a Languages,
     pub file: &'a ModuleFile,
     pub host: &'a mut dyn Host,
-    /// Variables that the file set for itself and its children, and not for the user.
-    private: Vec<(String, Option<Value>)>,
+    /// How many private variables are other files', and so outlive this one.
+    inherited: usize,
     calls: usize,
+}
+
+pub enum Private {
+    Is(String, Option<Value>),
+    /// The file has since set it for the user.
+    NoLonger(String),
+}
+
+impl Private {
+    fn name(&self) -> &str {
+        let (Private::Is(name, _) | Private::NoLonger(name)) = self;
+        name
+    }
+}
+
+impl Drop for Script<'_> {
+    fn drop(&mut self) {
+        self.languages.private.borrow_mut().truncate(self.inherited);
+    }
 }
 
 /// When a verb acts. Lmod lets a call name the modes in which it acts once and for all.
@@ -49,7 +68,7 @@ pub struct PathEdit<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(languages: &'a Languages, file: &'a ModuleFile, host: &'a mut dyn Host) -> Self {
-        Script { languages, file, host, private: Vec::new(), calls: 0 }
+        Script { languages, file, host, inherited: languages.private.borrow().len(), calls: 0 }
     }
 
     pub fn dialect(&self) -> &'a Dialect {
@@ -71,7 +90,9 @@ impl<'a> Script<'a> {
     }
 
     pub fn variable(&mut self, name: &str) -> Option<Value> {
-        if let Some((_, value)) = self.private.iter().rfind(|(private, _)| private == name) {
+        if let Some(Private::Is(_, value)) =
+            self.languages.private.borrow().iter().rfind(|private| private.name() == name)
+        {
             return value.clone();
         }
         let identity = self.dialect().identity.iter().find(|(variable, _)| *variable == name);
@@ -79,20 +100,32 @@ impl<'a> Script<'a> {
     }
 
     pub fn set_private(&mut self, name: &str, value: Option<Value>) {
-        self.private.push((name.to_owned(), value));
+        self.languages.private.borrow_mut().push(Private::Is(name.to_owned(), value));
+    }
+
+    /// SitePackage.lua sets them for all files.
+    pub fn share_private_variables(&mut self) {
+        self.inherited = usize::MAX;
+    }
+
+    pub fn inherit_private_variables(&mut self) {
+        self.inherited = self.languages.private.borrow().len();
     }
 
     /// What a child of the file is given.
     pub fn environment(&mut self) -> Environment {
         let mut env = self.host.environment();
-        self.dialect().identity.iter().for_each(|(name, value)| env.set(name, Some((*value).into())));
-        self.private.iter().for_each(|(name, value)| env.set(name, value.clone()));
+        let private: Vec<_> = self.languages.private.borrow().iter().map(|private| private.name().to_owned()).collect();
+        let names = self.dialect().identity.iter().map(|(name, _)| *name).chain(private.iter().map(String::as_str));
+        names.for_each(|name| env.set(name, self.variable(name)));
         env
     }
 
     pub fn edit(&mut self, kind: Kind, name: &str, op: Op, timing: Timing) -> Result<()> {
         let key = Key::new(kind, name.trim()).map_err(Diagnostic::fault)?;
-        self.private.retain(|(private, _)| !key.is_variable(private));
+        if self.languages.private.borrow().iter().any(|private| key.is_variable(private.name())) {
+            self.languages.private.borrow_mut().push(Private::NoLonger(key.to_string()));
+        }
         match timing {
             Timing::Usual => self.host.perform(Directive::Edit(key, op)),
             _ if self.is_time(timing)? => self.host.perform(Directive::Lasting(key, op)),
@@ -167,8 +200,16 @@ impl<'a> Script<'a> {
     }
 
     pub fn add_property(&mut self, name: &str, values: &str) -> Result<()> {
-        let is_sticky = values.split(':').any(|value| matches!(value.trim(), "sticky" | "super-sticky"));
-        self.host.perform(if is_sticky { Directive::Sticky } else { Directive::Property(name.into(), values.into()) })
+        self.host.perform(if is_sticky(values) {
+            Directive::Sticky(true)
+        } else {
+            Directive::Property(name.into(), values.into())
+        })
+    }
+
+    /// No other property has any effect to take back.
+    pub fn remove_property(&mut self, values: &str) -> Result<()> {
+        if is_sticky(values) { self.host.perform(Directive::Sticky(false)) } else { Ok(()) }
     }
 
     pub fn extensions(&mut self, lists: impl IntoIterator<Item = String>) -> Result<()> {
@@ -250,6 +291,10 @@ impl<'a> Script<'a> {
     pub fn decline(&self) -> Diagnostic {
         Diagnostic::new(Cause::Declined, format!("{} declines to load", self.file.id))
     }
+}
+
+fn is_sticky(values: &str) -> bool {
+    values.split(':').any(|value| matches!(value.trim(), "sticky" | "super-sticky"))
 }
 
 pub fn without_last_semicolon(body: &[u8]) -> &[u8] {

@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use super::{Script, Timing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{End, Entries, IfPresent, Kind, Op, Value};
+use crate::machine::SYSTEM_PATH;
 use crate::modulefile::Mode;
 
 /// Prints records, each ended by a NUL: `NAME=VALUE`, or a kind, a space and that.
@@ -46,7 +47,18 @@ impl Script<'_> {
         let after = format!(" {quiet}\n/usr/bin/printf '{DIVIDER}\\0'\n{dump}");
         let program = [dump.as_bytes(), &sourcing, after.as_bytes()].concat();
         let mut command = Command::new(shell.trim_end_matches("-eval"));
-        let output = self.run(command.args(options).arg("-c").arg(OsStr::from_bytes(&program)), b"")?.stdout;
+        let mut env = self.environment();
+        // Sourced over its own effects, a script would seem to have none.
+        if self.host.is_reconstructing() {
+            let whole = std::mem::take(&mut env);
+            let is_needed = |name: &str| ["HOME", "USER"].contains(&name) || line.contains_str(name);
+            whole
+                .iter()
+                .filter(|(name, _)| is_needed(name))
+                .for_each(|(name, value)| env.set(name, Some(value.clone())));
+            env.set("PATH", Some(SYSTEM_PATH.into()));
+        }
+        let output = self.run(command.args(options).arg("-c").arg(OsStr::from_bytes(&program)), &env, b"")?.stdout;
 
         let script = script.or_else(|| line.split_str(" ").next().filter(|word| word.find_byteset("$`*\\").is_none()));
         let is_missing = script.is_some_and(|path| path.starts_with(b"/") && !Value::from(path).as_path().exists());

@@ -251,7 +251,11 @@ fn relate(script: &mut Script, call: &Call) -> Result<bool> {
         "conflict" => script.conflict(&words()?.modules(), call.line)?,
         "family" => script.host.perform(Directive::Family(words()?.text(0)?))?,
         "add-property" => script.add_property(&words()?.text(0)?, &words()?.text(1)?)?,
-        "remove-property" | "haveDynamicMPATH" => {}
+        "remove-property" => script.remove_property(&words()?.text(1)?)?,
+        "haveDynamicMPATH" => {}
+        "module list" | "module avail" | "module display" | "module show" | "module whatis" | "module help" => {
+            script.warn(&format!("`{verb}` prints nothing in a modulefile in rmod"), call.line)?;
+        }
         "require-fullname" => script.require_full_name()?,
         _ if call.name == "module" => {
             return Err(Diagnostic::fault(format!("`{verb}` cannot be used in a modulefile")));
@@ -271,11 +275,16 @@ fn unload(script: &mut Script, modules: &[String], words: &Words, call: &Call) -
 }
 
 fn use_trees(script: &mut Script, verb: &str, arguments: &[BString]) -> Result<()> {
-    let words = Words::anywhere(verb, arguments, "-a --append -append -p --prepend -prepend --noop-on-unload")?;
+    let words = Words::anywhere(
+        verb,
+        arguments,
+        "-a --append -append -p --prepend -prepend --noop-on-unload --remove-on-unload",
+    )?;
     let end = (verb == "module use").then(|| if words.has("-a --append -append") { End::Back } else { End::Front });
     let mut folders: Vec<_> = words.operands.iter().filter(|folder| !folder.is_empty()).collect();
     if !script.dialect().tcl_like_lmod {
         match end {
+            None if words.has("--remove-on-unload") && script.ask_mode().is_ok() => {}
             None if script.host.mode() == Mode::Unload => return Ok(()),
             Some(End::Front) => folders.reverse(),
             _ => {}

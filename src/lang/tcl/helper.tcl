@@ -22,6 +22,7 @@ proc await {} {
         switch -- [lindex $words 0] {
             ok { return [lrange $words 1 end] }
             error { return -code error -errorcode RMOD [lindex $words 1] }
+            exec { send [list [outcome_in [lrange $words 1 end] exec $::command]] }
             run { run {*}[lrange $words 1 end] }
         }
     }
@@ -54,15 +55,24 @@ proc child_puts {args} {
 }
 
 # Programs get the environment in progress; this process keeps a clean one.
-proc with_environment {command arguments} {
+proc outcome_in {environment command arguments} {
     set clean [array get ::env]
-    set wanted [ask_list environment]
     foreach name [array names ::env] { unset ::env($name) }
-    array set ::env $wanted
+    array set ::env $environment
     catch {$::child invokehidden $command {*}$arguments} result options
     foreach name [array names ::env] { unset ::env($name) }
     array set ::env $clean
-    return -options $options $result
+    return [list $options $result]
+}
+
+proc with_environment {command arguments} {
+    if {$command eq "exec" && $::purpose eq "index"} {
+        set ::command $arguments
+        set outcome [ask exec-once {*}$arguments]
+    } else {
+        set outcome [outcome_in [ask_list environment] $command $arguments]
+    }
+    return -options {*}$outcome
 }
 
 proc child_exec {args} {
@@ -120,6 +130,7 @@ proc new_child {} {
         $child hide $name
         interp alias $child $name {} child_$name
     }
+    interp alias $child ::tcl::chan::puts {} child_puts
     interp alias $child ::tcl::rmod_env {} child_env
     foreach name {spoil catch_up slow_down} { interp alias $child ::tcl::rmod_$name {} $name }
     $child eval [list foreach {name value} $::identity {set ::$name $value}]
@@ -132,6 +143,7 @@ proc new_child {} {
         array set env {}
         trace add variable env {read write unset array} ::tcl::rmod_env
         trace add variable auto_path write ::tcl::rmod_spoil
+        trace add variable tcl_platform write ::tcl::rmod_spoil
         trace add execution rename enter ::tcl::rmod_spoil
     }
     if {![info exists ::pristine]} {
@@ -181,8 +193,8 @@ proc run {purpose path text may_catch} {
         set outcome error
     }
     if {$outcome ne "error"} {
-        set procedure [dict get {help ModulesHelp show ModulesDisplay act {} describe {} rules {}} $purpose]
-        set ::in_help [expr {$purpose eq "help"}]
+        set procedure [dict get {help ModulesHelp index ModulesHelp show ModulesDisplay act {} describe {} rules {}} $purpose]
+        set ::in_help [expr {$procedure eq "ModulesHelp"}]
         if {$procedure ne "" && [$child eval [list info procs $procedure]] ne "" && [catch {$child eval $procedure} why] == 1} {
             send [list tell {} reportWarning "$procedure: $why"]
         }

@@ -13,6 +13,7 @@ use std::rc::Rc;
 use bstr::{BString, ByteSlice};
 
 use super::Script;
+use super::script::Finished;
 use super::script::rules::RuleBook;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::modulefile::Mode;
@@ -35,6 +36,7 @@ pub fn evaluate(script: &mut Script) -> Result<()> {
         Mode::Load | Mode::Unload => "act",
         Mode::Help => "help",
         Mode::Show => "show",
+        Mode::Spider => "index",
         _ => "describe",
     };
     converse(script, purpose, commands::call)
@@ -87,7 +89,11 @@ fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Scri
         if kind == "done" {
             return fatal.map_or_else(|| conclude(script, &call, catchable), Err);
         }
-        let outcome = fatal.clone().map_or_else(|| watch.pausing(|| answer(script, &call)), Err);
+        let outcome = match (&fatal, call.name) {
+            (Some(error), _) => Err(error.clone()),
+            (_, "exec-once") => exec_once(script, &helper, &call),
+            _ => watch.pausing(|| answer(script, &call)),
+        };
         let outcome =
             outcome.map_err(|error| if error.chain.is_empty() { error.at(&file.path, call.line) } else { error });
         match (kind == "ask", outcome) {
@@ -104,6 +110,22 @@ fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Scri
     }
 }
 
+/// Tcl's `exec` has a syntax of its own, so the helper runs it; but only if no file has before.
+fn exec_once(script: &mut Script, helper: &Helper, call: &Call) -> Answer {
+    let command: Vec<&[u8]> = [&b"exec"[..]].into_iter().chain(call.arguments.iter().map(|word| &word[..])).collect();
+    let finished = script.once(&command, |script| {
+        let env = script.environment();
+        helper.send(
+            &[&b"exec"[..]]
+                .into_iter()
+                .chain(env.iter().flat_map(|(name, value)| [name.as_bytes(), value]))
+                .collect::<Vec<_>>(),
+        );
+        Ok(Finished { status: 0, stdout: helper.receive(&mut helper.watch())?.swap_remove(0).into() })
+    })?;
+    Ok(vec![finished.stdout.into()])
+}
+
 fn opens_a_command(before: &[u8]) -> bool {
     before.iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|last| b"\n;[{:\"".contains(last))
 }
@@ -113,6 +135,7 @@ fn conclude(script: &Script, end: &Call, last_refusal: Option<Diagnostic>) -> Re
     let unknown = message.strip_prefix("invalid command name \"").and_then(|rest| rest.strip_suffix('"'));
     let error = match (end.name, last_refusal, unknown) {
         ("ok", ..) => return Ok(()),
+        ("break", ..) if script.host.mode() == Mode::Unload => Diagnostic::refused("the file stops with `break`"),
         ("break", ..) if script.host.mode() != Mode::Load => return Ok(()),
         ("break", ..) => script.decline(),
         ("refused", Some(refusal), _) => return Err(refusal),

@@ -21,7 +21,7 @@ impl Document {
         let families = manifest.families.iter().cloned().map(Directive::Family);
         let depends = manifest.depends.iter().map(|requirement| Directive::Require(requirement.clone(), Bond::Firm));
         let conflicts = manifest.conflicts.iter().cloned().map(Directive::Conflict);
-        let sticky = self.sticky.then_some(Directive::Sticky);
+        let sticky = self.sticky.then_some(Directive::Sticky(true));
         needs.chain(families).chain(depends).chain(conflicts).chain(sticky).try_for_each(|step| host.perform(step))?;
         self.apply(&mut Scope { file, root: None, host }).map_err(|fault| fault.in_file(&file.path))
     }

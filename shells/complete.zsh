@@ -1,0 +1,6 @@
+function __rmod_candidates { reply=(${(f)"$(@RMOD@ __complete -- "$@" 2>/dev/null)"}); };
+function __rmod_complete { local reply; __rmod_candidates "${(@)words[1,CURRENT]}"; compadd -a reply || _files; };
+# Without compinit, zsh's older completion does as well.
+function __rmod_compctl { local words count; read -Ac words; read -cn count; __rmod_candidates "${(@)words[1,count]}"; };
+if (( ${+functions[compdef]} )); then compdef __rmod_complete rmod module ml;
+elif [[ -o interactive ]]; then compctl -K __rmod_compctl + -f rmod module ml; fi;

@@ -1,0 +1,167 @@
+//! Reads and evaluates modulefiles for the index, on as many threads as are worth starting.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+
+use bstr::ByteSlice;
+
+use super::record::{Blob, Details, File, Routing, digest};
+use super::{Effort, Progress};
+use crate::catalog::{Catalog, Recorder};
+use crate::config::Settings;
+use crate::env::{Environment, Kind, Op};
+use crate::lang::{CommandMemo, is_modulefile};
+use crate::modulefile::{Directive, Mode, ModuleFile};
+use crate::name::ModuleId;
+
+/// A login node has many cores and many users.
+const THREAD_LIMIT: usize = 8;
+const FILES_PER_THREAD: usize = 64;
+
+/// A file with none of these words opens no tree, unless the site's code does so for it.
+const ROUTING_WORDS: [&str; 6] = ["MODULEPATH", "modulepath", "module use", "haveDynamicMPATH", "inherit", "loadfile"];
+/// With one of these, it may open another tree on another day or node.
+const VOLATILE_WORDS: [&str; 12] = [
+    "isDir",
+    "isFile",
+    "lfs.",
+    "posix.",
+    "io.",
+    "capture",
+    "subprocess",
+    "exec",
+    "[file ",
+    "[glob",
+    "uname",
+    "haveDynamicMPATH",
+];
+
+pub struct Job {
+    pub path: PathBuf,
+    pub name_len: usize,
+    /// What is known, with the stamp that the file has now.
+    pub file: File<'static>,
+    /// It is evaluated even if its text is as it was.
+    pub is_forced: bool,
+}
+
+/// Gives the files in the order of the jobs.
+pub fn examine(
+    catalog: &Catalog,
+    env: &Environment,
+    jobs: &[Job],
+    effort: Effort,
+    memo: &Arc<CommandMemo>,
+    progress: Progress,
+) -> Vec<File<'static>> {
+    if jobs.is_empty() {
+        return Vec::new();
+    }
+    let variables: Vec<_> =
+        env.iter().map(|(name, value)| (name.into(), value.as_path().as_os_str().to_owned())).collect();
+    let (next, invocation) = (AtomicUsize::new(0), catalog.languages.invocation);
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(THREAD_LIMIT)
+        .min(jobs.len().div_ceil(FILES_PER_THREAD));
+    let (sender, results) = mpsc::channel();
+    // Interpreters cannot be shared, so each worker has a catalog of its own.
+    let work = |sender: mpsc::Sender<_>| {
+        let env: Rc<Environment> = Rc::new(variables.iter().cloned().collect());
+        let Ok(settings) = Settings::read(&env) else { return };
+        let mut catalog = Catalog::new(env, settings, invocation);
+        catalog.languages.run_commands_once(memo.clone());
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            if jobs.get(index).is_none_or(|job| sender.send((index, examine_one(&catalog, job, effort))).is_err()) {
+                return;
+            }
+        }
+    };
+    let mut files: Vec<_> = jobs.iter().map(|job| job.file.clone()).collect();
+    std::thread::scope(|scope| {
+        let start = |_: &usize| {
+            let sender = sender.clone();
+            std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || work(sender)).is_ok()
+        };
+        // A user who may start no more threads is only slower.
+        if (0..threads).filter(start).count() == 0 {
+            work(sender.clone());
+        }
+        drop(sender);
+        for (done, (index, file)) in results.into_iter().enumerate() {
+            files[index] = file;
+            progress(done + 1, jobs.len());
+        }
+    });
+    files
+}
+
+fn examine_one(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
+    let id = ModuleId::new(&job.file.full, job.name_len).unwrap_or_else(|| ModuleId::from_full(&job.file.full));
+    let source = ModuleFile::new(id, job.path.clone());
+    let text = source.source().unwrap_or_default();
+    let mut file = job.file.clone();
+    if job.is_forced || file.digest != Some(digest(text)) {
+        let (digest, is_modulefile) = (Some(digest(text)), is_modulefile(&source));
+        file = File {
+            full: file.full,
+            extension: file.extension,
+            stamp: file.stamp,
+            digest,
+            is_modulefile,
+            ..File::default()
+        };
+    }
+    let mentions = |words: &[&str]| words.iter().any(|word| text.contains_str(word));
+    let is_wanted = effort == Effort::Everything || effort == Effort::Routes && mentions(&ROUTING_WORDS);
+    if file.details.is_some() || !file.is_modulefile || !is_wanted {
+        return file;
+    }
+
+    let (details, mut routing) = describe(catalog, &source);
+    // A file that failed for want of a variable may do better in another shell.
+    if !routing.opens.is_empty() || mentions(&ROUTING_WORDS) || details.fault.is_some() && !routing.reads.is_empty() {
+        routing.is_volatile = mentions(&ROUTING_WORDS[..4]) && mentions(&VOLATILE_WORDS) && details.fault.is_none();
+        file.routing = Some(Box::new(routing));
+    }
+    let package = |provided: &String| format!("\n{}", provided.split('/').next().unwrap_or_default().to_lowercase());
+    file.packages = details.provides.iter().map(package).collect::<String>().into();
+    file.has_failed = details.fault.is_some();
+    file.details = postcard::to_allocvec(&details).ok().map(Blob::Fresh);
+    file
+}
+
+pub fn describe(catalog: &Catalog, file: &ModuleFile) -> (Details, Routing) {
+    let mut recorder = Recorder::new(catalog, Mode::Spider);
+    let outcome = catalog.languages.evaluate(file, &mut recorder);
+    let mut details = Details { fault: outcome.err().map(|error| error.to_string()), ..Details::default() };
+    let seen = |name: String| {
+        let value = digest(&catalog.env.get(&name));
+        (name, value)
+    };
+    let mut routing = Routing { reads: recorder.reads.into_iter().map(seen).collect(), ..Routing::default() };
+    for directive in recorder.directives {
+        match directive {
+            Directive::Whatis(line) => details.whatis.push(line),
+            Directive::Help(text) => details.help.push_str(&text),
+            Directive::Provides(names) => details.provides.extend(names),
+            Directive::Container(container) => details.commands = container.commands,
+            Directive::Edit(key, op) if key.kind() == Kind::Variable => match (key.name(), op) {
+                ("PATH", Op::Add { entries, .. }) => details.paths.extend(entries.iter().map(Vec::from)),
+                ("MODULEPATH", Op::Add { entries, .. }) => routing.opens.extend(entries.iter().map(Vec::from)),
+                ("MODULEPATH", Op::Set(value)) => routing.opens.extend(value.split_str(":").map(Vec::from)),
+                (name, Op::Set(value)) => routing.sets.push((name.to_owned(), value.to_vec())),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    routing.opens.retain(|tree| !tree.is_empty());
+    if routing.opens.is_empty() {
+        routing.sets.clear();
+    }
+    (details, routing)
+}

@@ -1,0 +1,161 @@
+//! One tree's index, brought up to date with its folders, and with those of its files that are asked about.
+
+use std::borrow::Cow;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use foldhash::HashMap;
+use rustix::fs::{AtFlags, Mode, OFlags, Stat};
+
+use super::record::{Details, File, Folder, Folders, Stamp};
+use super::store::{self, Label, Stored};
+use crate::catalog::{Catalog, Contents, Tree};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Environment;
+use crate::solve::Universe;
+
+/// A file's place on its shelf: the folder, and the file in it.
+pub type Slot = (usize, usize);
+
+pub struct Shelf {
+    pub tree: Rc<Tree>,
+    pub folders: Folders<'static>,
+    /// What its files see: the user's variables, and those set on the way here.
+    pub env: Environment,
+    pub stored: Option<Stored>,
+    /// It differs from what is stored.
+    pub is_changed: bool,
+    label: Label,
+    root: Option<OwnedFd>,
+    now: i64,
+}
+
+impl Shelf {
+    /// Lists only the folders that have changed, and no more than `allowance` of them.
+    pub fn open(catalog: &Catalog, tree: Rc<Tree>, env: Environment, allowance: &mut usize) -> Self {
+        let label = Label::new(&tree.root, &catalog.settings);
+        let (stored, old) = Stored::open(&label, &catalog.settings).unzip();
+        let root = rustix::fs::open(&tree.root, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()).ok();
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64);
+        let mut shelf = Shelf { tree, folders: Vec::new(), env, stored, is_changed: false, label, root, now };
+        let mut old: HashMap<_, _> = old.into_iter().flatten().map(|folder| (folder.path.clone(), folder)).collect();
+        shelf.folders.reserve(old.len());
+
+        let mut waiting = vec![String::new()];
+        while let Some(path) = waiting.pop() {
+            let Some(stamp) = shelf.stamp(Path::new(if path.is_empty() { "." } else { &path })) else { continue };
+            let folder = match old.remove(path.as_str()) {
+                Some(folder) if folder.stamp.vouches_for(stamp) => folder,
+                _ if *allowance == 0 => continue,
+                earlier => {
+                    *allowance -= 1;
+                    let folder = shelf.list(catalog, path, stamp, earlier.as_ref());
+                    shelf.is_changed |= Some(&folder) != earlier.as_ref();
+                    folder
+                }
+            };
+            waiting.extend(folder.subfolders.iter().rev().map(|name| join(&folder.path, name)));
+            shelf.folders.push(folder);
+        }
+        shelf.is_changed |= !old.is_empty();
+        shelf
+    }
+
+    fn stat(&self, under_root: &Path) -> Option<Stat> {
+        rustix::fs::statat(self.root.as_ref()?, under_root, AtFlags::empty()).ok()
+    }
+
+    fn stamp(&self, under_root: &Path) -> Option<Stamp> {
+        self.stat(under_root).map(|found| Stamp::of(&found, self.now))
+    }
+
+    fn list(
+        &self,
+        catalog: &Catalog,
+        path: String,
+        stamp: Stamp,
+        earlier: Option<&Folder<'static>>,
+    ) -> Folder<'static> {
+        let Contents { mut files, mut folders, markers, .. } = self.tree.list(catalog, &path).unwrap_or_default();
+        files.sort_by_cached_key(|(stem, _)| catalog.order().key(stem));
+        folders.sort_by_cached_key(|name| name.to_lowercase());
+        let known: HashMap<_, _> =
+            earlier.iter().flat_map(|folder| &folder.files).map(|file| ((&*file.full, file.extension), file)).collect();
+        // Saving a file by renaming changes its folder, so each file here must be looked at again.
+        let file = |(stem, extension): (String, usize)| {
+            let full = join(&path, &stem);
+            match known.get(&(full.as_str(), extension)) {
+                Some(&file) if self.is_current(file) => file.clone(),
+                Some(&file) => File { stamp: Stamp::default(), ..file.clone() },
+                None => File { full: full.into(), extension, ..File::default() },
+            }
+        };
+        let files = files.into_iter().map(file).collect();
+        Folder { path: Cow::Owned(path), stamp, has_markers: !markers.is_empty(), subfolders: folders, files }
+    }
+
+    pub fn file(&self, (folder, file): Slot) -> &File<'static> {
+        &self.folders[folder].files[file]
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = (Slot, &File<'static>)> {
+        let in_folder =
+            |(index, folder): (usize, &'_ Folder<'static>)| (0..folder.files.len()).map(move |file| (index, file));
+        self.folders.iter().enumerate().flat_map(in_folder).map(|slot| (slot, self.file(slot)))
+    }
+
+    pub fn stamp_of(&self, file: &File) -> Stamp {
+        self.stamp(&Tree::under_root(&file.full, file.extension)).unwrap_or_default()
+    }
+
+    pub fn is_current(&self, file: &File) -> bool {
+        file.stamp != Stamp::default() && file.stamp.vouches_for(self.stamp_of(file))
+    }
+
+    pub fn replace(&mut self, (folder, index): Slot, file: File<'static>) {
+        let old = std::mem::replace(&mut self.folders[folder].files[index], file);
+        let new = self.file((folder, index));
+        let bytes = |file: &File| file.details.as_ref().map(|blob| Stored::bytes(self.stored.as_ref(), blob));
+        self.is_changed |=
+            bytes(&old) != bytes(new) || File { details: None, ..old } != File { details: None, ..new.clone() };
+    }
+
+    /// `None` if they have not been read yet, or are damaged.
+    pub fn details(&self, slot: Slot) -> Option<Details> {
+        postcard::from_bytes(&Stored::bytes(self.stored.as_ref(), self.file(slot).details.as_ref()?)?).ok()
+    }
+
+    pub fn exists(&self) -> bool {
+        self.root.is_some()
+    }
+
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        self.write(folder, &self.folders, 0o600)
+    }
+
+    /// For all users to read, so without what is closed to some: they read that for themselves.
+    pub fn publish(&self, folder: &Path) -> Result<()> {
+        let allows = |path: &Path, rights| {
+            self.stat(&Path::new(".").join(path)).is_some_and(|found| found.st_mode & rights == rights)
+        };
+        let is_open = |folder: &&Folder| Path::new(&*folder.path).ancestors().all(|path| allows(path, 0o005));
+        let mut open: Folders = self.folders.iter().filter(is_open).cloned().collect();
+        for file in open.iter_mut().flat_map(|folder| &mut folder.files) {
+            if !allows(&Tree::under_root(&file.full, file.extension), 0o004) {
+                *file = File { full: file.full.clone(), extension: file.extension, ..File::default() };
+            }
+        }
+        self.write(folder, &open, 0o644)
+    }
+
+    fn write(&self, folder: &Path, folders: &Folders, mode: u32) -> Result<()> {
+        let written = store::write(folder, &self.label, folders, self.stored.as_ref(), mode);
+        written.map_err(|error| Diagnostic::io("write an index in", folder, error))
+    }
+}
+
+fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+}

@@ -1,0 +1,109 @@
+//! The index of one tree as a file: a header, the folders, and then the details that they point to.
+//!
+//! It is only a cache. Whatever is wrong with one, it is passed over and made again.
+
+use std::fs;
+use std::io::{self, Read};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use zlib_rs::crc32::crc32;
+
+use super::record::{Blob, Folders, digest};
+use crate::config::{Settings, folders};
+
+const MAGIC: &[u8; 12] = b"rmod index 1";
+/// The magic, the digest of the conditions, and the length and checksum of the folders.
+const HEADER_SIZE: usize = 12 + 8 + 4 + 4;
+pub const EXTENSION: &str = "index";
+
+/// Which index is meant.
+pub struct Label {
+    pub file_name: String,
+    /// Of everything but the tree that bears on what its files say.
+    conditions: u64,
+}
+
+impl Label {
+    pub fn new(root: &Path, settings: &Settings) -> Self {
+        let site_code = settings.package_path.iter().map(|folder| fs::read(folder.join("SitePackage.lua")).ok());
+        let conditions = digest(&(root, env!("CARGO_PKG_VERSION"), site_code.collect::<Vec<_>>()));
+        Label { file_name: format!("{:016x}.{EXTENSION}", digest(&(root, settings.dialect.name))), conditions }
+    }
+}
+
+pub struct Stored {
+    pub path: PathBuf,
+    file: fs::File,
+    details_at: u64,
+}
+
+impl Stored {
+    /// The newer of the user's and the site's that is sound.
+    pub fn open(label: &Label, settings: &Settings) -> Option<(Self, Folders<'static>)> {
+        let user = rustix::process::geteuid().as_raw();
+        let open = |(folder, is_sites): (&Option<PathBuf>, bool)| {
+            let path = folder.as_ref()?.join(&label.file_name);
+            let file = fs::File::options()
+                .read(true)
+                .custom_flags(rustix::fs::OFlags::NONBLOCK.bits() as i32)
+                .open(&path)
+                .ok()?;
+            let found = file
+                .metadata()
+                .ok()
+                .filter(|found| found.is_file() && (is_sites || [0, user].contains(&found.uid())))?;
+            Some((found, path, file))
+        };
+        let mut candidates: Vec<_> =
+            [(&settings.shared_index, true), (&settings.cache_dir, false)].into_iter().filter_map(open).collect();
+        candidates.sort_by_key(|(found, ..)| (found.mtime(), found.mtime_nsec()));
+        candidates.into_iter().rev().find_map(|(found, path, file)| Self::read(path, file, found.len(), label))
+    }
+
+    fn read(path: PathBuf, mut file: fs::File, size: u64, label: &Label) -> Option<(Self, Folders<'static>)> {
+        let mut header = [0; HEADER_SIZE];
+        file.read_exact(&mut header).ok()?;
+        let numbers = header.strip_prefix(MAGIC)?.strip_prefix(&label.conditions.to_le_bytes())?;
+        let [length, checksum] = [0, 4].map(|at| u32::from_le_bytes(std::array::from_fn(|byte| numbers[at + byte])));
+        let details_at = HEADER_SIZE as u64 + u64::from(length);
+        let mut bytes = Vec::with_capacity(Some(length as usize).filter(|_| details_at <= size)?);
+        file.by_ref().take(length.into()).read_to_end(&mut bytes).ok().filter(|_| crc32(0, &bytes) == checksum)?;
+        // The names are used where they lie, until the process ends.
+        let (folders, details_size): (Folders, u64) = postcard::from_bytes(bytes.leak()).ok()?;
+        (details_at + details_size == size).then_some((Stored { path, file, details_at }, folders))
+    }
+
+    /// `None` if it is damaged.
+    pub fn bytes(stored: Option<&Stored>, blob: &Blob) -> Option<Vec<u8>> {
+        match blob {
+            Blob::Fresh(bytes) => Some(bytes.clone()),
+            &Blob::Stored { offset, length, checksum } => {
+                let mut bytes = vec![0; length as usize];
+                stored?.file.read_exact_at(&mut bytes, stored?.details_at + offset).ok()?;
+                (crc32(0, &bytes) == checksum).then_some(bytes)
+            }
+        }
+    }
+}
+
+/// Replaces the index in `folder` at one stroke, so that readers, rivals and a kill all leave it whole.
+pub fn write(folder: &Path, label: &Label, folders: &Folders, old: Option<&Stored>, mode: u32) -> io::Result<()> {
+    let (mut folders, mut details) = (folders.clone(), Vec::new());
+    for file in folders.iter_mut().flat_map(|folder| &mut folder.files) {
+        file.details = file.details.take().and_then(|blob| Stored::bytes(old, &blob)).map(|bytes| {
+            details.extend_from_slice(&bytes);
+            Blob::Stored {
+                offset: (details.len() - bytes.len()) as u64,
+                length: bytes.len() as u32,
+                checksum: crc32(0, &bytes),
+            }
+        });
+    }
+    let listing = postcard::to_allocvec(&(&folders, details.len() as u64)).map_err(io::Error::other)?;
+    let length = u32::try_from(listing.len()).map_err(io::Error::other)?;
+    let header =
+        [&MAGIC[..], &label.conditions.to_le_bytes(), &length.to_le_bytes(), &crc32(0, &listing).to_le_bytes()]
+            .concat();
+    folders::write_parts(&folder.join(&label.file_name), &[&header, &listing, &details], mode)
+}
