@@ -23,6 +23,8 @@ pub struct Contents {
     pub markers: Vec<Marker>,
     /// The version to which a `default` link points.
     pub default_link: Option<String>,
+    /// A link here leads nowhere, for now.
+    pub has_dangling_link: bool,
 }
 
 impl Contents {
@@ -47,7 +49,10 @@ impl Contents {
                     contents.markers.push(Marker::Link);
                     continue;
                 }
-                let Ok(target) = entry.path().metadata() else { continue };
+                let Ok(target) = entry.path().metadata() else {
+                    contents.has_dangling_link = true;
+                    continue;
+                };
                 let is_target = |above: fs::Metadata| (above.dev(), above.ino()) == (target.dev(), target.ino());
                 if target.is_dir()
                     && path.ancestors().take(depth + 1).any(|above| above.metadata().is_ok_and(is_target))

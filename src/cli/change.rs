@@ -43,11 +43,11 @@ pub fn run(cx: &Context, mut change: Change, shell: Shell) -> Result<bool> {
         };
         let Change::Load { modules, .. } = &mut change else { return Err(error) };
         match route::find(cx, &error, modules, &before) {
-            Some(detour) if cx.options.auto && !routes.iter().any(|(missing, _)| *missing == detour.missing) => {
+            Some(detour) if !cx.options.auto || detour.against.is_some() => return Err(detour.explain()),
+            Some(detour) if !routes.iter().any(|(missing, _)| *missing == detour.missing) => {
                 routes.push((detour.missing, detour.route.join(" ")));
                 *modules = detour.modules;
             }
-            Some(detour) if !cx.options.auto => return Err(detour.explain()),
             _ => return Err(error),
         }
     };

@@ -61,6 +61,12 @@ impl Console {
 
     pub fn json(&self, value: &impl serde::Serialize) -> Result<bool> {
         let text = serde_json::to_string_pretty(value).map_err(|error| Diagnostic::fault(error.to_string()))?;
+        // JSON allows these control codes bare, but a terminal obeys them.
+        let escape = |text: String, code: char| match text.contains(code) {
+            true => text.replace(code, &format!("\\u{:04x}", u32::from(code))),
+            false => text,
+        };
+        let text = if text.is_ascii() { text } else { ('\u{80}'..='\u{9f}').fold(text, escape) };
         write(self.listings_on_stderr, (text + "\n").as_bytes()).map(|()| true)
     }
 

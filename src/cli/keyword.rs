@@ -12,7 +12,6 @@ use super::search::{Patterns, Shown, describe, find_fresh, list_names, list_ters
 use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
 use crate::env::Value;
 use crate::index::{Effort, Entry, Survey};
-use crate::name::leads;
 
 pub fn keyword(cx: &Context, typed: &[String]) -> Result<bool> {
     let patterns = Patterns::new(cx, typed)?;
@@ -45,16 +44,11 @@ pub fn keyword(cx: &Context, typed: &[String]) -> Result<bool> {
 
 /// Commands are looked for where they lie, so one that was installed a moment ago is found.
 pub fn provides(cx: &Context, wanted: &str) -> Result<bool> {
-    let (lower, has_command) = (wanted.to_lowercase(), RefCell::new(HashMap::new()));
+    let (patterns, has_command) = (Patterns::new(cx, &[wanted.to_owned()])?, RefCell::new(HashMap::new()));
     let supplies = |survey: &Survey, entry: &Entry| {
         let details = survey.details(entry);
-        let is_it = |package: &&String| {
-            package.len() >= lower.len()
-                && (package.to_lowercase().split('/').next() == Some(&lower)
-                    || lower.contains('/') && leads(&lower, &package.to_lowercase()))
-        };
-        let mut supplied: Vec<_> =
-            details.provides.iter().filter(is_it).map(|package| ("package", package.clone())).collect();
+        let packages = details.provides.iter().filter(|package| patterns.is_package(package));
+        let mut supplied: Vec<_> = packages.map(|package| ("package", package.clone())).collect();
         supplied.extend(
             details
                 .commands

@@ -9,7 +9,7 @@ use super::Context;
 use super::layout::{FAINT, HEADING, PLAIN, Page};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::index::{Effort, Entry, Survey};
-use crate::name::ModuleId;
+use crate::name::{ModuleId, leads};
 
 const WARNINGS_SHOWN: usize = 5;
 
@@ -56,13 +56,25 @@ impl Patterns {
         self.typed.iter().any(|typed| typed.eq_ignore_ascii_case(text))
     }
 
-    /// Whether a package, in the index's list of a module's, is named in full.
+    /// Whether a package, in the index's list of a module's, may be one that [`Self::is_package`].
     pub fn names_a_package(&self, packages: &str) -> bool {
         let is_in = |pattern: &String| {
             let name = pattern.split('/').next().unwrap_or_default();
             packages.contains(name) && packages.split('\n').any(|package| package == name)
         };
-        !packages.is_empty() && self.lower.iter().any(is_in)
+        !packages.is_empty() && (self.expressions.is_some() || self.lower.iter().any(is_in))
+    }
+
+    /// Unlike a module, a package must be named in full, with or without the start of its version.
+    pub fn is_package(&self, package: &str) -> bool {
+        let is_it = |pattern: &String| {
+            let package = package.to_lowercase();
+            package.split('/').next() == Some(pattern) || pattern.contains('/') && leads(pattern, &package)
+        };
+        match self.expressions {
+            Some(_) => self.matches_module(package),
+            None => self.lower.iter().filter(|pattern| package.len() >= pattern.len()).any(is_it),
+        }
     }
 }
 

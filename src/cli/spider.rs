@@ -10,13 +10,14 @@ use crate::index::{Effort, Entry, Survey};
 use crate::name::ModuleId;
 
 pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
-    let patterns = Patterns::new(cx, typed)?;
+    let mut patterns = Patterns::new(cx, typed)?;
     search::with_survey(cx, Effort::Everything, |survey| {
         let mut found = find(cx, survey, &patterns);
         if let ([typed], true) = (&patterns.typed[..], found.is_empty())
             && let Some(file) = typed.parse().ok().and_then(|alias| cx.catalog.best(&alias).ok())
         {
-            found = find(cx, survey, &Patterns::new(cx, &[file.id.to_string()])?);
+            patterns = Patterns::new(cx, &[file.id.to_string()])?;
+            found = find(cx, survey, &patterns);
         }
         let (mut modules, providers): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|entry| patterns.matches_module(entry.full()));
@@ -62,7 +63,13 @@ fn find(cx: &Context, survey: &mut Survey, patterns: &Patterns) -> Vec<Entry> {
         false => Shown::All,
     };
     let wanted = |full: &str, packages: &str| patterns.matches_module(full) || patterns.names_a_package(packages);
-    find_fresh(cx, survey, shown, |survey| survey.entries(cx.options.show_hidden, wanted))
+    find_fresh(cx, survey, shown, |survey| {
+        let provides =
+            |entry: &Entry| survey.details(entry).provides.iter().any(|package| patterns.is_package(package));
+        let mut found = survey.entries(cx.options.show_hidden, wanted);
+        found.retain(|entry| patterns.matches_module(entry.full()) || provides(entry));
+        found
+    })
 }
 
 fn report(page: &mut Page, survey: &Survey, patterns: &Patterns, modules: &[Entry], providers: &[Entry]) {

@@ -19,6 +19,8 @@ use crate::name::ModuleId;
 /// A login node has many cores and many users.
 const THREAD_LIMIT: usize = 8;
 const FILES_PER_THREAD: usize = 64;
+/// Handing files over one by one would cost a switch of threads for each.
+const FILES_PER_TURN: usize = 32;
 
 /// A file with none of these words opens no tree, unless the site's code does so for it.
 const ROUTING_WORDS: [&str; 6] = ["MODULEPATH", "modulepath", "module use", "haveDynamicMPATH", "inherit", "loadfile"];
@@ -37,6 +39,9 @@ const VOLATILE_WORDS: [&str; 12] = [
     "uname",
     "haveDynamicMPATH",
 ];
+
+/// With one of these, the tree that it opens may be named in another file.
+const INCLUDING_WORDS: [&str; 3] = ["\nsource ", "dofile", "require("];
 
 pub struct Job {
     pub path: PathBuf,
@@ -74,8 +79,10 @@ pub fn examine(
         let mut catalog = Catalog::new(env, settings, invocation);
         catalog.languages.run_commands_once(memo.clone());
         loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if jobs.get(index).is_none_or(|job| sender.send((index, examine_one(&catalog, job, effort))).is_err()) {
+            let first = next.fetch_add(FILES_PER_TURN, Ordering::Relaxed);
+            let turn = jobs.iter().enumerate().skip(first).take(FILES_PER_TURN);
+            let files: Vec<_> = turn.map(|(index, job)| (index, examine_one(&catalog, job, effort))).collect();
+            if files.is_empty() || sender.send(files).is_err() {
                 return;
             }
         }
@@ -91,7 +98,7 @@ pub fn examine(
             work(sender.clone());
         }
         drop(sender);
-        for (done, (index, file)) in results.into_iter().enumerate() {
+        for (done, (index, file)) in results.into_iter().flatten().enumerate() {
             files[index] = file;
             progress(done + 1, jobs.len());
         }
@@ -124,7 +131,8 @@ fn examine_one(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
     let (details, mut routing) = describe(catalog, &source);
     // A file that failed for want of a variable may do better in another shell.
     if !routing.opens.is_empty() || mentions(&ROUTING_WORDS) || details.fault.is_some() && !routing.reads.is_empty() {
-        routing.is_volatile = mentions(&ROUTING_WORDS[..4]) && mentions(&VOLATILE_WORDS) && details.fault.is_none();
+        routing.is_volatile = mentions(&ROUTING_WORDS[..4]) && mentions(&VOLATILE_WORDS)
+            || !routing.opens.is_empty() && mentions(&INCLUDING_WORDS);
         file.routing = Some(Box::new(routing));
     }
     let package = |provided: &String| format!("\n{}", provided.split('/').next().unwrap_or_default().to_lowercase());
@@ -143,6 +151,7 @@ pub fn describe(catalog: &Catalog, file: &ModuleFile) -> (Details, Routing) {
         (name, value)
     };
     let mut routing = Routing { reads: recorder.reads.into_iter().map(seen).collect(), ..Routing::default() };
+    details.reads.clone_from(&routing.reads);
     for directive in recorder.directives {
         match directive {
             Directive::Whatis(line) => details.whatis.push(line),

@@ -10,6 +10,7 @@ mod routes;
 mod shelf;
 mod store;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use crate::env::{Environment, Value};
 use crate::lang::CommandMemo;
 pub use entries::Entry;
 use examine::Job;
-use record::{File, Stamp, digest};
+use record::{File, Stamp};
 use shelf::{Shelf, Slot};
 
 /// A failed load looks for a route only as far as this many folders and files that the index lacks.
@@ -99,9 +100,8 @@ impl<'a> Survey<'a> {
                     _ => file.stamp == Stamp::default() || file.is_modulefile && file.details.is_none(),
                 };
                 let routing = file.routing.as_ref().filter(|_| self.effort != Effort::Names);
-                let is_moved = |(name, seen): &(String, u64)| digest(&shelf.env.get(name)) != *seen;
-                let is_forced =
-                    routing.is_some_and(|routing| routing.is_volatile || routing.reads.iter().any(is_moved));
+                let is_forced = routing.is_some_and(|routing| routing.is_volatile || shelf.has_moved(&routing.reads))
+                    || thoroughly && shelf.details(slot).is_some_and(|details| shelf.has_moved(&details.reads));
                 let is_edited = || (thoroughly || routing.is_some()) && !shelf.is_current(file);
                 (is_unknown || is_forced || is_edited()).then_some((slot, is_forced))
             };
@@ -112,6 +112,7 @@ impl<'a> Survey<'a> {
             self.allowance = self.allowance.saturating_sub(needed.len());
             self.read(index, &needed);
             if self.effort != Effort::Names {
+                self.part_routes(index);
                 self.follow_routes(index);
             }
             index += 1;
@@ -123,14 +124,42 @@ impl<'a> Survey<'a> {
         let routings = self.shelves[index].slots().filter_map(|(slot, file)| Some((slot, file.routing.clone()?)));
         for (slot, routing) in routings.collect::<Vec<_>>() {
             for path in &routing.opens {
-                let mut env = self.shelves[index].env.clone();
-                let opened = self.shelve(&self.catalog.tree(Value::from(path).as_path()), || {
-                    routing.sets.iter().for_each(|(name, value)| env.set(name, Some(value.into())));
-                    env
-                });
+                let env = self.env_behind((index, slot));
+                let opened = self.shelve(&self.catalog.tree(Value::from(path).as_path()), || env);
                 self.openers.resize(self.shelves.len(), Vec::new());
                 self.openers[opened].push((index, slot));
             }
+        }
+    }
+
+    fn env_behind(&self, (index, slot): (usize, Slot)) -> Environment {
+        let mut env = self.shelves[index].env.clone();
+        let sets = self.shelves[index].file(slot).routing.iter().flat_map(|routing| &routing.sets);
+        sets.for_each(|(name, value)| env.set(name, Some(value.into())));
+        env
+    }
+
+    /// Where a tree's own routes hang on variables that its openers set differently, each gets a shelf.
+    fn part_routes(&mut self, index: usize) {
+        let (shelf, tree) = (&self.shelves[index], self.shelves[index].tree.clone());
+        if index < self.catalog.trees().len() || shelf.is_variant {
+            return;
+        }
+        let routings = shelf.slots().filter_map(|(_, file)| file.routing.as_ref());
+        let names: BTreeSet<_> = routings.flat_map(|routing| &routing.reads).map(|(name, _)| name.clone()).collect();
+        for opener in self.openers.get_mut(index).map(std::mem::take).unwrap_or_default() {
+            let env = self.env_behind(opener);
+            let suits = |shelf: &Shelf| {
+                Rc::ptr_eq(&shelf.tree, &tree) && names.iter().all(|name| shelf.env.get(name) == env.get(name))
+            };
+            let home = self.shelves.iter().position(suits).unwrap_or_else(|| {
+                let mut variant = Shelf::open(self.catalog, tree.clone(), env, &mut self.allowance);
+                variant.is_variant = true;
+                self.shelves.push(variant);
+                self.shelves.len() - 1
+            });
+            self.openers.resize(self.shelves.len(), Vec::new());
+            self.openers[home].push(opener);
         }
     }
 
@@ -157,8 +186,8 @@ impl<'a> Survey<'a> {
         let mut needed = vec![Vec::new(); self.shelves.len()];
         for (index, slot) in entries.into_iter().filter_map(|entry| Some((entry.shelf, entry.slot?))) {
             let (shelf, file) = (&self.shelves[index], self.shelves[index].file(slot));
-            let is_damaged = shelf.details(slot).is_none();
-            needed[index].extend((is_damaged || !shelf.is_current(file)).then_some((slot, is_damaged)));
+            let is_forced = shelf.details(slot).is_none_or(|details| shelf.has_moved(&details.reads));
+            needed[index].extend((is_forced || !shelf.is_current(file)).then_some((slot, is_forced)));
         }
         let digests = |survey: &Self| {
             let of_shelf = |(shelf, slots): (&Shelf, &Vec<(Slot, bool)>)| {
@@ -168,7 +197,7 @@ impl<'a> Survey<'a> {
         };
         let before = digests(self);
         needed.iter().enumerate().for_each(|(index, needed)| self.read(index, needed));
-        let is_different = before != digests(self);
+        let is_different = before != digests(self) || needed.iter().flatten().any(|(_, is_forced)| *is_forced);
         if is_different {
             self.explore(false);
         }
@@ -191,12 +220,12 @@ impl<'a> Survey<'a> {
         let folder = self.catalog.settings.cache_dir.as_ref();
         let nowhere =
             || Diagnostic::fault("there is nowhere to keep an index").hint("set HOME or RMOD_CACHE_DIR".to_owned());
-        let mut changed = self.shelves.iter().filter(|shelf| shelf.is_changed && shelf.exists());
+        let mut changed = self.shelves.iter().filter(|shelf| shelf.is_changed && shelf.is_worth_storing());
         changed.try_for_each(|shelf| shelf.save(folder.ok_or_else(nowhere)?))
     }
 
     pub fn publish(&self, folder: &Path) -> Result<()> {
-        self.shelves.iter().filter(|shelf| shelf.exists()).try_for_each(|shelf| shelf.publish(folder))
+        self.shelves.iter().filter(|shelf| shelf.is_worth_storing()).try_for_each(|shelf| shelf.publish(folder))
     }
 
     pub fn status(&self) -> Vec<TreeStatus<'_>> {
@@ -210,7 +239,7 @@ impl<'a> Survey<'a> {
                 failed: count(&|file| file.has_failed),
             }
         }
-        self.shelves.iter().filter(|shelf| shelf.exists()).map(status).collect()
+        self.shelves.iter().filter(|shelf| shelf.is_worth_storing()).map(status).collect()
     }
 
     /// Adds the trees that the index knows to lie behind others, reading nothing.

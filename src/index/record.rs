@@ -11,6 +11,8 @@ const SETTLING_SECONDS: i64 = 3;
 
 /// Depth first, in the order of a listing.
 pub type Folders<'a> = Vec<Folder<'a>>;
+/// The variables that a file read, with digests of their values.
+pub type Reads = Vec<(String, u64)>;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Folder<'a> {
@@ -50,8 +52,7 @@ pub struct Routing {
     pub opens: Vec<Vec<u8>>,
     /// The variables that it sets, which files behind it may read.
     pub sets: Vec<(String, Vec<u8>)>,
-    /// The variables that it read, with digests of their values.
-    pub reads: Vec<(String, u64)>,
+    pub reads: Reads,
     /// It looks at the machine, so what it said last time is no guide.
     pub is_volatile: bool,
 }
@@ -78,6 +79,7 @@ pub struct Details {
     /// Those of its container.
     pub commands: Vec<String>,
     pub fault: Option<String>,
+    pub reads: Reads,
 }
 
 impl Details {

@@ -1,7 +1,9 @@
 //! One tree's index, brought up to date with its folders, and with those of its files that are asked about.
 
 use std::borrow::Cow;
+use std::fs;
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -9,7 +11,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use foldhash::HashMap;
 use rustix::fs::{AtFlags, Mode, OFlags, Stat};
 
-use super::record::{Details, File, Folder, Folders, Stamp};
+use super::record::{Details, File, Folder, Folders, Reads, Stamp, digest};
 use super::store::{self, Label, Stored};
 use crate::catalog::{Catalog, Contents, Tree};
 use crate::diagnostic::{Diagnostic, Result};
@@ -27,6 +29,8 @@ pub struct Shelf {
     pub stored: Option<Stored>,
     /// It differs from what is stored.
     pub is_changed: bool,
+    /// A second view of a tree, for routes that set its variables otherwise. It is not stored.
+    pub is_variant: bool,
     label: Label,
     root: Option<OwnedFd>,
     now: i64,
@@ -39,7 +43,8 @@ impl Shelf {
         let (stored, old) = Stored::open(&label, &catalog.settings).unzip();
         let root = rustix::fs::open(&tree.root, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()).ok();
         let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64);
-        let mut shelf = Shelf { tree, folders: Vec::new(), env, stored, is_changed: false, label, root, now };
+        let mut shelf =
+            Shelf { tree, folders: Vec::new(), env, stored, is_changed: false, is_variant: false, label, root, now };
         let mut old: HashMap<_, _> = old.into_iter().flatten().map(|folder| (folder.path.clone(), folder)).collect();
         shelf.folders.reserve(old.len());
 
@@ -78,7 +83,10 @@ impl Shelf {
         stamp: Stamp,
         earlier: Option<&Folder<'static>>,
     ) -> Folder<'static> {
-        let Contents { mut files, mut folders, markers, .. } = self.tree.list(catalog, &path).unwrap_or_default();
+        let Contents { mut files, mut folders, markers, has_dangling_link, .. } =
+            self.tree.list(catalog, &path).unwrap_or_default();
+        // Its target can appear with no change to this folder.
+        let stamp = if has_dangling_link { Stamp::default() } else { stamp };
         files.sort_by_cached_key(|(stem, _)| catalog.order().key(stem));
         folders.sort_by_cached_key(|name| name.to_lowercase());
         let known: HashMap<_, _> =
@@ -115,6 +123,10 @@ impl Shelf {
     }
 
     pub fn replace(&mut self, (folder, index): Slot, file: File<'static>) {
+        // A link has lost its target, so the folder must be listed again.
+        if file.stamp == Stamp::default() && self.stat(&Tree::under_root(&file.full, file.extension)).is_none() {
+            self.folders[folder].stamp = Stamp::default();
+        }
         let old = std::mem::replace(&mut self.folders[folder].files[index], file);
         let new = self.file((folder, index));
         let bytes = |file: &File| file.details.as_ref().map(|blob| Stored::bytes(self.stored.as_ref(), blob));
@@ -127,8 +139,13 @@ impl Shelf {
         postcard::from_bytes(&Stored::bytes(self.stored.as_ref(), self.file(slot).details.as_ref()?)?).ok()
     }
 
-    pub fn exists(&self) -> bool {
-        self.root.is_some()
+    /// Whether a variable has another value than when a file read it.
+    pub fn has_moved(&self, reads: &Reads) -> bool {
+        reads.iter().any(|(name, seen)| digest(&self.env.get(name)) != *seen)
+    }
+
+    pub fn is_worth_storing(&self) -> bool {
+        self.root.is_some() && !self.is_variant
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {
@@ -137,8 +154,10 @@ impl Shelf {
 
     /// For all users to read, so without what is closed to some: they read that for themselves.
     pub fn publish(&self, folder: &Path) -> Result<()> {
+        let grants = |path: &Path, rights| path.metadata().is_ok_and(|found| found.mode() & rights == rights);
         let allows = |path: &Path, rights| {
-            self.stat(&Path::new(".").join(path)).is_some_and(|found| found.st_mode & rights == rights)
+            let real = self.tree.root.join(path).canonicalize();
+            real.is_ok_and(|real| grants(&real, rights) && real.ancestors().skip(1).all(|above| grants(above, 0o001)))
         };
         let is_open = |folder: &&Folder| Path::new(&*folder.path).ancestors().all(|path| allows(path, 0o005));
         let mut open: Folders = self.folders.iter().filter(is_open).cloned().collect();
@@ -147,7 +166,15 @@ impl Shelf {
                 *file = File { full: file.full.clone(), extension: file.extension, ..File::default() };
             }
         }
-        self.write(folder, &open, 0o644)
+        let is_new = !folder.exists();
+        self.write(folder, &open, 0o644)?;
+        // Whatever the administrator's umask.
+        let mut modes =
+            [(folder.join(&self.label.file_name), 0o644)].into_iter().chain(is_new.then(|| (folder.into(), 0o755)));
+        modes.try_for_each(|(path, mode)| {
+            fs::set_permissions(&path, fs::Permissions::from_mode(mode))
+                .map_err(|error| Diagnostic::io("share", &path, error))
+        })
     }
 
     fn write(&self, folder: &Path, folders: &Folders, mode: u32) -> Result<()> {

@@ -206,13 +206,91 @@ fn nothing_that_is_wrong_with_an_index_changes_an_answer() {
 fn users_pick_up_a_shared_index_which_leaves_out_what_is_closed() {
     Site::new(&[("a/1.lua", COUNTED), ("licensed/1.yaml", "description: confidential")]).check(
         r#"
-        $ fails rmod index build --shared | head -1; chmod -R a+rX $TREE; chmod o= $TREE/licensed
+        $ fails rmod index build --shared | head -1; chmod -R a+rX $TREE; chmod a+x $TREE/..; chmod o= $TREE/licensed
         error: there is no place for a shared index
-        $ export RMOD_SHARED_INDEX=$HOME/shared; rmod -q index build --shared; rm -rf .cache runs; grep -c confidential shared/*
+        $ export RMOD_SHARED_INDEX=$HOME/shared; (umask 077; rmod -q index build --shared); rm -rf .cache runs; grep -c confidential shared/*
         0
+        $ stat -c %a shared shared/* | xargs
+        755 644
         $ rmod -t spider / | xargs; ls
         a/1 licensed/1
         shared
+        $ chmod o+rx $TREE/licensed; for mode in o+x o=; do chmod $mode $TREE/..; rmod -q index build --shared; grep -c confidential shared/*; done
+        1
+        0
+        "#,
+    );
+}
+
+#[test]
+fn a_tree_that_several_modules_open_leads_on_by_the_variables_of_each() {
+    Site::new(&[
+        ("core/gcc/9.yaml", "env: {set: {CC_V: '9'}}\nmodulepath: ../../common"),
+        ("core/gcc/10.yaml", "env: {set: {CC_V: '10'}}\nmodulepath: ../../common"),
+        ("common/mpi/4.yaml", "modulepath: ${env:TREE}/mpi-${env:CC_V}"),
+        ("mpi-9/old/1.yaml", ""),
+        ("mpi-9/both/1.yaml", ""),
+        ("mpi-10/new/1.yaml", ""),
+        ("mpi-10/both/1.yaml", ""),
+    ])
+    .check(
+        r#"
+        $ export MODULEPATH=$TREE/core; for name in old new mpi; do rmod spider $name | grep 'module load'; done
+          module load gcc/9 mpi/4 old/1
+          module load gcc/10 mpi/4 new/1
+          module load gcc/9 mpi/4
+          module load gcc/10 mpi/4
+        $ fails module load both old | tail -1; fails module load --auto gcc/10 old
+        hint: module load gcc/9 mpi/4 both old
+        error: old lies behind other modules than gcc/10
+        hint: module load gcc/9 mpi/4 old
+        $ module load --auto both old; loaded
+        [gcc/9:mpi/4:both/1:old/1]
+        "#,
+    );
+}
+
+#[test]
+fn what_changes_outside_the_tree_shows_too() {
+    let site = Site::new(&[
+        ("core/tool/1.yaml", "env: {prepend: {PATH: '${env:ROOT:-/none}/bin'}}"),
+        (
+            "core/cc/1.lua",
+            "assert(io.open(os.getenv('HOME') .. '/conf')); prepend_path('MODULEPATH', os.getenv('TREE') .. '/cc')",
+        ),
+        ("cc/lib/1.yaml", ""),
+    ]);
+    site.bash("ln -s $HOME/late.yaml $TREE/core/tool/2.yaml");
+    std::thread::sleep(Duration::from_secs(4));
+    site.check(
+        r#"
+        $ export MODULEPATH=$TREE/core; all() { rmod -qt spider / | xargs; }; all; touch late.yaml conf; all
+        cc/1 tool/1
+        cc/1 lib/1 tool/1 tool/2
+        $ ROOT=$TREE/.. rmod -t provides rmod; ROOT=/other fails rmod provides rmod | head -1
+        tool/1
+        error: no module provides a package or a command rmod
+        "#,
+    );
+}
+
+#[test]
+fn packages_are_found_by_version_and_by_expression_and_modules_by_alias() {
+    Site::new(&[
+        ("py/2.yaml", "provides: [numpy/1.10]"),
+        ("py/3.yaml", "provides: [numpy/1.17.2]\ndescription: \"a\\u009b2J\""),
+        (".modulerc.lua", "module_alias('snek', 'py/3')"),
+    ])
+    .check(
+        r#"
+        $ rmod -t spider numpy/1.17; fails rmod spider numpy/9 | head -1; rmod -tr spider '^num' | xargs; rmod -tr provides 'py/1.10'
+        py/3
+        error: no module matches numpy/9
+        py/2 py/3
+        py/2
+        $ rmod spider snek | head -1; rmod --json spider snek | grep -o '"a.*J"'
+        py/3
+        "a\u009b2J"
         "#,
     );
 }
