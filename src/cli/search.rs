@@ -34,9 +34,14 @@ impl Patterns {
     /// With no pattern, every text does.
     pub fn matches(&self, text: &str) -> bool {
         let holds = |pattern: &String| match pattern.is_ascii() {
-            true => text.as_bytes().windows(pattern.len()).any(|part| {
-                part[0] | 0x20 == pattern.as_bytes()[0] | 0x20 && part.eq_ignore_ascii_case(pattern.as_bytes())
-            }),
+            true => {
+                let (pattern, last) = (pattern.as_bytes(), pattern.len() - 1);
+                let ends = |part: &[u8]| [part[0] | 0x20, part[last] | 0x20];
+                let wanted = ends(pattern);
+                text.as_bytes()
+                    .windows(pattern.len())
+                    .any(|part| ends(part) == wanted && part.eq_ignore_ascii_case(pattern))
+            }
             false => text.to_lowercase().contains(pattern),
         };
         self.typed.is_empty()

@@ -67,10 +67,7 @@ pub fn examine(
     let variables: Vec<_> =
         env.iter().map(|(name, value)| (name.into(), value.as_path().as_os_str().to_owned())).collect();
     let (next, invocation) = (AtomicUsize::new(0), catalog.languages.invocation);
-    let threads = std::thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(THREAD_LIMIT)
-        .min(jobs.len().div_ceil(FILES_PER_THREAD));
+    let threads = thread_count(jobs.len(), FILES_PER_THREAD);
     let (sender, results) = mpsc::channel();
     // Interpreters cannot be shared, so each worker has a catalog of its own.
     let work = |sender: mpsc::Sender<_>| {
@@ -104,6 +101,13 @@ pub fn examine(
         }
     });
     files
+}
+
+pub fn thread_count(items: usize, per_thread: usize) -> usize {
+    match items.div_ceil(per_thread).min(THREAD_LIMIT) {
+        0 | 1 => 1,
+        wanted => std::thread::available_parallelism().map_or(1, usize::from).min(wanted),
+    }
 }
 
 fn examine_one(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {

@@ -3,6 +3,7 @@
 //! The index is checked against the trees' folders each time that it is read, and against the files that an
 //! answer shows. No load depends on it.
 
+mod branches;
 mod entries;
 mod examine;
 mod record;
@@ -10,14 +11,13 @@ mod routes;
 mod shelf;
 mod store;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::catalog::{Catalog, Tree};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{Environment, Value};
+use crate::env::Environment;
 use crate::lang::CommandMemo;
 pub use entries::Entry;
 use examine::Job;
@@ -118,49 +118,6 @@ impl<'a> Survey<'a> {
             index += 1;
         }
         self.openers.resize(self.shelves.len(), Vec::new());
-    }
-
-    fn follow_routes(&mut self, index: usize) {
-        let routings = self.shelves[index].slots().filter_map(|(slot, file)| Some((slot, file.routing.clone()?)));
-        for (slot, routing) in routings.collect::<Vec<_>>() {
-            for path in &routing.opens {
-                let env = self.env_behind((index, slot));
-                let opened = self.shelve(&self.catalog.tree(Value::from(path).as_path()), || env);
-                self.openers.resize(self.shelves.len(), Vec::new());
-                self.openers[opened].push((index, slot));
-            }
-        }
-    }
-
-    fn env_behind(&self, (index, slot): (usize, Slot)) -> Environment {
-        let mut env = self.shelves[index].env.clone();
-        let sets = self.shelves[index].file(slot).routing.iter().flat_map(|routing| &routing.sets);
-        sets.for_each(|(name, value)| env.set(name, Some(value.into())));
-        env
-    }
-
-    /// Where a tree's own routes hang on variables that its openers set differently, each gets a shelf.
-    fn part_routes(&mut self, index: usize) {
-        let (shelf, tree) = (&self.shelves[index], self.shelves[index].tree.clone());
-        if index < self.catalog.trees().len() || shelf.is_variant {
-            return;
-        }
-        let routings = shelf.slots().filter_map(|(_, file)| file.routing.as_ref());
-        let names: BTreeSet<_> = routings.flat_map(|routing| &routing.reads).map(|(name, _)| name.clone()).collect();
-        for opener in self.openers.get_mut(index).map(std::mem::take).unwrap_or_default() {
-            let env = self.env_behind(opener);
-            let suits = |shelf: &Shelf| {
-                Rc::ptr_eq(&shelf.tree, &tree) && names.iter().all(|name| shelf.env.get(name) == env.get(name))
-            };
-            let home = self.shelves.iter().position(suits).unwrap_or_else(|| {
-                let mut variant = Shelf::open(self.catalog, tree.clone(), env, &mut self.allowance);
-                variant.is_variant = true;
-                self.shelves.push(variant);
-                self.shelves.len() - 1
-            });
-            self.openers.resize(self.shelves.len(), Vec::new());
-            self.openers[home].push(opener);
-        }
     }
 
     /// Each slot with whether to evaluate it even if its text is as it was.

@@ -6,17 +6,23 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use foldhash::HashMap;
 use rustix::fs::{AtFlags, Mode, OFlags, Stat};
 
+use super::examine::thread_count;
 use super::record::{Details, File, Folder, Folders, Reads, Stamp, digest};
-use super::store::{self, Label, Stored};
+use super::store::{self, Label, Listing, Stored};
 use crate::catalog::{Catalog, Contents, Tree};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::solve::Universe;
+
+const FOLDERS_PER_THREAD: usize = 500;
+const FOLDERS_PER_TURN: usize = 64;
 
 /// A file's place on its shelf: the folder, and the file in it.
 pub type Slot = (usize, usize);
@@ -40,18 +46,25 @@ impl Shelf {
     /// Lists only the folders that have changed, and no more than `allowance` of them.
     pub fn open(catalog: &Catalog, tree: Rc<Tree>, env: Environment, allowance: &mut usize) -> Self {
         let label = Label::new(&tree.root, &catalog.settings);
-        let (stored, old) = Stored::open(&label, &catalog.settings).unzip();
+        let (stored, listing) = Stored::open(&label, &catalog.settings).unzip();
         let root = rustix::fs::open(&tree.root, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()).ok();
         let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64);
         let mut shelf =
             Shelf { tree, folders: Vec::new(), env, stored, is_changed: false, is_variant: false, label, root, now };
-        let mut old: HashMap<_, _> = old.into_iter().flatten().map(|folder| (folder.path.clone(), folder)).collect();
+        let listing = listing.unwrap_or_default();
+        let (mut old, stamps) = shelf.recall(&listing);
+        let mut places: HashMap<_, _> = listing.paths.iter().copied().zip(0..old.len()).collect();
         shelf.folders.reserve(old.len());
 
         let mut waiting = vec![String::new()];
         while let Some(path) = waiting.pop() {
-            let Some(stamp) = shelf.stamp(Path::new(if path.is_empty() { "." } else { &path })) else { continue };
-            let folder = match old.remove(path.as_str()) {
+            let place = places.remove(path.as_str());
+            let stamp = place.and_then(|place| stamps[place].get().copied());
+            let Some(stamp) = stamp.unwrap_or_else(|| folder_stamp(shelf.root.as_ref(), &path, now)) else {
+                shelf.is_changed |= place.is_some();
+                continue;
+            };
+            let folder = match place.map(|place| std::mem::take(&mut old[place])) {
                 Some(folder) if folder.stamp.vouches_for(stamp) => folder,
                 _ if *allowance == 0 => continue,
                 earlier => {
@@ -64,16 +77,38 @@ impl Shelf {
             waiting.extend(folder.subfolders.iter().rev().map(|name| join(&folder.path, name)));
             shelf.folders.push(folder);
         }
-        shelf.is_changed |= !old.is_empty();
+        shelf.is_changed |= !places.is_empty();
         shelf
+    }
+
+    /// The stored folders, and the stamps that they have now. Asking for those is most of a search, above all
+    /// on a network file system, so several threads do it.
+    fn recall(&self, listing: &Listing) -> (Folders<'static>, Vec<OnceLock<Option<Stamp>>>) {
+        let (root, now, next) = (self.root.as_ref(), self.now, AtomicUsize::new(0));
+        let stamps = vec![OnceLock::new(); listing.paths.len()];
+        let work = || loop {
+            let first = next.fetch_add(FOLDERS_PER_TURN, Ordering::Relaxed);
+            if first >= stamps.len() {
+                return;
+            }
+            for (path, stamp) in listing.paths[first..].iter().zip(&stamps[first..]).take(FOLDERS_PER_TURN) {
+                stamp.get_or_init(|| folder_stamp(root, path, now));
+            }
+        };
+        let folders = std::thread::scope(|scope| {
+            for _ in 1..thread_count(stamps.len(), FOLDERS_PER_THREAD) {
+                // This thread does what is left, so one that cannot start is no loss.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+            }
+            let folders = listing.folders();
+            work();
+            folders
+        });
+        (folders, stamps)
     }
 
     fn stat(&self, under_root: &Path) -> Option<Stat> {
         rustix::fs::statat(self.root.as_ref()?, under_root, AtFlags::empty()).ok()
-    }
-
-    fn stamp(&self, under_root: &Path) -> Option<Stamp> {
-        self.stat(under_root).map(|found| Stamp::of(&found, self.now))
     }
 
     fn list(
@@ -115,7 +150,8 @@ impl Shelf {
     }
 
     pub fn stamp_of(&self, file: &File) -> Stamp {
-        self.stamp(&Tree::under_root(&file.full, file.extension)).unwrap_or_default()
+        let found = self.stat(&Tree::under_root(&file.full, file.extension));
+        found.map(|found| Stamp::of(&found, self.now)).unwrap_or_default()
     }
 
     pub fn is_current(&self, file: &File) -> bool {
@@ -181,6 +217,11 @@ impl Shelf {
         let written = store::write(folder, &self.label, folders, self.stored.as_ref(), mode);
         written.map_err(|error| Diagnostic::io("write an index in", folder, error))
     }
+}
+
+fn folder_stamp(root: Option<&OwnedFd>, path: &str, now: i64) -> Option<Stamp> {
+    let found = rustix::fs::statat(root?, if path.is_empty() { "." } else { path }, AtFlags::empty());
+    found.ok().map(|found| Stamp::of(&found, now))
 }
 
 fn join(folder: &str, name: &str) -> String {

@@ -12,7 +12,7 @@ use zlib_rs::crc32::crc32;
 use super::record::{Blob, Folders, digest};
 use crate::config::{Settings, folders};
 
-const MAGIC: &[u8; 12] = b"rmod index 1";
+const MAGIC: &[u8; 12] = b"rmod index 2";
 /// The magic, the digest of the conditions, and the length and checksum of the folders.
 const HEADER_SIZE: usize = 12 + 8 + 4 + 4;
 pub const EXTENSION: &str = "index";
@@ -32,6 +32,20 @@ impl Label {
     }
 }
 
+/// The folders' paths come first, so that they can be checked while the rest is decoded.
+#[derive(Default)]
+pub struct Listing {
+    pub paths: Vec<&'static str>,
+    folders: &'static [u8],
+}
+
+impl Listing {
+    /// In the order of the paths.
+    pub fn folders(&self) -> Folders<'static> {
+        postcard::from_bytes(self.folders).unwrap_or_default()
+    }
+}
+
 pub struct Stored {
     pub path: PathBuf,
     file: fs::File,
@@ -40,7 +54,7 @@ pub struct Stored {
 
 impl Stored {
     /// The newer of the user's and the site's that is sound.
-    pub fn open(label: &Label, settings: &Settings) -> Option<(Self, Folders<'static>)> {
+    pub fn open(label: &Label, settings: &Settings) -> Option<(Self, Listing)> {
         let user = rustix::process::geteuid().as_raw();
         let open = |(folder, is_sites): (&Option<PathBuf>, bool)| {
             let path = folder.as_ref()?.join(&label.file_name);
@@ -61,7 +75,7 @@ impl Stored {
         candidates.into_iter().rev().find_map(|(found, path, file)| Self::read(path, file, found.len(), label))
     }
 
-    fn read(path: PathBuf, mut file: fs::File, size: u64, label: &Label) -> Option<(Self, Folders<'static>)> {
+    fn read(path: PathBuf, mut file: fs::File, size: u64, label: &Label) -> Option<(Self, Listing)> {
         let mut header = [0; HEADER_SIZE];
         file.read_exact(&mut header).ok()?;
         let numbers = header.strip_prefix(MAGIC)?.strip_prefix(&label.conditions.to_le_bytes())?;
@@ -70,8 +84,8 @@ impl Stored {
         let mut bytes = Vec::with_capacity(Some(length as usize).filter(|_| details_at <= size)?);
         file.by_ref().take(length.into()).read_to_end(&mut bytes).ok().filter(|_| crc32(0, &bytes) == checksum)?;
         // The names are used where they lie, until the process ends.
-        let (folders, details_size): (Folders, u64) = postcard::from_bytes(bytes.leak()).ok()?;
-        (details_at + details_size == size).then_some((Stored { path, file, details_at }, folders))
+        let ((details_size, paths), folders) = postcard::take_from_bytes::<(u64, _)>(bytes.leak()).ok()?;
+        (details_at + details_size == size).then_some((Stored { path, file, details_at }, Listing { paths, folders }))
     }
 
     /// `None` if it is damaged.
@@ -100,7 +114,8 @@ pub fn write(folder: &Path, label: &Label, folders: &Folders, old: Option<&Store
             }
         });
     }
-    let listing = postcard::to_allocvec(&(&folders, details.len() as u64)).map_err(io::Error::other)?;
+    let paths: Vec<_> = folders.iter().map(|folder| &*folder.path).collect();
+    let listing = postcard::to_allocvec(&(details.len() as u64, paths, &folders)).map_err(io::Error::other)?;
     let length = u32::try_from(listing.len()).map_err(io::Error::other)?;
     let header =
         [&MAGIC[..], &label.conditions.to_le_bytes(), &length.to_le_bytes(), &crc32(0, &listing).to_le_bytes()]
