@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use clap::builder::StyledStr;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::args::Options;
 use super::layout::Page;
@@ -168,4 +169,15 @@ fn printable_in_colour(text: &str, colour: bool) -> String {
         }
         _ => all + &printable(&format!("\x1b[{piece}")),
     })
+}
+
+/// Returns once stdout's pipe is empty or has no reader, and after about ten seconds at the latest.
+pub fn wait_until_read() {
+    let (stdout, pause) = (io::stdout(), Timespec { tv_sec: 0, tv_nsec: 200_000 });
+    for _ in 0..50_000 {
+        let is_unread = rustix::io::ioctl_fionread(&stdout).is_ok_and(|bytes| bytes > 0);
+        if !is_unread || poll(&mut [PollFd::new(&stdout, PollFlags::empty())], Some(&pause)) != Ok(0) {
+            return;
+        }
+    }
 }

@@ -32,6 +32,7 @@ use crate::engine::{self, Session};
 use crate::env::Environment;
 use crate::lang::Invocation;
 use crate::modulefile::Mode;
+use crate::shell::Shell;
 use crate::state::State;
 use args::{Cli, Command, Options, Tell};
 use console::Console;
@@ -48,6 +49,15 @@ pub fn run(
 ) -> ExitCode {
     let env: Rc<Environment> = Rc::new(environment.into_iter().collect());
     let (caller, arguments) = Caller::identify(arguments.into_iter().collect());
+    let status = respond(caller, arguments, env);
+    // tcsh announces a job, `[1] 4242`, if the writer of a pipe has ended before `source` starts on it.
+    if matches!(caller, Caller::Function { shell: Shell::Tcsh, .. }) {
+        console::wait_until_read();
+    }
+    status
+}
+
+fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> ExitCode {
     let Cli { options, command } = match Cli::read(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
