@@ -229,13 +229,12 @@ fn an_interactive_shell_gets_listings_on_stdout_in_columns_and_colour() {
 #[test]
 fn tcsh_announces_no_job_however_soon_rmod_is_done() {
     for shell in shells().into_iter().filter(|shell| shell.name == "tcsh") {
-        let site = Site::new(&[("a/1.yaml", "env: {set: {A: works}}")]);
         let script = format!("{}\n{}printenv A\n", shell.init, "module load a\nmodule unload a\nml a\n".repeat(20));
+        let run = || {
+            let site = Site::new(&[("a/1.yaml", "env: {set: {A: works}}")]);
+            assert_eq!(site.text(site.script(&shell.path, &script).output().unwrap()), "works\n");
+        };
         // It is a race, which a busy machine loses more often.
-        let mut command = site.script(&shell.path, &script);
-        let start = |_| command.stdout(std::process::Stdio::piped()).spawn().unwrap();
-        for run in (0..6).map(start).collect::<Vec<_>>() {
-            assert_eq!(site.text(run.wait_with_output().unwrap()), "works\n");
-        }
+        std::thread::scope(|scope| (0..6).for_each(|_| _ = scope.spawn(run)));
     }
 }
