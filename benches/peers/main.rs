@@ -58,8 +58,9 @@ fn main() -> Result<()> {
         Some(folder) => Site::at(&folder.canonicalize()?),
         None => {
             let samples = site::generate(&scratch.path().join("site"), arguments.size, arguments.seed)?;
+            let [_, typical] = &samples;
+            arguments.search.get_or_insert(typical.split('/').next().unwrap_or_default().into());
             arguments.modules.extend(samples);
-            arguments.search.get_or_insert("package123".into());
             Site::at(&scratch.path().join("site"))
         }
     };
