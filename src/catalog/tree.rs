@@ -141,7 +141,7 @@ impl Tree {
         let mut slashes = full.match_indices('/').map(|(at, _)| at);
         slashes.next_back();
         let marked = slashes.find(|&at| self.marks_versions(catalog, &full[..at]));
-        marked.and_then(|at| ModuleId::new(full, at)).unwrap_or_else(|| ModuleId::from_full(full))
+        marked.map_or_else(|| ModuleId::from_full(full), |at| ModuleId::split_at(full, at))
     }
 
     fn marks_versions(&self, catalog: &Catalog, name: &str) -> bool {

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 
 use crate::env::Environment;
 
+/// Starts the name of a file that is still being written.
+pub const UNFINISHED: &str = ".#rmod";
+
 fn xdg(env: &Environment, variable: &str, under_home: &str) -> Option<PathBuf> {
     let base = env.path(variable).map(Path::to_owned).or_else(|| Some(env.path("HOME")?.join(under_home)));
     Some(base?.join("rmod"))
@@ -58,7 +61,7 @@ pub fn write_parts(path: &Path, parts: &[&[u8]], mode: u32) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    let mut file = builder.prefix(".#rmod").permissions(fs::Permissions::from_mode(mode)).tempfile_in(folder)?;
+    let mut file = builder.prefix(UNFINISHED).permissions(fs::Permissions::from_mode(mode)).tempfile_in(folder)?;
     parts.iter().try_for_each(|part| file.write_all(part))?;
     file.persist(path)?;
     Ok(())

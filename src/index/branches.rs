@@ -9,18 +9,18 @@ use crate::env::{Environment, Value};
 
 impl Survey<'_> {
     pub(super) fn follow_routes(&mut self, index: usize) {
-        let routings = self.shelves[index].slots().filter_map(|(slot, file)| Some((slot, file.routing.clone()?)));
-        for (slot, routing) in routings.collect::<Vec<_>>() {
-            for path in &routing.opens {
-                let env = self.env_behind((index, slot));
-                let opened = self.shelve(&self.catalog.tree(Value::from(path).as_path()), || env);
+        let routings =
+            self.shelves[index].slots().filter_map(|(slot, file)| Some((slot, file.routing.as_ref()?.opens.clone())));
+        for (slot, opens) in routings.collect::<Vec<_>>() {
+            for path in &opens {
+                let opened = self.shelve(&self.catalog.tree(Value::from(path).as_path()), Some((index, slot)));
                 self.openers.resize(self.shelves.len(), Vec::new());
                 self.openers[opened].push((index, slot));
             }
         }
     }
 
-    fn env_behind(&self, (index, slot): (usize, Slot)) -> Environment {
+    pub(super) fn env_behind(&self, (index, slot): (usize, Slot)) -> Environment {
         let mut env = self.shelves[index].env.clone();
         let sets = self.shelves[index].file(slot).routing.iter().flat_map(|routing| &routing.sets);
         sets.for_each(|(name, value)| env.set(name, Some(value.into())));
@@ -35,6 +35,9 @@ impl Survey<'_> {
         }
         let routings = shelf.slots().filter_map(|(_, file)| file.routing.as_ref());
         let names: BTreeSet<_> = routings.flat_map(|routing| &routing.reads).map(|(name, _)| name.clone()).collect();
+        if names.is_empty() {
+            return;
+        }
         for opener in self.openers.get_mut(index).map(std::mem::take).unwrap_or_default() {
             let env = self.env_behind(opener);
             let suits = |shelf: &Shelf| {

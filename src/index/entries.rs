@@ -40,7 +40,7 @@ impl Entry {
     }
 
     pub fn id(&self) -> ModuleId {
-        ModuleId::new(&self.full, self.name_len).unwrap_or_else(|| ModuleId::from_full(&self.full))
+        ModuleId::split_at(&self.full, self.name_len)
     }
 
     /// Of its tree among those of the survey, which start with MODULEPATH's.

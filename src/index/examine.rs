@@ -111,8 +111,7 @@ pub fn thread_count(items: usize, per_thread: usize) -> usize {
 }
 
 fn examine_one(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
-    let id = ModuleId::new(&job.file.full, job.name_len).unwrap_or_else(|| ModuleId::from_full(&job.file.full));
-    let source = ModuleFile::new(id, job.path.clone());
+    let source = ModuleFile::new(ModuleId::split_at(&job.file.full, job.name_len), job.path.clone());
     let text = source.source().unwrap_or_default();
     let mut file = job.file.clone();
     if job.is_forced || file.digest != Some(digest(text)) {

@@ -16,6 +16,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::catalog::{Catalog, Tree};
+use crate::config::folders::UNFINISHED;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::lang::CommandMemo;
@@ -74,14 +75,15 @@ impl<'a> Survey<'a> {
             allowance,
             memo: Arc::default(),
         };
-        catalog.trees().iter().for_each(|tree| _ = survey.shelve(tree, || Environment::clone(&catalog.env)));
+        catalog.trees().iter().for_each(|tree| _ = survey.shelve(tree, None));
         survey.explore(false);
         survey
     }
 
-    fn shelve(&mut self, tree: &Rc<Tree>, env: impl FnOnce() -> Environment) -> usize {
+    fn shelve(&mut self, tree: &Rc<Tree>, opener: Option<(usize, Slot)>) -> usize {
         self.shelves.iter().position(|shelf| Rc::ptr_eq(&shelf.tree, tree)).unwrap_or_else(|| {
-            self.shelves.push(Shelf::open(self.catalog, tree.clone(), env(), &mut self.allowance));
+            let env = opener.map_or_else(|| Environment::clone(&self.catalog.env), |opener| self.env_behind(opener));
+            self.shelves.push(Shelf::open(self.catalog, tree.clone(), env, &mut self.allowance));
             self.shelves.len() - 1
         })
     }
@@ -212,7 +214,8 @@ impl<'a> Survey<'a> {
 /// Removes the indexes in a folder, and the remains of any that were being written. Gives how many.
 pub fn clear(folder: &Path) -> Result<usize> {
     let is_index = |path: &Path| path.extension().is_some_and(|extension| extension == store::EXTENSION);
-    let is_remnant = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".#rmod"));
+    let is_remnant =
+        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(UNFINISHED.as_bytes()));
     let paths: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     for path in paths.iter().filter(|path| is_index(path) || is_remnant(path)) {
         std::fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, error))?;

@@ -40,6 +40,11 @@ impl ModuleId {
         ModuleId { head: Head::of(full), full: full.into(), name_len: full.rfind('/').unwrap_or(full.len()) }
     }
 
+    /// As [`Self::from_full`] if no name can end there.
+    pub fn split_at(full: &str, name_len: usize) -> Self {
+        Self::new(full, name_len).unwrap_or_else(|| Self::from_full(full))
+    }
+
     pub fn full(&self) -> &str {
         &self.full
     }

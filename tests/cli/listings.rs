@@ -107,7 +107,6 @@ fn every_listing_has_a_json_form() {
         ("whatis App", "/modules/0/whatis/0", "Description: An app"),
         ("tree", "/roots/0", "tool/1"),
     ] {
-        let json: serde_json::Value = site.bash(&format!("module load tool; rmod {command} --json")).parse().unwrap();
-        assert_eq!(json.pointer(pointer).unwrap(), expected, "{command}");
+        assert_eq!(site.json_at(&format!("module load tool; rmod {command} --json"), pointer), expected, "{command}");
     }
 }

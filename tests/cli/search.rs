@@ -88,9 +88,11 @@ fn keyword_provides_and_overview_find_what_modules_hold() {
         ("overview", "/names/1/name", "gcc"),
         ("index status", "/trees/1/tree", "~/tree/gcc9"),
     ] {
-        let json: serde_json::Value =
-            site.bash(&format!("MODULEPATH=$TREE/core rmod {command} --json")).parse().unwrap();
-        assert_eq!(json.pointer(pointer).unwrap(), expected, "{command}");
+        assert_eq!(
+            site.json_at(&format!("MODULEPATH=$TREE/core rmod {command} --json"), pointer),
+            expected,
+            "{command}"
+        );
     }
 }
 

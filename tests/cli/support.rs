@@ -77,6 +77,11 @@ impl Site {
         self.text(self.script(Path::new("bash"), &format!("{BASH_PRELUDE}{script}")).output().unwrap())
     }
 
+    /// One value of the JSON that a bash script prints.
+    pub fn json_at(&self, script: &str, pointer: &str) -> serde_json::Value {
+        self.bash(script).parse::<serde_json::Value>().unwrap().pointer(pointer).unwrap().clone()
+    }
+
     pub fn text(&self, output: Output) -> String {
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(!stderr.contains("panicked"), "{stderr}");

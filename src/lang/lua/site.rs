@@ -72,7 +72,7 @@ impl Interpreter {
                 let (name, entry) = pair?;
                 let full: String = entry.get("fullName")?;
                 let module = LmodEntry {
-                    id: ModuleId::new(&full, name.len()).unwrap_or_else(|| ModuleId::from_full(&full)),
+                    id: ModuleId::split_at(&full, name.len()),
                     asked: entry.get::<Option<String>>("userName")?.unwrap_or(full),
                     active: entry.get::<String>("status")? == "active",
                     automatic: entry.get::<Option<u32>>("stackDepth")?.unwrap_or(0) > 0
