@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
 /// Where the system's own programs are, whatever modules have done to PATH.
 pub const SYSTEM_PATH: &str = "/usr/bin:/bin:/usr/local/bin:/usr/sbin:/sbin";
@@ -38,7 +39,8 @@ pub fn in_group(name: &str) -> bool {
 }
 
 pub fn user_name() -> String {
-    system_says("id", &["-un"]).unwrap_or_default()
+    static NAME: OnceLock<String> = OnceLock::new();
+    NAME.get_or_init(|| system_says("id", &["-un"]).unwrap_or_default()).clone()
 }
 
 /// Joined by spaces.
@@ -46,9 +48,10 @@ pub fn group_names() -> String {
     system_says("id", &["-Gn"]).unwrap_or_default()
 }
 
-/// The local time, in a form that sorts: `2030-01-31T09:00`.
+/// The local time when it was first asked for, in a form that sorts: `2030-01-31T09:00`.
 pub fn now() -> String {
-    system_says("date", &["+%Y-%m-%dT%H:%M"]).unwrap_or_default()
+    static NOW: OnceLock<String> = OnceLock::new();
+    NOW.get_or_init(|| system_says("date", &["+%Y-%m-%dT%H:%M"]).unwrap_or_default()).clone()
 }
 
 fn system_says(program: &str, arguments: &[&str]) -> Option<String> {
