@@ -4,6 +4,7 @@
 
 // Layer 0
 mod diagnostic;
+mod digest;
 mod env;
 mod machine;
 mod name;
@@ -15,12 +16,14 @@ mod shell;
 
 // Layer 2
 mod lang;
+mod process;
 mod solve;
 mod state;
 
 // Layer 3
 mod catalog;
 mod collection;
+mod container;
 
 // Layer 4
 mod engine;

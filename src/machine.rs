@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 /// Where the system's own programs are, whatever modules have done to PATH.
 pub const SYSTEM_PATH: &str = "/usr/bin:/bin:/usr/local/bin:/usr/sbin:/sbin";
 
+const NVIDIA_VERSION_FILES: [&str; 2] = ["/sys/module/nvidia/version", "/proc/driver/nvidia/version"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gpu {
     Nvidia,
@@ -16,7 +18,7 @@ pub enum Gpu {
 impl Gpu {
     pub fn is_present(self) -> bool {
         let signs: &[&str] = match self {
-            Gpu::Nvidia => &["/sys/module/nvidia/version", "/proc/driver/nvidia/version"],
+            Gpu::Nvidia => &NVIDIA_VERSION_FILES,
             Gpu::Amd => &["/dev/kfd"],
         };
         signs.iter().any(|sign| Path::new(sign).exists())
@@ -28,6 +30,20 @@ impl Gpu {
             Gpu::Amd => "AMD",
         }
     }
+}
+
+/// The version of the NVIDIA driver that the kernel has loaded.
+pub fn nvidia_driver() -> Option<String> {
+    let text = NVIDIA_VERSION_FILES.iter().find_map(|file| std::fs::read_to_string(file).ok())?;
+    let is_version = |word: &&str| word.contains('.') && word.split('.').all(|part| part.parse::<u32>().is_ok());
+    text.split_whitespace().find(is_version).map(String::from)
+}
+
+/// One of the bit masks that the kernel shows for this process, such as `CapEff`.
+pub fn own_mask(name: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let digits = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    u64::from_str_radix(digits.trim(), 16).ok()
 }
 
 /// Whether this process has the group, which is what opens the group's files.

@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 
+mod containers;
 mod loading;
 mod measure;
 mod searching;
@@ -38,6 +39,12 @@ struct Arguments {
     /// Environment Modules' `libexec/modulecmd.tcl`
     #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers/modules/libexec/modulecmd.tcl"))]
     environment_modules: PathBuf,
+    /// Time a container launch and a container module, in place of the rest
+    #[arg(long)]
+    containers: bool,
+    /// Apptainer or Singularity
+    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers/apptainer/bin/apptainer"))]
+    runtime: PathBuf,
     /// Given by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -51,6 +58,9 @@ fn main() -> Result<()> {
         return Err(format!("{} is missing: run .ci/install, or name another", missing.display()).into());
     }
     let scratch = tempfile::tempdir()?;
+    if arguments.containers {
+        return containers::report(&arguments, scratch.path());
+    }
     let site = match &arguments.site {
         Some(_) if arguments.modules.is_empty() && arguments.search.is_none() => {
             return Err("--site needs --module or --search".into());

@@ -37,7 +37,7 @@ impl Subject {
         command
     }
 
-    fn milliseconds(&self) -> Result<f64> {
+    pub fn milliseconds(&self) -> Result<f64> {
         let mut command = self.command(&[]);
         let start = Instant::now();
         let status = command.status()?;

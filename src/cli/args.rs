@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::container::ContainerCommand;
 use crate::catalog::normal;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::name::Request;
@@ -110,6 +111,8 @@ pub enum Command {
     Change(Change),
     #[command(flatten)]
     Tell(Tell),
+    #[command(flatten)]
+    Act(Act),
     /// Print the code that defines `module` and `ml`
     Init {
         /// bash, zsh, ksh, sh, fish or tcsh
@@ -304,6 +307,16 @@ pub enum Tell {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Act {
+    /// Build, pull and run Apptainer or Singularity images
+    Container {
+        #[command(subcommand)]
+        command: ContainerCommand,
+    },
+}
+
+#[derive(Subcommand)]
 pub enum IndexAction {
     /// Read every modulefile again
     Build {
@@ -347,6 +360,7 @@ impl Command {
             Command::Tell(Tell::Show { .. }) => "display",
             Command::Tell(Tell::Help { .. }) => "help",
             Command::Tell(Tell::Whatis { .. }) => "whatis",
+            Command::Act(_) => "load",
             _ => "spider",
         }
     }

@@ -27,9 +27,7 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
         );
     }
     collection.save(&cx.catalog.env, name)?;
-    if !cx.catalog.settings.quiet {
-        cx.console.note(&format!("the loaded modules are saved as {name}"));
-    }
+    cx.note(&format!("the loaded modules are saved as {name}"));
     Ok(true)
 }
 

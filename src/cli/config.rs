@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::Context;
 use super::layout::{PLAIN, STRONG};
 use crate::catalog::Recorder;
+use crate::container::Store;
 use crate::diagnostic::Result;
 use crate::lang::CALLED_HOOKS;
 
@@ -30,6 +31,10 @@ pub fn run(cx: &Context) -> Result<bool> {
         ("tclsh", path(&settings.tclsh)),
         ("cache_dir", path(&settings.cache_dir)),
         ("shared_index", path(&settings.shared_index)),
+        ("container_runtime", path(&settings.container_runtime)),
+        ("container_runtime_module", json!(settings.container_runtime_module.as_ref().map(ToString::to_string))),
+        ("image_store", path(&Store::new(&cx.catalog.env, settings).ok().map(|store| store.own))),
+        ("shared_images", path(&settings.shared_images)),
         ("rule_files", paths(&rule_files)),
         ("package_path", paths(&settings.package_path)),
         ("hooks_called", json!(called)),
@@ -46,7 +51,7 @@ pub fn run(cx: &Context) -> Result<bool> {
         let text = value
             .as_array()
             .map_or_else(|| plain(&value), |items| items.iter().map(plain).collect::<Vec<_>>().join(" "));
-        page.put(STRONG, &format!("{key:18}"))
+        page.put(STRONG, &format!("{key:17} "))
             .line(PLAIN, if text.is_empty() || value.is_null() { "-" } else { &text });
     }
     cx.console.show(page)

@@ -130,9 +130,27 @@ impl Console {
         format!("{style}{title}:{style:#}")
     }
 
-    /// A command does not fail for want of a stderr.
     pub fn say(&self, text: &str) {
-        let _ = write(true, text.as_bytes());
+        self.relay(text.as_bytes());
+    }
+
+    /// A command does not fail for want of a stderr.
+    pub fn relay(&self, bytes: &[u8]) {
+        let _ = write(true, bytes);
+    }
+
+    pub fn stderr_size(&self) -> Option<rustix::termios::Winsize> {
+        rustix::termios::tcgetwinsize(io::stderr()).ok()
+    }
+
+    /// No, unless a person at a terminal says yes.
+    pub fn confirm(&self, question: &str) -> bool {
+        let mut answer = String::new();
+        if io::stdin().is_terminal() && io::stderr().is_terminal() {
+            self.say(&format!("{question} [y/N] "));
+            let _ = io::stdin().read_line(&mut answer);
+        }
+        ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
     }
 }
 

@@ -1,9 +1,9 @@
 //! `rmod init`, which reads no settings and no tree, so that nothing can keep a user from logging in.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::console::Console;
-use crate::config::folders;
+use crate::config::folders::{self, own_path};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::shell::{Shell, init};
@@ -22,18 +22,4 @@ pub fn run(env: &Environment, shell: Shell, console: &Console) -> Result<bool> {
 pub fn completions(shell: Shell, console: &Console) -> Result<bool> {
     let code = init::completions(shell, &own_path()?);
     console.code(&code.ok_or_else(|| Diagnostic::fault("there is completion for bash, zsh and fish"))?).map(|()| true)
-}
-
-/// The path by which rmod was started, if that leads here: a link such as `current/bin/rmod` outlives an
-/// upgrade, and its target may not.
-pub fn own_path() -> Result<PathBuf> {
-    use std::os::unix::ffi::OsStrExt;
-    let started = Path::new(std::ffi::OsStr::from_bytes(rustix::param::linux_execfn().to_bytes()));
-    let real = std::env::current_exe();
-    let is_this =
-        |path: &Path| real.as_ref().map_or(true, |real| path.canonicalize().is_ok_and(|found| found == *real));
-    if started.is_absolute() && !started.starts_with("/proc") && !started.starts_with("/dev") && is_this(started) {
-        return Ok(started.to_owned());
-    }
-    real.map_err(|error| Diagnostic::fault(format!("cannot find rmod's own path: {error}")))
 }

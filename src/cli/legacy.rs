@@ -28,6 +28,11 @@ const RENAMED: &[(&str, &[&str])] = &[
 ];
 const KEPT: [&str; 4] = ["--initial-load", "--check-syntax", "--show-hidden", "--no-redirect"];
 
+/// Commands that the older tools do not have. Their arguments are taken as typed, and to `ml` they are modules' names.
+pub fn is_own(word: &OsString) -> bool {
+    ["container"].iter().any(|command| word == command)
+}
+
 pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
     let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
@@ -36,7 +41,11 @@ pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     let mut rest = arguments.into_iter().peekable();
     while let Some(word) = rest.next() {
         let Some(typed) = word.to_str().filter(|_| is_option(&word)) else {
+            let is_last = is_own(&word) && !kept.iter().skip(1).any(is_command);
             kept.push(word);
+            if is_last {
+                kept.extend(rest.by_ref());
+            }
             continue;
         };
         let (name, value) = typed.split_once('=').map_or((typed, None), |(name, value)| (name, Some(value)));

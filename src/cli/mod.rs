@@ -7,12 +7,14 @@ mod collections;
 mod complete;
 mod config;
 mod console;
+mod container;
 mod index;
 mod init;
 mod keyword;
 mod layout;
 mod legacy;
 mod list;
+mod program;
 mod route;
 mod search;
 mod show;
@@ -27,14 +29,14 @@ use std::rc::Rc;
 
 use crate::catalog::{Catalog, Recorder};
 use crate::config::{Dependent, Settings};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{self, Session};
 use crate::env::Environment;
 use crate::lang::Invocation;
 use crate::modulefile::Mode;
 use crate::shell::Shell;
 use crate::state::State;
-use args::{Cli, Command, Options, Tell};
+use args::{Act, Cli, Command, Options, Tell};
 use console::Console;
 use layout::Page;
 use wrapper::Caller;
@@ -76,6 +78,7 @@ fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> Ex
         (Command::Init { shell_name }, _) => init::run(&env, shell_name, &console),
         (Command::Completions { shell_name }, _) => init::completions(shell_name, &console),
         (Command::Tell(tell), _) => Context::with(env, options, invocation, &console, |cx| cx.tell(tell)),
+        (Command::Act(act), _) => Context::with(env, options, invocation, &console, |cx| cx.act(act)),
     }));
     match outcome {
         Ok(Ok(true)) => return ExitCode::SUCCESS,
@@ -170,6 +173,24 @@ impl Context<'_> {
             Tell::Disable { name } => collections::disable(self, &name),
             Tell::Config => config::run(self),
             Tell::Tree { modules, dot } => tree::run(self, &modules, dot),
+        }
+    }
+
+    fn act(&self, command: Act) -> Result<bool> {
+        match command {
+            Act::Container { command } => container::run(self, command),
+        }
+    }
+
+    fn note(&self, text: &str) {
+        if !self.catalog.settings.quiet {
+            self.console.note(text);
+        }
+    }
+
+    fn warn(&self, warning: &Diagnostic) {
+        if !self.catalog.settings.quiet {
+            self.console.warning(warning);
         }
     }
 

@@ -12,7 +12,7 @@ use clap::{CommandFactory, Subcommand, ValueEnum};
 use super::args::{Change, Cli, Options};
 use super::console::Console;
 use super::{USAGE, legacy};
-use crate::config::switch;
+use crate::config::{folders, switch};
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::shell::Shell;
@@ -48,7 +48,7 @@ impl Caller {
 
     pub fn hand_back(self, arguments: &[OsString], env: &Environment, console: &Console) -> Result<bool> {
         let Caller::Function { shell, interactive } = self else { return Ok(false) };
-        let rmod = super::init::own_path()?;
+        let rmod = folders::own_path()?;
         let on_stdout =
             switch(env, "LMOD_REDIRECT")?.or(switch(env, "MODULES_REDIRECT_OUTPUT")?).unwrap_or(interactive);
         let stream = (!on_stdout).then_some(&b"--no-redirect"[..]);
@@ -70,7 +70,9 @@ impl Caller {
 fn expand_ml(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let cli = Cli::command();
     let mut operands = operands(&cli, &arguments).into_iter().peekable();
-    let is_command = |word: &OsString| cli.find_subcommand(word).is_some_and(|command| !is_shortened(command, word));
+    let is_command = |word: &OsString| {
+        cli.find_subcommand(word).is_some_and(|command| !is_shortened(command, word) && !legacy::is_own(word))
+    };
     match operands.peek() {
         Some(&first) if arguments[first] == "r" => arguments[first] = "restore".into(),
         Some(&first) if arguments[first] == "s" => arguments[first] = "save".into(),

@@ -2,9 +2,11 @@
 
 use std::fs::{self, DirBuilder};
 use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 
 /// Starts the name of a file that is still being written.
@@ -23,6 +25,29 @@ pub fn cache(env: &Environment) -> Option<PathBuf> {
     xdg(env, "XDG_CACHE_HOME", ".cache")
 }
 
+fn home_data(env: &Environment) -> Option<PathBuf> {
+    // A home that does not exist is not rmod's to make.
+    let has_base = env.path("XDG_DATA_HOME").is_some() || env.path("HOME").is_some_and(Path::is_dir);
+    xdg(env, "XDG_DATA_HOME", ".local/share").filter(|_| has_base)
+}
+
+pub fn data(env: &Environment) -> io::Result<PathBuf> {
+    home_data(env).map_or_else(|| private_temporary(env), Ok)
+}
+
+/// The path by which rmod was started, if that leads here: a link such as `current/bin/rmod` outlives an
+/// upgrade, and its target may not.
+pub fn own_path() -> Result<PathBuf> {
+    let started = Path::new(std::ffi::OsStr::from_bytes(rustix::param::linux_execfn().to_bytes()));
+    let real = std::env::current_exe();
+    let is_this =
+        |path: &Path| real.as_ref().map_or(true, |real| path.canonicalize().is_ok_and(|found| found == *real));
+    if started.is_absolute() && !started.starts_with("/proc") && !started.starts_with("/dev") && is_this(started) {
+        return Ok(started.to_owned());
+    }
+    real.map_err(|error| Diagnostic::fault(format!("cannot find rmod's own path: {error}")))
+}
+
 /// Finds or writes a file or folder whose path will travel in a job's environment, and so must outlive
 /// caches and upgrades. A packaged copy beside the binary is used as it is; else `install` is given the
 /// path in the user's data folder, and failing that in a private temporary one.
@@ -32,9 +57,7 @@ pub fn shared_file(env: &Environment, name: &str, install: impl Fn(&Path) -> io:
         return Ok(path);
     }
     let install_in = |folder: PathBuf| install(&folder.join(name)).map(|()| folder.join(name));
-    // A home that does not exist is not rmod's to make.
-    let has_base = env.path("XDG_DATA_HOME").is_some() || env.path("HOME").is_some_and(Path::is_dir);
-    match xdg(env, "XDG_DATA_HOME", ".local/share").filter(|_| has_base).map(install_in) {
+    match home_data(env).map(install_in) {
         Some(Ok(path)) => Ok(path),
         _ => install_in(private_temporary(env)?),
     }

@@ -31,6 +31,12 @@ pub struct Settings {
     /// Where the user's indexes are kept, and where the site has put some for everyone.
     pub cache_dir: Option<PathBuf>,
     pub shared_index: Option<PathBuf>,
+    /// The container runtime's path or name, and a module that is loaded to find it.
+    pub container_runtime: Option<PathBuf>,
+    pub container_runtime_module: Option<Request>,
+    /// Where the user's pulled images are kept, and where the site has put some for everyone.
+    pub image_store: Option<PathBuf>,
+    pub shared_images: Option<PathBuf>,
     /// Where SitePackage.lua and the site's other Lua packages are.
     pub package_path: Vec<PathBuf>,
     /// Besides `LMOD`, the prefix of the `*_FAMILY_*` variables.
@@ -49,6 +55,10 @@ struct Layer {
     tclsh: Option<PathBuf>,
     cache_dir: Option<PathBuf>,
     shared_index: Option<PathBuf>,
+    container_runtime: Option<PathBuf>,
+    container_runtime_module: Option<String>,
+    image_store: Option<PathBuf>,
+    shared_images: Option<PathBuf>,
     modulepath: Option<Vec<PathBuf>>,
     default_modules: Option<Vec<String>>,
 }
@@ -68,7 +78,7 @@ impl Settings {
         }
         let all = Layer::from_variables(env)?.over(all);
         let defaults = all.default_modules.unwrap_or_default();
-        let request = |text: &String| text.parse().map_err(|why| Diagnostic::fault(format!("default_modules: {why}")));
+        let request = |key: &str, text: &str| text.parse().map_err(|why| Diagnostic::fault(format!("{key}: {why}")));
         let paths = |name| {
             env.get(name).map(|list| std::env::split_paths(list.as_path()).filter(|path| !path.as_os_str().is_empty()))
         };
@@ -85,12 +95,18 @@ impl Settings {
             tclsh: all.tclsh,
             cache_dir: all.cache_dir.or_else(|| folders::cache(env)),
             shared_index: all.shared_index,
+            container_runtime: all.container_runtime,
+            container_runtime_module: (all.container_runtime_module)
+                .map(|text| request("container_runtime_module", &text))
+                .transpose()?,
+            image_store: all.image_store,
+            shared_images: all.shared_images,
             package_path: paths("LMOD_PACKAGE_PATH").into_iter().flatten().collect(),
             site_name: env.text("LMOD_SITE_NAME").map(String::from),
             rule_files: home_rules.chain(site_rules.into_iter().flatten()).collect(),
             quiet: all.quiet.unwrap_or(false),
             modulepath: all.modulepath,
-            default_modules: defaults.iter().map(request).collect::<Result<_>>()?,
+            default_modules: defaults.iter().map(|text| request("default_modules", text)).collect::<Result<_>>()?,
         })
     }
 }
@@ -122,6 +138,10 @@ impl Layer {
             quiet: switch(env, "RMOD_QUIET")?.or(env.text("LMOD_QUIET").or(env.text("LMOD_EXPERT")).map(|_| true)),
             cache_dir: env.text("RMOD_CACHE_DIR").map(PathBuf::from),
             shared_index: env.text("RMOD_SHARED_INDEX").map(PathBuf::from),
+            container_runtime: env.text("RMOD_CONTAINER_RUNTIME").map(PathBuf::from),
+            container_runtime_module: env.text("RMOD_CONTAINER_RUNTIME_MODULE").map(String::from),
+            image_store: env.text("RMOD_IMAGE_STORE").map(PathBuf::from),
+            shared_images: env.text("RMOD_SHARED_IMAGES").map(PathBuf::from),
             tclsh: env.text("RMOD_TCLSH").map(PathBuf::from),
             modulepath: env.get("RMOD_MODULEPATH").map(|path| std::env::split_paths(path.as_path()).collect()),
             default_modules: (list("RMOD_DEFAULT_MODULES").or_else(|| list("LMOD_SYSTEM_DEFAULT_MODULES")))
@@ -135,6 +155,10 @@ impl Layer {
             strict: self.strict.or(lower.strict),
             cache_dir: self.cache_dir.or(lower.cache_dir),
             shared_index: self.shared_index.or(lower.shared_index),
+            container_runtime: self.container_runtime.or(lower.container_runtime),
+            container_runtime_module: self.container_runtime_module.or(lower.container_runtime_module),
+            image_store: self.image_store.or(lower.image_store),
+            shared_images: self.shared_images.or(lower.shared_images),
             tclsh: self.tclsh.or(lower.tclsh),
             quiet: self.quiet.or(lower.quiet),
             modulepath: self.modulepath.or(lower.modulepath),

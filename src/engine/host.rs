@@ -1,13 +1,15 @@
 //! The session as the host of a file that is being loaded or unloaded: what each directive does.
 
+use std::os::unix::ffi::OsStrExt;
 use std::rc::Rc;
 
 use super::finish::LISTS;
 use super::{Notice, Session};
+use crate::container;
 use crate::diagnostic::{Cause, Diagnostic, Result};
-use crate::env::{Environment, Key, Kind, Op, Value};
+use crate::env::{End, Entries, Environment, Key, Kind, Op, Value};
 use crate::machine;
-use crate::modulefile::{Bond, Directive, Host, Mode, ModuleFile, Needs};
+use crate::modulefile::{Bond, Container, Directive, Host, Mode, ModuleFile, Needs};
 use crate::name::{ModuleId, Request};
 use crate::state;
 
@@ -44,8 +46,8 @@ impl Host for Session<'_> {
                     self.notices.push(Notice::Message(text));
                 }
             }
-            Directive::Container(_) | Directive::Property(..) => {}
-            Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
+            Directive::Container(container) => self.offer_commands(*container)?,
+            Directive::Property(..) | Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
         }
         Ok(())
     }
@@ -130,6 +132,18 @@ impl Session<'_> {
         check(key, &op)?;
         self.ledger.impose(key, op);
         self.sync_modulepath();
+        Ok(())
+    }
+
+    fn offer_commands(&mut self, container: Container) -> Result<()> {
+        let file = self.frame().module.modulefile();
+        let container = container::anchored(container, file.folder());
+        if !container.commands.is_empty() {
+            let folder = container::commands::install(&self.catalog.env, &file.id, &container)?;
+            let entries = Entries::colon_separated(folder.as_os_str().as_bytes());
+            self.edit_value(&Key::own("PATH"), Op::add(entries, End::Front))?;
+        }
+        self.containers.push((file.id, container));
         Ok(())
     }
 

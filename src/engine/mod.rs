@@ -19,7 +19,7 @@ use crate::catalog::Catalog;
 use crate::config::Dialect;
 use crate::diagnostic::Diagnostic;
 use crate::env::{Key, Ledger, Mark, Owner, Value};
-use crate::modulefile::{Manifest, Mode, ModuleFile, Moment, Requirement};
+use crate::modulefile::{Container, Manifest, Mode, ModuleFile, Moment, Requirement};
 use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
 use crate::state::{Loaded, State};
@@ -50,6 +50,8 @@ pub struct Session<'a> {
     replacements: Vec<Replacement>,
     notices: Vec<Notice>,
     code: Vec<(Moment, Vec<u8>)>,
+    /// Those of the modules that this command has loaded.
+    containers: Vec<(ModuleId, Container)>,
     /// Whom the files that are being loaded serve.
     errand: Errand,
     /// A missing module is expected, and is not worth a search of every folder for an alias.
@@ -143,6 +145,7 @@ impl<'a> Session<'a> {
             replacements,
             notices,
             code,
+            containers: Vec::new(),
             errand: Errand::User,
             trying: false,
             modulepath_key: Key::own("MODULEPATH"),
@@ -158,6 +161,11 @@ impl<'a> Session<'a> {
     /// The modules that the user's requests came to.
     pub fn named(&self) -> &[ModuleId] {
         &self.named
+    }
+
+    /// The container of a module that this command has loaded.
+    pub fn container(&self, id: &ModuleId) -> Option<&Container> {
+        self.containers.iter().rfind(|(module, _)| module == id).map(|(_, container)| container)
     }
 
     /// The loaded module that answers a request.

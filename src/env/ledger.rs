@@ -210,10 +210,7 @@ impl Ledger {
 
     /// All the variables as they stand.
     pub fn environment(&self) -> Environment {
-        let mut env = Environment::clone(&self.start);
-        let changes = self.changes(false).into_iter().filter(|change| change.key.kind() == Kind::Variable);
-        changes.for_each(|change| env.set(change.key.name(), change.value));
-        env
+        self.start.with(&self.changes(false))
     }
 
     pub fn mark(&self) -> Mark {

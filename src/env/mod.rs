@@ -100,6 +100,14 @@ impl Environment {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
+    /// As a shell's would be after the changes.
+    pub fn with(&self, changes: &[Change]) -> Environment {
+        let mut env = self.clone();
+        let variables = changes.iter().filter(|change| change.key.kind() == Kind::Variable);
+        variables.for_each(|change| env.set(change.key.name(), change.value.clone()));
+        env
+    }
+
     pub fn set(&mut self, name: &str, value: Option<Value>) {
         match value {
             Some(value) => self.0.insert(name.to_owned(), value),

@@ -38,6 +38,18 @@ impl ShellCode {
         self.0.extend_from_slice(code);
     }
 
+    /// Adds a word to a Bourne shell's command line, quoted only if it must be: this is for people to read too.
+    pub fn word(&mut self, word: &[u8]) {
+        if self.0.last().is_some_and(|last| *last != b'\n') {
+            self.put(&[" "]);
+        }
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-+=.,/:@%".contains(byte);
+        match word.iter().all(is_plain) && word.first().is_some_and(|first| *first != b'=') {
+            true => self.append(word),
+            false => posix::Posix.quote(self, word),
+        }
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }

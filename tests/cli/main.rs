@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod completion;
+mod containers;
 mod example_site;
 mod hierarchy;
 mod layers;

@@ -1,6 +1,6 @@
 //! A throw-away home and module tree, and shells that run in them.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -33,18 +33,35 @@ pub fn program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
     found
 }
 
+pub fn checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
 pub struct Site {
     folder: tempfile::TempDir,
+    /// The words before `bash`, and the code before a script.
+    wrapper: Vec<OsString>,
+    prelude: String,
 }
 
 impl Site {
     /// Files are named under the tree, which is on MODULEPATH and in `$TREE`.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let site = Site { folder: tempfile::tempdir().unwrap() };
+        let site = Site { folder: tempfile::tempdir().unwrap(), wrapper: Vec::new(), prelude: BASH_PRELUDE.into() };
         ["home", "bin", "tree"].iter().for_each(|name| std::fs::create_dir(site.path(name)).unwrap());
         std::os::unix::fs::symlink(RMOD, site.path("bin/rmod")).unwrap();
         files.iter().for_each(|(name, text)| site.write(&format!("tree/{name}"), text));
         site
+    }
+
+    /// Its scripts run under `tests/rigs/node`, as `root` or `user`, beside the rigs that `services` names.
+    pub fn on_node(self, who: &str, services: &str) -> Self {
+        let node = checkout("tests/rigs/node").into();
+        Site { wrapper: vec![format!("SERVICES={services}").into(), node, who.into()], ..self }
+    }
+
+    pub fn with_prelude(self, code: &str) -> Self {
+        Site { prelude: self.prelude + code, ..self }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -74,7 +91,8 @@ impl Site {
 
     /// The stdout of a bash script that has `module`, with this site's folder written as `~`.
     pub fn bash(&self, script: &str) -> String {
-        self.text(self.script(Path::new("bash"), &format!("{BASH_PRELUDE}{script}")).output().unwrap())
+        self.write("script", [&self.prelude, script].concat());
+        self.text(self.command("env").args(&self.wrapper).arg("bash").arg(self.path("script")).output().unwrap())
     }
 
     /// One value of the JSON that a bash script prints.

@@ -126,7 +126,10 @@ impl Container {
         for Pair { key, value, .. } in fields.filter(|pair| !pair.value.is_empty()) {
             match &**key {
                 "image" => image = Some(Template::read(value, key)?),
-                "commands" => commands = value.texts(key)?,
+                "commands" => {
+                    commands =
+                        value.items().iter().filter(|item| !item.is_empty()).map(command).collect::<Parsed<_>>()?
+                }
                 "gpu" => gpu = value.choice(key, &gpus)?,
                 "bind" => binds = templates(value, key)?,
                 _ => env = keyed(value, key, Kind::Variable, Template::read)?,
@@ -156,6 +159,15 @@ fn requirements(node: &Node, what: &str) -> Parsed<Vec<Requirement>> {
         Ok(Requirement { any_of: any_of.map_err(|why| Fault::new(item.line, why))?, line: Some(item.line) })
     };
     node.items().iter().filter(|item| !item.is_empty()).map(requirement).collect()
+}
+
+/// A name on the image's PATH, or a path in the image. Its last part becomes a file's name.
+fn command(node: &Node) -> Parsed<String> {
+    let text = node.text("commands")?;
+    match std::path::Path::new(text).file_name() {
+        Some(_) if !text.contains('\0') => Ok(text.to_owned()),
+        _ => Err(Fault::new(node.line, format!("{text:?} is not a command"))),
+    }
 }
 
 /// The name becomes part of LMOD_FAMILY_*.
