@@ -48,6 +48,10 @@ pub struct Details {
     pub hint: Option<String>,
     /// The request that nothing answered.
     pub missing: Option<String>,
+    /// The variable that a module could not do without.
+    pub unset_variable: Option<String>,
+    /// The process's exit status.
+    pub status: u8,
 }
 
 /// Boxed, so that a `Result` on the load path stays small.
@@ -63,6 +67,8 @@ impl Diagnostic {
             chain: Vec::new(),
             hint: None,
             missing: None,
+            unset_variable: None,
+            status: 1,
         }))
     }
 

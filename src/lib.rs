@@ -15,6 +15,7 @@ mod modulefile;
 mod shell;
 
 // Layer 2
+mod job;
 mod lang;
 mod process;
 mod solve;
@@ -28,6 +29,7 @@ mod container;
 // Layer 4
 mod engine;
 mod index;
+mod lock;
 
 // Layer 5
 mod cli;

@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 
 mod containers;
+mod jobs;
 mod loading;
 mod measure;
 mod searching;
@@ -76,6 +77,7 @@ fn main() -> Result<()> {
     };
     for module in &arguments.modules {
         loading::report(&arguments, &site, scratch.path(), module)?;
+        jobs::report(&arguments, &site, scratch.path(), module)?;
     }
     arguments.search.iter().try_for_each(|word| searching::report(&arguments, &site, scratch.path(), word))
 }

@@ -43,7 +43,7 @@ impl Cli {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Options for any command")]
 pub struct Options {
     /// The shell to print code for [default: code for sh, bash, zsh and ksh alike]
@@ -102,6 +102,9 @@ pub struct Options {
     /// `show` the file's path
     #[arg(long, hide = true)]
     pub location: bool,
+    /// A good explanation is worth the wait for an index.
+    #[arg(skip)]
+    pub is_thorough: bool,
 }
 
 #[derive(Subcommand)]
@@ -127,7 +130,7 @@ pub enum Command {
     },
 }
 
-#[derive(Subcommand)]
+#[derive(Clone, Subcommand)]
 #[command(defer = true)]
 pub enum Change {
     /// Load modules and what they depend on
@@ -175,11 +178,17 @@ pub enum Change {
     /// Run the loaded modules' files again
     #[command(alias = "reload")]
     Update,
-    /// Load a saved collection in place of the loaded modules
+    /// Load a saved collection, or a lock, in place of the loaded modules
     #[command(alias = "getdefault")]
     Restore {
         /// [default: the collection `default`, or else as `reset`]
         name: Option<String>,
+        /// Give what this lock holds, or refuse if anything has drifted
+        #[arg(long, value_name = "FILE", conflicts_with = "name")]
+        lock: Option<PathBuf>,
+        /// Apply the lock's recorded effects, and read no modulefile
+        #[arg(long, requires = "lock")]
+        frozen: bool,
     },
     /// Add trees to MODULEPATH
     Use {
@@ -309,11 +318,51 @@ pub enum Tell {
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Act {
+    /// Run one command with some modules loaded
+    Run(Run),
+    /// Find what would go wrong in job scripts, without running them
+    Check {
+        #[arg(value_name = "SCRIPT", required = true)]
+        scripts: Vec<PathBuf>,
+    },
+    /// Write down the loaded modules, so that they can be had again exactly
+    Lock {
+        /// The lock, or `-` for stdout [default: rmod.lock]
+        #[arg(short, long, value_name = "FILE", conflicts_with = "file")]
+        output: Option<PathBuf>,
+        /// Write nothing; fail if anything has drifted from the lock
+        #[arg(long)]
+        check: bool,
+        /// Hold only the modules and their files, not the values that they give
+        #[arg(long, conflicts_with = "check")]
+        no_effects: bool,
+        /// As --output
+        file: Option<PathBuf>,
+    },
+    /// Say which module set a variable, supplied a command or a path, or pulled in another
+    Why { name: String },
     /// Build, pull and run Apptainer or Singularity images
     Container {
         #[command(subcommand)]
         command: ContainerCommand,
     },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Unload the loaded modules first
+    #[arg(long)]
+    pub purge: bool,
+    /// Start from what this lock holds, or refuse if anything has drifted
+    #[arg(long, value_name = "FILE")]
+    pub lock: Option<PathBuf>,
+    /// Apply the lock's recorded effects, and read no modulefile
+    #[arg(long, requires = "lock")]
+    pub frozen: bool,
+    #[arg(value_name = "MODULE")]
+    pub modules: Vec<String>,
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
 }
 
 #[derive(Subcommand)]

@@ -8,24 +8,16 @@ use super::console::printable;
 use super::{Context, route};
 use crate::catalog::Recorder;
 use crate::diagnostic::Result;
-use crate::engine::{Outcome, Session};
+use crate::engine::{Notice, Outcome, Session};
 use crate::env::{End, Kind};
 use crate::modulefile::Mode;
 use crate::name::Request;
 use crate::shell::{Difference, Shell};
 use crate::state::{self, State};
 
-pub fn run(cx: &Context, mut change: Change, shell: Shell) -> Result<bool> {
-    let state = match State::read(&cx.catalog.env) {
-        Err(mut lost) if cx.options.force && matches!(change, Change::Purge | Change::Reset) => {
-            lost.hint = Some("it is forgotten now, and the modules are unloaded from their files".to_owned());
-            cx.console.warning(&lost);
-            State::default()
-        }
-        state => state?,
-    };
-    let (state, strangers) = cx.with_strangers(state);
+pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
     if let (true, Change::Load { modules, .. }) = (cx.options.check_syntax, &change) {
+        cx.state()?;
         for request in requests(modules)? {
             cx.catalog
                 .languages
@@ -33,31 +25,11 @@ pub fn run(cx: &Context, mut change: Change, shell: Shell) -> Result<bool> {
         }
         return cx.console.code(&shell.render(&Difference::default())?).map(|()| true);
     }
-    let before = state.active.clone();
-    let (mut state, mut routes) = (Some(state), Vec::new());
-    let outcome = loop {
-        let state = state.take().map_or_else(|| cx.state().map(|(state, _)| state), Ok)?;
-        let error = match transact(cx, state, strangers, &change) {
-            Ok(outcome) => break outcome,
-            Err(error) => error,
-        };
-        let Change::Load { modules, .. } = &mut change else { return Err(error) };
-        match route::find(cx, &error, modules, &before) {
-            Some(detour) if !cx.options.auto || detour.against.is_some() => return Err(detour.explain()),
-            Some(detour) if !routes.iter().any(|(missing, _)| *missing == detour.missing) => {
-                routes.push((detour.missing, detour.route.join(" ")));
-                *modules = detour.modules;
-            }
-            _ => return Err(error),
-        }
-    };
+    let outcome = carry_out(cx, vec![change])?;
     let code = shell.render(&outcome.difference)?;
-    if !cx.catalog.settings.quiet {
-        routes.iter().for_each(|(module, route)| cx.console.note(&format!("{module} is reached through {route}")));
-        outcome.notices.iter().for_each(|notice| cx.console.notice(notice));
-    }
+    tell_user(cx, &outcome);
     if cx.options.dry_run {
-        cx.console.say(&printable(&preview(cx, &before, &outcome)));
+        cx.console.say(&printable(&preview(cx, &cx.state().unwrap_or_default().0.active, &outcome)));
         cx.console.code(&shell.render(&Difference::default())?)?;
         return Ok(true);
     }
@@ -70,13 +42,53 @@ pub fn run(cx: &Context, mut change: Change, shell: Shell) -> Result<bool> {
     Ok(true)
 }
 
-fn transact(cx: &Context, state: State, strangers: usize, change: &Change) -> Result<Outcome> {
+pub fn tell_user(cx: &Context, outcome: &Outcome) {
+    if !cx.catalog.settings.quiet {
+        outcome.notices.iter().for_each(|notice| cx.console.notice(notice));
+    }
+}
+
+/// The changes as one transaction. If the last is a load of a module that lies behind others, the way is found.
+pub fn carry_out(cx: &Context, mut changes: Vec<Change>) -> Result<Outcome> {
+    let state = match State::read(&cx.catalog.env) {
+        Err(mut lost) if cx.options.force && matches!(changes[0], Change::Purge | Change::Reset) => {
+            lost.hint = Some("it is forgotten now, and the modules are unloaded from their files".to_owned());
+            cx.console.warning(&lost);
+            State::default()
+        }
+        state => state?,
+    };
+    let (state, strangers) = cx.with_strangers(state);
+    let before = state.active.clone();
+    let (mut state, mut routes) = (Some(state), Vec::new());
+    let mut outcome = loop {
+        let state = state.take().map_or_else(|| cx.state().map(|(state, _)| state), Ok)?;
+        let error = match transact(cx, state, strangers, &changes) {
+            Ok(outcome) => break outcome,
+            Err(error) => error,
+        };
+        let Some(Change::Load { modules, .. }) = changes.last_mut() else { return Err(error) };
+        match route::find(cx, &error, modules, &before) {
+            Some(detour) if !cx.options.auto || detour.against.is_some() => return Err(detour.explain()),
+            Some(detour) if !routes.iter().any(|(missing, _)| *missing == detour.missing) => {
+                routes.push((detour.missing, detour.route.join(" ")));
+                *modules = detour.modules;
+            }
+            _ => return Err(error),
+        }
+    };
+    let notes = routes.iter().map(|(module, route)| Notice::Note(format!("{module} is reached through {route}")));
+    outcome.notices.splice(..0, notes);
+    Ok(outcome)
+}
+
+fn transact(cx: &Context, state: State, strangers: usize, changes: &[Change]) -> Result<Outcome> {
     let mut session = ManuallyDrop::new(Session::open(cx.catalog, state, cx.options.force));
     session.take_over(strangers);
     if cx.options.initial_load {
         session.keep_used_trees();
     }
-    let outcome = apply(cx, &mut session, change).and_then(|()| session.finish());
+    let outcome = changes.iter().try_for_each(|change| apply(cx, &mut session, change)).and_then(|()| session.finish());
     outcome.inspect_err(|_| session.said().for_each(|text| cx.console.notice(text)))
 }
 
@@ -109,7 +121,8 @@ fn apply(cx: &Context, session: &mut Session, change: &Change) -> Result<()> {
             session.refresh();
             Ok(())
         }
-        Change::Restore { name } => super::collections::restore(cx, session, name.as_deref()),
+        Change::Restore { lock: Some(lock), frozen, .. } => super::lock::restore(cx, session, lock, *frozen),
+        Change::Restore { name, .. } => super::collections::restore(cx, session, name.as_deref()),
         Change::Update => session.update(),
         Change::Use { folders, append, priority, .. } => {
             session.use_trees(folders, if *append { End::Back } else { End::Front }, *priority)

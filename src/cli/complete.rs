@@ -45,13 +45,16 @@ pub fn run(cx: &Context, words: &[String]) -> Result<bool> {
         }
         _ if is_bare_ml && word.starts_with('-') => loaded().iter().map(|name| format!("-{name}")).collect(),
         _ if is_bare_ml => subcommands.chain(available(cx, word)).collect(),
-        "unload" | "is-loaded" | "list" => loaded(),
+        "unload" | "is-loaded" | "list" | "why" => loaded(),
         "swap" if operands == 0 => loaded(),
         "init" | "completions" => shells(),
         "unuse" => cx.catalog.trees().iter().map(|tree| tree.root.to_string_lossy().into_owned()).collect(),
         "restore" | "save" | "describe" | "disable" => crate::collection::names(&cx.catalog.env),
         "load" | "try-load" | "load-any" | "swap" | "show" | "help" | "whatis" | "is-avail" | "tree" | "avail"
         | "spider" | "overview" => available(cx, word),
+        "run" if before.first().is_some_and(|first| first == "run") && !before.contains(&"--".into()) => {
+            available(cx, word)
+        }
         _ => subcommands.collect(),
     };
     candidates.retain(|candidate| candidate.starts_with(word));

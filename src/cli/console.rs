@@ -20,7 +20,9 @@ const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HINT: Style = AnsiColor::Cyan.on_default().bold();
 
+#[derive(Default)]
 pub struct Console {
+    is_silent: bool,
     listings_on_stderr: bool,
     colour_allowed: bool,
     width: Option<usize>,
@@ -30,11 +32,17 @@ pub struct Console {
 impl Console {
     pub fn new(env: &Environment, options: &Options) -> Self {
         Console {
+            is_silent: false,
             listings_on_stderr: options.no_redirect,
             colour_allowed: env.text("NO_COLOR").is_none() && env.text("TERM") != Some("dumb"),
             width: options.width,
             columns_variable: env.text("COLUMNS").and_then(|columns| columns.parse().ok()),
         }
+    }
+
+    /// For a command that is only being tried out. It drops messages.
+    pub fn silent() -> Self {
+        Console { is_silent: true, ..Console::default() }
     }
 
     pub fn stdout_is_terminal(&self) -> bool {
@@ -43,6 +51,11 @@ impl Console {
 
     pub fn code(&self, code: &ShellCode) -> Result<()> {
         write(false, code.as_bytes())
+    }
+
+    /// A file's content, which belongs on stdout whoever asks.
+    pub fn text(&self, text: &str) -> Result<bool> {
+        write(false, text.as_bytes()).map(|()| true)
     }
 
     /// An empty listing, laid out for the stream that will get it.
@@ -107,7 +120,7 @@ impl Console {
     pub fn notice(&self, notice: &Notice) {
         match notice {
             Notice::Note(text) => self.note(text),
-            Notice::Warning(warning) => self.warning(warning),
+            Notice::Warning(warning) | Notice::Loss(warning) | Notice::NoGpu(warning) => self.warning(warning),
             Notice::Said(text) => {
                 self.say(&printable_in_colour(text, self.colour_allowed && io::stderr().is_terminal()))
             }
@@ -136,7 +149,9 @@ impl Console {
 
     /// A command does not fail for want of a stderr.
     pub fn relay(&self, bytes: &[u8]) {
-        let _ = write(true, bytes);
+        if !self.is_silent {
+            let _ = write(true, bytes);
+        }
     }
 
     pub fn stderr_size(&self) -> Option<rustix::termios::Winsize> {

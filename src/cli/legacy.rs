@@ -30,7 +30,7 @@ const KEPT: [&str; 4] = ["--initial-load", "--check-syntax", "--show-hidden", "-
 
 /// Commands that the older tools do not have. Their arguments are taken as typed, and to `ml` they are modules' names.
 pub fn is_own(word: &OsString) -> bool {
-    ["container"].iter().any(|command| word == command)
+    ["check", "container", "lock", "run", "why"].iter().any(|command| word == command)
 }
 
 pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {

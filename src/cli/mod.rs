@@ -3,6 +3,7 @@
 mod args;
 mod avail;
 mod change;
+mod check;
 mod collections;
 mod complete;
 mod config;
@@ -14,12 +15,15 @@ mod keyword;
 mod layout;
 mod legacy;
 mod list;
+mod lock;
 mod program;
 mod route;
+mod run;
 mod search;
 mod show;
 mod spider;
 mod tree;
+mod why;
 mod wrapper;
 
 use std::ffi::OsString;
@@ -80,15 +84,18 @@ fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> Ex
         (Command::Tell(tell), _) => Context::with(env, options, invocation, &console, |cx| cx.tell(tell)),
         (Command::Act(act), _) => Context::with(env, options, invocation, &console, |cx| cx.act(act)),
     }));
-    match outcome {
+    let status = match outcome {
         Ok(Ok(true)) => return ExitCode::SUCCESS,
-        Ok(Err(error)) => console.error(&error),
-        Ok(Ok(false)) | Err(_) => {}
-    }
+        Ok(Err(error)) => {
+            console.error(&error);
+            error.status
+        }
+        Ok(Ok(false)) | Err(_) => FAILURE,
+    };
     if prints_code {
-        caller.fail(shell, FAILURE, &console);
+        caller.fail(shell, status, &console);
     }
-    FAILURE.into()
+    status.into()
 }
 
 /// What a command works with. Commands return whether they succeeded, or the reason why not.
@@ -99,13 +106,13 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    fn with(
+    fn with<T>(
         env: Rc<Environment>,
         options: Options,
         invocation: Invocation,
         console: &Console,
-        command: impl FnOnce(&Context) -> Result<bool>,
-    ) -> Result<bool> {
+        command: impl FnOnce(&Context) -> Result<T>,
+    ) -> Result<T> {
         let mut settings = Settings::read(&env)?;
         settings.quiet |= options.quiet || options.initial_load;
         settings.dialect.prereq_loads = (settings.dialect.prereq_loads || options.auto) && !options.no_auto;
@@ -139,6 +146,14 @@ impl Context<'_> {
     /// For questions: it has not taken over other tools' modules.
     fn session(&self) -> Result<Session<'_>> {
         Ok(Session::open(self.catalog, self.state()?.0, self.options.force))
+    }
+
+    /// With other tools' modules taken over, so that their steps are known.
+    fn whole_session(&self) -> Result<Session<'_>> {
+        let (state, strangers) = self.state()?;
+        let mut session = Session::open(self.catalog, state, self.options.force);
+        session.take_over(strangers);
+        Ok(session)
     }
 
     /// Prints a listing, with whatever the site's `msgHook` puts around it.
@@ -178,6 +193,13 @@ impl Context<'_> {
 
     fn act(&self, command: Act) -> Result<bool> {
         match command {
+            Act::Run(run) => run::run(self, &run),
+            Act::Check { scripts } => check::run(self, &scripts),
+            Act::Lock { output, file, check, no_effects } => {
+                let path = output.or(file).unwrap_or(lock::DEFAULT_FILE.into());
+                if check { lock::check(self, &path) } else { lock::write(self, &path, !no_effects) }
+            }
+            Act::Why { name } => why::run(self, &name),
             Act::Container { command } => container::run(self, command),
         }
     }

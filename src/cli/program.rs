@@ -19,7 +19,12 @@ impl Context<'_> {
         }
         self.catalog.take_warnings().iter().for_each(|warning| self.console.warning(warning));
         self.catalog.languages.stop();
-        Err(Diagnostic::io("run", line.words[0].as_ref(), line.command(&self.catalog.env).exec()))
+        let error = line.command(&self.catalog.env).exec();
+        // As a shell's.
+        let status = if error.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 };
+        let mut failure = Diagnostic::io("run", line.words[0].as_ref(), error);
+        failure.status = status;
+        Err(failure)
     }
 }
 

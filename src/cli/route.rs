@@ -26,7 +26,7 @@ pub fn find(cx: &Context, error: &Diagnostic, typed: &[String], loaded: &[std::r
     let (earlier, later) = (requests(&typed[..position]).ok()?, requests(&typed[position + 1..]).unwrap_or_default());
     let named = earlier.iter().filter_map(|request| cx.catalog.available(request));
     let has: Vec<ModuleId> = named.chain(loaded.iter().map(|module| module.id.clone())).collect();
-    let effort = if cx.options.auto { Effort::Everything } else { Effort::Routes };
+    let effort = if cx.options.auto || cx.options.is_thorough { Effort::Everything } else { Effort::Routes };
     // Earlier modules of the failed command may have opened trees, but the shell has none of them.
     cx.catalog.set_modulepath(cx.catalog.env.get("MODULEPATH").cloned());
     let request = missing.parse().ok()?;

@@ -109,7 +109,7 @@ impl Collection {
     pub fn save(&self, env: &Environment, name: &str) -> Result<()> {
         let path = path(env, name)?;
         let text = serde_saphyr::to_string(self).map_err(|error| Diagnostic::fault(error.to_string()))?;
-        folders::write_whole(&path, text.as_bytes()).map_err(|error| Diagnostic::io("write", &path, error))
+        folders::save(&path, text.as_bytes()).map_err(|error| Diagnostic::io("write", &path, error))
     }
 
     pub fn read(env: &Environment, name: &str, languages: &Languages) -> Result<Self> {

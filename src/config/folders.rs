@@ -80,12 +80,26 @@ pub fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
     write_parts(path, &[content], 0o644)
 }
 
+/// The same for a file of the user's, which must outlast a crash too. A symbolic link to it stays one.
+pub fn save(path: &Path, content: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mode = path.metadata().map_or(0o666, |old| old.mode() & 0o777);
+    let file = written_beside(&path, &[content], mode)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
 pub fn write_parts(path: &Path, parts: &[&[u8]], mode: u32) -> io::Result<()> {
+    written_beside(path, parts, mode)?.persist(path)?;
+    Ok(())
+}
+
+fn written_beside(path: &Path, parts: &[&[u8]], mode: u32) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    let mut file = builder.prefix(UNFINISHED).permissions(fs::Permissions::from_mode(mode)).tempfile_in(folder)?;
-    parts.iter().try_for_each(|part| file.write_all(part))?;
-    file.persist(path)?;
-    Ok(())
+    let file = builder.prefix(UNFINISHED).permissions(fs::Permissions::from_mode(mode)).tempfile_in(folder)?;
+    parts.iter().try_for_each(|part| file.as_file().write_all(part))?;
+    Ok(file)
 }

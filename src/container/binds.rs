@@ -11,12 +11,13 @@ use super::{Runtime, Wishes};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// These variables arrive in the container, so their folders must too.
-const SCRATCH_VARIABLES: [&str; 3] = ["SCRATCHDIR", "SCRATCH", "TMPDIR"];
+pub const SCRATCH_VARIABLES: [&str; 3] = ["SCRATCHDIR", "SCRATCH", "TMPDIR"];
 /// What `--bind` reads as syntax, in one runtime or another.
 const SYNTAX: &[u8] = b",:^\"\\\n";
-/// Bound over the image's own, any of these would hide its software. They count below /usr and /usr/local too.
-const IMAGE_FOLDERS: [&str; 12] =
-    ["", "bin", "etc", "include", "lib", "lib64", "libexec", "opt", "run", "sbin", "share", "var"];
+/// Bound over the image's own, these would hide its software: the first kind, and any folder within the second.
+/// They count below /usr and /usr/local too.
+const IMAGE_FOLDERS: [&str; 5] = ["", "opt", "run", "share", "var"];
+const IMAGE_TREES: [&str; 7] = ["bin", "etc", "include", "lib", "lib64", "libexec", "sbin"];
 
 pub struct Bind {
     source: PathBuf,
@@ -37,22 +38,21 @@ impl Bind {
     /// `SOURCE[:DESTINATION[:OPTIONS]]`, or several joined by commas. A path that exists is never cut.
     pub fn parse_list(typed: &OsStr) -> Result<Vec<Self>> {
         let typed = typed.as_bytes();
-        let whole = || Bind::parse(typed).map(|bind| vec![bind]);
-        let pieces = || typed.split_str(",").filter(|piece| !piece.is_empty()).map(Bind::parse).collect::<Result<_>>();
-        match typed.find(",/") {
-            _ if path(typed).exists() => whole(),
-            Some(at) => {
-                let [head, tail] =
-                    [&typed[..at], &typed[at + 1..]].map(|part| Bind::parse_list(OsStr::from_bytes(part)));
-                Ok(head?.into_iter().chain(tail?).collect())
+        let commas = typed.find_iter(",").filter(|at| *at > source_length(typed).unwrap_or(0));
+        for (head, tail) in commas.map(|at| (&typed[..at], &typed[at + 1..])) {
+            let next_source = tail.split(|byte| b",:".contains(byte)).next().unwrap_or_default();
+            let is_next =
+                matches!(tail, [] | [b'/' | b'.', ..]) || path(next_source).exists() || source_length(tail).is_some();
+            if is_next && source_length(head).is_some() {
+                let rest = if tail.is_empty() { Vec::new() } else { Bind::parse_list(OsStr::from_bytes(tail))? };
+                return Ok([Bind::parse(head)?].into_iter().chain(rest).collect());
             }
-            None => whole().or_else(|error| pieces().map_err(|_| error)),
         }
+        Bind::parse(typed).map(|bind| vec![bind])
     }
 
     fn parse(typed: &[u8]) -> Result<Self> {
-        let ends = [typed.len()].into_iter().chain(typed.rfind_iter(":"));
-        let Some(end) = ends.into_iter().find(|end| path(&typed[..*end]).exists()) else {
+        let Some(end) = source_length(typed) else {
             let source = path(typed.split_str(":").next().unwrap_or_default());
             let why = source.metadata().err().filter(|error| error.kind() != std::io::ErrorKind::NotFound);
             let why = why.map_or("it does not exist on this node".to_owned(), |error| error.to_string());
@@ -110,6 +110,11 @@ impl Bind {
     }
 }
 
+/// Of the longest start of a bind that names something and is followed by a colon or by nothing.
+fn source_length(typed: &[u8]) -> Option<usize> {
+    [typed.len()].into_iter().chain(typed.rfind_iter(":")).find(|end| path(&typed[..*end]).exists())
+}
+
 fn is_plain(path: &Path) -> bool {
     let bytes = path.as_os_str().as_bytes();
     bytes.find_byteset(SYNTAX).is_none() && bytes.trim_ascii() == bytes
@@ -117,7 +122,10 @@ fn is_plain(path: &Path) -> bool {
 
 pub fn hides_software(folder: &Path) -> bool {
     let mut below = ["/", "/usr", "/usr/local"].into_iter().filter_map(|top| folder.strip_prefix(top).ok());
-    below.any(|rest| IMAGE_FOLDERS.iter().any(|name| rest == Path::new(name)))
+    below.any(|rest| {
+        IMAGE_FOLDERS.iter().any(|name| rest == Path::new(name))
+            || IMAGE_TREES.iter().any(|name| rest.starts_with(name))
+    })
 }
 
 /// Adds the working and the scratch folders to the user's binds. True if the working folder is then inside.

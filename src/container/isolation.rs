@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::binds::SCRATCH_VARIABLES;
 use crate::env::{Environment, Kind, Ledger};
 use crate::state::{self, State};
 
@@ -22,6 +23,7 @@ pub fn without_modules(env: &Environment, state: &State) -> Environment {
         let name = change.key.name();
         match change.key.kind() {
             _ if FOR_THE_RUNTIME.contains(&name) || RUNTIME_PREFIXES.iter().any(|own| name.starts_with(own)) => {}
+            _ if SCRATCH_VARIABLES.contains(&name) => {}
             Kind::Variable => bare.set(name, change.value),
             Kind::Function => functions.push(name.to_owned()),
             _ => {}

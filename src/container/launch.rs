@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::binds::{self, Bind};
 use super::runtime::{Ability, set_both};
+use super::uri::INSTANCE;
 use super::{Image, Runtime, Wishes, cuda, isolation};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Key, Value};
@@ -50,7 +51,7 @@ impl Launch {
         Ok(lists.into_iter().flatten().collect())
     }
 
-    /// `image` is `None` for one that a dry run has not pulled.
+    /// `image` is `None` for a running instance, and for one that a dry run has not pulled.
     pub fn line(
         &self,
         runtime: &Rc<Runtime>,
@@ -68,7 +69,9 @@ impl Launch {
         if self.add_gpu(&mut line, wishes) {
             image.and_then(|image| old_driver(image, wishes)).into_iter().for_each(warn);
         }
-        self.add_folders(&mut line, wishes, runtime, warn)?;
+        if !path.as_os_str().as_bytes().starts_with(INSTANCE.as_bytes()) {
+            self.add_folders(&mut line, wishes, runtime, warn)?;
+        }
 
         let no_eval = wishes.has_option("no-eval")
             || wishes.has_option("oci")
@@ -142,6 +145,9 @@ impl Launch {
                     let message =
                         format!("the working folder is not bound: it would hide the image's {}", here.display());
                     warn(Diagnostic::refused(message));
+                    // Else the runtime would bind it. An old one ignores the variable, but would refuse the option.
+                    let list: Vec<_> = wishes.variable("NO_MOUNT").into_iter().chain(["cwd"]).collect();
+                    set_both(&mut line.env, "_NO_MOUNT", Some(list.join(",").into()));
                 }
                 _ => {}
             }
@@ -169,8 +175,17 @@ impl Launch {
     }
 }
 
+/// For between double quotes. The runtimes' built-in shell takes backslashes off twice where one stands before a
+/// special character, so an expansion that is always empty is put between them.
 fn escaped(text: &[u8], special: &[u8]) -> Vec<u8> {
-    text.iter().flat_map(|byte| special.contains(byte).then_some(b'\\').into_iter().chain([*byte])).collect()
+    let mut out = Vec::with_capacity(text.len());
+    for (index, byte) in text.iter().enumerate() {
+        out.extend(special.contains(byte).then_some(b'\\').into_iter().chain([*byte]));
+        if *byte == b'\\' && text.get(index + 1).is_some_and(|next| b"\\$`\"\n".contains(next)) {
+            out.extend(b"${HOME+}");
+        }
+    }
+    out
 }
 
 /// Said by one rank a node.

@@ -101,7 +101,10 @@ impl Runtime {
 fn translate_settings(env: &mut Environment) {
     let twin = |(name, value): (&str, &Value)| {
         let rest = name.strip_prefix("APPTAINER").filter(|rest| rest.starts_with('_') || rest.starts_with("ENV_"))?;
-        Some((format!("SINGULARITY{rest}"), value.clone())).filter(|(twin, _)| env.get(twin).is_none())
+        let twin = format!("SINGULARITY{rest}");
+        // A site's module often sets one list, and the user the other.
+        let list = env.get(&twin).filter(|list| rest.starts_with("_BIND") && *list != value && !list.is_empty());
+        Some((twin, list.map_or_else(|| value.clone(), |list| [&**list, value].join(&b',').into())))
     };
     let twins: Vec<_> = env.iter().filter_map(twin).collect();
     twins.into_iter().for_each(|(name, value)| env.set(&name, Some(value)));

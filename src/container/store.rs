@@ -32,7 +32,7 @@ pub struct Record {
     /// Of the SIF file. It holds while the file has this size and time of change.
     pub sha256: String,
     pub size: u64,
-    modified: i64,
+    modified: (i64, i64),
     pub pulled: String,
 }
 
@@ -44,6 +44,15 @@ pub struct Stored {
 
 fn place(folder: &Path, uri: &Uri) -> PathBuf {
     folder.join(uri.file_name() + ".sif")
+}
+
+fn modified(file: &fs::Metadata) -> (i64, i64) {
+    (file.mtime(), file.mtime_nsec())
+}
+
+/// An archive on this machine is converted again when it has changed. A registry is never asked.
+fn is_current(image: &Path, uri: &Uri) -> bool {
+    image.metadata().is_ok_and(|found| uri.local_change().is_none_or(|change| change <= modified(&found)))
 }
 
 /// Only a record that rmod wrote for this very file.
@@ -73,7 +82,11 @@ impl Store {
     }
 
     pub fn find(&self, uri: &Uri) -> Option<PathBuf> {
-        [&self.own].into_iter().chain(&self.shared).map(|folder| place(folder, uri)).find(|image| image.exists())
+        [&self.own]
+            .into_iter()
+            .chain(&self.shared)
+            .map(|folder| place(folder, uri))
+            .find(|image| is_current(image, uri))
     }
 
     /// What `pull` starts, but for the temporary name.
@@ -94,12 +107,12 @@ impl Store {
                 .hint("choose another place with RMOD_IMAGE_STORE, or make room with `rmod container prune`".to_owned())
         };
         let image = self.own_place(uri);
-        let identity = || image.metadata().ok().map(|found| (found.ino(), found.mtime()));
+        let identity = || image.metadata().ok().map(|found| (found.ino(), modified(&found)));
         let before = identity();
         fs::create_dir_all(&self.own).map_err(unwritable)?;
         let waiting = || converter.listener.note(&format!("waiting for another pull of {uri}"));
         let staging = Staging::open(Staging::folder_for(&image), waiting).map_err(unwritable)?;
-        if identity().is_some_and(|now| Some(now) != before || !converter.again) {
+        if is_current(&image, uri) && (identity() != before || !converter.again) {
             return Ok(image);
         }
         converter.listener.note(&format!("pulling {uri} into {}", self.own.display()));
@@ -109,7 +122,7 @@ impl Store {
         let keep = || {
             fs::File::open(&new)?.sync_all()?;
             let (found, sha256) = (new.metadata()?, digest::of_file(&new)?);
-            let (size, modified) = (found.len(), found.mtime());
+            let (size, modified) = (found.len(), modified(&found));
             let record =
                 Record { format: FORMAT, uri: uri.to_string(), sha256, size, modified, pulled: machine::now() };
             // The record first, so that no image is ever without one.
@@ -139,11 +152,10 @@ impl Store {
         Staging::open(folder.to_owned(), || ()).map(drop).map_err(|error| Diagnostic::io("remove", folder, error))
     }
 
-    #[allow(dead_code)]
     /// Any image file's SHA-256: from its record if it has one that still holds.
     pub fn digest(image: &Path) -> Result<String> {
         let holds = |record: &Record| {
-            image.metadata().is_ok_and(|found| (found.len(), found.mtime()) == (record.size, record.modified))
+            image.metadata().is_ok_and(|found| (found.len(), modified(&found)) == (record.size, record.modified))
         };
         let recorded = record_of(image).filter(holds).map(|record| Ok(record.sha256));
         recorded.unwrap_or_else(|| digest::of_file(image)).map_err(|error| Diagnostic::io("read", image, error))

@@ -2,9 +2,14 @@
 
 use std::ffi::OsStr;
 use std::fmt;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 
 /// These name a file on this machine, and are written with no `//` as a rule.
 const LOCAL_SCHEMES: [&str; 3] = ["docker-archive", "oci-archive", "oci"];
+
+/// Names a container that is running, and not an image.
+pub const INSTANCE: &str = "instance://";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Uri(String);
@@ -24,6 +29,19 @@ impl Uri {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    pub fn is_instance(&self) -> bool {
+        self.0.starts_with(INSTANCE)
+    }
+
+    /// When the archive on this machine that it names was last written.
+    pub fn local_change(&self) -> Option<(i64, i64)> {
+        let (_, path) = self.0.split_once(':').filter(|(scheme, _)| LOCAL_SCHEMES.contains(scheme))?;
+        // A tag may follow the path.
+        let path = Path::new(path.split(':').next()?);
+        let found = path.join("index.json").metadata().or_else(|_| path.metadata()).ok()?;
+        Some((found.ctime(), found.ctime_nsec()))
     }
 
     pub fn file_name(&self) -> String {

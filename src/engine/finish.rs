@@ -1,5 +1,6 @@
 //! The end of a transaction: the last checks, what to tell the user, and the difference for the shell.
 
+use std::mem::take;
 use std::os::unix::ffi::OsStrExt;
 use std::rc::Rc;
 
@@ -9,7 +10,8 @@ use super::{Notice, Session};
 use crate::config::Dependent;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Change, Environment, Key, Kind, Value};
-use crate::modulefile::{Bond, Moment};
+use crate::modulefile::{Bond, Directive, Moment};
+use crate::name::ModuleId;
 use crate::shell::Difference;
 use crate::state::{Loaded, State};
 
@@ -20,6 +22,10 @@ pub struct Outcome {
     pub difference: Difference,
     pub notices: Vec<Notice>,
     pub state: State,
+    /// The modules that the user's requests came to.
+    pub named: Vec<ModuleId>,
+    /// Containers, needs and properties, of the modules that the command loaded.
+    pub facts: Vec<(ModuleId, Directive)>,
 }
 
 /// A variable that lists the active modules, as the older tools keep it.
@@ -50,13 +56,13 @@ impl Session<'_> {
                 refusal.chain(self.replacements.iter().map(|gone| format!("{} replaces {}", gone.new, gone.old))),
             )?;
         }
-        let inactive = std::mem::take(&mut self.inactive);
+        let inactive = take(&mut self.inactive);
         self.inactive = inactive
             .into_iter()
             .filter(|module| !module.automatic || module.sticky || self.is_wanted(module))
             .collect();
         let mut notices = Vec::new();
-        for notice in std::mem::take(&mut self.notices).into_iter().chain(self.summary().map(Notice::Note)) {
+        for notice in take(&mut self.notices).into_iter().chain(self.summary().map(Notice::Note)) {
             if matches!(notice, Notice::Said(_)) || !notices.contains(&notice) {
                 notices.push(notice);
             }
@@ -78,7 +84,7 @@ impl Session<'_> {
             State { active: self.active.clone(), inactive: self.inactive.clone(), histories: self.ledger.close() };
         difference.changes.extend(state.write(env));
         check_size(env, &difference.changes)?;
-        Ok(Outcome { difference, notices, state })
+        Ok(Outcome { difference, notices, state, named: take(&mut self.named), facts: take(&mut self.facts) })
     }
 
     /// Checked at the end, since a later step of the command may mend what an earlier one broke.
@@ -97,7 +103,7 @@ impl Session<'_> {
                 Bond::Firm => self.object(self.explain_broken(&holder, edge, lost))?,
                 _ if is_loose || !was_loaded => {}
                 _ if objects => self.object(self.explain_broken(&holder, edge, lost))?,
-                _ => self.warn(self.explain_loss(&holder, edge, lost)),
+                _ => self.notices.push(Notice::Loss(self.explain_loss(&holder, edge, lost))),
             }
             self.edit(&holder.id, |module| module.edges[index].target = None);
         }

@@ -47,7 +47,8 @@ impl Host for Session<'_> {
                 }
             }
             Directive::Container(container) => self.offer_commands(*container)?,
-            Directive::Property(..) | Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
+            Directive::Property(..) => self.keep(directive),
+            Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
         }
         Ok(())
     }
@@ -128,11 +129,17 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn edit_for_good(&mut self, key: &Key, op: Op) -> Result<()> {
+    pub(super) fn edit_for_good(&mut self, key: &Key, op: Op) -> Result<()> {
         check(key, &op)?;
+        self.lasting.push((key.clone(), op.clone()));
         self.ledger.impose(key, op);
         self.sync_modulepath();
         Ok(())
+    }
+
+    fn keep(&mut self, fact: Directive) {
+        let module = self.frame().module.id.clone();
+        self.facts.push((module, fact));
     }
 
     fn offer_commands(&mut self, container: Container) -> Result<()> {
@@ -143,11 +150,13 @@ impl Session<'_> {
             let entries = Entries::colon_separated(folder.as_os_str().as_bytes());
             self.edit_value(&Key::own("PATH"), Op::add(entries, End::Front))?;
         }
-        self.containers.push((file.id, container));
+        self.keep(Directive::Container(container.into()));
         Ok(())
     }
 
-    fn check_needs(&mut self, Needs { group, gpu, hint }: Needs) -> Result<()> {
+    fn check_needs(&mut self, needs: Needs) -> Result<()> {
+        self.keep(Directive::Needs(needs.clone()));
+        let Needs { group, gpu, hint } = needs;
         let id = self.frame().module.id.clone();
         if let Some(group) = group.filter(|group| !machine::in_group(group)) {
             let message = format!("{id} is for members of the group {group}, and you are not one");
@@ -155,7 +164,8 @@ impl Session<'_> {
             return Err(Diagnostic::new(Cause::Declined, message).hint(hint));
         }
         if let Some(gpu) = gpu.filter(|gpu| !gpu.is_present()) {
-            self.warn(Diagnostic::refused(format!("{id} needs an {} GPU, and this node has none", gpu.vendor())));
+            let message = format!("{id} needs an {} GPU, and this node has none", gpu.vendor());
+            self.notices.push(Notice::NoGpu(Diagnostic::refused(message)));
         }
         Ok(())
     }

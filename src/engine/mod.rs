@@ -9,6 +9,7 @@ mod host;
 mod load;
 mod modulepath;
 mod relations;
+mod replay;
 mod restore;
 mod takeover;
 mod unload;
@@ -18,8 +19,8 @@ use std::rc::Rc;
 use crate::catalog::Catalog;
 use crate::config::Dialect;
 use crate::diagnostic::Diagnostic;
-use crate::env::{Key, Ledger, Mark, Owner, Value};
-use crate::modulefile::{Container, Manifest, Mode, ModuleFile, Moment, Requirement};
+use crate::env::{Key, Ledger, Mark, Op, Owner, Value};
+use crate::modulefile::{Container, Directive, Manifest, Mode, ModuleFile, Moment, Requirement};
 use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
 use crate::state::{Loaded, State};
@@ -50,8 +51,10 @@ pub struct Session<'a> {
     replacements: Vec<Replacement>,
     notices: Vec<Notice>,
     code: Vec<(Moment, Vec<u8>)>,
-    /// Those of the modules that this command has loaded.
-    containers: Vec<(ModuleId, Container)>,
+    /// Containers, needs and properties, of the modules that this command has loaded.
+    facts: Vec<(ModuleId, Directive)>,
+    /// This command's changes that no unload takes back.
+    lasting: Vec<(Key, Op)>,
     /// Whom the files that are being loaded serve.
     errand: Errand,
     /// A missing module is expected, and is not worth a search of every folder for an alias.
@@ -110,6 +113,9 @@ pub enum Notice {
     /// From rmod, on what it did.
     Note(String),
     Warning(Diagnostic),
+    /// Warnings too: that a script has lost a module that it needs, and that this node lacks a GPU.
+    Loss(Diagnostic),
+    NoGpu(Diagnostic),
     /// From a module that was loaded.
     Message(String),
     /// What a script printed, which may be why it then failed.
@@ -123,6 +129,8 @@ struct Savepoint {
     replacements: usize,
     notices: usize,
     code: usize,
+    facts: usize,
+    lasting: usize,
 }
 
 impl<'a> Session<'a> {
@@ -145,7 +153,8 @@ impl<'a> Session<'a> {
             replacements,
             notices,
             code,
-            containers: Vec::new(),
+            facts: Vec::new(),
+            lasting: Vec::new(),
             errand: Errand::User,
             trying: false,
             modulepath_key: Key::own("MODULEPATH"),
@@ -165,7 +174,10 @@ impl<'a> Session<'a> {
 
     /// The container of a module that this command has loaded.
     pub fn container(&self, id: &ModuleId) -> Option<&Container> {
-        self.containers.iter().rfind(|(module, _)| module == id).map(|(_, container)| container)
+        self.facts.iter().rev().find_map(|(module, fact)| match fact {
+            Directive::Container(container) if module == id => Some(&**container),
+            _ => None,
+        })
     }
 
     /// The loaded module that answers a request.
@@ -207,7 +219,7 @@ impl<'a> Session<'a> {
     }
 
     /// Something that only `--force` gets past.
-    fn object(&mut self, mut objection: Diagnostic) -> Result<(), Diagnostic> {
+    pub fn object(&mut self, mut objection: Diagnostic) -> Result<(), Diagnostic> {
         if !self.force {
             return Err(objection);
         }
@@ -225,6 +237,8 @@ impl<'a> Session<'a> {
             replacements: self.replacements.len(),
             notices: self.notices.len(),
             code: self.code.len(),
+            facts: self.facts.len(),
+            lasting: self.lasting.len(),
         }
     }
 
@@ -233,6 +247,8 @@ impl<'a> Session<'a> {
         (self.active, self.inactive) = (savepoint.active, savepoint.inactive);
         self.replacements.truncate(savepoint.replacements);
         self.code.truncate(savepoint.code);
+        self.facts.truncate(savepoint.facts);
+        self.lasting.truncate(savepoint.lasting);
         let said: Vec<_> =
             self.notices.drain(savepoint.notices..).filter(|notice| matches!(notice, Notice::Said(_))).collect();
         self.notices.extend(said);

@@ -17,14 +17,17 @@ pub struct Wanted {
     pub automatic: bool,
 }
 
+impl Wanted {
+    pub fn again(module: &Loaded) -> Self {
+        Wanted { module: module.exactly(), asked: module.asked.clone(), automatic: module.automatic }
+    }
+}
+
 impl Session<'_> {
     /// Runs every loaded module's file again.
     pub fn update(&mut self) -> Result<()> {
-        let wanted = |module: &Rc<Loaded>| Wanted {
-            module: module.exactly(),
-            asked: module.asked.clone(),
-            automatic: module.automatic && !module.sticky,
-        };
+        let wanted =
+            |module: &Rc<Loaded>| Wanted { automatic: module.automatic && !module.sticky, ..Wanted::again(module) };
         let (list, inactive): (Vec<_>, _) = (self.active.iter().map(wanted).collect(), self.inactive.clone());
         self.remove_all(true);
         // The files may need other modules by now, so dependencies are only advised, and not loaded outright.
@@ -37,21 +40,31 @@ impl Session<'_> {
 
     /// `modulepath` is as it stood with all of the modules loaded.
     pub fn restore(&mut self, modulepath: Option<&Value>, list: &[Wanted]) -> Result<()> {
-        let key = self.modulepath_key.clone();
         self.remove_all(true);
+        self.with_trees(modulepath, |session| {
+            session.errand = Errand::Restoring;
+            session.agenda = list.iter().rev().map(|wanted| wanted.module.clone()).collect();
+            for wanted in list {
+                session.agenda.pop();
+                session.load_wanted(wanted)?;
+            }
+            session.errand = Errand::User;
+            Ok(())
+        })
+    }
+
+    /// A module may come before the one that opens its tree, so all trees are there from the start.
+    pub(super) fn with_trees(
+        &mut self,
+        modulepath: Option<&Value>,
+        load: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let key = self.modulepath_key.clone();
         self.ledger.cancel(&key, |owner, _| owner == Owner::USER);
         let at_login = self.ledger.get(&key);
-        // A module may come before the one that opens its tree, so all trees are there from the start.
         modulepath.into_iter().for_each(|whole| self.ledger.apply(Owner::USER, &key, Op::Set(whole.clone())));
         self.sync_modulepath();
-
-        self.errand = Errand::Restoring;
-        self.agenda = list.iter().rev().map(|wanted| wanted.module.clone()).collect();
-        for wanted in list {
-            self.agenda.pop();
-            self.load_wanted(wanted)?;
-        }
-        self.errand = Errand::User;
+        load(self)?;
         self.before.0.retain(|module| self.active.iter().any(|again| again.id == module.id));
         modulepath.into_iter().for_each(|whole| self.leave_trees_to_their_modules(whole, at_login.as_ref()));
         self.settled = Some(self.ledger.get(&key));

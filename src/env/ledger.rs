@@ -173,6 +173,14 @@ impl Ledger {
         self.standing(key).map(|(_, owner, op)| (owner, op))
     }
 
+    /// Those on all keys, oldest first.
+    pub fn all_ops(&self) -> Vec<(Owner, &Key, &Op)> {
+        let on = |key| self.standing(key).map(move |(time, owner, op)| (time, (owner, key, op)));
+        let mut all: Vec<_> = self.tracks.iter().map(|track| &track.key).flat_map(on).collect();
+        all.sort_by_key(|(time, _)| *time);
+        all.into_iter().map(|(_, step)| step).collect()
+    }
+
     fn is_dropped(&self, step: &Step) -> bool {
         step.op().is_some_and(|(owner, _)| self.withdrawn.contains(&owner) || self.cancelled.contains(&step.time))
     }

@@ -9,8 +9,8 @@ use super::{Shell, ShellCode};
 /// redirections and `&&` as a function would.
 pub const TCSH_BODY: &str = include_str!("../../shells/module.tcsh");
 
-/// `tcsh_body` is where [`TCSH_BODY`] was written, if it could be.
-pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>) -> Option<ShellCode> {
+/// `tcsh_body` is where [`TCSH_BODY`] was written, if it could be, and `bash_env` where [`for_bash_env`] was.
+pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>, bash_env: Option<&Path>) -> Option<ShellCode> {
     let template = match shell {
         Shell::Bash => include_str!("../../shells/init.bash"),
         Shell::Zsh => include_str!("../../shells/init.zsh"),
@@ -20,12 +20,23 @@ pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>) -> Option<Shell
         Shell::Tcsh => include_str!("../../shells/init.tcsh"),
         Shell::Python | Shell::Json => return None,
     };
-    Some(fill(shell, &[template, completion_template(shell).unwrap_or_default()].concat(), rmod, tcsh_body))
+    let set_bash_env = match shell {
+        _ if bash_env.is_none() => "",
+        Shell::Fish => "test -n \"$BASH_ENV\"; or set -gx BASH_ENV @BASH_ENV@\n",
+        Shell::Tcsh => "if ( ! $?BASH_ENV ) setenv BASH_ENV @BASH_ENV@\n",
+        _ => "[ -n \"${BASH_ENV-}\" ] || export BASH_ENV=@BASH_ENV@;\n",
+    };
+    let whole = [template, set_bash_env, completion_template(shell).unwrap_or_default()].concat();
+    Some(fill(shell, &whole, &[("@RMOD@", Some(rmod)), ("@BODY@", tcsh_body), ("@BASH_ENV@", bash_env)]))
+}
+
+pub fn for_bash_env(rmod: &Path) -> ShellCode {
+    fill(Shell::Bash, include_str!("../../shells/job.bash"), &[("@RMOD@", Some(rmod))])
 }
 
 /// The part of [`code`] that sets up tab completion.
 pub fn completions(shell: Shell, rmod: &Path) -> Option<ShellCode> {
-    completion_template(shell).map(|template| fill(shell, template, rmod, None))
+    completion_template(shell).map(|template| fill(shell, template, &[("@RMOD@", Some(rmod))]))
 }
 
 fn completion_template(shell: Shell) -> Option<&'static str> {
@@ -37,12 +48,12 @@ fn completion_template(shell: Shell) -> Option<&'static str> {
     }
 }
 
-fn fill(shell: Shell, template: &str, rmod: &Path, tcsh_body: Option<&Path>) -> ShellCode {
+fn fill(shell: Shell, template: &str, paths: &[(&str, Option<&Path>)]) -> ShellCode {
     let mut code = ShellCode::default();
     // Comments are left out: an interactive zsh would run them.
     for line in template.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with('#')) {
         let mut rest = line;
-        for (placeholder, path) in [("@RMOD@", Some(rmod)), ("@BODY@", tcsh_body)] {
+        for (placeholder, path) in paths {
             if let Some((before, after)) = rest.split_once(placeholder) {
                 code.put(&[before]);
                 shell.syntax().quote(&mut code, path.map_or(&[], |path| path.as_os_str().as_bytes()));

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::diagnostic::Result;
-use crate::env::{Change, Environment, Key, Owner, Step};
-use crate::modulefile::{Bond, ModuleFile, Requirement};
+use crate::env::{Change, Environment, Key, Op, Owner, Step};
+use crate::modulefile::{Bond, Container, ModuleFile, Moment, Requirement};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use envelope::PREFIX;
 
@@ -42,6 +42,17 @@ pub struct Loaded {
     pub edges: Vec<Edge>,
     /// The names of the modules whose variables went into its values.
     pub reads: Vec<String>,
+}
+
+/// What some modules did, apart from any environment.
+#[derive(Default)]
+pub struct Recording {
+    pub modules: Vec<(Rc<Loaded>, Option<Container>)>,
+    /// Oldest first, each with the index of its module.
+    pub steps: Vec<(usize, Key, Op)>,
+    /// Changes that no unload takes back.
+    pub lasting: Vec<(Key, Op)>,
+    pub code: Vec<(Moment, Vec<u8>)>,
 }
 
 /// A requirement, and the module that met it.

@@ -92,17 +92,17 @@ fn a_sandbox_an_image_and_a_shell_with_the_gpu_bound() {
 fn words_values_and_folders_arrive_as_typed() {
     check_everywhere(
         r#"
-        $ rmod container build -s box $URI; odd='a, "b" $(echo c) `d` \e '\''f'
+        $ rmod container build -s box $URI; odd='a, "b" $(echo c) `d` \e \\ \" \$x \` '\''f'
         $ rmod container run box "$odd" '' -l -v --help -n; echo
-        <a, "b" $(echo c) `d` \e 'f><><-l><-v><--help><-n>
+        <a, "b" $(echo c) `d` \e \\ \" \$x \` 'f><><-l><-v><--help><-n>
         $ rmod container exec --env "ODD=$odd" box sh -c 'printf "%s\n" "$ODD" "$@"' sh "$odd" -o -s --quiet
-        a, "b" $(echo c) `d` \e 'f
-        a, "b" $(echo c) `d` \e 'f
+        a, "b" $(echo c) `d` \e \\ \" \$x \` 'f
+        a, "b" $(echo c) `d` \e \\ \" \$x \` 'f
         -o
         -s
         --quiet
         $ eval "$(rmod container exec --dry-run --env "ODD=$odd" box printenv ODD 2>&1 | sed 's/printenv ODD/env/')" | grep ^ODD
-        ODD=a, "b" $(echo c) `d` \e 'f
+        ODD=a, "b" $(echo c) `d` \e \\ \" \$x \` 'f
         $ for name in 'a b' a,b a:b 'a"b' 'x,y,z^$(q)'; do mkdir "/srv/$name"; (cd "/srv/$name"; touch here; rmod container exec ~/box sh -c 'echo "$PWD" *'); done
         /srv/a b here
         /srv/a,b here
@@ -114,7 +114,7 @@ fn words_values_and_folders_arrive_as_typed() {
         /srv/disk/work
         /srv/disk/tmp/t
         j
-        $ rmod container exec --bind /srv/a,b --bind '/srv/a b:/one,/srv/disk/job:/two' box ls /srv/a,b/here /one/here /two/j
+        $ rmod container exec --bind /srv/a,b --bind '/srv/a b:/one,../../../srv/disk/job:/two' box ls /srv/a,b/here /one/here /two/j
         /one/here
         /srv/a,b/here
         /two/j
@@ -125,8 +125,8 @@ fn words_values_and_folders_arrive_as_typed() {
         contained
         $ (cd /srv/disk/work; rmod container exec -X --writable ~/box touch /etc/changed); ls box/etc/changed
         box/etc/changed
-        $ (cd /etc; said rmod container exec ~/box ls /etc/in-the-image)
-        warning: the working folder is not bound: it would hide the image's /etc
+        $ mkdir -p box/usr/lib/own; (cd /usr/lib; said rmod container exec ~/box ls /usr/lib/own)
+        warning: the working folder is not bound: it would hide the image's /usr/lib
         status 0
         "#,
     );
@@ -137,7 +137,7 @@ fn a_module_gives_programs_and_host_modules_stay_outside() {
     check_everywhere(
         r#"
         $ export RMOD_CONTAINER_RUNTIME=/srv/counted PYTHONPATH=/mine BASH_ENV=/dev/null CUDA_VISIBLE_DEVICES=3; before=$PATH
-        $ module load host tool tensor; [ -e pulls ] || rmod container list
+        $ mkdir -p tensor/bin; module load host tool tensor; [ -e pulls ] || rmod container list
         No images in ~/home/.local/share/rmod/images
         $ echo /etc/in-the-image /data/sample | xargs ls
         /data/sample
@@ -189,6 +189,10 @@ fn sixteen_pulls_convert_once_and_prune_removes_only_its_own() {
         mine.json
         mine.sif
         notes
+        $ cp ../node/registry/image.tar .; for n in 1 2; do rmod container pull docker-archive:image.tar >/dev/null; done; wc -l <pulls
+        3
+        $ touch image.tar; rmod container exec docker-archive:image.tar true; wc -l <pulls
+        4
         "#,
     );
 }
@@ -271,6 +275,14 @@ fn the_tiny_definition_builds_however_it_is_saved() {
         $ for file in "$CHECKOUT/containers/tiny.def" windows.def; do rmod container build -f tiny.sif "$file"; rmod container run tiny.sif '$(x) "y"'; done
         Hello from a container: $(x) "y"
         Hello from a container: $(x) "y"
+        $ said rmod container build --force windows.def tiny.sif | head -1
+        error: windows.def exists and is not an image or a sandbox, so not even --force replaces it
+        $ rmod container build -s box windows.def; touch box/kept; printf 'Bootstrap: scratch\n%%setup\ntouch $SINGULARITY_ROOTFS/added\n' >more.def
+        $ rmod container build -s -X--update box more.def; ls box/kept box/added
+        box/added
+        box/kept
+        $ mount --bind /srv/small box/tmp; said rmod container build -sf box windows.def | head -1
+        error: something is mounted inside box, and would be emptied with it
         "#,
     );
 }

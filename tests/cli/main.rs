@@ -3,13 +3,17 @@
 #![allow(clippy::disallowed_methods)]
 
 mod bad_input;
+mod check;
 mod completion;
 mod containers;
 mod example_site;
+mod formats;
 mod hierarchy;
+mod jobs;
 mod layers;
 mod listings;
 mod loading;
+mod locks;
 mod lua;
 mod names;
 mod peers;

@@ -105,7 +105,7 @@ fn a_failed_load_gives_the_route_and_auto_takes_it() {
         $ export MODULEPATH=$TREE/core; fails module load abgcc HDF5 | tail -1; fails module load gcc/9 HDF5 | tail -1
         hint: module load abgcc gcc/10 mpi/4 HDF5
         hint: module load gcc/9 mpi/4 HDF5
-        $ fails module load abgc | tail -1; ls -A
+        $ fails module load abgc | tail -1; ls -A .cache
         hint: did you mean abgcc?
         $ module load --auto HDF5; loaded; module purge; module load gcc/9; module load --auto HDF5; loaded
         [gcc/10:mpi/4:HDF5/1.12]

@@ -23,14 +23,16 @@ fails() {
 
 /// A program's path; or `None`, having said that the test is skipped. In CI nothing may be missing.
 pub fn program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
-    let found = which::which_in(&name, Some("/usr/bin:/bin:/usr/local/bin"), "/").or_else(|_| which::which(&name)).ok();
-    if found.is_none() {
-        let (name, test) = (name.as_ref().display(), std::thread::current());
-        assert!(std::env::var_os("CI").is_none(), "{name} is missing");
-        // Straight to the stream: the test runner hides what `eprintln!` says in a test that passes.
-        let _ = writeln!(std::io::stderr(), "SKIPPED {}: {name} is missing", test.name().unwrap_or("a test"));
-    }
-    found
+    let found =
+        which::which_in(&name, Some("/usr/bin:/bin:/usr/local/bin:/usr/sbin"), "/").or_else(|_| which::which(&name));
+    found.ok().or_else(|| skip(&format!("{} is missing", name.as_ref().display())))
+}
+
+pub fn skip<T>(why: &str) -> Option<T> {
+    assert!(std::env::var_os("CI").is_none(), "{why}");
+    // Straight to the stream: the test runner hides what `eprintln!` says in a test that passes.
+    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"));
+    None
 }
 
 pub fn checkout(path: &str) -> PathBuf {

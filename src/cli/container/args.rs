@@ -1,7 +1,7 @@
 //! The sub-commands and options of `rmod container`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
@@ -75,6 +75,18 @@ pub enum ContainerCommand {
     },
     /// Check that containers can run on this node
     Doctor,
+}
+
+impl ContainerCommand {
+    /// The target of a launch, and whether a GPU is asked for.
+    pub fn launched(&self) -> Option<(&Path, bool)> {
+        let (launching, target) = match self {
+            Self::Shell { launching, target } | Self::Exec { launching, target, .. } => (launching, target.as_path()),
+            Self::Run { launching, words } => (launching, Path::new(&words[0])),
+            _ => return None,
+        };
+        Some((target, launching.nv || launching.rocm))
+    }
 }
 
 #[derive(Args)]

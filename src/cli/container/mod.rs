@@ -13,21 +13,26 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::Context;
-use crate::container::build::Build;
-use crate::container::{Action, Launch};
+use crate::container::build::{Build, Source};
+use crate::container::{Action, Launch, Uri};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Environment, Key, Kind, Value};
 use crate::machine::Gpu;
 use crate::modulefile::ContainerGpu;
 pub use args::ContainerCommand;
 use args::{Fetching, Launching};
-use target::Bench;
+use target::{Bench, Target};
 
 pub fn run(cx: &Context, command: ContainerCommand) -> Result<bool> {
     let bench = &mut Bench::new(cx);
     match command {
         ContainerCommand::Build { sandbox, fakeroot, fetching, output, source } => {
-            let source = bench.resolve(&source)?.source;
+            let source = match bench.resolve(&source)? {
+                Target { source: Source::Uri(uri), module: Some(_) } => {
+                    bench.store()?.find(&uri).map_or(Source::Uri(uri), Source::Path)
+                }
+                target => target.source,
+            };
             let build = Build { output: &output, source, sandbox, fakeroot, force: cx.options.force };
             let runtime = bench.runtime()?;
             let converter = bench.converter(&runtime, &fetching);
@@ -50,6 +55,15 @@ pub fn run(cx: &Context, command: ContainerCommand) -> Result<bool> {
         ContainerCommand::List => store::list(bench),
         ContainerCommand::Prune { yes, targets } => store::prune(bench, yes || cx.options.force, &targets),
         ContainerCommand::Doctor => doctor::run(bench),
+    }
+}
+
+/// Checks a target as a launch would, and gives its URI if it has yet to be pulled.
+pub fn not_pulled(cx: &Context, target: &Path) -> Result<Option<Uri>> {
+    let bench = &mut Bench::new(cx);
+    match bench.resolve(target)?.source {
+        Source::Uri(uri) if bench.store()?.find(&uri).is_none() => Ok(Some(uri)),
+        source => bench.image(&source, false).map(|_| None),
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::target::{Bench, container_of};
+use super::target::{Bench, Target, container_of};
 use super::{Fetching, size_text};
 use crate::cli::layout::{FAINT, PLAIN, STRONG};
 use crate::container::build::Source;
@@ -20,7 +20,13 @@ pub fn pull(bench: &mut Bench, fetching: &Fetching, targets: &[PathBuf]) -> Resu
         let hint = format!("for a file of your own: rmod container build {} {uri}", output.display());
         return Err(Diagnostic::fault("`pull` puts images in the store, and takes no file name").hint(hint));
     }
-    let sources: Vec<_> = targets.iter().map(|typed| Ok(bench.resolve(typed)?.source)).collect::<Result<_>>()?;
+    let source = |typed: &PathBuf| match bench.resolve(typed)? {
+        Target { source: Source::Path(_), module: None } => {
+            Err(Diagnostic::fault(format!("{} is a path here, and `pull` takes a URI or a module", typed.display())))
+        }
+        target => Ok(target.source),
+    };
+    let sources: Vec<_> = targets.iter().map(source).collect::<Result<_>>()?;
     for source in sources {
         let path = match &source {
             Source::Uri(uri) if cx.options.force || store.find(uri).is_none() => {
@@ -76,16 +82,15 @@ pub fn prune(bench: &mut Bench, is_confirmed: bool, targets: &[PathBuf]) -> Resu
     let mut leftovers = Vec::new();
     if targets.is_empty() {
         let containers =
-            bench.state.active.iter().map(|module| container_of(cx, module)).collect::<Result<Vec<_>>>()?;
-        let used: Vec<_> =
-            containers.iter().flatten().filter_map(|own| Uri::parse(own.image.as_path().as_ref())).collect();
+            bench.state.active.iter().flat_map(|module| container_of(cx, module).inspect_err(|error| cx.warn(error)));
+        let used: Vec<_> = containers.flatten().filter_map(|own| Uri::parse(own.image.as_path().as_ref())).collect();
         images.retain(|image| used.iter().all(|uri| store.own_place(uri) != image.path));
         leftovers = store.leftovers();
     } else {
         let place = |typed: &Path| {
             let path = match bench.resolve(typed)?.source {
                 Source::Uri(uri) => store.own_place(&uri),
-                Source::Path(path) => path,
+                Source::Path(path) => crate::catalog::normal(&path),
             };
             let absent = || Diagnostic::fault(format!("{} is not in your image store", typed.display()));
             let is_stored = images.iter().any(|image| image.path == path);

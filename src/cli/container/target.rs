@@ -55,13 +55,17 @@ impl<'a> Bench<'a> {
         Ok(container)
     }
 
-    /// A path that exists comes before a module of the same name, unless it is a folder with no image in it.
+    /// A path that exists comes before a module of the same name, unless it is a folder that no runtime made.
     pub fn resolve(&mut self, typed: &Path) -> Result<Target> {
         let (source, text) = (Source::of(typed), typed.as_os_str().as_bytes());
         let is_file = FILE_ENDINGS.iter().any(|ending| text.ends_with(ending.as_bytes()));
         let is_path = is_file || typed.is_absolute() || typed.starts_with(".") || typed.starts_with("..");
         let request = typed.to_str().and_then(|text| text.parse::<Request>().ok()).filter(|_| !is_path);
-        if matches!(source, Source::Uri(_)) || typed.exists() && (request.is_none() || Image::open(typed).is_ok()) {
+        if matches!(source, Source::Uri(_))
+            || typed.is_file()
+            || typed.join(".singularity.d").is_dir()
+            || typed.exists() && request.is_none()
+        {
             return Ok(Target { source, module: None });
         }
         let Some(request) = request else {
@@ -114,6 +118,7 @@ impl<'a> Bench<'a> {
     pub fn image(&mut self, source: &Source, no_https: bool) -> Result<(PathBuf, Option<Image>)> {
         let uri = match source {
             Source::Path(path) => return Image::open(path).map(|image| (image.path.clone(), Some(image))),
+            Source::Uri(uri) if uri.is_instance() => return Ok((uri.as_str().into(), None)),
             Source::Uri(uri) => uri,
         };
         let store = self.store()?;

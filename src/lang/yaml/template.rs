@@ -118,7 +118,9 @@ fn expand(parts: &[Part], scope: &mut Scope, out: &mut Vec<u8>, line: u32) -> Pa
                 _ if scope.host.mode() != Mode::Load => out.extend(format!("${{env:{name}}}").bytes()),
                 _ => {
                     let hint = format!("set it first, or give a default: ${{env:{name}:-default}}");
-                    return Err(Fault::new(line, format!("the variable {name} is not set")).hint(hint));
+                    let mut fault = Fault::new(line, format!("the variable {name} is not set")).hint(hint);
+                    fault.error.unset_variable = Some(name.to_string());
+                    return Err(fault);
                 }
             },
         }

@@ -1,0 +1,321 @@
+//! Plays one `module`, `ml` or `rmod` line of a script as the real command, in an environment that is thrown away.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::findings::{Findings, Weight};
+use crate::cli::args::{Act, Change, Cli, Command, Options, Tell, requests};
+use crate::cli::console::Console;
+use crate::cli::wrapper::Caller;
+use crate::cli::{Context, change, container};
+use crate::diagnostic::{Cause, Diagnostic, Place, Result};
+use crate::engine::{Notice, Outcome};
+use crate::job::{Call, Doubt, Header, Player, Scheduler, UNKNOWN, World};
+use crate::lang::Invocation;
+use crate::machine::Gpu;
+use crate::modulefile::{ContainerGpu, Directive, Needs};
+use crate::shell::Shell;
+
+/// Modules that are of use only with a GPU, whatever their files say.
+const GPU_NAMES: [&str; 7] = ["cuda", "cudacore", "cudatoolkit", "cuda-toolkit", "cudnn", "nccl", "rocm"];
+
+pub struct Checker<'a> {
+    header: &'a Header,
+    findings: &'a mut Findings,
+    /// The words of the script's other commands so far.
+    mentioned: Vec<String>,
+    /// Advice that is given once a script.
+    given: Vec<&'static str>,
+}
+
+impl Player for Checker<'_> {
+    fn play(&mut self, call: &Call, world: &mut World) -> Option<bool> {
+        let function = Some(&call.words[0]).filter(|program| *program != "rmod");
+        let start = function.into_iter().flat_map(|name| [format!("__{name}"), "bash".into(), String::new()]);
+        let typed = ["rmod".into()].into_iter().chain(start).chain(call.words[1..].iter().cloned());
+        let (_, arguments) = Caller::identify(typed.map(OsString::from).collect());
+        let Cli { options, command } = match Cli::read(&arguments) {
+            Ok(cli) => cli,
+            Err(_) if call.words.concat().contains(UNKNOWN) => return self.give_up(call, world, Doubt::Trees),
+            Err(error) if !error.use_stderr() => return Some(true),
+            Err(error) => return self.fail(call, world, usage_fault(&error)),
+        };
+        if matches!(command, Command::Init { .. }) {
+            self.given.push("module");
+        }
+        let shell = self.header.shell.as_deref().filter(|shell| ["sh", "dash"].contains(shell));
+        if function.is_some() && shell.is_some() && !self.header.is_login && self.is_new("module") {
+            let fix = "start the script with #!/bin/bash, or write eval \"$(rmod load …)\"";
+            self.advise(call, "only bash inherits `module`, and /bin/sh may be another shell".into(), fix);
+        }
+        let is_known = !call.words.concat().contains(UNKNOWN);
+        match command {
+            Command::Change(_) if options.dry_run => None,
+            Command::Change(_) if function.is_none() && !call.is_evaluated && !call.is_piped && !call.is_tested => {
+                let fault = Diagnostic::refused("this only prints code, and changes nothing");
+                self.fail(call, world, fault.hint(format!("eval \"$({})\"", call.words.join(" "))))
+            }
+            Command::Change(change) => {
+                if call.is_piped && function.is_some() {
+                    self.advise(call, "in a pipeline its changes are lost".into(), "redirect to a file, not to a pipe");
+                }
+                self.change(call, world, options, vec![change])
+            }
+            Command::Act(Act::Run(run)) => {
+                let mut own = world.clone();
+                own.is_purged |= run.purge;
+                self.change(call, &mut own, options, run.changes());
+                None
+            }
+            Command::Act(Act::Container { command }) => {
+                self.container(call, world, options, &command);
+                None
+            }
+            Command::Tell(query @ (Tell::IsLoaded { .. } | Tell::IsAvail { .. }))
+                if is_known && world.doubt == Doubt::None =>
+            {
+                self.within(world, options, |cx| cx.tell(query)).ok()
+            }
+            _ => None,
+        }
+    }
+
+    fn cannot_judge(&mut self, place: Place, why: &str) {
+        self.findings.add(Weight::Unjudged, place, Diagnostic::refused(why));
+    }
+
+    fn pass(&mut self, words: &[String]) {
+        self.mentioned.extend(words.iter().cloned());
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(header: &'a Header, findings: &'a mut Findings) -> Self {
+        Checker { header, findings, mentioned: Vec::new(), given: Vec::new() }
+    }
+
+    pub fn start_afresh(&self, world: &mut World) -> Result<()> {
+        let outcome = self.within(world, Options::default(), |cx| change::carry_out(cx, vec![Change::Reset]))?;
+        (world.env, world.is_purged) = (Rc::new(world.env.with(&outcome.difference.changes)), true);
+        Ok(())
+    }
+
+    /// As a new process would run in the world's environment and folder, but in silence.
+    fn within<T>(&self, world: &World, options: Options, command: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        let here = std::env::current_dir();
+        world.folder.iter().for_each(|folder| _ = std::env::set_current_dir(folder));
+        let shell = if self.header.is_csh() { Shell::Tcsh } else { Shell::Bash };
+        let options = Options { is_thorough: true, ..options };
+        let outcome = Context::with(
+            world.env.clone(),
+            options,
+            Invocation { shell, command: "load" },
+            &Console::silent(),
+            command,
+        );
+        here.iter().for_each(|folder| _ = std::env::set_current_dir(folder));
+        outcome
+    }
+
+    fn is_new(&mut self, advice: &'static str) -> bool {
+        let is_new = !self.given.contains(&advice);
+        self.given.push(advice);
+        is_new
+    }
+
+    fn advise(&mut self, call: &Call, message: String, fix: &str) {
+        self.findings.add(Weight::Advice, call.place.clone(), Diagnostic::refused(message).hint(fix.to_owned()));
+    }
+
+    fn give_up(&mut self, call: &Call, world: &mut World, doubt: Doubt) -> Option<bool> {
+        world.doubt = world.doubt.max(doubt);
+        self.cannot_judge(call.place.clone(), "it depends on a value that only the running job has");
+        None
+    }
+
+    fn fail(&mut self, call: &Call, world: &mut World, mut error: Diagnostic) -> Option<bool> {
+        // A hint that loads something says that another module would have helped.
+        let wants_another = error.hint.as_ref().is_some_and(|hint| hint.starts_with("module load"));
+        let is_in_doubt = match world.doubt {
+            Doubt::None => false,
+            Doubt::Modules => wants_another,
+            Doubt::Trees => wants_another || error.cause == Cause::Missing || error.missing.is_some(),
+        };
+        let needs_the_job = error.unset_variable.is_some();
+        let (weight, preface) = match () {
+            _ if needs_the_job => (Weight::Unjudged, "unless the job sets it, "),
+            _ if is_in_doubt => (Weight::Unjudged, "unless an earlier line helps, "),
+            _ if call.is_tested => (Weight::Advice, "the script goes on from this: "),
+            _ => (Weight::Fault, ""),
+        };
+        error.message.insert_str(0, preface);
+        self.findings.add_failure(weight, call.place.clone(), error, Some(call.words));
+        if !call.is_tested {
+            world.doubt = world.doubt.max(Doubt::Modules);
+        }
+        // With a fault the script is followed as if it were mended, so that the later lines are checked too.
+        (weight == Weight::Advice).then_some(false)
+    }
+
+    fn change(&mut self, call: &Call, world: &mut World, options: Options, mut changes: Vec<Change>) -> Option<bool> {
+        let mut success = Some(true);
+        let is_unknown = |text: &str| text.contains(UNKNOWN);
+        let is_adrift =
+            |path: &Path| is_unknown(&path.to_string_lossy()) || path.is_relative() && world.folder.is_none();
+        let is_blind = changes.iter().any(|change| match change {
+            Change::Load { .. } => false,
+            Change::Use { folders, .. } | Change::Unuse { folders } => folders.iter().any(|folder| is_adrift(folder)),
+            Change::Restore { lock: Some(lock), .. } => is_adrift(lock) || self.is_made_earlier(lock),
+            _ => is_unknown(&call.words.concat()),
+        });
+        if is_blind {
+            let is_about_trees = matches!(changes[0], Change::Use { .. } | Change::Restore { .. });
+            return self.give_up(call, world, if is_about_trees { Doubt::Trees } else { Doubt::Modules });
+        }
+        if let Some(Change::Load { modules, unload }) = changes.last_mut()
+            && modules.iter().chain(&*unload).any(|module| is_unknown(module))
+        {
+            [modules, unload].into_iter().for_each(|list| list.retain(|module| !is_unknown(module)));
+            success = self.give_up(call, world, Doubt::Modules);
+        }
+        let outcome = loop {
+            let error = match self.within(world, options.clone(), |cx| change::carry_out(cx, changes.clone())) {
+                Ok(outcome) => break outcome,
+                Err(error) => error,
+            };
+            let missing = error.missing.clone();
+            success = self.fail(call, world, error);
+            // The line's other modules may have faults of their own.
+            match (changes.last_mut(), missing) {
+                (Some(Change::Load { modules, .. }), Some(missing))
+                    if modules.contains(&missing) && success.is_none() =>
+                {
+                    modules.retain(|module| *module != missing);
+                }
+                _ => return success,
+            }
+        };
+        if success == Some(true) {
+            self.findings.add_success(call.place.clone(), call.words);
+        }
+        if matches!(changes[0], Change::Purge | Change::Reset | Change::Restore { .. }) {
+            world.is_purged = true;
+            world.doubt = Some(world.doubt).filter(|doubt| *doubt == Doubt::Trees).unwrap_or_default();
+        }
+        self.review(call, world, &changes[changes.len() - 1], &outcome);
+        world.env = Rc::new(world.env.with(&outcome.difference.changes));
+        success
+    }
+
+    /// What is worth saying of a command that works.
+    fn review(&mut self, call: &Call, world: &World, change: &Change, outcome: &Outcome) {
+        let asked = match change {
+            Change::Load { modules, .. } | Change::TryLoad { modules } | Change::LoadAny { modules } => &modules[..],
+            Change::Swap { modules } => &modules[modules.len() - 1..],
+            _ => &[],
+        };
+        if !asked.is_empty() && !world.is_purged && self.is_new("purge") {
+            let message = "the job also has whatever is loaded where it is submitted".into();
+            self.advise(call, message, "put `module purge` before the first load");
+        }
+        for request in requests(asked).unwrap_or_default() {
+            let mut loaded = outcome.state.active.iter().filter(|module| outcome.named.contains(&module.id));
+            let is_it =
+                |module: &&Rc<crate::state::Loaded>| module.asked == request || module.id.name() == request.text();
+            if let Some(module) =
+                loaded.find(is_it).filter(|module| module.exactly().text() != request.text().replace('@', "/"))
+            {
+                let message = format!("{request} is {} today, and may be another version when the job runs", module.id);
+                self.advise(call, message, &format!("write {}", module.id));
+            }
+        }
+        for notice in &outcome.notices {
+            let place = call.place.clone();
+            match notice {
+                Notice::Loss(loss) if matches!(change, Change::Load { .. }) && world.is_purged => {
+                    let fix = "load versions that were built together, or `module purge` between them".to_owned();
+                    self.findings.add(Weight::Fault, place, loss.clone().hint(fix));
+                }
+                Notice::Loss(warning) | Notice::Warning(warning) => {
+                    self.findings.add(Weight::Advice, place, warning.clone())
+                }
+                Notice::Note(text) if matches!(change, Change::Load { .. }) && text.starts_with(['r', 'i']) => {
+                    self.advise(call, text.clone(), "if that is meant, say so with `module swap`");
+                }
+                _ => {}
+            }
+        }
+        let mut for_gpu = None;
+        for (module, fact) in &outcome.facts {
+            let needs_gpu = match fact {
+                Directive::Needs(Needs { gpu, .. }) => gpu.is_some(),
+                Directive::Property(name, values) => name == "arch" && values.split(':').any(|value| value == "gpu"),
+                Directive::Container(container) => {
+                    self.image(call, world, Options::default(), container.image.as_path());
+                    matches!(container.gpu, ContainerGpu::Vendor(Gpu::Nvidia | Gpu::Amd))
+                }
+                _ => false,
+            };
+            for_gpu = for_gpu.or(needs_gpu.then_some(module));
+        }
+        let was_loaded =
+            |id: &str| world.env.text("LOADEDMODULES").is_some_and(|all| all.split(':').any(|old| old == id));
+        let mut new = outcome.state.active.iter().map(|module| &module.id).filter(|id| !was_loaded(id.full()));
+        if let Some(module) = for_gpu.or_else(|| new.find(|id| GPU_NAMES.contains(&id.name().to_lowercase().as_str())))
+        {
+            self.ask_for_gpu(call, module.full());
+        }
+    }
+
+    fn ask_for_gpu(&mut self, call: &Call, what: &str) {
+        if !self.header.has_gpu && self.is_new("gpu") {
+            let fix = match self.header.scheduler {
+                Some(Scheduler::Pbs) => "add ngpus=1 to `#PBS -l select=…`, or on Torque gpus=1 to `nodes=…`",
+                _ => "add `#SBATCH --gpus=1`",
+            };
+            self.advise(call, format!("{what} is for a GPU, and the script asks for none"), fix);
+        }
+    }
+
+    fn is_made_earlier(&self, path: &Path) -> bool {
+        !path.exists() && self.mentioned.iter().any(|word| Path::new(word).file_name() == path.file_name())
+    }
+
+    fn container(&mut self, call: &Call, world: &World, options: Options, command: &container::ContainerCommand) {
+        if let Some((target, wants_gpu)) = command.launched() {
+            self.image(call, world, options, target);
+            if wants_gpu {
+                self.ask_for_gpu(call, "this container");
+            }
+        } else {
+            self.pass(call.words);
+        }
+    }
+
+    fn image(&mut self, call: &Call, world: &World, options: Options, target: &Path) {
+        let mut world = world.clone();
+        let is_made = self.is_made_earlier(target);
+        match self.within(&world, options, |cx| container::not_pulled(cx, target)) {
+            _ if target.to_string_lossy().contains(UNKNOWN) => _ = self.give_up(call, &mut world, Doubt::None),
+            Ok(Some(uri)) if !is_made => {
+                let fix = format!("rmod container pull {uri}");
+                self.advise(call, format!("{uri} is not pulled, so the job will need the network"), &fix);
+            }
+            Ok(_) => {}
+            Err(_) if is_made || world.folder.is_none() && target.is_relative() => {
+                _ = self.give_up(call, &mut world, Doubt::None)
+            }
+            // With no words, since the load itself has worked.
+            Err(error) => _ = self.fail(&Call { words: &[], place: call.place.clone(), ..*call }, &mut world, error),
+        }
+    }
+}
+
+fn usage_fault(error: &clap::Error) -> Diagnostic {
+    let text = error.to_string();
+    let tip = text.lines().find_map(|line| line.trim().strip_prefix("tip: ")).unwrap_or("see `rmod help`");
+    let message: Vec<_> =
+        text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    Diagnostic::fault(message.join(" ")).hint(tip.to_owned())
+}

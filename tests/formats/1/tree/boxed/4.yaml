@@ -1,0 +1,1 @@
+container: {image: /srv/tree/image.sif, commands: [boxed], gpu: none, bind: [/srv], env: {A: b}}
