@@ -48,7 +48,9 @@ pub struct Details {
     pub hint: Option<String>,
     /// The request that nothing answered.
     pub missing: Option<String>,
-    /// The variable that a module could not do without.
+    /// Loading another module first would help.
+    pub wants_another: bool,
+    /// A variable that the failing module read, and that is not set.
     pub unset_variable: Option<String>,
     /// The process's exit status.
     pub status: u8,
@@ -68,6 +70,7 @@ impl Diagnostic {
             hint: None,
             missing: None,
             unset_variable: None,
+            wants_another: false,
             status: 1,
         }))
     }
@@ -98,6 +101,12 @@ impl Diagnostic {
     pub fn hint(mut self, hint: impl Into<Option<String>>) -> Self {
         self.0.hint = hint.into().or(self.0.hint.take());
         self
+    }
+
+    /// A hint that loads other modules first.
+    pub fn load_first(mut self, modules: &str) -> Self {
+        self.wants_another = true;
+        self.hint(format!("module load {modules}"))
     }
 
     /// Suggests the nearest of `choices` to a mistyped `word`, or else lists them all.

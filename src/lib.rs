@@ -27,8 +27,10 @@ mod collection;
 mod container;
 
 // Layer 4
+mod author;
 mod engine;
 mod index;
+mod lint;
 mod lock;
 
 // Layer 5

@@ -70,6 +70,10 @@ pub fn now() -> String {
     NOW.get_or_init(|| system_says("date", &["+%Y-%m-%dT%H:%M"]).unwrap_or_default()).clone()
 }
 
+pub fn universal_time() -> String {
+    system_says("date", &["-u", "+%Y-%m-%dT%H:%M:%SZ"]).unwrap_or_default()
+}
+
 fn system_says(program: &str, arguments: &[&str]) -> Option<String> {
     let mut command = Command::new(program);
     let output = command.args(arguments).env_clear().env("PATH", SYSTEM_PATH).stderr(Stdio::null()).output().ok()?;

@@ -2,10 +2,11 @@
 //!
 //! Only the files and folders that a question needs are read, and nothing is kept between commands.
 
-mod example;
+pub mod example;
 mod folder;
 mod listing;
 mod lookup;
+mod parallel;
 mod policy;
 mod rank;
 mod recorder;
@@ -28,7 +29,8 @@ use crate::modulefile::{Manifest, Meaning, ModuleFile};
 use crate::name::{Request, VersionOrder};
 use crate::solve::Universe;
 use crate::state::Loaded;
-pub use folder::Contents;
+pub use folder::{Contents, is_ignored};
+pub use parallel::{Progress, thread_count};
 pub use recorder::Recorder;
 use rules::Rules;
 pub use tree::Tree;

@@ -57,7 +57,7 @@ impl Tree {
             .get_or_init(|| folder.contents.get().map_or_else(|| self.path(name, "").is_dir(), Option::is_some))
     }
 
-    pub(super) fn contents(&self, catalog: &Catalog, name: &str) -> Option<Rc<Contents>> {
+    pub fn contents(&self, catalog: &Catalog, name: &str) -> Option<Rc<Contents>> {
         self.folder(name).contents.get_or_init(|| self.list(catalog, name).map(Rc::new)).clone()
     }
 
@@ -87,7 +87,7 @@ impl Tree {
 
     /// `.version` is for defaults, which only matter once the folder has been listed; so until then it is
     /// not looked for.
-    pub(super) fn rules(&self, catalog: &Catalog, name: &str) -> Rc<Rules> {
+    pub fn rules(&self, catalog: &Catalog, name: &str) -> Rc<Rules> {
         let folder = self.folder(name);
         let read = |wanted: &dyn Fn(Marker) -> bool, mut all: Rules| {
             for (file, marker) in RULE_FILES.into_iter().filter(|(_, marker)| wanted(*marker)) {
@@ -116,7 +116,7 @@ impl Tree {
     }
 
     /// The file of exactly this name, found without listing its folder.
-    pub(super) fn probe(&self, catalog: &Catalog, full: &str) -> Option<Rc<ModuleFile>> {
+    pub fn probe(&self, catalog: &Catalog, full: &str) -> Option<Rc<ModuleFile>> {
         if let Some(known) = self.probed.borrow().get(full) {
             return known.clone();
         }
@@ -151,7 +151,7 @@ impl Tree {
     }
 
     /// The full name that the folder's strongest marker gives as its default.
-    pub(super) fn default_of(&self, catalog: &Catalog, name: &str) -> Option<String> {
+    pub fn default_of(&self, catalog: &Catalog, name: &str) -> Option<String> {
         let contents = self.contents(catalog, name)?;
         let rules = self.rules(catalog, name);
         catalog.settings.dialect.markers.iter().find_map(|marker| match marker {
@@ -161,7 +161,7 @@ impl Tree {
     }
 
     /// Every file below a folder.
-    pub(super) fn files(&self, catalog: &Catalog, name: &str, found: &mut Vec<Rc<ModuleFile>>) {
+    pub fn files(&self, catalog: &Catalog, name: &str, found: &mut Vec<Rc<ModuleFile>>) {
         let Some(contents) = self.contents(catalog, name) else { return };
         let join = |last: &str| if name.is_empty() { last.to_owned() } else { format!("{name}/{last}") };
         for (stem, extension) in &contents.files {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::container::ContainerCommand;
+use super::act::Act;
 use crate::catalog::normal;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::name::Request;
@@ -105,6 +105,9 @@ pub struct Options {
     /// A good explanation is worth the wait for an index.
     #[arg(skip)]
     pub is_thorough: bool,
+    /// A wrong setting does not stop the command.
+    #[arg(skip)]
+    pub is_lenient: bool,
 }
 
 #[derive(Subcommand)]
@@ -313,56 +316,6 @@ pub enum Tell {
         #[arg(long)]
         dot: bool,
     },
-}
-
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub enum Act {
-    /// Run one command with some modules loaded
-    Run(Run),
-    /// Find what would go wrong in job scripts, without running them
-    Check {
-        #[arg(value_name = "SCRIPT", required = true)]
-        scripts: Vec<PathBuf>,
-    },
-    /// Write down the loaded modules, so that they can be had again exactly
-    Lock {
-        /// The lock, or `-` for stdout [default: rmod.lock]
-        #[arg(short, long, value_name = "FILE", conflicts_with = "file")]
-        output: Option<PathBuf>,
-        /// Write nothing; fail if anything has drifted from the lock
-        #[arg(long)]
-        check: bool,
-        /// Hold only the modules and their files, not the values that they give
-        #[arg(long, conflicts_with = "check")]
-        no_effects: bool,
-        /// As --output
-        file: Option<PathBuf>,
-    },
-    /// Say which module set a variable, supplied a command or a path, or pulled in another
-    Why { name: String },
-    /// Build, pull and run Apptainer or Singularity images
-    Container {
-        #[command(subcommand)]
-        command: ContainerCommand,
-    },
-}
-
-#[derive(Args)]
-pub struct Run {
-    /// Unload the loaded modules first
-    #[arg(long)]
-    pub purge: bool,
-    /// Start from what this lock holds, or refuse if anything has drifted
-    #[arg(long, value_name = "FILE")]
-    pub lock: Option<PathBuf>,
-    /// Apply the lock's recorded effects, and read no modulefile
-    #[arg(long, requires = "lock")]
-    pub frozen: bool,
-    #[arg(value_name = "MODULE")]
-    pub modules: Vec<String>,
-    #[arg(last = true, required = true)]
-    pub command: Vec<OsString>,
 }
 
 #[derive(Subcommand)]

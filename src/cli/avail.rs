@@ -58,7 +58,10 @@ pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
                     list_tersely(page.line(PLAIN, &heading), &found[range], true);
                     aliases.iter().for_each(|(name, target)| _ = page.line(PLAIN, &format!("{name}(@{target})")));
                 }
-                _ => table(page.gap().line(HEADING, &heading), &rows[range], aliases),
+                _ => {
+                    let label = cx.catalog.settings.labels.get(&tree.root).map(|label| format!("{label}:"));
+                    table(page.gap().line(HEADING, &label.unwrap_or(heading)), &rows[range], aliases)
+                }
             }
         }
         let used = MARKS.iter().filter(|(_, _, has)| rows.iter().any(has));

@@ -25,6 +25,7 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
         }
         return cx.console.code(&shell.render(&Difference::default())?).map(|()| true);
     }
+    let is_frozen = matches!(change, Change::Restore { frozen: true, .. });
     let outcome = carry_out(cx, vec![change])?;
     let code = shell.render(&outcome.difference)?;
     tell_user(cx, &outcome);
@@ -34,6 +35,9 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
         return Ok(true);
     }
     cx.console.code(&code)?;
+    if !is_frozen {
+        super::usage::record(cx, &outcome);
+    }
     if !outcome.difference.changes.is_empty() && cx.console.stdout_is_terminal() {
         cx.console.note("this shell has not changed: use eval \"$(rmod …)\", or `module` after `rmod init`");
     }

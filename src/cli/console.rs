@@ -119,7 +119,7 @@ impl Console {
 
     pub fn notice(&self, notice: &Notice) {
         match notice {
-            Notice::Note(text) => self.note(text),
+            Notice::Note(text) | Notice::Upheaval(text) => self.note(text),
             Notice::Warning(warning) | Notice::Loss(warning) | Notice::NoGpu(warning) => self.warning(warning),
             Notice::Said(text) => {
                 self.say(&printable_in_colour(text, self.colour_allowed && io::stderr().is_terminal()))

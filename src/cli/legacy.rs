@@ -30,13 +30,20 @@ const KEPT: [&str; 4] = ["--initial-load", "--check-syntax", "--show-hidden", "-
 
 /// Commands that the older tools do not have. Their arguments are taken as typed, and to `ml` they are modules' names.
 pub fn is_own(word: &OsString) -> bool {
-    ["check", "container", "lock", "run", "why"].iter().any(|command| word == command)
+    ["check", "compare", "container", "convert", "lint", "lock", "new", "run", "schema", "why", "__spider", "__record"]
+        .iter()
+        .any(|command| word == command)
 }
 
 pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
     let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
     let has_operand = !arguments.iter().skip(1).all(is_option);
+    if let [program, spider, option, format] = &arguments[..]
+        && (spider == "spider" && option == "-o" && format == "spider-json")
+    {
+        return vec![program.clone(), "__spider".into(), option.clone(), format.clone()];
+    }
     let mut kept = Vec::with_capacity(arguments.len());
     let mut rest = arguments.into_iter().peekable();
     while let Some(word) = rest.next() {

@@ -58,7 +58,16 @@ pub fn write(cx: &Context, output: &Path, with_effects: bool) -> Result<bool> {
         output.exists() && !(output.is_file() && std::fs::read_to_string(output).is_ok_and(|old| Lock::is_one(&old)));
     if is_other && !(cx.options.force && output.is_file()) {
         let hint = "choose another name; `-o -` prints the lock".to_owned();
-        return Err(Diagnostic::refused(format!("{} exists, and is not a lock", output.display())).hint(hint));
+        return Err(
+            Diagnostic::refused(format!("{} exists, and is not a lock of this release's", output.display())).hint(hint)
+        );
+    }
+    if let Some(folder) = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        return Err(Diagnostic::fault(format!(
+            "cannot write {}: {} is not a folder",
+            output.display(),
+            folder.display()
+        )));
     }
     folders::save(output, text.as_bytes()).map_err(|error| Diagnostic::io("write", output, error))?;
     cx.note(&format!("the loaded modules are locked in {}", output.display()));
@@ -66,9 +75,17 @@ pub fn write(cx: &Context, output: &Path, with_effects: bool) -> Result<bool> {
 }
 
 pub fn check(cx: &Context, path: &Path) -> Result<bool> {
-    let mut session = cx.whole_session()?;
+    let mut session = Session::open(cx.catalog, cx.state()?.0, false);
     session.forget_all();
-    restore(cx, &mut session, path, false)?;
+    let outcome = restore(cx, &mut session, path, false);
+    if cx.options.json {
+        let (why, drift) = outcome.as_ref().err().map(|error| (&error.message, &error.chain)).unzip();
+        return cx
+            .console
+            .json(&serde_json::json!({ "ok": why.is_none(), "message": why, "drift": drift }))
+            .map(|_| why.is_none());
+    }
+    outcome?;
     cx.note(&format!("{} holds: nothing has drifted", path.display()));
     Ok(true)
 }
@@ -89,13 +106,15 @@ pub fn restore(cx: &Context, session: &mut Session, path: &Path, frozen: bool) -
     }
 
     let frozen = if lock.has_effects() { "--frozen applies what it recorded, " } else { "" };
-    let refuse = |session: &mut Session, lines: Vec<String>| match lines.is_empty() {
+    let refuse = |session: &mut Session, lines: Vec<String>| {
+        match lines.is_empty() {
         true => Ok(()),
         false => session.object(
             Diagnostic::refused(format!("the modules have drifted from {}", path.display()))
                 .chain(lines)
-                .hint(format!("{frozen}--force takes them as they are now, and `rmod lock` writes it anew")),
+                .hint(format!("{frozen}--force takes them as they are now, and `rmod lock` writes it anew; with --no-effects, values may differ")),
         ),
+    }
     };
     // Before a file that has changed gets to run.
     refuse(session, lock.drift_on_disk(settings.dialect.name, &Store::new(env, settings)?))?;

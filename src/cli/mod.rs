@@ -1,10 +1,13 @@
 //! The command line: arguments, a file for each command, and all printing.
 
+mod act;
 mod args;
+mod author;
 mod avail;
 mod change;
 mod check;
 mod collections;
+mod compare;
 mod complete;
 mod config;
 mod console;
@@ -14,8 +17,11 @@ mod init;
 mod keyword;
 mod layout;
 mod legacy;
+mod lint;
 mod list;
+mod lmod;
 mod lock;
+mod package;
 mod program;
 mod route;
 mod run;
@@ -23,13 +29,16 @@ mod search;
 mod show;
 mod spider;
 mod tree;
+mod usage;
 mod why;
 mod wrapper;
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use crate::catalog::{Catalog, Recorder};
 use crate::config::{Dependent, Settings};
@@ -40,7 +49,7 @@ use crate::lang::Invocation;
 use crate::modulefile::Mode;
 use crate::shell::Shell;
 use crate::state::State;
-use args::{Act, Cli, Command, Options, Tell};
+use args::{Cli, Command, Options, Tell};
 use console::Console;
 use layout::Page;
 use wrapper::Caller;
@@ -64,12 +73,15 @@ pub fn run(
 }
 
 fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> ExitCode {
-    let Cli { options, command } = match Cli::read(&arguments) {
+    let Cli { mut options, command } = match Cli::read(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
             return wrapper::usage(&error, &arguments, caller, &Console::new(&env, &Options::default())).into();
         }
     };
+    let is_lmod = matches!(caller, Caller::Lmod(_));
+    options.no_redirect |= is_lmod;
+    options.is_lenient = matches!(command, Command::Tell(Tell::Config));
     let console = Console::new(&env, &options);
     let shell = caller.shell(&options);
     let invocation = Invocation { shell, command: command.name_for_scripts() };
@@ -82,17 +94,22 @@ fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> Ex
         (Command::Init { shell_name }, _) => init::run(&env, shell_name, &console),
         (Command::Completions { shell_name }, _) => init::completions(shell_name, &console),
         (Command::Tell(tell), _) => Context::with(env, options, invocation, &console, |cx| cx.tell(tell)),
-        (Command::Act(act), _) => Context::with(env, options, invocation, &console, |cx| cx.act(act)),
+        (Command::Act(act), _) => Context::with(env, options, invocation, &console, |cx| act.run(cx)),
     }));
     let status = match outcome {
-        Ok(Ok(true)) => return ExitCode::SUCCESS,
+        Ok(Ok(true)) => {
+            if is_lmod && !prints_code {
+                caller.succeed(&console);
+            }
+            return ExitCode::SUCCESS;
+        }
         Ok(Err(error)) => {
             console.error(&error);
             error.status
         }
         Ok(Ok(false)) | Err(_) => FAILURE,
     };
-    if prints_code {
+    if prints_code || is_lmod {
         caller.fail(shell, status, &console);
     }
     status.into()
@@ -113,7 +130,7 @@ impl Context<'_> {
         console: &Console,
         command: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
-        let mut settings = Settings::read(&env)?;
+        let mut settings = if options.is_lenient { Settings::read_all(&env).0 } else { Settings::read(&env)? };
         settings.quiet |= options.quiet || options.initial_load;
         settings.dialect.prereq_loads = (settings.dialect.prereq_loads || options.auto) && !options.no_auto;
         if settings.dialect.dependent != Dependent::IsWarned && (options.auto || options.no_auto) {
@@ -191,16 +208,21 @@ impl Context<'_> {
         }
     }
 
-    fn act(&self, command: Act) -> Result<bool> {
-        match command {
-            Act::Run(run) => run::run(self, &run),
-            Act::Check { scripts } => check::run(self, &scripts),
-            Act::Lock { output, file, check, no_effects } => {
-                let path = output.or(file).unwrap_or(lock::DEFAULT_FILE.into());
-                if check { lock::check(self, &path) } else { lock::write(self, &path, !no_effects) }
+    /// The environment as it would be with no module loaded.
+    fn without_modules(&self) -> Result<Environment> {
+        let mut session = self.whole_session()?;
+        session.forget_all();
+        Ok(self.catalog.env.with(&session.finish()?.difference.changes))
+    }
+
+    /// A bar, for work that turns out to take a while.
+    fn progress(&self, what: &'static str) -> impl Fn(usize, usize) {
+        let (start, drawn) = (Instant::now(), Cell::new(Duration::ZERO));
+        move |done, total| {
+            if done == total && !drawn.get().is_zero() || start.elapsed() > drawn.get() + Duration::from_millis(100) {
+                drawn.set(start.elapsed());
+                self.console.progress(what, done, total);
             }
-            Act::Why { name } => why::run(self, &name),
-            Act::Container { command } => container::run(self, command),
         }
     }
 

@@ -68,6 +68,6 @@ impl Detour {
             Some(typed) => format!("{} lies behind other modules than {typed}", self.missing),
             None => format!("{} lies behind other modules; `load --auto` loads them for you", self.missing),
         };
-        Diagnostic::new(Cause::Missing, message).chain(others).hint(format!("module load {}", self.modules.join(" ")))
+        Diagnostic::new(Cause::Missing, message).chain(others).load_first(&self.modules.join(" "))
     }
 }

@@ -3,8 +3,9 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use super::args::{Change, Run};
-use super::{Context, change};
+use super::act::Run;
+use super::args::Change;
+use super::{Context, change, usage};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Kind;
 use crate::machine::SYSTEM_PATH;
@@ -22,6 +23,9 @@ impl Run {
 pub fn run(cx: &Context, run: &Run) -> Result<bool> {
     let outcome = change::carry_out(cx, run.changes())?;
     change::tell_user(cx, &outcome);
+    if !run.frozen {
+        usage::record(cx, &outcome);
+    }
     let Difference { changes, before, after } = outcome.difference;
     let mut line = CommandLine { words: Vec::new(), env: cx.catalog.env.with(&changes) };
     let functions: Vec<_> = changes

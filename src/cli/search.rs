@@ -1,7 +1,5 @@
 //! What the searches share: patterns, a survey that is checked before it is believed, and lists of modules.
 
-use std::time::{Duration, Instant};
-
 use regex_lite::{Regex, RegexBuilder};
 use serde_json::{Value, json};
 
@@ -85,13 +83,7 @@ impl Patterns {
 
 /// Surveys the trees, with a progress bar if that takes long, and keeps what was learnt.
 pub fn with_survey<T>(cx: &Context, effort: Effort, act: impl FnOnce(&mut Survey) -> T) -> T {
-    let (start, drawn) = (Instant::now(), std::cell::Cell::new(Duration::ZERO));
-    let progress = |done: usize, total: usize| {
-        if done == total && !drawn.get().is_zero() || start.elapsed() > drawn.get() + Duration::from_millis(100) {
-            drawn.set(start.elapsed());
-            cx.console.progress("indexing", done, total);
-        }
-    };
+    let progress = cx.progress("indexing");
     let mut survey = Survey::open(cx.catalog, effort, &progress);
     let answer = act(&mut survey);
     if effort != Effort::Routes {

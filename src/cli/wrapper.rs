@@ -1,4 +1,5 @@
-//! The calls that the `module` and `ml` functions make: `rmod __module SHELL FLAGS ARGUMENTS…`.
+//! Who is calling: a person, a tool that takes rmod for Lmod, or the `module` and `ml` functions, which call
+//! `rmod __module SHELL FLAGS ARGUMENTS…`.
 //!
 //! The functions evaluate all that they are given, so they need not know the commands. For one that does
 //! not change the shell they are given a command line, and it runs with the terminal or pipe as its own.
@@ -6,21 +7,29 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Subcommand, ValueEnum};
 
 use super::args::{Change, Cli, Options};
 use super::console::Console;
-use super::{USAGE, legacy};
+use super::{USAGE, legacy, lmod};
 use crate::config::{folders, switch};
+use crate::container::commands;
 use crate::diagnostic::Result;
 use crate::env::Environment;
-use crate::shell::Shell;
+use crate::shell::{Difference, Shell};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
     Direct,
-    Function { shell: Shell, interactive: bool },
+    /// `$LMOD_CMD SHELL …`: stdout is code whatever the command, and all text goes to stderr.
+    Lmod(Option<Shell>),
+    Function {
+        shell: Shell,
+        interactive: bool,
+    },
 }
 
 impl Caller {
@@ -29,7 +38,7 @@ impl Caller {
         let word = |index: usize| arguments.get(index).and_then(|word| word.to_str());
         let shell = word(2).and_then(|name| Shell::from_str(name, false).ok());
         let (Some(function @ ("__module" | "__ml")), Some(shell), Some(flags)) = (word(1), shell, word(3)) else {
-            return (Caller::Direct, legacy::translate(arguments));
+            return Caller::identify_program(arguments);
         };
         // `$-` in the Bourne shells, and `$?prompt` in tcsh.
         let interactive = if shell == Shell::Tcsh { flags == "1" } else { flags.contains('i') };
@@ -39,10 +48,34 @@ impl Caller {
         (Caller::Function { shell, interactive }, if is_ml { expand_ml(arguments) } else { arguments })
     }
 
+    fn identify_program(mut arguments: Vec<OsString>) -> (Caller, Vec<OsString>) {
+        let is_named = |name: &str| arguments.first().is_some_and(|program| Path::new(program).ends_with(name));
+        let first = arguments.get(1).and_then(|word| word.to_str()).unwrap_or_default();
+        let shell = Shell::from_str(if first == "shell" { "sh" } else { first }, false).ok();
+        let caller = match shell {
+            _ if first == commands::SCRIPT_FLAG => {
+                let own = arguments.get(2).and_then(|script| commands::arguments(script.as_ref()));
+                own.into_iter().for_each(|own| drop(arguments.splice(1..3, own)));
+                Caller::Direct
+            }
+            _ if is_named("spider") => {
+                arguments.insert(1, "__spider".into());
+                Caller::Direct
+            }
+            Some(_) => {
+                arguments.remove(1);
+                Caller::Lmod(shell)
+            }
+            None if is_named("lmod") && first.starts_with('-') => Caller::Lmod(None),
+            None => Caller::Direct,
+        };
+        (caller, legacy::translate(arguments))
+    }
+
     pub fn shell(self, options: &Options) -> Shell {
         match self {
-            Caller::Direct => options.shell.unwrap_or(Shell::Sh),
-            Caller::Function { shell, .. } => shell,
+            Caller::Direct | Caller::Lmod(None) => options.shell.unwrap_or(Shell::Sh),
+            Caller::Function { shell, .. } | Caller::Lmod(Some(shell)) => shell,
         }
     }
 
@@ -57,9 +90,16 @@ impl Caller {
         Ok(true)
     }
 
+    /// For a command with no code of its own: EasyBuild takes an empty stdout for a failure.
+    pub fn succeed(self, console: &Console) {
+        if let Caller::Lmod(Some(shell)) = self {
+            let _ = shell.render(&Difference::default()).and_then(|code| console.code(&code));
+        }
+    }
+
     /// `eval` sees only what is printed. The functions see the status, but for tcsh's.
     pub fn fail(self, shell: Shell, status: u8, console: &Console) {
-        if self == Caller::Direct && !console.stdout_is_terminal() || shell == Shell::Tcsh {
+        if !matches!(self, Caller::Function { .. }) && !console.stdout_is_terminal() || shell == Shell::Tcsh {
             // There is nowhere left to report a failure to write.
             let _ = console.code(&shell.failure(status));
         }
@@ -126,8 +166,12 @@ pub fn usage(error: &clap::Error, arguments: &[OsString], caller: Caller, consol
     let is_other = |command: &clap::Command| !Change::has_subcommand(command.get_name());
     let evaluated =
         caller != Caller::Direct || word.is_some_and(|word| !cli.find_subcommand(word).is_some_and(is_other));
-    console.usage(&error.render(), evaluated || error.use_stderr());
+    match error.kind() {
+        ErrorKind::DisplayVersion if caller != Caller::Direct => console.say(&lmod::version()),
+        _ => console.usage(&error.render(), evaluated || error.use_stderr()),
+    }
     if !error.use_stderr() {
+        caller.succeed(console);
         return 0;
     }
     if evaluated {

@@ -12,6 +12,9 @@ use crate::env::Environment;
 /// Starts the name of a file that is still being written.
 pub const UNFINISHED: &str = ".#rmod";
 
+/// The links to rmod by which other tools call it as Lmod.
+pub const LINK_NAMES: [&str; 2] = ["lmod", "spider"];
+
 fn xdg(env: &Environment, variable: &str, under_home: &str) -> Option<PathBuf> {
     let base = env.path(variable).map(Path::to_owned).or_else(|| Some(env.path("HOME")?.join(under_home)));
     Some(base?.join("rmod"))
@@ -39,6 +42,9 @@ pub fn data(env: &Environment) -> io::Result<PathBuf> {
 /// upgrade, and its target may not.
 pub fn own_path() -> Result<PathBuf> {
     let started = Path::new(std::ffi::OsStr::from_bytes(rustix::param::linux_execfn().to_bytes()));
+    let is_link = LINK_NAMES.iter().any(|name| started.ends_with(name));
+    let target = is_link.then(|| fs::read_link(started).ok()).flatten();
+    let started = target.as_deref().unwrap_or(started);
     let real = std::env::current_exe();
     let is_this =
         |path: &Path| real.as_ref().map_or(true, |real| path.canonicalize().is_ok_and(|found| found == *real));
@@ -48,12 +54,31 @@ pub fn own_path() -> Result<PathBuf> {
     real.map_err(|error| Diagnostic::fault(format!("cannot find rmod's own path: {error}")))
 }
 
+/// A file in `share/rmod` beside the binary's folder.
+pub fn packaged(name: &str) -> Option<PathBuf> {
+    let found = |exe: PathBuf| Some(exe.parent()?.parent()?.join("share/rmod").join(name)).filter(|path| path.exists());
+    // By the path that outlives an upgrade, if that leads to it too.
+    found(std::env::current_exe().ok()?).map(|real| own_path().ok().and_then(found).unwrap_or(real))
+}
+
+/// Fills a folder that does not exist yet, so that nobody sees it half made.
+pub fn make_once(folder: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    let make = || {
+        let parent = folder.parent().unwrap_or(folder);
+        fs::create_dir_all(parent)?;
+        let new = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(parent)?;
+        fill(new.path())?;
+        fs::rename(new.path(), folder)
+    };
+    // Another job may have been quicker.
+    if folder.is_dir() { Ok(()) } else { make().or_else(|error| folder.is_dir().then_some(()).ok_or(error)) }
+}
+
 /// Finds or writes a file or folder whose path will travel in a job's environment, and so must outlive
 /// caches and upgrades. A packaged copy beside the binary is used as it is; else `install` is given the
 /// path in the user's data folder, and failing that in a private temporary one.
 pub fn shared_file(env: &Environment, name: &str, install: impl Fn(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
-    let packaged = std::env::current_exe().ok().and_then(|exe| Some(exe.parent()?.parent()?.join("share/rmod")));
-    if let Some(path) = packaged.map(|folder| folder.join(name)).filter(|path| path.exists()) {
+    if let Some(path) = packaged(name) {
         return Ok(path);
     }
     let install_in = |folder: PathBuf| install(&folder.join(name)).map(|()| folder.join(name));

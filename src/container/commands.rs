@@ -2,9 +2,10 @@
 //!
 //! The folder is named for what it holds and never changes, so a queued job finds what it was given.
 
-use std::fs::{self, File};
+use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,16 @@ use crate::shell::ShellCode;
 
 const PARENT: &str = "container-commands";
 
+pub const SCRIPT_FLAG: &str = "__script";
+const END_OF_SCRIPT: &[u8] = b" \"$@\"\n";
+
+/// The arguments for rmod that one of the scripts holds.
+pub fn arguments(script: &Path) -> Option<Vec<OsString>> {
+    let text = crate::modulefile::read_source(script).ok()?;
+    let line = text.splitn(2, |byte| *byte == b'\n').nth(1)?.strip_suffix(END_OF_SCRIPT)?;
+    Some(ShellCode::words(line).into_iter().skip(2).map(OsString::from_vec).collect())
+}
+
 /// Whether an entry of PATH is one of these folders.
 pub fn is_folder(entry: &[u8]) -> bool {
     Value::from(entry).as_path().parent().is_some_and(|parent| parent.ends_with(PARENT))
@@ -27,11 +38,7 @@ pub fn install(env: &Environment, module: &ModuleId, container: &Container) -> R
     let start = start_of_script(&folders::own_path()?, container);
     let identity = [start.as_bytes(), container.commands.join("\0").as_bytes()].join(&0);
     let name = format!("{PARENT}/{}", crate::digest::file_name(module.full(), &identity));
-    let install = |folder: &Path| match folder.is_dir() {
-        true => Ok(()),
-        // Another job may have been quicker.
-        false => write(folder, &start, &container.commands).or_else(|error| folder.is_dir().then_some(()).ok_or(error)),
-    };
+    let install = |folder: &Path| folders::make_once(folder, |new| write(new, &start, &container.commands));
     folders::shared_file(env, &name, install).map_err(|error| {
         Diagnostic::fault(format!("cannot write the commands of {module}: {error}"))
             .hint("set XDG_DATA_HOME to a folder that your jobs can reach".to_owned())
@@ -41,8 +48,13 @@ pub fn install(env: &Environment, module: &ModuleId, container: &Container) -> R
 /// Queued jobs hold these scripts, so the options that they use are as fixed as the state's format.
 fn start_of_script(rmod: &Path, container: &Container) -> ShellCode {
     let mut code = ShellCode::default();
-    code.append(b"#!/bin/sh\n");
-    [b"exec", rmod.as_os_str().as_bytes(), b"container", b"exec"].into_iter().for_each(|word| code.word(word));
+    // rmod reads the script itself, which saves starting a shell, unless the kernel could not take its path.
+    let rmod = rmod.as_os_str().as_bytes();
+    match rmod.len() < 100 && !rmod.iter().any(u8::is_ascii_whitespace) {
+        true => code.append(&[b"#!", rmod, b" ", SCRIPT_FLAG.as_bytes(), b"\n"].concat()),
+        false => code.append(b"#!/bin/sh\n"),
+    }
+    [b"exec", rmod, b"container", b"exec"].into_iter().for_each(|word| code.word(word));
     match container.gpu {
         ContainerGpu::Auto => {}
         ContainerGpu::Vendor(Gpu::Nvidia) => code.word(b"--nv"),
@@ -59,19 +71,15 @@ fn start_of_script(rmod: &Path, container: &Container) -> ShellCode {
 }
 
 fn write(folder: &Path, start: &ShellCode, commands: &[String]) -> io::Result<()> {
-    let parent = folder.parent().unwrap_or(folder);
-    fs::create_dir_all(parent)?;
-    let new = tempfile::Builder::new().prefix(folders::UNFINISHED).tempdir_in(parent)?;
     for command in commands {
         let name =
             Path::new(command).file_name().ok_or_else(|| io::Error::other(format!("{command:?} is no command")))?;
         let mut script = start.clone();
         script.word(command.as_bytes());
-        script.append(b" \"$@\"\n");
+        script.append(END_OF_SCRIPT);
         // Private: a value may have come from the user's environment.
-        let mut file =
-            File::options().write(true).create(true).truncate(true).mode(0o700).open(new.path().join(name))?;
+        let mut file = File::options().write(true).create(true).truncate(true).mode(0o700).open(folder.join(name))?;
         file.write_all(script.as_bytes())?;
     }
-    fs::rename(new.path(), folder)
+    Ok(())
 }

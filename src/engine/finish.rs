@@ -62,7 +62,7 @@ impl Session<'_> {
             .filter(|module| !module.automatic || module.sticky || self.is_wanted(module))
             .collect();
         let mut notices = Vec::new();
-        for notice in take(&mut self.notices).into_iter().chain(self.summary().map(Notice::Note)) {
+        for notice in take(&mut self.notices).into_iter().chain(self.summary().map(Notice::Upheaval)) {
             if matches!(notice, Notice::Said(_)) || !notices.contains(&notice) {
                 notices.push(notice);
             }

@@ -67,7 +67,9 @@ impl Host for Session<'_> {
             let reads = &mut self.frame().module.reads;
             reads.extend(setter.filter(|setter| !reads.contains(setter)));
         }
-        self.ledger.variable(name)
+        let value = self.ledger.variable(name);
+        self.frame().unset_variable = value.is_none().then(|| name.to_owned());
+        value
     }
 
     fn environment(&self) -> Environment {

@@ -162,6 +162,9 @@ impl Session<'_> {
                 }
                 (_, Ok(())) => return Ok(frame.module),
                 (_, Err(mut error)) => {
+                    if error.cause == Cause::Fault && error.chain.is_empty() {
+                        error.unset_variable = frame.unset_variable;
+                    }
                     // To whoever asked for this module, one of its own that is missing is a refusal.
                     error.cause = if error.cause == Cause::Missing { Cause::Refused } else { error.cause };
                     return Err(error);

@@ -88,11 +88,22 @@ struct Frame {
     rival: Option<ModuleId>,
     /// At unload: the requirements that the file has come to.
     reached: Vec<Requirement>,
+    /// The last variable that the file read, if that is not set.
+    unset_variable: Option<String>,
 }
 
 impl Frame {
     fn new(mode: Mode, module: Loaded) -> Self {
-        Frame { mode, module, manifest: None, named: false, wants: None, rival: None, reached: Vec::new() }
+        Frame {
+            mode,
+            module,
+            manifest: None,
+            named: false,
+            wants: None,
+            rival: None,
+            reached: Vec::new(),
+            unset_variable: None,
+        }
     }
 }
 
@@ -112,6 +123,8 @@ struct Replacement {
 pub enum Notice {
     /// From rmod, on what it did.
     Note(String),
+    /// A note on modules that the command has replaced, moved or put aside unasked.
+    Upheaval(String),
     Warning(Diagnostic),
     /// Warnings too: that a script has lost a module that it needs, and that this node lacks a GPU.
     Loss(Diagnostic),

@@ -60,7 +60,7 @@ impl Session<'_> {
         }
         let (first, root) = (&requirement.any_of[0], &self.frames[0].module);
         let refusal = Diagnostic::refused(format!("{requirement} must be loaded first"))
-            .hint(format!("module load {first} {}", root.asked));
+            .load_first(&format!("{first} {}", root.asked));
         self.object(refusal).map(|()| ModuleId::from_full(first.path()))
     }
 

@@ -1,26 +1,16 @@
-//! Reads and evaluates modulefiles for the index, on as many threads as are worth starting.
+//! Reads and evaluates modulefiles for the index.
 
 use std::path::PathBuf;
-use std::rc::Rc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
 
 use bstr::ByteSlice;
 
+use super::Effort;
 use super::record::{Blob, Details, File, Routing, digest};
-use super::{Effort, Progress};
 use crate::catalog::{Catalog, Recorder};
-use crate::config::Settings;
-use crate::env::{Environment, Kind, Op};
-use crate::lang::{CommandMemo, is_modulefile};
+use crate::env::{Kind, Op};
+use crate::lang::is_modulefile;
 use crate::modulefile::{Directive, Mode, ModuleFile};
 use crate::name::ModuleId;
-
-/// A login node has many cores and many users.
-const THREAD_LIMIT: usize = 8;
-const FILES_PER_THREAD: usize = 64;
-/// Handing files over one by one would cost a switch of threads for each.
-const FILES_PER_TURN: usize = 32;
 
 /// A file with none of these words opens no tree, unless the site's code does so for it.
 const ROUTING_WORDS: [&str; 6] = ["MODULEPATH", "modulepath", "module use", "haveDynamicMPATH", "inherit", "loadfile"];
@@ -52,65 +42,7 @@ pub struct Job {
     pub is_forced: bool,
 }
 
-/// Gives the files in the order of the jobs.
-pub fn examine(
-    catalog: &Catalog,
-    env: &Environment,
-    jobs: &[Job],
-    effort: Effort,
-    memo: &Arc<CommandMemo>,
-    progress: Progress,
-) -> Vec<File<'static>> {
-    if jobs.is_empty() {
-        return Vec::new();
-    }
-    let variables: Vec<_> =
-        env.iter().map(|(name, value)| (name.into(), value.as_path().as_os_str().to_owned())).collect();
-    let (next, invocation) = (AtomicUsize::new(0), catalog.languages.invocation);
-    let threads = thread_count(jobs.len(), FILES_PER_THREAD);
-    let (sender, results) = mpsc::channel();
-    // Interpreters cannot be shared, so each worker has a catalog of its own.
-    let work = |sender: mpsc::Sender<_>| {
-        let env: Rc<Environment> = Rc::new(variables.iter().cloned().collect());
-        let Ok(settings) = Settings::read(&env) else { return };
-        let mut catalog = Catalog::new(env, settings, invocation);
-        catalog.languages.run_commands_once(memo.clone());
-        loop {
-            let first = next.fetch_add(FILES_PER_TURN, Ordering::Relaxed);
-            let turn = jobs.iter().enumerate().skip(first).take(FILES_PER_TURN);
-            let files: Vec<_> = turn.map(|(index, job)| (index, examine_one(&catalog, job, effort))).collect();
-            if files.is_empty() || sender.send(files).is_err() {
-                return;
-            }
-        }
-    };
-    let mut files: Vec<_> = jobs.iter().map(|job| job.file.clone()).collect();
-    std::thread::scope(|scope| {
-        let start = |_: &usize| {
-            let sender = sender.clone();
-            std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || work(sender)).is_ok()
-        };
-        // A user who may start no more threads is only slower.
-        if (0..threads).filter(start).count() == 0 {
-            work(sender.clone());
-        }
-        drop(sender);
-        for (done, (index, file)) in results.into_iter().flatten().enumerate() {
-            files[index] = file;
-            progress(done + 1, jobs.len());
-        }
-    });
-    files
-}
-
-pub fn thread_count(items: usize, per_thread: usize) -> usize {
-    match items.div_ceil(per_thread).min(THREAD_LIMIT) {
-        0 | 1 => 1,
-        wanted => std::thread::available_parallelism().map_or(1, usize::from).min(wanted),
-    }
-}
-
-fn examine_one(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
+pub fn examine(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
     let source = ModuleFile::new(ModuleId::split_at(&job.file.full, job.name_len), job.path.clone());
     let text = source.source().unwrap_or_default();
     let mut file = job.file.clone();

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::catalog::{Catalog, Tree};
+use crate::catalog::{Catalog, Progress, Tree};
 use crate::config::folders::UNFINISHED;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
@@ -39,9 +39,6 @@ pub enum Effort {
     Routes,
     Everything,
 }
-
-/// Told how many files are done, of how many.
-pub type Progress<'a> = &'a dyn Fn(usize, usize);
 
 pub struct Survey<'a> {
     catalog: &'a Catalog,
@@ -131,7 +128,9 @@ impl<'a> Survey<'a> {
             Job { path: shelf.tree.root.join(Tree::under_root(&file.full, file.extension)), name_len, file, is_forced }
         };
         let jobs: Vec<_> = needed.iter().map(job).collect();
-        let files = examine::examine(self.catalog, &shelf.env, &jobs, self.effort, &self.memo, self.progress);
+        let effort = self.effort;
+        let examine = |catalog: &Catalog, job: &Job| examine::examine(catalog, job, effort);
+        let files = self.catalog.for_each_file((&shelf.env, &self.memo), &jobs, self.progress, examine);
         needed.iter().zip(files).for_each(|(&(slot, _), file)| self.shelves[index].replace(slot, file));
     }
 

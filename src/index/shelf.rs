@@ -13,9 +13,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use foldhash::HashMap;
 use rustix::fs::{AtFlags, Mode, OFlags, Stat};
 
-use super::examine::thread_count;
 use super::record::{Details, File, Folder, Folders, Reads, Stamp, digest};
 use super::store::{self, Label, Listing, Stored};
+use crate::catalog::thread_count;
 use crate::catalog::{Catalog, Contents, Tree};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;

@@ -1,5 +1,7 @@
 //! Job scripts, read with a real shell parser and followed without running any command of theirs.
 
+mod commands;
+mod conditions;
 mod csh;
 mod header;
 mod walk;
@@ -77,6 +79,8 @@ pub struct World {
     pub doubt: Doubt,
     /// No module from outside the script is left.
     pub is_purged: bool,
+    /// Arrays count from 1, as in zsh and csh.
+    counts_from_one: bool,
 }
 
 impl World {

@@ -1,37 +1,35 @@
 //! Follows every way through a script that its conditions leave open, and hands each module command to a player.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use tree_sitter::{Node, Parser, Tree};
 
+use super::conditions::holds;
 use super::words::{Words, children, field, unknown};
-use super::{Call, Doubt, Player, Script, UNKNOWN, World, csh};
+use super::{Doubt, Header, Player, Script, UNKNOWN, World, csh};
 use crate::diagnostic::Place;
 
 /// Ways that are followed at once; nodes that are visited in all; and nesting, of syntax, functions and files.
 const WAYS_LIMIT: usize = 16;
 const WORK_LIMIT: usize = 20_000;
-const DEPTH_LIMIT: usize = 200;
-const PROGRAMS: [&str; 3] = ["module", "ml", "rmod"];
-/// Commands that run their arguments, which may be rmod.
-const LAUNCHERS: [&str; 9] = ["srun", "mpirun", "mpiexec", "env", "exec", "nohup", "timeout", "nice", "xargs"];
+pub(super) const DEPTH_LIMIT: usize = 200;
+pub(super) const PROGRAMS: [&str; 3] = ["module", "ml", "rmod"];
 
 /// A script and its syntax. They are kept for as long as the process, since functions outlive their files.
-struct Source {
-    script: Script,
-    tree: Tree,
+pub(super) struct Source {
+    pub script: Script,
+    pub tree: Tree,
 }
 
 /// The ways on from a command: after its success, and after its failure.
 #[derive(Default)]
-struct Ways {
+pub(super) struct Ways {
     good: Vec<World>,
     bad: Vec<World>,
 }
 
 impl Ways {
-    fn of(worlds: Vec<World>, success: Option<bool>) -> Self {
+    pub fn of(worlds: Vec<World>, success: Option<bool>) -> Self {
         let [good, bad] = [true, false].map(|is| if success == Some(!is) { Vec::new() } else { worlds.clone() });
         Ways { good, bad }
     }
@@ -40,13 +38,13 @@ impl Ways {
         Ways { good: joined(self.good, other.good), bad: joined(self.bad, other.bad) }
     }
 
-    fn all(self) -> Vec<World> {
+    pub fn all(self) -> Vec<World> {
         joined(self.good, self.bad)
     }
 }
 
 /// Past the limit, a way is folded into the last, which forgets whatever the two disagree on.
-fn joined(mut worlds: Vec<World>, more: Vec<World>) -> Vec<World> {
+pub(super) fn joined(mut worlds: Vec<World>, more: Vec<World>) -> Vec<World> {
     for world in more {
         if worlds.contains(&world) {
         } else if let Some(last) = worlds.get_mut(WAYS_LIMIT - 1) {
@@ -65,49 +63,52 @@ fn joined(mut worlds: Vec<World>, more: Vec<World>) -> Vec<World> {
 }
 
 #[derive(Clone, Copy)]
-struct Scope {
-    source: &'static Source,
-    is_tested: bool,
-    is_piped: bool,
-    depth: usize,
+pub(super) struct Scope {
+    pub source: &'static Source,
+    pub is_tested: bool,
+    pub is_piped: bool,
+    pub depth: usize,
 }
 
 impl Scope {
-    fn text(self, node: Node) -> &'static str {
+    pub fn text(self, node: Node) -> &'static str {
         &self.source.script.text[node.byte_range()]
     }
 
-    fn words(self, nodes: &[Node], world: &World) -> Vec<String> {
+    pub fn words(self, nodes: &[Node], world: &World) -> Vec<String> {
         Words::of(nodes, &self.source.script.text, world)
     }
 
-    fn whole(self, node: Option<Node>, world: &World) -> String {
+    pub fn whole(self, node: Option<Node>, world: &World) -> String {
         node.map(|node| Words::whole(node, &self.source.script.text, world)).unwrap_or_default()
     }
 
-    fn place(self, node: Node) -> Place {
+    pub fn place(self, node: Node) -> Place {
         Place::new(&self.source.script.path, node.start_position().row as u32 + 1)
     }
 
-    fn tested(self, is_tested: bool) -> Self {
+    pub fn tested(self, is_tested: bool) -> Self {
         Scope { is_tested, ..self }
     }
 }
 
-struct Walker<'a> {
-    player: &'a mut dyn Player,
-    is_csh: bool,
-    functions: HashMap<String, (&'static Source, Node<'static>)>,
+pub(super) struct Walker<'a> {
+    pub player: &'a mut dyn Player,
+    pub is_csh: bool,
+    pub functions: HashMap<String, (&'static Source, Node<'static>)>,
     /// The ways that have left the innermost function, and the innermost loop.
-    returned: Vec<World>,
-    broken: Vec<World>,
+    pub returned: Vec<World>,
+    pub broken: Vec<World>,
+    pub continued: Vec<World>,
+    /// The variables that the innermost function has made its own.
+    pub locals: Vec<String>,
     /// The lines of the main script on which a module command was played, or that only print text.
-    seen: HashSet<u32>,
-    main: &'static Source,
-    work: usize,
+    pub seen: HashSet<u32>,
+    pub main: &'static Source,
+    pub work: usize,
 }
 
-fn parse(mut script: Script, is_csh: bool) -> &'static Source {
+pub(super) fn parse(mut script: Script, is_csh: bool) -> &'static Source {
     if is_csh {
         script.text = csh::as_bourne(&script.text);
     }
@@ -117,10 +118,12 @@ fn parse(mut script: Script, is_csh: bool) -> &'static Source {
     Box::leak(Box::new(Source { script, tree }))
 }
 
-pub fn follow(script: Script, is_csh: bool, start: World, player: &mut dyn Player) {
+pub fn follow(script: Script, header: &Header, mut start: World, player: &mut dyn Player) {
+    let is_csh = header.is_csh();
+    start.counts_from_one = is_csh || header.shell.as_deref() == Some("zsh");
     let main = parse(script, is_csh);
-    let (functions, returned, broken, seen) = Default::default();
-    let mut walker = Walker { player, is_csh, functions, returned, broken, seen, main, work: 0 };
+    let (functions, returned, broken, continued, locals, seen) = Default::default();
+    let mut walker = Walker { player, is_csh, functions, returned, broken, continued, locals, seen, main, work: 0 };
     walker.walk(
         main.tree.root_node(),
         Scope { source: main, is_tested: false, is_piped: false, depth: 0 },
@@ -156,7 +159,7 @@ impl Walker<'_> {
         ways
     }
 
-    fn walk(&mut self, node: Node<'static>, mut scope: Scope, worlds: Vec<World>) -> Ways {
+    pub fn walk(&mut self, node: Node<'static>, mut scope: Scope, worlds: Vec<World>) -> Ways {
         (self.work, scope.depth) = (self.work + 1, scope.depth + 1);
         if worlds.is_empty() || self.work > WORK_LIMIT || scope.depth > DEPTH_LIMIT {
             return Ways::default();
@@ -196,11 +199,33 @@ impl Walker<'_> {
             let Ways { good, bad } = self.walk(left, scope, worlds);
             return Ways::of(bad, Some(false)).and(self.walk(right, scope, good));
         }
-        // `|| exit` is no way on.
-        let gives_up =
-            scope.text(right).split(|c: char| !c.is_alphabetic()).any(|word| ["exit", "die", "return"].contains(&word));
+        let gives_up = self.gives_up(right, scope);
         let Ways { good, bad } = self.walk(left, scope.tested(!gives_up), worlds);
         Ways::of(good, Some(true)).and(self.walk(right, scope, bad))
+    }
+
+    /// Whether this, taken after a failure, ends the script or the function, and so is no way on.
+    fn gives_up(&self, node: Node, scope: Scope) -> bool {
+        let inner = Scope { depth: scope.depth + 20, ..scope };
+        match node.kind() {
+            _ if inner.depth > DEPTH_LIMIT => false,
+            "command" => match node
+                .child_by_field_name("name")
+                .map(|name| scope.text(name))
+                .map(|name| (name, self.functions.get(name)))
+            {
+                Some((_, Some((source, body)))) => {
+                    self.gives_up(*body, Scope { source, ..inner })
+                        && !source.script.text[body.byte_range()].contains("return")
+                }
+                Some((name, None)) => ["exit", "return", "die", "abort", "fail", "fatal"].contains(&name),
+                None => false,
+            },
+            "compound_statement" | "else_clause" | "redirected_statement" => {
+                children(node).into_iter().any(|part| self.gives_up(part, inner))
+            }
+            _ => false,
+        }
     }
 
     fn branches(&mut self, node: Node<'static>, scope: Scope, mut worlds: Vec<World>) -> Ways {
@@ -213,8 +238,14 @@ impl Walker<'_> {
                 .map(|token| token.start_byte());
             let parts = children(clause).into_iter().filter(|part| !is_clause(part));
             let (condition, body): (Vec<_>, Vec<_>) = parts.partition(|part| Some(part.start_byte()) < then);
-            let gives_up = condition.first().is_some_and(|first| first.kind() == "negated_command")
-                && body.iter().any(|part| scope.text(*part).starts_with("exit"));
+            let gives_up = match condition.first().map(Node::kind) {
+                Some("negated_command") => body.iter().any(|part| self.gives_up(*part, scope)),
+                _ => clause
+                    .next_named_sibling()
+                    .filter(|_| clause != node)
+                    .or_else(|| children(clause).into_iter().find(is_clause))
+                    .is_some_and(|next| self.gives_up(next, scope)),
+            };
             let Ways { good, bad } = self.sequence(&condition, scope.tested(!gives_up), worlds);
             (ways, worlds) = (ways.and(self.sequence(&body, scope.tested(false), good)), bad);
         }
@@ -235,6 +266,9 @@ impl Walker<'_> {
             "declaration_command" => {
                 let exports = scope.text(node).starts_with("export") || scope.text(node).contains(" -x ");
                 for part in children(node) {
+                    if scope.text(node).starts_with("local") {
+                        self.locals.push(scope.text(part).split(['=', '+']).next().unwrap_or_default().to_owned());
+                    }
                     match part.kind() {
                         "variable_assignment" => assign(part, scope, &mut world, exports),
                         "variable_name" if exports => {
@@ -282,133 +316,11 @@ impl Walker<'_> {
             for world in &mut worlds {
                 variable.inspect(|name| world.assign(name, Some(vec![value.clone()]), false));
             }
+            let outer = std::mem::take(&mut self.continued);
             worlds = self.sequence(&field(node, "body"), scope.tested(false), worlds).all();
+            worlds = joined(worlds, std::mem::replace(&mut self.continued, outer));
         }
         Ways::of(joined(worlds, std::mem::replace(&mut self.broken, outer)), None)
-    }
-
-    fn command(&mut self, node: Node<'static>, scope: Scope, mut world: World) -> Ways {
-        let arguments = field(node, "argument");
-        let words = scope.words(&[field(node, "name"), arguments.clone()].concat(), &world);
-        let words =
-            &words[words.iter().take_while(|word| ["time", "command", "builtin"].contains(&word.as_str())).count()..];
-        let Some(name) = words.first().map(|first| first.rsplit('/').next().unwrap_or(first)) else {
-            return Ways::of(vec![world], None);
-        };
-        let mut success = None;
-        match name {
-            _ if PROGRAMS.contains(&name) => success = self.play(node, words, scope, &mut world, false),
-            _ if self.functions.contains_key(name) => {
-                let (source, body) = self.functions[name];
-                let callers = world.variables.get("@").cloned();
-                world.set_arguments(Some(&words[1..]));
-                let mut worlds = self.call(body, Scope { source, ..scope }, world);
-                worlds.iter_mut().for_each(|world| world.set_arguments(callers.as_deref()));
-                return Ways::of(worlds, None);
-            }
-            "eval" => match arguments.iter().find_map(|argument| substituted(*argument)) {
-                Some(inner) => {
-                    let words = scope.words(&[field(inner, "name"), field(inner, "argument")].concat(), &world);
-                    if words.first().is_some_and(|first| Path::new(first).ends_with("rmod")) {
-                        success = self.play(inner, &words, scope, &mut world, true);
-                    }
-                }
-                None => {
-                    let words: Vec<_> =
-                        words[1..].iter().flat_map(|word| word.split_whitespace()).map(String::from).collect();
-                    if words.first().is_some_and(|first| PROGRAMS.contains(&first.as_str())) {
-                        success = self.play(node, &words, scope, &mut world, false);
-                    }
-                }
-            },
-            "source" | "." if words.len() > 1 => return self.source(node, &words[1], scope, world),
-            "cd" | "pushd" | "popd" => {
-                let to =
-                    words.last().filter(|to| words.len() > 1 && !to.contains(UNKNOWN) && *to != "-").map(Path::new);
-                world.folder =
-                    to.and_then(
-                        |to| if to.is_absolute() { Some(to.into()) } else { Some(world.folder.as_ref()?.join(to)) },
-                    );
-            }
-            "read" | "getopts" => words[1..].iter().for_each(|name| world.assign(name, Some(unknown()), false)),
-            "shift" => world.set_arguments(None),
-            "exit" => return Ways::default(),
-            "return" | "break" => {
-                if name == "return" { &mut self.returned } else { &mut self.broken }.push(world);
-                return Ways::default();
-            }
-            "true" | ":" | "false" => success = Some(name != "false"),
-            "echo" | "printf" => self.see(node, scope),
-            _ => match words
-                .iter()
-                .position(|word| Path::new(word).ends_with("rmod"))
-                .filter(|_| LAUNCHERS.contains(&name))
-            {
-                Some(at) => success = self.play(node, &words[at..], scope, &mut world, false),
-                None => self.player.pass(words),
-            },
-        }
-        Ways::of(vec![world], success)
-    }
-
-    fn see(&mut self, node: Node, scope: Scope) {
-        if std::ptr::eq(scope.source, self.main) {
-            self.seen.extend((node.start_position().row..=node.end_position().row).map(|row| row as u32 + 1));
-        }
-    }
-
-    fn play(
-        &mut self,
-        node: Node,
-        words: &[String],
-        scope: Scope,
-        world: &mut World,
-        is_evaluated: bool,
-    ) -> Option<bool> {
-        self.see(node, scope);
-        let mut words = words.to_vec();
-        words[0] = words[0].rsplit('/').next().unwrap_or_default().to_owned();
-        let Scope { is_tested, is_piped, .. } = scope;
-        self.player.play(&Call { place: scope.place(node), words: &words, is_evaluated, is_tested, is_piped }, world)
-    }
-
-    fn call(&mut self, body: Node<'static>, scope: Scope, world: World) -> Vec<World> {
-        let outer = std::mem::take(&mut self.returned);
-        let worlds = self.walk(body, scope.tested(false), vec![world]).all();
-        joined(worlds, std::mem::replace(&mut self.returned, outer))
-    }
-
-    /// The system's own files set `module` up, as they have done for the shell that checks the script.
-    fn source(&mut self, node: Node, typed: &str, scope: Scope, mut world: World) -> Ways {
-        let is_set_up = typed.starts_with("/etc/")
-            || typed.contains("/init/")
-            || typed.ends_with("/activate")
-            || typed.ends_with("/conda.sh");
-        let path = Path::new(typed);
-        let path =
-            if path.is_absolute() { Some(path.to_owned()) } else { world.folder.as_ref().map(|here| here.join(path)) };
-        match path.filter(|_| !is_set_up).and_then(|path| Script::sourced(&path)) {
-            Some(script) => {
-                let source = parse(Script { path: typed.into(), ..script }, self.is_csh);
-                self.work += source.script.text.len() / 100;
-                return Ways::of(self.call(source.tree.root_node(), Scope { source, ..scope }, world), None);
-            }
-            None if is_set_up => {}
-            None => {
-                world.doubt = Doubt::Trees;
-                self.player.cannot_judge(scope.place(node), "the file that it sources cannot be read from here");
-            }
-        }
-        Ways::of(vec![world], None)
-    }
-}
-
-/// The command in `"$(…)"`.
-fn substituted(node: Node) -> Option<Node> {
-    match node.kind() {
-        "command" => Some(node),
-        "string" | "command_substitution" | "redirected_statement" | "list" => substituted(*children(node).first()?),
-        _ => None,
     }
 }
 
@@ -427,17 +339,4 @@ fn assign(node: Node, scope: Scope, world: &mut World, exports: bool) {
         items = if is_array { items } else { vec![items.concat()] };
     }
     world.assign(name, Some(items), exports);
-}
-
-/// A comparison of known text, in `[ ]` or `[[ ]]`.
-fn holds(test: Node, scope: Scope, world: &World) -> Option<bool> {
-    let operator = scope.text(test.child_by_field_name("operator")?);
-    let operands = children(test).into_iter().filter(|part| part.kind() != "test_operator");
-    let operands: Vec<_> = operands.map(|part| scope.whole(Some(part), world)).collect();
-    match (operator, &operands[..]) {
-        _ if operands.concat().contains(['*', '?', '[', UNKNOWN]) => None,
-        ("=" | "==" | "!=", [left, right]) => Some((left == right) == (operator != "!=")),
-        ("-z" | "-n", [text]) => Some(text.is_empty() == (operator == "-z")),
-        _ => None,
-    }
 }

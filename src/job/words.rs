@@ -143,6 +143,13 @@ impl<'a> Words<'a> {
                     at = part.map_or(at, |part| part.end_byte());
                 }
             }
+            // `$name[1]`, which zsh and csh read as a subscript.
+            "concatenation"
+                if self.world.counts_from_one
+                    && children(node).iter().any(|part| self.source[part.byte_range()].starts_with('[')) =>
+            {
+                self.put(&UNKNOWN.to_string())
+            }
             "concatenation" | "command_name" => children(node).into_iter().for_each(|part| self.add(part, is_quoted)),
             "simple_expansion" | "expansion" => {
                 for (index, item) in self.expansion(node, text.trim_start()).iter().enumerate() {
@@ -180,7 +187,7 @@ impl<'a> Words<'a> {
             (Some(items), Some(index), _) => index
                 .parse()
                 .ok()
-                .and_then(|index: usize| items.get(index))
+                .and_then(|index: usize| items.get(index.checked_sub(self.world.counts_from_one.into())?))
                 .map_or_else(unknown, |item| vec![item.clone()]),
             (Some(items), _, Some('-' | '=')) if !items.concat().is_empty() || !rest.starts_with(':') => items,
             (_, _, Some('-' | '=')) if !children(node).is_empty() => vec![default()],

@@ -23,6 +23,7 @@ pub use lua::{CALLED_HOOKS, LmodEntry, SitePackage};
 pub use script::CommandMemo;
 use script::Script;
 use script::rules::RuleBook;
+pub use yaml::json_schema;
 
 /// The endings of modulefiles' names. Side by side, the earlier wins.
 pub const EXTENSIONS: [&str; 4] = [".yaml", ".yml", ".lua", ""];
@@ -129,6 +130,12 @@ impl Languages {
             Language::Tcl => tcl::rules(script, &mut book),
         };
         (book.rules, outcome)
+    }
+
+    /// What a shell script changes. `line` is the script and its arguments, as the shell would read them.
+    pub fn source(&self, shell: &str, line: &[u8], host: &mut dyn Host) -> Result<()> {
+        let nothing = ModuleFile::new(crate::name::ModuleId::from_full(shell), Default::default());
+        Script::new(self, &nothing, host).source(shell, line, None)
     }
 
     /// Ends the helper process, if one was started.

@@ -106,9 +106,11 @@ impl Lock {
         }
     }
 
-    /// Whether a file is a lock, even a damaged one, and so may be written over.
+    /// Whether a file is a lock of this format, even a damaged one, and so may be written over.
     pub fn is_one(text: &str) -> bool {
-        text.trim().is_empty() || text.contains("`rmod lock`") || text.contains("\nchecksum:")
+        let mut lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.starts_with('#'));
+        text.trim().is_empty()
+            || lines.next() == Some("format: 1") && lines.next().is_none_or(|line| line.starts_with("dialect"))
     }
 
     pub fn modulepath(&self) -> Option<Value> {

@@ -45,6 +45,10 @@ pub trait Host {
 
     fn environment(&self) -> Environment;
 
+    fn is_folder(&self, path: &Value) -> bool {
+        path.as_path().is_dir()
+    }
+
     /// The file's changes are in the environment already, and it is run only to learn what they were.
     fn is_reconstructing(&self) -> bool {
         false

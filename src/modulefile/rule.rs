@@ -70,3 +70,13 @@ pub struct Audience {
     pub before: Option<String>,
     pub after: Option<String>,
 }
+
+impl Audience {
+    pub fn date(text: &str) -> Result<String, String> {
+        let shape: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+        match ["0000-00-00", "0000-00-00T00:00"].contains(&shape.as_str()) {
+            true => Ok(text.to_owned()),
+            false => Err(format!("`{text}` is not a date: write YYYY-MM-DD or YYYY-MM-DDTHH:MM")),
+        }
+    }
+}

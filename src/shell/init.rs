@@ -4,13 +4,20 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::{Shell, ShellCode};
+use crate::env::Value;
 
 /// The body of tcsh's `module`. An alias that sources a file is the one kind that takes pipes,
 /// redirections and `&&` as a function would.
 pub const TCSH_BODY: &str = include_str!("../../shells/module.tcsh");
 
-/// `tcsh_body` is where [`TCSH_BODY`] was written, if it could be, and `bash_env` where [`for_bash_env`] was.
-pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>, bash_env: Option<&Path>) -> Option<ShellCode> {
+/// `tcsh_body` is where [`TCSH_BODY`] was written, if it could be, and `bash_env` is for a user who has no BASH_ENV.
+pub fn code(
+    shell: Shell,
+    rmod: &Path,
+    tcsh_body: Option<&Path>,
+    bash_env: Option<&Path>,
+    exports: &[(&str, Value)],
+) -> Option<ShellCode> {
     let template = match shell {
         Shell::Bash => include_str!("../../shells/init.bash"),
         Shell::Zsh => include_str!("../../shells/init.zsh"),
@@ -18,7 +25,7 @@ pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>, bash_env: Optio
         Shell::Sh => include_str!("../../shells/init.sh"),
         Shell::Fish => include_str!("../../shells/init.fish"),
         Shell::Tcsh => include_str!("../../shells/init.tcsh"),
-        Shell::Python | Shell::Json => return None,
+        _ => return None,
     };
     let set_bash_env = match shell {
         _ if bash_env.is_none() => "",
@@ -27,11 +34,20 @@ pub fn code(shell: Shell, rmod: &Path, tcsh_body: Option<&Path>, bash_env: Optio
         _ => "[ -n \"${BASH_ENV-}\" ] || export BASH_ENV=@BASH_ENV@;\n",
     };
     let whole = [template, set_bash_env, completion_template(shell).unwrap_or_default()].concat();
-    Some(fill(shell, &whole, &[("@RMOD@", Some(rmod)), ("@BODY@", tcsh_body), ("@BASH_ENV@", bash_env)]))
-}
-
-pub fn for_bash_env(rmod: &Path) -> ShellCode {
-    fill(Shell::Bash, include_str!("../../shells/job.bash"), &[("@RMOD@", Some(rmod))])
+    let mut code = ShellCode::default();
+    for (name, value) in exports {
+        code.put(&match shell {
+            Shell::Fish => ["set -gx ", name, " "],
+            Shell::Tcsh => ["setenv ", name, " "],
+            _ => ["export ", name, "="],
+        });
+        shell.syntax().quote(&mut code, value);
+        code.put(&[";\n"]);
+    }
+    code.append(
+        fill(shell, &whole, &[("@RMOD@", Some(rmod)), ("@BODY@", tcsh_body), ("@BASH_ENV@", bash_env)]).as_bytes(),
+    );
+    Some(code)
 }
 
 /// The part of [`code`] that sets up tab completion.

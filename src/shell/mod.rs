@@ -1,14 +1,17 @@
 //! A difference between two environments, as text that one shell will evaluate.
 
+mod cmake;
 mod fish;
 pub mod init;
 mod json;
+mod perl;
 mod posix;
 mod python;
+mod r;
 mod tcsh;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{Change, Kind};
+use crate::env::{Change, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Shell {
@@ -22,6 +25,10 @@ pub enum Shell {
     Tcsh,
     Python,
     Json,
+    Perl,
+    #[value(alias = "R")]
+    R,
+    Cmake,
 }
 
 /// Text that a shell runs. A value gets into it only by being quoted.
@@ -31,6 +38,18 @@ pub struct ShellCode(Vec<u8>);
 impl ShellCode {
     fn put(&mut self, parts: &[&str]) {
         parts.iter().for_each(|part| self.0.extend_from_slice(part.as_bytes()));
+    }
+
+    /// In double quotes, with all but plain ASCII, and the `special` bytes, written as `\xNN`.
+    fn put_escaped(&mut self, value: &[u8], special: &[u8]) {
+        self.put(&["\""]);
+        for byte in value {
+            match (b' '..=b'~').contains(byte) && !b"\\\"".contains(byte) && !special.contains(byte) {
+                true => self.0.push(*byte),
+                false => self.put(&[&format!("\\x{byte:02x}")]),
+            }
+        }
+        self.put(&["\""]);
     }
 
     /// Adds what a modulefile has given as code.
@@ -50,6 +69,21 @@ impl ShellCode {
         }
     }
 
+    /// The words of a line that [`Self::word`] wrote.
+    pub fn words(line: &[u8]) -> Vec<Vec<u8>> {
+        let (mut words, mut is_quoted, mut bytes) = (vec![Vec::new()], false, line.iter().copied());
+        while let Some(byte) = bytes.next() {
+            let last = words.len() - 1;
+            match byte {
+                b'\'' => is_quoted = !is_quoted,
+                b' ' if !is_quoted => words.push(Vec::new()),
+                b'\\' if !is_quoted => words[last].extend(bytes.next()),
+                _ => words[last].push(byte),
+            }
+        }
+        words
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
@@ -62,6 +96,14 @@ pub struct Difference {
     /// Modules' own code, to run before and after the changes.
     pub before: ShellCode,
     pub after: ShellCode,
+}
+
+impl Difference {
+    /// All that a language other than a shell takes. Modules' own code is nearly always for a shell, whoever is asking.
+    fn variables(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
+        let variables = self.changes.iter().filter(|change| change.key.kind() == Kind::Variable);
+        variables.map(|change| (change.key.name(), change.value.as_ref()))
+    }
 }
 
 trait Syntax {
@@ -97,6 +139,9 @@ impl Shell {
             Shell::Tcsh => &tcsh::Tcsh,
             Shell::Python => &python::Python,
             Shell::Json => &json::Json,
+            Shell::Perl => &perl::Perl,
+            Shell::R => &r::R,
+            Shell::Cmake => &cmake::CMake,
         }
     }
 
@@ -110,6 +155,9 @@ impl Shell {
             Shell::Tcsh => "tcsh",
             Shell::Python => "python",
             Shell::Json => "json",
+            Shell::Perl => "perl",
+            Shell::R => "r",
+            Shell::Cmake => "cmake",
         }
     }
 

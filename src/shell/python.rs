@@ -1,7 +1,6 @@
 //! Code for Python 3's `exec`, ending in the `_mlstatus` that callers of Lmod read.
 
 use super::{Difference, ShellCode, Syntax};
-use crate::env::{Change, Kind};
 
 pub struct Python;
 
@@ -13,16 +12,15 @@ impl Syntax for Python {
         }
     }
 
-    /// Modules' own code is left out: nearly all of it is for a shell, whoever is asking.
-    fn render(&self, out: &mut ShellCode, Difference { changes, .. }: &Difference) {
+    fn render(&self, out: &mut ShellCode, difference: &Difference) {
         out.put(&["import os\n"]);
-        for Change { key, value } in changes.iter().filter(|change| change.key.kind() == Kind::Variable) {
+        for (name, value) in difference.variables() {
             match value {
                 Some(value) => {
-                    out.put(&["os.environ['", key.name(), "'] = "]);
+                    out.put(&["os.environ['", name, "'] = "]);
                     self.quote(out, value);
                 }
-                None => out.put(&["os.environ.pop('", key.name(), "', None)"]),
+                None => out.put(&["os.environ.pop('", name, "', None)"]),
             }
             out.put(&["\n"]);
         }

@@ -16,6 +16,7 @@ const MODULES: &[(&str, &str)] = &[
     (".modulerc.yaml", "forbid: {banned: Licence.}\ndeprecate: {aged: Move on.}"),
     ("trainer/1.yaml", "needs: {gpu: nvidia}"),
     ("CUDA/12.lua", ""),
+    ("job/1.lua", "setenv('WORK', '/scratch/' .. os.getenv('SLURM_JOB_ID'))"),
     ("boxed/1.yaml", "container: {image: /images/gone.sif}"),
     ("remote/1.yaml", "container: {image: 'docker://debian'}"),
     ("scratch/1.yaml", "env: {set: {WORK: '${env:SCRATCHDIR}'}}"),
@@ -157,6 +158,28 @@ fn what_only_the_job_knows_is_not_judged() {
 }
 
 #[test]
+fn the_scripts_own_logic_is_respected() {
+    check(
+        r#"
+        #!/bin/bash
+        module load one/1                          #= advice
+        module load two/1                          #= error
+        module purge; source activate mine; stop() { echo "$1"; exit 1; }
+        module load gone/1 || stop "no module"     #= error
+        if module load gone/2; then :; else exit 1; fi  #= error
+        for v in 1 skip; do test $v = skip && continue; module load lib/$v; done
+        V=1; f() { local V=3; }; f; module load lib/$V
+        if [[ $V -gt 1 && -e x ]]; then V=4; fi; module load lib/$V
+        module load lib/1 2>/dev/null gone/3       #= error
+        module load job/1                          #= not judged
+        ./ml train.py; srun cp ~/bin/rmod /tmp
+        module save mine; module restore mine      #= not judged
+        "#,
+    );
+    check("#!/bin/zsh\neval \"$(rmod init zsh)\"; module purge; v=(1 7); module load lib/${v[1]}");
+}
+
+#[test]
 fn gpus_are_looked_for_in_each_schedulers_directives() {
     for asks in [
         "SBATCH --gres=gpu:a100:2",
@@ -178,7 +201,7 @@ fn other_shells_and_other_ways_of_saving() {
     check(
         r#"
         #!/bin/tcsh
-        module purge
+        module purge                #= advice
         set name = lib
         setenv V 3
         if ( -e x && ( $V > 2 ) ) then

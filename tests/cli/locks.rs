@@ -58,7 +58,7 @@ fn drift_is_named_and_nothing_changes() {
         $ export PREFIX=/other; drift
         error: the modules have drifted from rmod.lock
           lib/1: for LIB it gave "/opt/lib", and now gives "/other/lib"
-        $ rmod lock --check; echo $?; rmod run --force --lock rmod.lock -- printenv LIB; rmod run --lock rmod.lock --frozen -- printenv LIB
+        $ rmod lock --check --force; echo $?; rmod run --force --lock rmod.lock -- printenv LIB; rmod run --lock rmod.lock --frozen -- printenv LIB
         1
         /other/lib
         /opt/lib
@@ -83,10 +83,10 @@ fn a_damaged_or_newer_file_is_refused() {
         1
         $ { printf '\357\273\277'; sed 's/$/\r/' rmod.lock; echo '# mine'; } >x; rmod run --lock x -- printenv LOADEDMODULES
         lib/1
-        $ echo thesis >notes; fails rmod lock -o notes | head -1; fails rmod lock -o /proc/x | cut -d: -f1,2; cat notes
-        error: notes exists, and is not a lock
+        $ echo 'checksum: rmod lock' >notes; fails rmod lock -o notes | head -1; fails rmod lock -o /proc/x | cut -d: -f1,2; cat notes
+        error: notes exists, and is not a lock of this release's
         error: cannot write /proc/x
-        thesis
+        checksum: rmod lock
         $ cd .config/rmod/collections; sed 's/^format: 1/format: 2/' good.yaml >newer.yaml; sed s,lib/1,lib/9, good.yaml >lost.yaml; echo '[' >torn.yaml; cd
         $ for name in newer lost torn ../x; do fails module restore $name | grep -c '^error\|^status\|changed the shell'; done | uniq
         1

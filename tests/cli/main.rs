@@ -2,10 +2,13 @@
 
 #![allow(clippy::disallowed_methods)]
 
+mod admin;
+mod authoring;
 mod bad_input;
 mod check;
 mod completion;
 mod containers;
+mod docs;
 mod example_site;
 mod formats;
 mod hierarchy;
@@ -24,3 +27,4 @@ mod shells;
 mod solving;
 mod support;
 mod tcl;
+mod tools;

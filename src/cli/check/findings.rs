@@ -61,6 +61,11 @@ impl Findings {
                 finding.message.insert_str(0, "on some ways through the script, ");
             }
         }
+        let faults = self.all.iter().filter(|(finding, command)| finding.weight == Weight::Fault && command.is_some());
+        let faults: Vec<_> = faults.map(|(finding, command)| (finding.line, command.clone())).collect();
+        self.all.retain(|(finding, command)| {
+            finding.weight != Weight::Unjudged || !faults.contains(&(finding.line, command.clone()))
+        });
         let files: Vec<_> = self.all.iter().map(|(finding, _)| finding.file.clone()).collect();
         self.all.sort_by_cached_key(|(finding, _)| (files.iter().position(|file| *file == finding.file), finding.line));
         self.all.into_iter().map(|(finding, _)| finding).collect()

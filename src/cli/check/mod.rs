@@ -52,6 +52,14 @@ fn check(cx: &Context, path: &Path, findings: &mut Findings) -> Result<()> {
             "convert it with dos2unix",
         );
     }
+    let is_cut = |line: &str| {
+        line.trim_end().ends_with(" \\")
+            && !line.ends_with('\\')
+            && ["module ", "ml "].iter().any(|verb| line.trim_start().starts_with(verb))
+    };
+    for (_, line) in script.text.lines().zip(1..).filter(|(line, _)| is_cut(line)) {
+        say(Weight::Fault, line, "a blank follows the backslash, so the line does not go on", "remove the blank");
+    }
     if let Some(line) = header.late {
         say(Weight::Advice, line, "the scheduler reads no directive after the first command", "move it to the top");
     }
@@ -74,10 +82,10 @@ fn check(cx: &Context, path: &Path, findings: &mut Findings) -> Result<()> {
     let home = cx.catalog.env.path("HOME").filter(|_| header.scheduler == Some(Scheduler::Pbs));
     let folder = header.folder.as_deref().map(Path::new).or(home).unwrap_or(".".as_ref());
     let mut start = World::new(cx.catalog.env.clone(), std::path::absolute(folder).ok());
-    let mut checker = Checker::new(&header, findings);
+    let mut checker = Checker::new(&header, &start, findings);
     if header.starts_afresh {
         checker.start_afresh(&mut start)?;
     }
-    job::follow(script, header.is_csh(), start, &mut checker);
+    job::follow(script, &header, start, &mut checker);
     Ok(())
 }

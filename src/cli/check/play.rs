@@ -5,10 +5,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::findings::{Findings, Weight};
-use crate::cli::args::{Act, Change, Cli, Command, Options, Tell, requests};
+use crate::cli::act::Act;
+use crate::cli::args::{Change, Cli, Command, Options, Tell, requests};
 use crate::cli::console::Console;
 use crate::cli::wrapper::Caller;
-use crate::cli::{Context, change, container};
+use crate::cli::{Context, change, container, lock};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::engine::{Notice, Outcome};
 use crate::job::{Call, Doubt, Header, Player, Scheduler, UNKNOWN, World};
@@ -25,6 +26,8 @@ pub struct Checker<'a> {
     findings: &'a mut Findings,
     /// The words of the script's other commands so far.
     mentioned: Vec<String>,
+    /// The files of the modules that the submitting shell has.
+    inherited: String,
     /// Advice that is given once a script.
     given: Vec<&'static str>,
 }
@@ -44,10 +47,8 @@ impl Player for Checker<'_> {
         if matches!(command, Command::Init { .. }) {
             self.given.push("module");
         }
-        let shell = self.header.shell.as_deref().filter(|shell| ["sh", "dash"].contains(shell));
-        if function.is_some() && shell.is_some() && !self.header.is_login && self.is_new("module") {
-            let fix = "start the script with #!/bin/bash, or write eval \"$(rmod load …)\"";
-            self.advise(call, "only bash inherits `module`, and /bin/sh may be another shell".into(), fix);
+        if function.is_some() && self.is_new("module") {
+            self.check_module_is_defined(call, world);
         }
         let is_known = !call.words.concat().contains(UNKNOWN);
         match command {
@@ -72,6 +73,14 @@ impl Player for Checker<'_> {
                 self.container(call, world, options, &command);
                 None
             }
+            Command::Tell(Tell::Save { name }) => {
+                self.mentioned.push(name.unwrap_or("default".into()));
+                None
+            }
+            Command::Act(Act::Lock { output, file, check: false, .. }) => {
+                self.mentioned.push(output.or(file).unwrap_or(lock::DEFAULT_FILE.into()).display().to_string());
+                None
+            }
             Command::Tell(query @ (Tell::IsLoaded { .. } | Tell::IsAvail { .. }))
                 if is_known && world.doubt == Doubt::None =>
             {
@@ -87,12 +96,16 @@ impl Player for Checker<'_> {
 
     fn pass(&mut self, words: &[String]) {
         self.mentioned.extend(words.iter().cloned());
+        if matches!(words, [verb, file, ..] if ["source", "."].contains(&&**verb) && !file.contains("activate")) {
+            self.given.push("module");
+        }
     }
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(header: &'a Header, findings: &'a mut Findings) -> Self {
-        Checker { header, findings, mentioned: Vec::new(), given: Vec::new() }
+    pub fn new(header: &'a Header, start: &World, findings: &'a mut Findings) -> Self {
+        let inherited = start.env.text("_LMFILES_").unwrap_or_default().to_owned();
+        Checker { header, findings, inherited, mentioned: Vec::new(), given: Vec::new() }
     }
 
     pub fn start_afresh(&self, world: &mut World) -> Result<()> {
@@ -135,8 +148,7 @@ impl<'a> Checker<'a> {
     }
 
     fn fail(&mut self, call: &Call, world: &mut World, mut error: Diagnostic) -> Option<bool> {
-        // A hint that loads something says that another module would have helped.
-        let wants_another = error.hint.as_ref().is_some_and(|hint| hint.starts_with("module load"));
+        let wants_another = error.wants_another;
         let is_in_doubt = match world.doubt {
             Doubt::None => false,
             Doubt::Modules => wants_another,
@@ -167,6 +179,11 @@ impl<'a> Checker<'a> {
             Change::Load { .. } => false,
             Change::Use { folders, .. } | Change::Unuse { folders } => folders.iter().any(|folder| is_adrift(folder)),
             Change::Restore { lock: Some(lock), .. } => is_adrift(lock) || self.is_made_earlier(lock),
+            Change::Restore { name, .. }
+                if self.mentioned.iter().any(|word| word == name.as_deref().unwrap_or("default")) =>
+            {
+                true
+            }
             _ => is_unknown(&call.words.concat()),
         });
         if is_blind {
@@ -230,21 +247,23 @@ impl<'a> Checker<'a> {
                 self.advise(call, message, &format!("write {}", module.id));
             }
         }
+        let (is_load, mut losses) = (matches!(change, Change::Load { .. }), Vec::new());
         for notice in &outcome.notices {
-            let place = call.place.clone();
             match notice {
-                Notice::Loss(loss) if matches!(change, Change::Load { .. }) && world.is_purged => {
-                    let fix = "load versions that were built together, or `module purge` between them".to_owned();
-                    self.findings.add(Weight::Fault, place, loss.clone().hint(fix));
-                }
+                Notice::Loss(loss) if is_load && !self.is_inherited(loss, world) => losses.push(loss),
                 Notice::Loss(warning) | Notice::Warning(warning) => {
-                    self.findings.add(Weight::Advice, place, warning.clone())
+                    self.findings.add(Weight::Advice, call.place.clone(), warning.clone())
                 }
-                Notice::Note(text) if matches!(change, Change::Load { .. }) && text.starts_with(['r', 'i']) => {
-                    self.advise(call, text.clone(), "if that is meant, say so with `module swap`");
+                Notice::Upheaval(text) if is_load && losses.is_empty() => {
+                    self.advise(call, text.clone(), "if that is meant, say so with `module swap`")
                 }
                 _ => {}
             }
+        }
+        if let [first, rest @ ..] = &losses[..] {
+            let more = (!rest.is_empty()).then(|| format!("and {} more requirements are broken so", rest.len()));
+            let fix = "load versions that were built together, or `module purge` between them".to_owned();
+            self.findings.add(Weight::Fault, call.place.clone(), (*first).clone().chain(more).hint(fix));
         }
         let mut for_gpu = None;
         for (module, fact) in &outcome.facts {
@@ -265,6 +284,32 @@ impl<'a> Checker<'a> {
         if let Some(module) = for_gpu.or_else(|| new.find(|id| GPU_NAMES.contains(&id.name().to_lowercase().as_str())))
         {
             self.ask_for_gpu(call, module.full());
+        }
+    }
+
+    /// Whether the module that has lost something is the submitting shell's, which may have others on the day.
+    fn is_inherited(&self, loss: &Diagnostic, world: &World) -> bool {
+        let is_holder = |file: &str| loss.place.as_ref().is_some_and(|place| place.file == Path::new(file));
+        !world.is_purged && self.inherited.split(':').any(is_holder)
+    }
+
+    fn check_module_is_defined(&mut self, call: &Call, world: &World) {
+        let shell = self.header.shell.as_deref().unwrap_or("bash");
+        let start_up: &[&str] = match shell {
+            "zsh" => &[".zshenv", "/etc/zshenv", "/etc/zsh/zshenv"],
+            "csh" | "tcsh" => {
+                &[".tcshrc", ".cshrc", "/etc/csh.cshrc", "/etc/csh/cshrc.d/rmod.csh", "/etc/profile.d/rmod.csh"]
+            }
+            _ => &[],
+        };
+        let text =
+            |file: &&str| std::fs::read_to_string(world.env.path("HOME").unwrap_or("/".as_ref()).join(file)).ok();
+        if shell != "bash"
+            && !self.header.is_login
+            && !start_up.iter().filter_map(text).any(|text| text.contains("rmod"))
+        {
+            let fix = format!("start the script with #!/bin/bash, or set `module` up in it with `rmod init {shell}`");
+            self.advise(call, format!("only bash inherits `module`, and the script is for {shell}"), &fix);
         }
     }
 

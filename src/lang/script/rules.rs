@@ -71,12 +71,8 @@ impl<'a> RuleBook<'a> {
     }
 
     pub fn judge_subject(&mut self, subject: Subject, verdict: Verdict, audience: Audience) -> Result<()> {
-        let is_date = |date: &str| {
-            let shape: String = date.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
-            ["0000-00-00", "0000-00-00T00:00"].contains(&shape.as_str())
-        };
-        if let Some(date) = audience.before.iter().chain(&audience.after).find(|date| !is_date(date)) {
-            return Err(Diagnostic::fault(format!("`{date}` is not a date: write YYYY-MM-DD or YYYY-MM-DDTHH:MM")));
+        for date in audience.before.iter().chain(&audience.after) {
+            Audience::date(date).map_err(Diagnostic::fault)?;
         }
         self.rules.push(Rule::Judge { subject, verdict, audience: Box::new(audience) });
         Ok(())

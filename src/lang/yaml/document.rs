@@ -4,17 +4,12 @@ use std::rc::Rc;
 
 use super::node::{self, Node, Pair};
 use super::template::Template;
-use super::{Fault, Parsed};
+use super::{Fault, Parsed, schema};
 use crate::diagnostic::Result;
 use crate::env::{Key, Kind, Value};
 use crate::machine::Gpu;
 use crate::modulefile::{ContainerGpu, Manifest, ModuleFile, Needs, Requirement};
 
-#[rustfmt::skip]
-const KEYS: [&str; 16] = [
-    "description", "homepage", "help", "keywords", "root", "depends", "conflicts", "family", "provides",
-    "modulepath", "sticky", "message", "needs", "env", "aliases", "container",
-];
 const YES_OR_NO: [(&str, bool); 6] =
     [("true", true), ("false", false), ("yes", true), ("no", false), ("on", true), ("off", false)];
 
@@ -61,7 +56,9 @@ impl Document {
 
     fn from_node(root: &Node) -> Parsed<Self> {
         let (mut document, mut manifest) = (Document::default(), Manifest::default());
-        for Pair { key, value, .. } in root.fields("a modulefile", &KEYS)?.filter(|pair| !pair.value.is_empty()) {
+        for Pair { key, value, .. } in
+            root.fields("a modulefile", keys(schema::MODULEFILE))?.filter(|pair| !pair.value.is_empty())
+        {
             match &**key {
                 "description" => document.description = value.optional_text(key)?,
                 "homepage" => document.homepage = value.optional_text(key)?,
@@ -89,17 +86,16 @@ impl Document {
 impl Env {
     fn from_node(node: &Node) -> Parsed<Self> {
         let mut env = Env::default();
-        let sections = ["unset", "set", "remove", "prepend", "append", "separators"];
-        for Pair { key, value, .. } in node.fields("`env`", &sections)? {
+        for Pair { key, value, .. } in node.fields("`env`", keys(schema::ENV))? {
             match &**key {
                 "unset" => {
                     let name = |item: &Node| Ok((checked(Kind::Variable, item.text(key)?, item.line)?, item.line));
                     env.unset = value.items().iter().map(name).collect::<Parsed<_>>()?;
                 }
-                "set" => env.set = keyed(value, key, Kind::Variable, Template::read)?,
+                "set" => env.set = keyed(value, key, Kind::Variable, Template::read_entry)?,
                 "remove" => env.remove = keyed(value, key, Kind::Variable, templates)?,
-                "prepend" => env.prepend = keyed(value, key, Kind::Variable, templates)?,
-                "append" => env.append = keyed(value, key, Kind::Variable, templates)?,
+                "prepend" => env.prepend = keyed(value, key, Kind::Variable, entries)?,
+                "append" => env.append = keyed(value, key, Kind::Variable, entries)?,
                 _ => env.separators = keyed(value, key, Kind::Variable, separator)?,
             }
         }
@@ -122,7 +118,7 @@ impl Container {
             ("none", ContainerGpu::None),
         ];
         let (mut image, mut commands, mut gpu, mut binds, mut env) = Default::default();
-        let fields = node.fields("`container`", &["image", "commands", "gpu", "bind", "env"])?;
+        let fields = node.fields("`container`", keys(schema::CONTAINER))?;
         for Pair { key, value, .. } in fields.filter(|pair| !pair.value.is_empty()) {
             match &**key {
                 "image" => image = Some(Template::read(value, key)?),
@@ -140,9 +136,13 @@ impl Container {
     }
 }
 
+fn keys(fields: &'static [schema::Field]) -> impl Iterator<Item = &'static str> + Clone {
+    fields.iter().map(|(key, ..)| *key)
+}
+
 fn needs(node: &Node) -> Parsed<Needs> {
     let mut needs = Needs::default();
-    for Pair { key, value, .. } in node.fields("`needs`", &["group", "gpu", "hint"])? {
+    for Pair { key, value, .. } in node.fields("`needs`", keys(schema::NEEDS))? {
         match &**key {
             _ if value.is_empty() => {}
             "group" => needs.group = value.optional_text(key)?,
@@ -188,6 +188,10 @@ fn separator(node: &Node, what: &str) -> Parsed<Value> {
 
 fn templates(node: &Node, what: &str) -> Parsed<Vec<Template>> {
     node.items().iter().map(|item| Template::read(item, what)).collect()
+}
+
+fn entries(node: &Node, what: &str) -> Parsed<Vec<Template>> {
+    node.items().iter().map(|item| Template::read_entry(item, what)).collect()
 }
 
 /// A section whose keys are the names of variables or aliases.

@@ -88,7 +88,9 @@ impl Document {
         for template in templates {
             let before = joined.len();
             template.expand(scope, &mut joined)?;
-            if joined.len() > before {
+            if !template.counts(&joined[before..], scope) {
+                joined.truncate(before);
+            } else if joined.len() > before {
                 joined.extend_from_slice(&separator);
             }
         }
@@ -103,6 +105,9 @@ fn perform(scope: &mut Scope, line: u32, directive: Directive) -> Parsed<()> {
 fn set_all(scope: &mut Scope, pairs: &[(Key, Template)]) -> Parsed<()> {
     pairs.iter().try_for_each(|(key, template)| {
         let value = template.value(scope)?;
+        if !template.counts(&value, scope) {
+            return Ok(());
+        }
         perform(scope, template.line, Directive::Edit(key.clone(), Op::Set(value)))
     })
 }

@@ -4,6 +4,7 @@ mod document;
 mod evaluate;
 mod node;
 mod rules;
+mod schema;
 mod template;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use std::path::Path;
 use crate::diagnostic::Diagnostic;
 pub use document::Document;
 pub use rules::rules;
+pub use schema::json_schema;
 
 /// A fault on a line of a file that the caller will name.
 struct Fault {

@@ -212,11 +212,16 @@ impl<'a> Node<'a> {
     }
 
     /// The pairs of a section with fixed keys, less the `x-*` ones.
-    pub fn fields(&self, what: &str, keys: &[&str]) -> Parsed<impl Iterator<Item = &Pair<'a>> + use<'_, 'a>> {
+    pub fn fields(
+        &self,
+        what: &str,
+        keys: impl Iterator<Item = &'static str> + Clone,
+    ) -> Parsed<impl Iterator<Item = &Pair<'a>>> {
         let pairs = self.pairs(what)?.iter().filter(|pair| !pair.key.starts_with("x-"));
-        match pairs.clone().find(|pair| !keys.contains(&&*pair.key)) {
+        match pairs.clone().find(|pair| keys.clone().all(|key| key != pair.key)) {
             Some(Pair { key, line, .. }) => {
-                Err(Fault::new(*line, format!("unknown key `{key}` in {what}")).expected(key, keys))
+                Err(Fault::new(*line, format!("unknown key `{key}` in {what}"))
+                    .expected(key, &keys.collect::<Vec<_>>()))
             }
             None => Ok(pairs),
         }

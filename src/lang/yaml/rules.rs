@@ -5,7 +5,7 @@ use std::path::Path;
 use super::node::{self, Node, Pair};
 use super::{Fault, Parsed};
 use crate::diagnostic::Result;
-use crate::modulefile::{Hiding, Rule, Verdict};
+use crate::modulefile::{Audience, Hiding, Rule, Subject, Verdict};
 use crate::name::Request;
 
 /// `folder` is the name whose folder holds the file, or empty for a tree's root. A fault in one key
@@ -14,7 +14,8 @@ pub fn rules(path: &Path, source: &[u8], folder: &str, rules: &mut Vec<Rule>) ->
     const WHAT: &str = "`.modulerc.yaml`";
     let read_all = |root: Node| {
         let outcomes: Vec<_> = root.pairs(WHAT)?.iter().map(|pair| read(pair, folder, rules)).collect();
-        root.fields(WHAT, &["default", "aliases", "hide", "forbid", "deprecate"]).and(outcomes.into_iter().collect())
+        root.fields(WHAT, ["default", "aliases", "hide", "forbid", "deprecate"].into_iter())
+            .and(outcomes.into_iter().collect())
     };
     node::parse(source).and_then(read_all).map_err(|fault| fault.in_file(path))
 }
@@ -28,8 +29,16 @@ fn read(Pair { key, value, .. }: &Pair, folder: &str, rules: &mut Vec<Rule>) -> 
         }
         "hide" => {
             for item in value.items() {
-                let modules = request(&within(folder, &item.request_text(key)?), item.line)?;
-                rules.push(Rule::for_everyone(modules, Verdict::Hide(Hiding::Plain)));
+                let hide = |_| Verdict::Hide(Hiding::Plain);
+                match item.pairs(key) {
+                    Ok(pairs) if pairs.iter().any(|pair| !pair.value.is_empty()) => {
+                        pairs.iter().try_for_each(|pair| judged(pair, folder, hide).map(|rule| rules.push(rule)))?;
+                    }
+                    _ => {
+                        let modules = request(&within(folder, &item.request_text(key)?), item.line)?;
+                        rules.push(Rule::for_everyone(modules, Verdict::Hide(Hiding::Plain)));
+                    }
+                }
             }
         }
         "aliases" => {
@@ -40,13 +49,35 @@ fn read(Pair { key, value, .. }: &Pair, folder: &str, rules: &mut Vec<Rule>) -> 
         "forbid" | "deprecate" => {
             let verdict = if key == "forbid" { Verdict::Forbid } else { Verdict::Deprecate };
             for pair in value.pairs(key)? {
-                let reason = pair.value.optional_text(&pair.key)?.unwrap_or_default();
-                rules.push(Rule::for_everyone(request(&within(folder, &pair.key), pair.line)?, verdict(reason)));
+                rules.push(judged(pair, folder, verdict)?);
             }
         }
         _ => {}
     }
     Ok(())
+}
+
+/// `SPEC: reason`, or `SPEC:` with a section that also says for whom and when.
+fn judged(pair: &Pair, folder: &str, verdict: impl Fn(String) -> Verdict) -> Parsed<Rule> {
+    let (mut audience, mut reason) = (Audience::default(), pair.value.optional_text(&pair.key));
+    if let Ok(false) = pair.value.pairs(&pair.key).map(<[Pair]>::is_empty) {
+        reason = Ok(None);
+        let keys = ["reason", "after", "before", "groups", "users", "except_groups", "except_users"];
+        for Pair { key, value, line } in pair.value.fields("a rule", keys.into_iter())? {
+            let date = || Audience::date(value.text(key)?).map(Some).map_err(|why| Fault::new(*line, why));
+            match &**key {
+                "reason" => reason = value.optional_text(key),
+                "after" => audience.after = date()?,
+                "before" => audience.before = date()?,
+                "groups" => audience.groups = value.texts(key)?,
+                "users" => audience.users = value.texts(key)?,
+                "except_groups" => audience.not_groups = value.texts(key)?,
+                _ => audience.not_users = value.texts(key)?,
+            }
+        }
+    }
+    let subject = Subject::Modules(request(&within(folder, &pair.key), pair.line)?);
+    Ok(Rule::Judge { subject, verdict: verdict(reason?.unwrap_or_default()), audience: Box::new(audience) })
 }
 
 fn default(node: &Node, folder: &str) -> Parsed<Rule> {

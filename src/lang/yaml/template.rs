@@ -2,7 +2,7 @@
 
 use std::os::unix::ffi::OsStrExt;
 
-use super::node::Node;
+use super::node::{Node, Shape};
 use super::{Fault, Parsed};
 use crate::env::{Key, Kind, Value};
 use crate::modulefile::{Host, Mode, ModuleFile};
@@ -12,6 +12,8 @@ const NESTING_LIMIT: usize = 16;
 pub struct Template {
     pub line: u32,
     parts: Vec<Part>,
+    /// It counts only where its value is a folder.
+    if_folder: bool,
 }
 
 enum Part {
@@ -33,7 +35,21 @@ pub struct Scope<'a> {
 impl Template {
     pub fn read(node: &Node, what: &str) -> Parsed<Self> {
         let mut text = node.text(what)?;
-        Ok(Template { line: node.line, parts: parse(&mut text, 0, node.line)? })
+        Ok(Template { line: node.line, parts: parse(&mut text, 0, node.line)?, if_folder: false })
+    }
+
+    /// A variable's value or entry, which may be written `if_folder: PATH`.
+    pub fn read_entry(node: &Node, what: &str) -> Parsed<Self> {
+        match &node.shape {
+            Shape::Map(pairs) if pairs.len() == 1 && pairs[0].key == "if_folder" => {
+                Ok(Template { if_folder: true, ..Template::read(&pairs[0].value, "if_folder")? })
+            }
+            _ => Template::read(node, what),
+        }
+    }
+
+    pub fn counts(&self, value: &[u8], scope: &Scope) -> bool {
+        !self.if_folder || scope.host.is_folder(&value.into())
     }
 
     pub fn expand(&self, scope: &mut Scope, out: &mut Vec<u8>) -> Parsed<()> {
@@ -118,9 +134,7 @@ fn expand(parts: &[Part], scope: &mut Scope, out: &mut Vec<u8>, line: u32) -> Pa
                 _ if scope.host.mode() != Mode::Load => out.extend(format!("${{env:{name}}}").bytes()),
                 _ => {
                     let hint = format!("set it first, or give a default: ${{env:{name}:-default}}");
-                    let mut fault = Fault::new(line, format!("the variable {name} is not set")).hint(hint);
-                    fault.error.unset_variable = Some(name.to_string());
-                    return Err(fault);
+                    return Err(Fault::new(line, format!("the variable {name} is not set")).hint(hint));
                 }
             },
         }

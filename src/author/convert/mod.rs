@@ -1,0 +1,211 @@
+//! A tree of Lua and Tcl modulefiles as one of YAML, with a copy of whatever YAML cannot express.
+
+mod file;
+mod idioms;
+mod probe;
+mod purity;
+
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::catalog::{Catalog, Progress, Tree, normal};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lang::is_modulefile;
+use crate::modulefile::{ModuleFile, Rule};
+use crate::name::ModuleId;
+
+pub enum Fate {
+    Converted(String),
+    /// A modulefile that stays as it is, and why.
+    Kept(String),
+    /// Any other file, which a script may include; or a folder.
+    Copied,
+    /// The markers of a folder's default, as one file of rules.
+    Default(String),
+}
+
+pub struct Item {
+    pub source: PathBuf,
+    /// Under the output folder.
+    pub target: PathBuf,
+    pub fate: Fate,
+}
+
+/// Reads everything, and writes nothing.
+pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<Item>> {
+    let is_folder = fs::metadata(source).map_err(|error| Diagnostic::io("read", source, error))?.is_dir();
+    let source = normal(source);
+    let root = if is_folder { source.clone() } else { tree_above(catalog, &source) };
+    let tree = catalog.tree(&root);
+    let mut items = Vec::new();
+    match source.strip_prefix(&root) {
+        Ok(target) if !is_folder => {
+            items.push(Item { source: source.clone(), target: target.into(), fate: Fate::Copied })
+        }
+        _ => list(catalog, &tree, "", &mut items)?,
+    }
+    let mut modules = Vec::new();
+    let folder =
+        items[..usize::from(!is_folder)].first().and_then(|item| item.target.parent()?.to_str()).unwrap_or_default();
+    tree.files(catalog, folder, &mut modules);
+    let ids: foldhash::HashMap<_, _> = modules.iter().map(|file| (&file.path, &file.id)).collect();
+    let is_script = |item: &Item| !item.source.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+    let job = |(index, item): (usize, &Item)| {
+        ids.get(&item.source)
+            .filter(|_| is_script(item))
+            .map(|id| (index, item.source.clone(), id.to_string(), id.name().len()))
+    };
+    let jobs: Vec<_> = items.iter().enumerate().filter_map(job).collect();
+
+    // With no SitePackage.lua, whose functions could do anything unseen; and with `~` left to stand for any user's home.
+    let mut env = crate::env::Environment::clone(&catalog.env);
+    env.set("LMOD_PACKAGE_PATH", None);
+    env.set("HOME", Some(probe::mark("HOME")));
+    env.set("RMOD_DIALECT", Some(catalog.settings.dialect.name.into()));
+    let fates =
+        catalog.for_each_file((&env, &Default::default()), &jobs, progress, |catalog, (_, path, full, name_len)| {
+            let file = ModuleFile::new(ModuleId::split_at(full, *name_len), path.clone());
+            if is_modulefile(&file) {
+                file::as_yaml(catalog, &file).map_or_else(Fate::Kept, Fate::Converted)
+            } else {
+                Fate::Copied
+            }
+        });
+    for ((index, _, full, _), fate) in jobs.iter().zip(fates) {
+        if matches!(fate, Fate::Converted(_)) {
+            items[*index].target = format!("{full}.yaml").into();
+        }
+        items[*index].fate = fate;
+    }
+    match items.iter().any(|item| matches!(item.fate, Fate::Converted(_) | Fate::Kept(_))) {
+        true => Ok(items),
+        false => Err(Diagnostic::fault(format!("there is no Lua or Tcl modulefile in {}", source.display()))),
+    }
+}
+
+/// The tree on MODULEPATH that holds a file; or else the one in which it would be NAME/VERSION, or NAME alone.
+fn tree_above(catalog: &Catalog, file: &Path) -> PathBuf {
+    let known = catalog.trees().iter().map(|tree| tree.root.clone()).filter(|root| file.starts_with(root)).max();
+    let is_version =
+        file.file_name().is_some_and(|name| name.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit));
+    known.unwrap_or_else(|| file.ancestors().nth(1 + usize::from(is_version)).unwrap_or(file).to_owned())
+}
+
+fn list(catalog: &Catalog, tree: &Rc<Tree>, folder: &str, items: &mut Vec<Item>) -> Result<()> {
+    let path = tree.root.join(folder);
+    let names = fs::read_dir(&path)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>());
+    let mut names = names.map_err(|error| Diagnostic::io("list", &path, error))?;
+    names.sort();
+    let subfolders = tree.contents(catalog, folder).map(|contents| contents.folders.clone()).unwrap_or_default();
+    let default = plain_default(catalog, tree, folder);
+    for name in names.iter().filter(|name| *name != ".git") {
+        let (source, target) = (path.join(name), Path::new(folder).join(name));
+        let is_link = source.is_symlink() && source.file_stem().is_some_and(|stem| stem == "default");
+        let is_marker = is_link || [".version", ".modulerc", ".modulerc.lua"].iter().any(|marker| name == marker);
+        match &default {
+            Some(_)
+                if is_marker
+                    && items.last().is_some_and(|last| last.target == target.with_file_name(".modulerc.yaml")) => {}
+            Some(text) if is_marker => {
+                items.retain(|item| item.target != target.with_file_name(".modulerc.yaml"));
+                items.push(Item {
+                    source,
+                    target: target.with_file_name(".modulerc.yaml"),
+                    fate: Fate::Default(text.clone()),
+                })
+            }
+            _ => {
+                let goes_on = source.is_dir()
+                    && (!source.is_symlink() || subfolders.iter().any(|listed| name == listed.as_str()));
+                items.push(Item { source, target: target.clone(), fate: Fate::Copied });
+                if let (true, Some(below)) = (goes_on, target.to_str()) {
+                    list(catalog, tree, below, items)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The folder's `.modulerc.yaml`, if its markers do nothing but always name one version that exists.
+fn plain_default(catalog: &Catalog, tree: &Rc<Tree>, folder: &str) -> Option<String> {
+    let (target, rules) = (tree.default_of(catalog, folder)?, tree.rules(catalog, folder));
+    let is_plain = rules.files.iter().all(|file| {
+        let text = fs::read_to_string(&file.path).unwrap_or_default();
+        let reading = purity::read(&text, file.path.extension().is_some_and(|ending| ending == "lua"));
+        reading.is_ok_and(|reading| !reading.has_logic && !text.contains("env"))
+            && !file.path.ends_with(".modulerc.yaml")
+            && file.rules.iter().all(|rule| matches!(rule, Rule::Default { folder: own, .. } if own == folder))
+    });
+    let version = crate::name::below(&target, folder)?;
+    let exists = tree.probe(catalog, &target).is_some() || tree.root.join(&target).is_dir();
+    (is_plain && exists && rules.check().is_ok()).then(|| format!("default: {}\n", serde_json::json!(version)))
+}
+
+/// Refuses before it writes anything if a file is in the way. The output may be the source's own tree.
+pub fn write(items: &[Item], output: &Path) -> Result<()> {
+    let is_itself = |item: &Item| {
+        let identity = |path: &Path| path.symlink_metadata().ok().map(|found| (found.dev(), found.ino()));
+        identity(&item.source) == identity(&output.join(&item.target))
+    };
+    let is_folder = |index: usize| {
+        items.get(index + 1).is_some_and(|next| next.target.parent() == Some(&items[index].target))
+            || items[index].source.is_dir() && !items[index].source.is_symlink()
+    };
+    let pending: Vec<_> = items
+        .iter()
+        .enumerate()
+        .filter(|(index, item)| !(is_itself(item) || is_folder(*index) && output.join(&item.target).is_dir()))
+        .collect();
+    let taken: Vec<_> = pending
+        .iter()
+        .map(|(_, item)| output.join(&item.target))
+        .filter(|path| path.symlink_metadata().is_ok())
+        .collect();
+    if !taken.is_empty() {
+        let refusal = Diagnostic::refused("nothing is written, since these files exist")
+            .chain(taken.iter().map(|path| path.display().to_string()));
+        return Err(refusal.hint("choose an empty folder for --output".to_owned()));
+    }
+    for (index, item) in &pending {
+        let path = output.join(&item.target);
+        put(item, &path, is_folder(*index)).map_err(|error| Diagnostic::io("write", &path, error))?;
+    }
+    // Last, since a folder may be one that its owner cannot write to.
+    for (_, item) in pending.iter().rev().filter(|(index, _)| is_folder(*index)) {
+        let path = output.join(&item.target);
+        item.source
+            .metadata()
+            .and_then(|found| fs::set_permissions(&path, found.permissions()))
+            .map_err(|error| Diagnostic::io("set the mode of", &path, error))?;
+    }
+    Ok(())
+}
+
+/// With the source's mode and group: sites close the modules of licensed software.
+fn put(item: &Item, path: &Path, is_folder: bool) -> io::Result<()> {
+    fs::create_dir_all(if is_folder { path } else { path.parent().unwrap_or(path) })?;
+    let content = match &item.fate {
+        _ if is_folder => None,
+        Fate::Converted(text) | Fate::Default(text) => Some(text.clone().into_bytes()),
+        Fate::Copied if item.source.is_symlink() => {
+            let to = fs::read_link(&item.source)?;
+            let stays_inside = to.components().count() == 1 || to.is_absolute();
+            return symlink(if stays_inside { to } else { item.source.with_file_name(to) }, path);
+        }
+        _ if !item.source.is_file() => return Ok(()),
+        _ => Some(fs::read(&item.source)?),
+    };
+    let found = item.source.metadata()?;
+    if let Some(content) = content {
+        let mode = found.mode() & if matches!(item.fate, Fate::Default(_)) { 0o666 } else { 0o777 };
+        fs::File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(&content)?;
+    }
+    // Only a member of the group can give a file to it.
+    let _ = std::os::unix::fs::chown(path, None, Some(found.gid()));
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! A first modulefile for software that is installed under a prefix, set up by a script, or kept in an image.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::Draft;
+use super::draft::Container;
+use crate::catalog::{Catalog, Recorder, normal};
+use crate::container::build::Source;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::{End, Entries, Key, Kind, Op};
+use crate::modulefile::{Directive, Mode};
+use crate::name::VersionOrder;
+use crate::shell::ShellCode;
+
+const LIBRARIES: [&str; 2] = ["lib", "lib64"];
+
+fn utf8(path: &Path) -> Result<String> {
+    path.to_str()
+        .map(String::from)
+        .ok_or_else(|| Diagnostic::fault(format!("{} is not UTF-8, as YAML must be", path.display())))
+}
+
+fn inside(folder: &Path) -> Vec<PathBuf> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+pub fn add_prefix(draft: &mut Draft, typed: &Path) -> Result<()> {
+    std::fs::read_dir(typed).map_err(|error| Diagnostic::io("list", typed, error))?;
+    let has_dots = typed.components().any(|part| part == std::path::Component::ParentDir);
+    let root = typed.canonicalize().ok().filter(|_| has_dots).unwrap_or_else(|| normal(typed));
+    if utf8(&root)?.contains(':') {
+        return Err(Diagnostic::fault(format!("{} holds a colon, which no search path can", root.display())));
+    }
+    let under = |names: &[&str]| {
+        let mut folders: Vec<_> = names.iter().map(|name| root.join(name)).filter(|folder| folder.is_dir()).collect();
+        folders.dedup_by_key(|folder| folder.canonicalize().ok());
+        folders
+    };
+    let holding = |signs: &[&str]| {
+        let is_one = |file: &PathBuf| {
+            file.file_name()
+                .is_some_and(|name| name.to_string_lossy().split('.').skip(1).any(|part| signs.contains(&part)))
+        };
+        under(&LIBRARIES).into_iter().filter(|folder| inside(folder).iter().any(is_one)).collect::<Vec<_>>()
+    };
+    let is_program =
+        |file: &PathBuf| file.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0);
+    let mut programs = under(&["bin", "sbin"]);
+    programs.extend((programs.is_empty() && inside(&root).iter().any(is_program)).then(|| root.clone()));
+    let is_developed_against = !under(&["include", "lib/cmake", "lib64/cmake", "share/cmake"]).is_empty();
+    let found = [
+        ("PATH", programs),
+        ("LD_LIBRARY_PATH", holding(&["so"])),
+        ("LIBRARY_PATH", holding(&["so", "a"])),
+        ("CPATH", under(&["include"])),
+        ("MANPATH", under(&["share/man", "man"])),
+        ("PKG_CONFIG_PATH", under(&["lib/pkgconfig", "lib64/pkgconfig", "share/pkgconfig"])),
+        ("CMAKE_PREFIX_PATH", is_developed_against.then(|| root.clone()).into_iter().collect()),
+        // A Python of its own finds its packages by itself, and they would mislead any other.
+        ("PYTHONPATH", if root.join("bin/python3").exists() { Vec::new() } else { python_packages(under(&LIBRARIES)) }),
+    ];
+    if found.iter().all(|(_, folders)| folders.is_empty()) {
+        let hint = "name the folder that holds bin or lib".to_owned();
+        return Err(
+            Diagnostic::fault(format!("{} has no programs, libraries, headers or manuals", root.display())).hint(hint)
+        );
+    }
+    for (variable, folders) in found.iter().filter(|(_, folders)| !folders.is_empty()) {
+        let joined = folders.iter().map(|folder| utf8(folder)).collect::<Result<Vec<_>>>()?.join(":");
+        draft
+            .edit(&Key::own(variable), &Op::add(Entries::colon_separated(joined), End::Front))
+            .map_err(Diagnostic::fault)?;
+    }
+    draft.root = Some(utf8(&root)?);
+    Ok(())
+}
+
+/// Those for the newest Python.
+fn python_packages(libraries: Vec<PathBuf>) -> Vec<PathBuf> {
+    let pythons = libraries.iter().flat_map(|folder| inside(folder));
+    let mut all: Vec<_> = pythons
+        .flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)))
+        .filter(|folder| folder.is_dir())
+        .collect();
+    let python =
+        |folder: &PathBuf| folder.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned();
+    let newest = all.iter().map(python).max_by(|a, b| VersionOrder::Dictionary.compare(a, b));
+    all.retain(|folder| Some(python(folder)) == newest);
+    all
+}
+
+/// What sourcing the script changes in a bare shell. Gives the names of what it defines and YAML cannot.
+pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments: &[String]) -> Result<Vec<String>> {
+    let text = std::fs::read(script).map_err(|error| Diagnostic::io("read", script, error))?;
+    if text.starts_with(b"\xEF\xBB\xBF") || text.windows(2).any(|pair| pair == b"\r\n") {
+        let fault = Diagnostic::fault("it has CRLF line ends or a byte-order mark, which a shell misreads");
+        return Err(fault.at(script, None).hint("convert it with dos2unix".to_owned()));
+    }
+    let shell = match script.extension().and_then(|ending| ending.to_str()) {
+        Some("csh" | "tcsh") => "tcsh",
+        Some(other @ ("zsh" | "fish")) => other,
+        _ => "bash",
+    };
+    let mut line = ShellCode::default();
+    [&utf8(&normal(script))?].into_iter().chain(arguments).for_each(|word| line.word(word.as_bytes()));
+    let mut recorder = Recorder::new(catalog, Mode::Load);
+    catalog.languages.source(shell, line.as_bytes(), &mut recorder)?;
+    let (mut left_out, mut is_empty) = (Vec::new(), true);
+    for directive in recorder.directives {
+        let Directive::Edit(key, op) = directive else { continue };
+        let op = match op {
+            _ if key.is_variable("PS1") || key.name().starts_with("_OLD_VIRTUAL_") => continue,
+            Op::Add { entries, end, .. } => Op::add(entries, end),
+            Op::Set(list) if key.is_variable("MANPATH") => Op::add(Entries::colon_separated(list), End::Front),
+            other => other,
+        };
+        // `$NEW:$OLD` with nothing old leaves an empty entry, which would stand for the working folder.
+        let op = match op {
+            Op::Add { entries, end, .. } => Op::add(
+                Entries::colon_separated(
+                    entries.iter().filter(|entry| !entry.is_empty()).collect::<Vec<_>>().join(&b':'),
+                ),
+                end,
+            ),
+            other => other,
+        };
+        match draft.edit(&key, &op) {
+            Ok(()) => is_empty = false,
+            Err(_) if key.kind() != Kind::Variable => left_out.push(key.to_string()),
+            Err(why) => return Err(Diagnostic::fault(why).at(script, None)),
+        }
+    }
+    match is_empty {
+        true => Err(Diagnostic::fault("sourcing it exports no variable").at(script, None)),
+        false => Ok(left_out),
+    }
+}
+
+pub fn add_image(draft: &mut Draft, typed: &Path, commands: Vec<String>) -> Result<()> {
+    let image = match Source::of(typed) {
+        Source::Uri(uri) => uri.to_string(),
+        Source::Path(path) => utf8(&crate::container::Image::open(&path)?.path)?,
+    };
+    draft.container = Some(Container { image, commands });
+    Ok(())
+}
