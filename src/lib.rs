@@ -6,6 +6,8 @@
 mod diagnostic;
 mod digest;
 mod env;
+#[cfg(test)]
+mod fuzz;
 mod machine;
 mod name;
 

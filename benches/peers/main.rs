@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 
 mod containers;
+mod floor;
 mod jobs;
 mod loading;
 mod measure;
@@ -43,6 +44,15 @@ struct Arguments {
     /// Time a container launch and a container module, in place of the rest
     #[arg(long)]
     containers: bool,
+    /// Time a load and a search on the seeded site and on one ten times its size, in place of the rest
+    #[arg(long, conflicts_with = "site")]
+    scale: bool,
+    /// Also time the last --module with 1 ms added to every file-system call
+    #[arg(long)]
+    network: bool,
+    /// A module with many dependencies, and one more to load on top of it, to set beside the last --module
+    #[arg(long, num_args = 2, value_names = ["MODULE", "EXTRA"])]
+    large: Vec<String>,
     /// Apptainer or Singularity
     #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers/apptainer/bin/apptainer"))]
     runtime: PathBuf,
@@ -62,13 +72,17 @@ fn main() -> Result<()> {
     if arguments.containers {
         return containers::report(&arguments, scratch.path());
     }
+    if arguments.scale {
+        return floor::report_scale(&arguments, scratch.path());
+    }
     let site = match &arguments.site {
         Some(_) if arguments.modules.is_empty() && arguments.search.is_none() => {
             return Err("--site needs --module or --search".into());
         }
         Some(folder) => Site::at(&folder.canonicalize()?),
         None => {
-            let samples = site::generate(&scratch.path().join("site"), arguments.size, arguments.seed)?;
+            let samples =
+                site::generate(&scratch.path().join("site"), arguments.size, arguments.seed, &["yaml", "lua", "tcl"])?;
             let [_, typical] = &samples;
             arguments.search.get_or_insert(typical.split('/').next().unwrap_or_default().into());
             arguments.modules.extend(samples);
@@ -77,7 +91,13 @@ fn main() -> Result<()> {
     };
     for module in &arguments.modules {
         loading::report(&arguments, &site, scratch.path(), module)?;
+    }
+    if let Some(module) = arguments.modules.last() {
+        floor::report(&arguments, &site, scratch.path(), module)?;
         jobs::report(&arguments, &site, scratch.path(), module)?;
+        if let [large, extra] = &arguments.large[..] {
+            floor::report_growth(&arguments, &site, scratch.path(), [module, large, extra])?;
+        }
     }
     arguments.search.iter().try_for_each(|word| searching::report(&arguments, &site, scratch.path(), word))
 }

@@ -29,6 +29,21 @@ impl Subject {
         }
     }
 
+    pub fn with(mut self, variables: &[(String, String)]) -> Self {
+        self.env.extend(variables.iter().map(|(name, value)| (name.into(), value.into())));
+        self
+    }
+
+    /// As on a network file system: `strace` holds each call up for 1 ms.
+    pub fn delayed(mut self) -> Self {
+        let delay = format!("{}:delay_enter=1000", FILE_CALLS.replace("trace=", "inject="));
+        self.words.splice(
+            ..0,
+            ["strace", "-f", "--seccomp-bpf", "-o", "/dev/null", "-e", FILE_CALLS, "-e", &delay].map(OsString::from),
+        );
+        self
+    }
+
     fn command(&self, wrapper: &[&str]) -> Command {
         let mut words = wrapper.iter().map(OsString::from).chain(self.words.iter().cloned());
         let mut command = Command::new(words.next().expect("a subject has a program"));
@@ -58,7 +73,9 @@ impl Subject {
     }
 
     pub fn file_calls(&self) -> Result<u64> {
-        let table = self.report_of(&["strace", "-f", "-c", "-U", "calls,name", "-e", FILE_CALLS])?;
+        // Being traced slows the calls, which would set off the reading ahead.
+        let table =
+            self.report_of(&["strace", "-E", "RMOD_READ_AHEAD=0", "-f", "-c", "-U", "calls,name", "-e", FILE_CALLS])?;
         let total = table.lines().find_map(|line| line.trim().strip_suffix("total"));
         Ok(total.ok_or("strace gave no total")?.trim().parse()?)
     }

@@ -7,7 +7,7 @@ use crate::site::Site;
 use crate::{Arguments, Result};
 
 /// The index trusts a file's times only once they are this old.
-const SETTLING: std::time::Duration = std::time::Duration::from_secs(4);
+pub const SETTLING: std::time::Duration = std::time::Duration::from_secs(4);
 
 pub fn report(arguments: &Arguments, site: &Site, scratch: &Path, word: &str) -> Result<()> {
     let rmod = Path::new(env!("CARGO_BIN_EXE_rmod"));

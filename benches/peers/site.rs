@@ -29,8 +29,8 @@ impl Site {
     }
 }
 
-/// Writes the same modules in three languages. Gives one with no dependencies, and one with about 55.
-pub fn generate(folder: &Path, size: usize, seed: u64) -> Result<[String; 2]> {
+/// Writes the same modules in each of the languages. Gives one with no dependencies, and one with about 55.
+pub fn generate(folder: &Path, size: usize, seed: u64, languages: &[&str]) -> Result<[String; 2]> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut closures: Vec<BTreeSet<usize>> = Vec::new();
     for package in 0..size.div_ceil(VERSIONS).max(1) {
@@ -39,14 +39,14 @@ pub fn generate(folder: &Path, size: usize, seed: u64) -> Result<[String; 2]> {
         closures.push(depends.iter().flat_map(|&other| &closures[other]).copied().chain([package]).collect());
         for version in 1..=VERSIONS {
             let depends: Vec<_> = depends.iter().map(|other| format!("package{other}/{version}.0")).collect();
-            write(folder, &format!("package{package}"), &format!("{version}.0"), &depends)?;
+            write(folder, &format!("package{package}"), &format!("{version}.0"), &depends, languages)?;
         }
     }
     let typical = (0..closures.len()).min_by_key(|&package| closures[package].len().abs_diff(56)).unwrap_or(0);
     Ok([0, typical].map(|package| format!("package{package}/1.0")))
 }
 
-fn write(folder: &Path, name: &str, version: &str, depends: &[String]) -> Result<()> {
+fn write(folder: &Path, name: &str, version: &str, depends: &[String], languages: &[&str]) -> Result<()> {
     let root = format!("/apps/software/{name}/{version}");
     let (about, variable) = (format!("Generated package {name}, which has no software"), name.to_uppercase());
     let mut yaml = format!("description: {about}\nroot: {root}\ndepends: [{}]\n", depends.join(", "));
@@ -64,7 +64,10 @@ fn write(folder: &Path, name: &str, version: &str, depends: &[String]) -> Result
         lua += &format!("prepend_path(\"{list}\", pathJoin(root, \"{under}\"))\n");
         tcl += &format!("prepend-path {list} $root/{under}\n");
     }
-    for (language, ending, text) in [("yaml", ".yaml", yaml), ("lua", ".lua", lua), ("tcl", "", tcl)] {
+    for (language, ending, text) in [("yaml", ".yaml", yaml), ("lua", ".lua", lua), ("tcl", "", tcl)]
+        .into_iter()
+        .filter(|(language, ..)| languages.contains(language))
+    {
         let parent = folder.join(language).join(name);
         fs::create_dir_all(&parent)?;
         fs::write(parent.join(format!("{version}{ending}")), text)?;

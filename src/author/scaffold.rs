@@ -13,7 +13,7 @@ use crate::modulefile::{Directive, Mode};
 use crate::name::VersionOrder;
 use crate::shell::ShellCode;
 
-const LIBRARIES: [&str; 2] = ["lib", "lib64"];
+const LIBRARIES: [&str; 4] = ["lib", "lib64", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"];
 
 fn utf8(path: &Path) -> Result<String> {
     path.to_str()
@@ -139,6 +139,9 @@ pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments
 
 pub fn add_image(draft: &mut Draft, typed: &Path, commands: Vec<String>) -> Result<()> {
     let image = match Source::of(typed) {
+        Source::Uri(uri) if uri.as_str().ends_with('/') => {
+            return Err(Diagnostic::fault(format!("{uri} names no image")));
+        }
         Source::Uri(uri) => uri.to_string(),
         Source::Path(path) => utf8(&crate::container::Image::open(&path)?.path)?,
     };

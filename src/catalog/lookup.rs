@@ -14,6 +14,8 @@ use crate::solve::Universe;
 
 impl Catalog {
     pub(super) fn look_up(&self, typed: &Request) -> Result<Meaning> {
+        self.global_rules();
+        self.reader.expect(typed.path(), self.trees().iter().map(|tree| tree.root.clone()));
         let request = self.follow_aliases(typed)?;
         let order = self.order();
         let exactly = |file: Rc<ModuleFile>| {

@@ -9,6 +9,7 @@ mod lookup;
 mod parallel;
 mod policy;
 mod rank;
+mod reader;
 mod recorder;
 mod rules;
 mod tree;
@@ -41,6 +42,7 @@ pub struct Catalog {
     pub languages: Languages,
     /// What was loaded when the command began, for files that are only being described.
     pub loaded: RefCell<Vec<Rc<Loaded>>>,
+    reader: Rc<reader::Reader>,
     global_rules: OnceCell<Rc<Rules>>,
     modulepath: RefCell<Option<Value>>,
     /// The trees of `modulepath`, once they are needed.
@@ -58,6 +60,7 @@ impl Catalog {
     pub fn new(env: Rc<Environment>, settings: Settings, invocation: Invocation) -> Self {
         let modulepath = RefCell::new(env.get("MODULEPATH").cloned());
         let (loaded, global_rules, trees, opened, meanings, default_path, widened, warnings) = Default::default();
+        let reader = Rc::new(reader::Reader::new(settings.read_ahead));
         let settings = Rc::new(settings);
         let languages = Languages::new(env.clone(), settings.clone(), invocation);
         Catalog {
@@ -65,6 +68,7 @@ impl Catalog {
             settings,
             languages,
             loaded,
+            reader,
             global_rules,
             modulepath,
             trees,
@@ -120,7 +124,11 @@ impl Catalog {
     /// The tree at a path, whether or not it is on MODULEPATH.
     pub fn tree(&self, path: &Path) -> Rc<Tree> {
         let root = normal(path);
-        self.opened.borrow_mut().entry(root.clone().into()).or_insert_with(|| Rc::new(Tree::new(root))).clone()
+        self.opened
+            .borrow_mut()
+            .entry(root.clone().into())
+            .or_insert_with(|| Rc::new(Tree::new(root, self.reader.clone())))
+            .clone()
     }
 
     /// Runs `look` as if the tree were on MODULEPATH, so that its rules count.

@@ -24,7 +24,10 @@ impl Catalog {
 
     fn covers(&self, subject: &Subject, file: &ModuleFile) -> bool {
         match subject {
-            Subject::File(path) => *path == file.path || *path == file.path.with_extension(""),
+            Subject::File(path) => {
+                // A script may have been converted in place.
+                *path == file.path || *path == file.path.with_extension("") || *path == file.path.with_extension("lua")
+            }
             Subject::Pattern(pattern) => self.languages.pattern_matches(pattern, file.id.full()),
             Subject::Modules(spec) => match spec.fit(&file.id, self.order()) {
                 Fit::No => false,

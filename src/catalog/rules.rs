@@ -9,7 +9,7 @@ use super::tree::is_absent;
 use super::{Catalog, Recorder};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::modulefile::{ModuleFile, Rule, read_source};
+use crate::modulefile::{ModuleFile, Rule};
 use crate::name::ModuleId;
 
 /// The rules that stand in one place.
@@ -39,7 +39,7 @@ impl RuleFile {
 impl Rules {
     /// Adds the file's rules, if there is such a file.
     pub(super) fn read(&mut self, catalog: &Catalog, path: PathBuf, marker: Marker, folder: &str) {
-        let source = match read_source(&path) {
+        let source = match catalog.reader.read(&path) {
             Err(error) if is_absent(&error) || error.kind() == ErrorKind::PermissionDenied => return,
             source => source,
         };

@@ -9,17 +9,19 @@ use foldhash::HashMap;
 
 use super::Catalog;
 use super::folder::{Contents, RULE_FILES, is_ignored};
+use super::reader::Reader;
 use super::rules::Rules;
 use crate::config::Marker;
 use crate::diagnostic::Diagnostic;
 use crate::lang::{EXTENSIONS, is_modulefile};
-use crate::modulefile::{ModuleFile, read_source};
+use crate::modulefile::ModuleFile;
 use crate::name::ModuleId;
 
 const DEPTH_LIMIT: usize = 24;
 
 pub struct Tree {
     pub root: PathBuf,
+    reader: Rc<Reader>,
     /// By their paths under the root, which is the empty one.
     folders: RefCell<HashMap<String, Rc<Folder>>>,
     probed: RefCell<HashMap<String, Option<Rc<ModuleFile>>>>,
@@ -34,8 +36,8 @@ struct Folder {
 }
 
 impl Tree {
-    pub(super) fn new(root: PathBuf) -> Self {
-        Tree { root, folders: RefCell::default(), probed: RefCell::default() }
+    pub(super) fn new(root: PathBuf, reader: Rc<Reader>) -> Self {
+        Tree { root, reader, folders: RefCell::default(), probed: RefCell::default() }
     }
 
     fn folder(&self, name: &str) -> Rc<Folder> {
@@ -52,9 +54,9 @@ impl Tree {
 
     pub(super) fn has_folder(&self, name: &str) -> bool {
         let folder = self.folder(name);
-        *folder
-            .exists
-            .get_or_init(|| folder.contents.get().map_or_else(|| self.path(name, "").is_dir(), Option::is_some))
+        *folder.exists.get_or_init(|| {
+            folder.contents.get().map_or_else(|| self.reader.is_folder(&self.path(name, "")), Option::is_some)
+        })
     }
 
     pub fn contents(&self, catalog: &Catalog, name: &str) -> Option<Rc<Contents>> {
@@ -122,7 +124,7 @@ impl Tree {
         }
         let open = |extension| {
             let path = self.path(full, extension);
-            match read_source(&path) {
+            match self.reader.read(&path) {
                 Err(error) if is_absent(&error) || error.kind() == ErrorKind::IsADirectory => None,
                 // A closed folder hides its files, rather than standing in the way of later trees.
                 Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => None,

@@ -37,6 +37,22 @@ impl Cli {
     /// clap copies a global option into every command, which takes a quarter of the time of a small load.
     /// So that is done only for a command line that needs it.
     pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        // Setting clap up at all is a tenth of a small load.
+        let names = || {
+            arguments[2..]
+                .iter()
+                .map(|word| word.to_str().filter(|word| !word.starts_with('-')).map(String::from))
+                .collect::<Option<Vec<_>>>()
+        };
+        let common = match arguments.get(1).and_then(|word| word.to_str()) {
+            Some("load") if arguments.len() > 2 => names().map(|modules| Change::Load { modules, unload: Vec::new() }),
+            Some("unload") => names().map(|modules| Change::Unload { modules }),
+            Some("purge") if arguments.len() == 2 => Some(Change::Purge),
+            _ => None,
+        };
+        if let Some(change) = common {
+            return Ok(Cli { options: Options::default(), command: Command::Change(change) });
+        }
         let matches =
             Cli::command().try_get_matches_from(arguments).or_else(|_| Cli::whole().try_get_matches_from(arguments));
         Cli::from_arg_matches_mut(&mut matches?)

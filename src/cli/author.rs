@@ -18,7 +18,8 @@ use crate::name::{ModuleId, Request};
 pub fn new(cx: &Context, new: New) -> Result<bool> {
     let request: Request = new.module.parse().map_err(Diagnostic::fault)?;
     let is_odd = |part: &str| crate::catalog::is_ignored(part) || ["", ".", "..", "default", "latest"].contains(&part);
-    if request.has_range() || request.path().split('/').any(is_odd) {
+    let has_ending = crate::lang::EXTENSIONS[..3].iter().any(|ending| request.path().ends_with(ending));
+    if request.has_range() || has_ending || request.path().split('/').any(is_odd) {
         return Err(
             Diagnostic::fault(format!("{request} cannot be a module's name")).hint("write NAME/VERSION".to_owned())
         );

@@ -31,6 +31,7 @@ pub fn run(cx: &Context) -> Result<bool> {
         ("default_modules", json!(settings.default_modules.iter().map(ToString::to_string).collect::<Vec<_>>())),
         ("strict", json!(settings.strict)),
         ("quiet", json!(settings.quiet)),
+        ("read_ahead", json!(settings.read_ahead)),
         ("tclsh", path(&settings.tclsh)),
         ("cache_dir", path(&settings.cache_dir)),
         ("shared_index", path(&settings.shared_index)),

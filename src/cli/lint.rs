@@ -35,6 +35,10 @@ pub fn run(cx: &Context, trees: &[PathBuf], is_strict: bool) -> Result<bool> {
         cx.catalog.set_modulepath(Some("".into()));
     }
     let (mut findings, modules) = lint(cx.catalog, trees, &trial, &cx.progress("checking"));
+    if modules == 0 && findings.is_empty() {
+        return Err(Diagnostic::fault("there are no modules to check")
+            .hint("name a tree: a folder of NAME/VERSION files".to_owned()));
+    }
     // The findings say the same, each in its place.
     cx.catalog.take_warnings();
     findings.sort_by_cached_key(|finding| {

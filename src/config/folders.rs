@@ -28,10 +28,12 @@ pub fn cache(env: &Environment) -> Option<PathBuf> {
     xdg(env, "XDG_CACHE_HOME", ".cache")
 }
 
+/// A home that does not exist is not rmod's to make; and what lies in another user's, as after `su`, is not to be run.
 fn home_data(env: &Environment) -> Option<PathBuf> {
-    // A home that does not exist is not rmod's to make.
-    let has_base = env.path("XDG_DATA_HOME").is_some() || env.path("HOME").is_some_and(Path::is_dir);
-    xdg(env, "XDG_DATA_HOME", ".local/share").filter(|_| has_base)
+    let folder = xdg(env, "XDG_DATA_HOME", ".local/share")?;
+    let (above, found) = folder.ancestors().find_map(|above| Some((above, above.metadata().ok()?)))?;
+    let has_base = env.path("XDG_DATA_HOME").is_some() || env.path("HOME").is_some_and(|home| above.starts_with(home));
+    (has_base && [0, rustix::process::geteuid().as_raw()].contains(&found.uid())).then_some(folder)
 }
 
 pub fn data(env: &Environment) -> io::Result<PathBuf> {

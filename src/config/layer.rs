@@ -31,6 +31,19 @@ impl TryFrom<String> for Module {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Log(pub PathBuf);
+
+impl TryFrom<String> for Log {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let wrong = format!("{text:?} is no usage log: write `syslog`, or a path that starts with /");
+        (text == "syslog" || text.starts_with('/')).then(|| Log(text.into())).ok_or(wrong)
+    }
+}
+
 /// A setting's value in a variable.
 trait FromVariable: Sized {
     fn read(env: &Environment, name: &str) -> Result<Option<Self>>;
@@ -72,6 +85,7 @@ settings! {
     default_modules: Vec<Module> = ["RMOD_DEFAULT_MODULES", "LMOD_SYSTEM_DEFAULT_MODULES"];
     strict: bool = ["RMOD_STRICT"];
     quiet: bool = ["RMOD_QUIET", "LMOD_QUIET", "LMOD_EXPERT"];
+    read_ahead: bool = ["RMOD_READ_AHEAD"];
     tclsh: PathBuf = ["RMOD_TCLSH"];
     cache_dir: PathBuf = ["RMOD_CACHE_DIR"];
     shared_index: PathBuf = ["RMOD_SHARED_INDEX"];
@@ -80,7 +94,7 @@ settings! {
     image_store: PathBuf = ["RMOD_IMAGE_STORE"];
     shared_images: PathBuf = ["RMOD_SHARED_IMAGES"];
     labels: BTreeMap<PathBuf, String> = ["RMOD_LABELS"];
-    usage_log: PathBuf = ["RMOD_USAGE_LOG"];
+    usage_log: Log = ["RMOD_USAGE_LOG"];
 }
 
 impl Layer {
@@ -128,6 +142,14 @@ impl FromVariable for bool {
 impl FromVariable for PathBuf {
     fn read(env: &Environment, name: &str) -> Result<Option<Self>> {
         Ok(env.text(name).map(PathBuf::from))
+    }
+}
+
+impl FromVariable for Log {
+    fn read(env: &Environment, name: &str) -> Result<Option<Self>> {
+        env.text(name)
+            .map(|text| text.to_owned().try_into().map_err(|why| Diagnostic::fault(format!("{name}: {why}"))))
+            .transpose()
     }
 }
 

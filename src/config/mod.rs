@@ -27,6 +27,8 @@ pub struct Settings {
     pub default_modules: Vec<Request>,
     /// A collection restores the versions that were saved, not today's defaults.
     pub pin_versions: bool,
+    /// `None` leaves it to how slow the file system is.
+    pub read_ahead: Option<bool>,
     pub tclsh: Option<PathBuf>,
     /// Where the user's indexes are kept, and where the site has put some for everyone.
     pub cache_dir: Option<PathBuf>,
@@ -84,6 +86,7 @@ impl Settings {
             dialect: dialect.expect("only a variable can be wrong"),
             strict: all.strict.unwrap_or(false),
             pin_versions: pin_versions.ok().flatten().unwrap_or(true),
+            read_ahead: all.read_ahead,
             tclsh: all.tclsh,
             cache_dir: all.cache_dir.or_else(|| folders::cache(env)),
             shared_index: all.shared_index,
@@ -92,7 +95,7 @@ impl Settings {
             image_store: all.image_store,
             shared_images: all.shared_images,
             labels: all.labels.unwrap_or_default(),
-            usage_log: all.usage_log,
+            usage_log: all.usage_log.map(|log| log.0),
             package_path: paths("LMOD_PACKAGE_PATH").into_iter().flatten().collect(),
             site_name: env.text("LMOD_SITE_NAME").map(String::from),
             rule_files: home_rules.chain(site_rules.into_iter().flatten()).collect(),

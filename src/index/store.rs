@@ -50,6 +50,7 @@ pub struct Stored {
     pub path: PathBuf,
     file: fs::File,
     details_at: u64,
+    details_size: u64,
 }
 
 impl Stored {
@@ -85,7 +86,8 @@ impl Stored {
         file.by_ref().take(length.into()).read_to_end(&mut bytes).ok().filter(|_| crc32(0, &bytes) == checksum)?;
         // The names are used where they lie, until the process ends.
         let ((details_size, paths), folders) = postcard::take_from_bytes::<(u64, _)>(bytes.leak()).ok()?;
-        (details_at + details_size == size).then_some((Stored { path, file, details_at }, Listing { paths, folders }))
+        (size - details_at == details_size)
+            .then_some((Stored { path, file, details_at, details_size }, Listing { paths, folders }))
     }
 
     /// `None` if it is damaged.
@@ -93,7 +95,9 @@ impl Stored {
         match blob {
             Blob::Fresh(bytes) => Some(bytes.clone()),
             &Blob::Stored { offset, length, checksum } => {
-                let mut bytes = vec![0; length as usize];
+                let end =
+                    offset.checked_add(length.into()).filter(|end| Some(*end) <= stored.map(|own| own.details_size))?;
+                let mut bytes = vec![0; (end - offset) as usize];
                 stored?.file.read_exact_at(&mut bytes, stored?.details_at + offset).ok()?;
                 (crc32(0, &bytes) == checksum).then_some(bytes)
             }
@@ -121,4 +125,32 @@ pub fn write(folder: &Path, label: &Label, folders: &Folders, old: Option<&Store
         [&MAGIC[..], &label.conditions.to_le_bytes(), &length.to_le_bytes(), &crc32(0, &listing).to_le_bytes()]
             .concat();
     folders::write_parts(&folder.join(&label.file_name), &[&header, &listing, &details], mode)
+}
+
+/// With the checksum made right, so that what lies behind it is reached.
+#[test]
+fn fuzz_indexes() {
+    use super::record::{Details, File, Folder};
+    let (folder, label) = (tempfile::tempdir().unwrap(), Label { file_name: "index".into(), conditions: 1 });
+    let details = postcard::to_allocvec(&Details { help: "text".into(), ..Details::default() }).ok().map(Blob::Fresh);
+    let files = vec![File { full: "a/1".into(), details, routing: Some(Box::default()), ..File::default() }];
+    write(folder.path(), &label, &vec![Folder { path: "a".into(), files, ..Folder::default() }], None, 0o600).unwrap();
+    let path = folder.path().join("index");
+    let whole = fs::read(&path).unwrap();
+    let length = u32::from_le_bytes(whole[20..24].try_into().unwrap()) as usize;
+    let (listing, details) = whole[HEADER_SIZE..].split_at(length);
+    crate::fuzz::run(&[listing], 3000, |input| {
+        let bytes = [&whole[..20], &(input.len() as u32).to_le_bytes(), &crc32(0, input).to_le_bytes(), input, details]
+            .concat();
+        fs::write(&path, &bytes).unwrap();
+        let Some((stored, listing)) =
+            Stored::read(path.clone(), fs::File::open(&path).unwrap(), bytes.len() as u64, &label)
+        else {
+            return false;
+        };
+        for blob in listing.folders().iter().flat_map(|folder| &folder.files).flat_map(|file| &file.details) {
+            assert!(Stored::bytes(Some(&stored), blob).is_none_or(|found| found.is_empty() || found == details));
+        }
+        true
+    });
 }

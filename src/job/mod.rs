@@ -111,3 +111,28 @@ pub trait Player {
     /// Any other command, which may make a file that a later one needs.
     fn pass(&mut self, words: &[String]);
 }
+
+#[test]
+fn fuzz_scripts() {
+    struct Count(usize);
+    impl Player for Count {
+        fn play(&mut self, call: &Call, _: &mut World) -> Option<bool> {
+            assert!(["module", "ml", "rmod"].contains(&&*call.words[0]));
+            self.0 += 1;
+            None
+        }
+        fn cannot_judge(&mut self, _: Place, _: &str) {}
+        fn pass(&mut self, _: &[String]) {}
+    }
+    let samples: [&[u8]; 3] = [
+        b"#!/bin/bash -l\n#SBATCH -G1 --export=NONE\nv=(a \"b $c\"); f() { local x+=${1:-d}; ml \"$@\" || exit; }\nfor i in ${v[@]}; do f ~/$i${v[1]}; done",
+        b"if [[ $a -gt 1 && ! -z 'b' ]]; then eval \"$(rmod load x)\"; elif x; then :; fi\ncase $1 in a|b) srun rmod run -- y >z w;; esac",
+        b"#!/bin/tcsh\n#PBS -l gpus=1\nset a = (b c)\nif ($a == 1) module load $a[1]\nforeach x (y)\nsetenv V $x\nend",
+    ];
+    crate::fuzz::run(&samples, 2000, |input| {
+        let (script, mut count) = (Script::of(Path::new("job"), input), Count(0));
+        let header = Header::of(&script.text);
+        follow(script, &header, World::default(), &mut count);
+        count.0 > 0
+    });
+}

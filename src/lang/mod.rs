@@ -1,11 +1,12 @@
 //! Turns a file into calls on a host. Nothing above this module asks which language a file is in.
 
 mod lua;
+pub mod purity;
 mod script;
 mod tcl;
 mod yaml;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::config::Settings;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::modulefile::{Host, Manifest, Mode, ModuleFile, Rule};
 use crate::shell::Shell;
@@ -27,6 +28,14 @@ pub use yaml::json_schema;
 
 /// The endings of modulefiles' names. Side by side, the earlier wins.
 pub const EXTENSIONS: [&str; 4] = [".yaml", ".yml", ".lua", ""];
+
+const LUA_FILES_PER_INTERPRETER: usize = 32;
+/// Of all the values and messages that one file gives.
+const TEXT_LIMIT: usize = 16 << 20;
+
+fn too_much_text() -> Diagnostic {
+    Diagnostic::fault(format!("stopped at {} MiB of values and messages", TEXT_LIMIT >> 20))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Language {
@@ -69,6 +78,8 @@ pub struct Languages {
     /// Variables that the scripts being run have set for themselves and their children, and not for the user.
     private: RefCell<Vec<script::Private>>,
     lua: OnceCell<Result<lua::Interpreter>>,
+    lua_depth: Cell<usize>,
+    deeper_luas: RefCell<Vec<Rc<lua::Interpreter>>>,
     tcl: RefCell<Option<Rc<tcl::Helper>>>,
 }
 
@@ -82,6 +93,8 @@ impl Languages {
             documents: RefCell::default(),
             private: RefCell::default(),
             lua: OnceCell::new(),
+            lua_depth: Cell::new(0),
+            deeper_luas: RefCell::default(),
             tcl: None.into(),
         }
     }
@@ -114,9 +127,28 @@ impl Languages {
         match Language::of(&file.path) {
             Language::Yaml if host.mode() == Mode::Spider => yaml::Document::read(file)?.evaluate(file, host),
             Language::Yaml => self.document(file)?.evaluate(file, host),
-            Language::Lua => self.lua()?.evaluate(&mut Script::new(self, file, host)),
+            Language::Lua => self.evaluate_lua(&mut Script::new(self, file, host)),
             Language::Tcl => tcl::evaluate(&mut Script::new(self, file, host)),
         }
+    }
+
+    /// Lua allows only 200 calls through C to nest, so a long chain of files goes on in another interpreter.
+    fn evaluate_lua(&self, script: &mut Script) -> Result<()> {
+        let depth = self.lua_depth.replace(self.lua_depth.get() + 1);
+        let outcome = match depth / LUA_FILES_PER_INTERPRETER {
+            0 => self.lua().and_then(|lua| lua.evaluate(script)),
+            number => {
+                let known = self.deeper_luas.borrow().get(number - 1).cloned();
+                let start = || {
+                    lua::Interpreter::start(&self.settings)
+                        .map(Rc::new)
+                        .inspect(|new| self.deeper_luas.borrow_mut().push(new.clone()))
+                };
+                known.map_or_else(start, Ok).and_then(|lua| lua.evaluate(script))
+            }
+        };
+        self.lua_depth.set(depth);
+        outcome
     }
 
     /// Reads a file of rules that stands in `folder`, a path under a MODULEPATH entry. The rules that

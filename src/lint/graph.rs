@@ -37,8 +37,13 @@ pub(super) fn check(linter: &mut Linter) {
             _ => Diagnostic::new(error.cause, error.to_string()).hint(error.hint.clone()).at(&module.file.path, None),
         };
         let finding = match (&module.summary.fault, walk.clash_below(index)) {
-            (Some(fault), _) if !module.summary.lacks_a_variable => Some((true, "syntax", at(fault.clone()))),
-            (Some(_), _) => linter.try_to_load(module).err().map(|error| (false, "load", at(error))),
+            // A call of a function that does not exist comes with a hint, and no variable would mend it.
+            (Some(fault), _) if !module.summary.lacks_a_variable || fault.hint.is_some() => {
+                Some((true, "syntax", at(fault.clone())))
+            }
+            (Some(_), _) => linter.try_to_load(module).err().map(|error| {
+                (error.cause == Cause::Refused && error.missing.is_some() && error.chain.len() == 1, "load", at(error))
+            }),
             _ if walk.order.iter().any(|(member, _)| linter.modules[*member].summary.unloads) => None,
             (_, Some(clash)) if walk.is_forced(linter) => Some((true, "clash", walk.explain(linter, index, clash))),
             (_, clash) if clash.is_some() || walk.has_rivals(linter) => linter
@@ -84,6 +89,12 @@ fn resolve(linter: &mut Linter) -> Vec<Vec<Edge>> {
                     missing.push(
                         fault.at(&module.file.path, need.line).hint(hint.filter(|hint| !hint.contains("spider"))),
                     );
+                }
+                if !is_outside && found.peek().is_some() && found.clone().all(|file| catalog.forbidden(file).is_some())
+                {
+                    let fault =
+                        Diagnostic::refused(format!("it needs {}, which is forbidden", need.any_of.join(" or ")));
+                    missing.push(fault.at(&module.file.path, need.line));
                 }
                 let targets: Vec<_> = found.filter_map(|file| by_path.get(&*file.path).copied()).collect();
                 own.extend((need.is_loaded && !targets.is_empty()).then_some(Edge { targets, line: need.line }));

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Linter, is_open_to_all};
 use crate::catalog::Tree;
+use crate::config::Marker;
 use crate::diagnostic::Diagnostic;
 use crate::modulefile::Rule;
 
@@ -14,6 +15,30 @@ impl Linter<'_> {
         let rules = tree.rules(catalog, folder);
         for path in rules.files.iter().map(|file| &file.path).chain([&path]).filter(|path| is_open_to_all(path)) {
             self.report_writable(path);
+        }
+        if contents.has_dangling_link {
+            self.report(
+                false,
+                "alias",
+                Diagnostic::refused("a symbolic link in this folder leads nowhere").at(&path, None),
+            );
+        }
+        let converted = contents.files.iter().filter(|(_, ending)| *ending == 0).map(|(stem, _)| stem.as_str());
+        for stem in converted.chain(contents.markers.contains(&Marker::YamlRules).then_some(".modulerc")) {
+            let changed = |name: &str| path.join(name).metadata().and_then(|found| found.modified()).ok();
+            let others = [format!("{stem}.lua"), stem.to_owned()]
+                .into_iter()
+                .chain((stem == ".modulerc").then(|| ".version".to_owned()));
+            for other in
+                others.filter(|other| path.join(other).is_file() && changed(other) > changed(&format!("{stem}.yaml")))
+            {
+                let stale = Diagnostic::refused(format!("it is newer than {stem}.yaml, which wins over it"));
+                self.report(
+                    false,
+                    "stale",
+                    stale.at(&path.join(other), None).hint("change the YAML too, or remove it".to_owned()),
+                );
+            }
         }
         if let Err(fault) = rules.check() {
             self.report(true, "syntax", fault);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::env::{Op, Value};
-use crate::lang::is_modulefile;
+use crate::lang::{is_modulefile, purity};
 use crate::modulefile::{Bond, Directive, Mode, ModuleFile};
 
 pub struct Need {
@@ -38,7 +38,15 @@ impl Summary {
             return None;
         }
         let mut recorder = Recorder::new(catalog, Mode::CheckSyntax);
-        let outcome = catalog.languages.evaluate(file, &mut recorder);
+        let mut outcome = catalog.languages.evaluate(file, &mut recorder);
+        // What a script does only at load is checked too, where running it can do no harm.
+        let is_lua = file.path.extension().is_some_and(|ending| ending == "lua");
+        let is_harmless =
+            || file.source().is_ok_and(|text| purity::read(&String::from_utf8_lossy(text), is_lua).is_ok());
+        if outcome.is_ok() && recorder.directives.contains(&Directive::HasUnloadCode) && is_harmless() {
+            recorder = Recorder::new(catalog, Mode::Load);
+            outcome = catalog.languages.evaluate(file, &mut recorder);
+        }
         let mut summary = Summary {
             fault: outcome.err().filter(|error| error.cause == Cause::Fault),
             lacks_a_variable: recorder.reads.iter().any(|name| catalog.env.get(name).is_none()),

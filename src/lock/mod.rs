@@ -125,3 +125,20 @@ impl Lock {
 fn request(text: &str) -> Result<Request> {
     text.parse().map_err(Diagnostic::fault)
 }
+
+/// With the checksum made right, so that what lies behind it is reached.
+#[test]
+fn fuzz_locks() {
+    let sample = include_str!("../../tests/formats/1/rmod.lock")
+        .replace("-O2 ", "")
+        .replace("  - [container-commands]\n", "  - [unset, A]\n");
+    crate::fuzz::run(&[sample.as_bytes()], 600, |input| {
+        let Ok(lock) = serde_saphyr::from_slice::<Lock>(input) else { return false };
+        let Ok(recording) = lock.recording(&Environment::default()) else { return false };
+        if lock.format == FORMAT {
+            let again = Lock::parse(&lock.into_text().unwrap(), Path::new("")).unwrap();
+            assert_eq!(again.recording(&Environment::default()).unwrap().steps, recording.steps);
+        }
+        true
+    });
+}

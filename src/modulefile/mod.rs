@@ -13,7 +13,7 @@ use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
-pub use file::{ModuleFile, read_source};
+pub use file::{ModuleFile, read_source, read_with};
 pub use rule::{Audience, Hiding, Rule, Subject, Verdict};
 
 /// Why a file is being evaluated.

@@ -72,3 +72,33 @@ impl fmt::Display for ModuleId {
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     path.strip_prefix(folder)?.strip_prefix('/')
 }
+
+#[test]
+fn fuzz_requests() {
+    crate::fuzz::run(&[b"cuda/10.0", b"cudnn@7.4:7.6,8:", b"/a/b.lua", b"a/b/c@:2"], 20_000, |input| {
+        let text = String::from_utf8_lossy(input);
+        let Ok(request) = text.parse::<Request>() else { return false };
+        assert_eq!(request.to_string().parse(), Ok(request.clone()));
+        request.fit(&ModuleId::from_full("cudnn/7.5"), VersionOrder::Dictionary);
+        request.fit(&ModuleId::from_full(&text), VersionOrder::Lmod);
+        true
+    });
+}
+
+#[test]
+fn fuzz_versions() {
+    crate::fuzz::run(&[b"2.0rc1 2.0 2.0-p1", b"1.10 1.9a 01.10", b"2020b-GCC_9 live 2020A"], 20_000, |input| {
+        let text = String::from_utf8_lossy(input);
+        let [a, b, c, ..] = text.split(' ').collect::<Vec<_>>()[..] else { return false };
+        for order in [VersionOrder::Lmod, VersionOrder::Dictionary] {
+            assert_eq!(order.compare(a, b), order.compare(b, a).reverse());
+            assert!(order.compare(a, b) != order.compare(b, c) || order.compare(a, b) == order.compare(a, c));
+        }
+        true
+    });
+}
+
+#[test]
+fn a_blank_before_a_last_slash_is_no_part_of_a_request() {
+    assert_eq!("a /".parse::<Request>(), "a".parse());
+}

@@ -87,7 +87,7 @@ impl FromStr for Request {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let refuse = |why: &str| Err(format!("{typed:?} is not a module name: {why}"));
-        let text = typed.trim().trim_end_matches('/');
+        let text = typed.trim_start().trim_end_matches(|c: char| c == '/' || c.is_whitespace());
         let (name, versions) = text.split_once('@').map_or((text, None), |(name, rest)| (name, Some(rest)));
         if name.is_empty() {
             return refuse("the name is empty");

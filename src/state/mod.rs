@@ -114,3 +114,25 @@ impl State {
         envelope::seal((!is_empty).then(|| wire::encode(self)).as_deref(), env)
     }
 }
+
+#[test]
+fn fuzz_state() {
+    let script = include_str!("../../tests/formats/1/large-state.sh");
+    let pairs = script.lines().filter_map(|line| line.strip_prefix("export ")?.split_once('='));
+    let env: Environment = pairs.map(|(name, value)| (name.into(), value.trim_matches('"').into())).collect();
+    let sample = envelope::open(&env).unwrap().unwrap();
+    let mut state = wire::decode(&sample).unwrap();
+    state.histories.retain(|(key, _)| !key.is_variable("FLAGS"));
+    crate::fuzz::run(&[&wire::encode(&state)], 10_000, |input| {
+        let mut damaged = env.clone();
+        damaged.set("__RMOD_STATE_1", Some(input.into()));
+        assert!(State::read(&damaged).is_err());
+        let Some(state) = wire::decode(input) else { return false };
+        assert!(wire::decode(&wire::encode(&state)).is_some());
+        let mut ledger = crate::env::Ledger::open(Rc::new(env.clone()), state.histories);
+        state.active.iter().for_each(|module| ledger.withdraw(module.owner));
+        ledger.reassert(|_| true);
+        ledger.changes(true);
+        true
+    });
+}

@@ -17,7 +17,7 @@ fn lint_finds_each_kind_of_fault_in_each_language() {
         ("typo/1.yaml", "description: a\ndepend: [lib]"),
         ("torn/1.lua", "\nsetenv('A'"),
         ("torn/2", "#%Module\nsetenv A {b"),
-        ("needy/1", "#%Module\n\nmodule load lob/1"),
+        ("needy/1", "#%Module\n\nif {[module-info mode load]} { module load lob/1 }"),
         ("rootless/1.yaml", "root: /absent/software"),
         ("gcc/1.lua", "setenv('GCC', '/gcc'); prepend_path('MODULEPATH', os.getenv('TREE') .. '/.gcc')"),
         (".gcc/mpi/1.lua", "setenv('MPI', os.getenv('GCC') .. '/mpi'); depends_on('ucx', 'lib/1')"),

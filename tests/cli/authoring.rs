@@ -89,6 +89,30 @@ fn a_converted_tree_gives_the_same_shell_and_says_what_it_copied() {
 }
 
 #[test]
+fn what_yaml_would_get_wrong_is_copied() {
+    let scripts = [
+        ("a/1.lua", "setenv('R', dirname(os.getenv('HOME')))"),
+        ("a/2.lua", "local t = {x = '/x'}; setenv('R', pathJoin('/a', t[os.getenv('USER')]))"),
+        ("a/3", "#%Module\nlassign $env(LIST) a b\nsetenv R $a$b"),
+        ("a/4.lua", "setenv('R', pathJoin('/a', os.getenv('MAYBE'), 'bin'))"),
+        ("a/5.lua", "local old = os.getenv('CC'); load('b'); setenv('R', old .. '')"),
+        ("a/6.lua", "conflict('b'); load('b/1')"),
+        ("a/7", "#%Module\nsource [file dirname $ModulesCurrentModulefile]/.common"),
+        ("a/.common", "#%Module\nsetenv R 1"),
+        ("inner/tree/mpi/4.lua", "setenv('R', myModuleFullName())"),
+        ("b/1.lua", "prepend_path('MODULEPATH', '/inner/tree'); setenv('R', os.getenv('ROOT') .. '/b')"),
+    ];
+    Site::new(&scripts).check(
+        r#"
+        $ ln -s b "$TREE/B"; chmod 664 "$TREE/b/1.lua"; (umask 077; rmod convert "$TREE" -o "$TREE" >&2); find "$TREE" -name '*.yaml' -printf '%P %m\n'
+        b/1.yaml 664
+        $ touch -d tomorrow "$TREE/b/1.lua"; rmod lint -t "$TREE" | grep -c 'b/1.lua.*is newer than 1.yaml'
+        1
+        "#,
+    );
+}
+
+#[test]
 fn new_writes_a_working_module_for_a_prefix_a_script_or_an_image() {
     let (Some(_), Some(_)) = (program("cc"), program("python3")) else { return };
     let site = Site::new(&[]);

@@ -77,7 +77,7 @@ fn rules_come_from_folders_the_site_and_the_user_without_tcl() {
         $ echo 'module_version("a/2", "default")' >~/.modulerc.lua; pick a; module load deep deep/zen/1; loaded
         [a/2]
         [deep/zen/1]
-        $ mkdir $TREE/c; echo '#%Module' >$TREE/c/1; fails module load c
+        $ mkdir $TREE/c; printf '#%%Module\nif 1 {}' >$TREE/c/1; fails module load c
         error: ~/tree/c/1: cannot run /absent: No such file or directory (os error 2)
         "#,
     );

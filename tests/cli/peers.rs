@@ -238,7 +238,7 @@ fn a_shell_that_a_peer_has_used_is_taken_over() {
         write_tree(&site, false);
         site.check(&format!(
             r#"
-            $ export MODULEPATH=$TREE/core BRUSH=narrow SHARED=/mine RMOD_DIALECT={}; before=$(snapshot)
+            $ export MODULEPATH=$TREE/core BRUSH=narrow SHARED=/mine RMOD_DIALECT={}; before=$(snapshot | grep -v '^LMOD_\|^MODULES')
             $ {init}; module load brush gcc/9 fft tiff; eval "$(rmod init bash)"
             $ rmod -t list | xargs; module is-loaded png && echo yes
             brush/1 gcc/9 fft/3 zlib/1.10 png/1 tiff/4

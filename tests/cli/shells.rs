@@ -9,14 +9,14 @@ use bstr::{BString, ByteSlice};
 
 use crate::support::{RMOD, Site, program};
 
-struct Shell {
-    name: &'static str,
-    path: PathBuf,
-    init: String,
-    status: &'static str,
+pub struct Shell {
+    pub name: &'static str,
+    pub path: PathBuf,
+    pub init: String,
+    pub status: &'static str,
 }
 
-fn shells() -> Vec<Shell> {
+pub fn shells() -> Vec<Shell> {
     let shell = |(name, binary)| {
         let (init, status) = match name {
             "fish" => ("rmod init fish | source".to_owned(), "$status"),
@@ -29,7 +29,7 @@ fn shells() -> Vec<Shell> {
     all.into_iter().filter_map(shell).collect()
 }
 
-fn variables(listing: &[u8]) -> BTreeMap<BString, BString> {
+pub fn variables(listing: &[u8]) -> BTreeMap<BString, BString> {
     let pairs = listing.split_str("\0").filter_map(|pair| pair.split_once_str("="));
     let shells_own = |name: &[u8]| [&b"_"[..], b"_AST_FEATURES"].contains(&name);
     pairs.filter(|(name, _)| !shells_own(name)).map(|(name, value)| (name.into(), value.into())).collect()

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
-use super::probe::Probe;
-use super::{idioms, purity};
+use super::idioms;
+use super::probe::{Probe, Shell};
 use crate::author::Draft;
 use crate::author::draft::{IF_FOLDER, VARIABLE};
 use crate::catalog::Catalog;
 use crate::env::{Change, Entries, Environment, Kind, Ledger, Op, Owner, Value};
-use crate::modulefile::{Bond, Directive, Mode, ModuleFile};
+use crate::lang::purity;
+use crate::modulefile::{Bond, Directive, Mode, ModuleFile, Requirement};
+use crate::name::{Fit, ModuleId, Request};
 
 pub fn as_yaml(catalog: &Catalog, file: &ModuleFile) -> Result<String, String> {
     let text = String::from_utf8_lossy(file.source().map_err(|error| error.message.clone())?);
@@ -18,38 +20,43 @@ pub fn as_yaml(catalog: &Catalog, file: &ModuleFile) -> Result<String, String> {
     let marked = if text.contains('\u{fffd}') { text.into_owned() } else { idioms::mark_folder_tests(&text, is_lua) };
     let bare = if is_lua { marked.clone() } else { idioms::without_packages(&marked) };
     let reading = purity::read(&bare, is_lua)?;
-    let run_text = |text: &str, mode, is_all_loaded| {
+    let run_text = |text: &str, mode, shell| {
         // Bytes that are not UTF-8 must reach the draft as they are, to be refused there.
         let source = if text.contains('\u{fffd}') { file.source().unwrap_or_default() } else { text.as_bytes() };
         let file = ModuleFile::already_read(file.id.clone(), file.path.clone(), Ok(source.into()));
-        Probe::run(catalog, &file, mode, is_all_loaded).map_err(|error| format!("it fails: {}", error.message))
+        Probe::run(catalog, &file, mode, shell).map_err(|error| format!("it fails: {}", error.message))
     };
-    let run = |mode, is_all_loaded| run_text(&marked, mode, is_all_loaded);
+    let run = |mode, shell| run_text(&marked, mode, shell);
     if bare != marked {
-        let without =
-            run_text(&bare, Mode::Load, false).ok().filter(|_| !bare.contains('\u{fffd}') && !bare.contains("catch"));
-        if without.ok_or("it uses a Tcl package")?.directives != run(Mode::Load, false)?.directives {
+        let without = run_text(&bare, Mode::Load, Shell::Variables)
+            .ok()
+            .filter(|_| !bare.contains('\u{fffd}') && !bare.contains("catch"));
+        if without.ok_or("it uses a Tcl package")?.directives != run(Mode::Load, Shell::Variables)?.directives {
             return Err("it uses a Tcl package".into());
         }
     }
-    let load = run(Mode::Load, false)?;
+    let load = run_text(&bare, Mode::Load, Shell::Variables)?;
     if let Some(question) = load.question.get() {
         return Err(question.into());
     }
     if load.reads_variables && reading.has_logic {
         return Err("it reads a variable, and may decide by its value".into());
     }
-    check_order(&load.directives)?;
+    if load.first_read.is_some() && run_text(&bare, Mode::Load, Shell::Nothing).is_ok() {
+        return Err("it does without a variable that is not set".into());
+    }
+    check_order(&load)?;
+    check_conflicts(catalog, &load.directives)?;
     check_tested_folders(&load.directives)?;
     if !load.asked_about.is_empty() {
-        check_guards(&load, &run(Mode::Load, true)?)?;
+        check_guards(&load, &run(Mode::Load, Shell::VariablesAndModules)?)?;
     }
     if load.directives.contains(&Directive::HasUnloadCode) {
         let is_special = |directive: &&Directive| match directive {
             Directive::Edit(_, op) if !matches!(op, Op::Remove(_)) => false,
             _ => !load.directives.contains(directive),
         };
-        if run(Mode::Unload, true)?.directives.iter().any(|directive| is_special(&directive)) {
+        if run(Mode::Unload, Shell::VariablesAndModules)?.directives.iter().any(|directive| is_special(&directive)) {
             return Err("it has code for its unload".into());
         }
     }
@@ -57,7 +64,7 @@ pub fn as_yaml(catalog: &Catalog, file: &ModuleFile) -> Result<String, String> {
     let mut draft = Draft::default();
     let is_prose =
         |directive: &Directive| matches!(directive, Directive::Help(_) | Directive::Whatis(_) | Directive::Provides(_));
-    let prose = run(Mode::Spider, false).map(|probe| probe.directives).unwrap_or_default();
+    let prose = run(Mode::Spider, Shell::Variables).map(|probe| probe.directives).unwrap_or_default();
     let all = load
         .directives
         .iter()
@@ -74,8 +81,8 @@ pub fn as_yaml(catalog: &Catalog, file: &ModuleFile) -> Result<String, String> {
         file.path.with_file_name("converted.yaml"),
         Ok(yaml.as_bytes().into()),
     );
-    let again =
-        Probe::run(catalog, &written, Mode::Spider, false).map_err(|error| format!("in YAML: {}", error.message))?;
+    let again = Probe::run(catalog, &written, Mode::Spider, Shell::Variables)
+        .map_err(|error| format!("in YAML: {}", error.message))?;
     for start in [None, Some("/before")] {
         let [theirs, ours] = [&load, &again].map(|probe| effect(&probe.directives, start));
         if let Some(change) =
@@ -88,13 +95,34 @@ pub fn as_yaml(catalog: &Catalog, file: &ModuleFile) -> Result<String, String> {
 }
 
 /// YAML loads its dependencies first, so they would not see, or win over, what the script did before them.
-fn check_order(directives: &[Directive]) -> Result<(), String> {
+fn check_order(Probe { directives, first_read, .. }: &Probe) -> Result<(), String> {
     let is_load = |directive: &Directive| matches!(directive, Directive::Require(_, bond) if *bond != Bond::Prereq);
     let before = &directives[..directives.iter().rposition(is_load).unwrap_or(0)];
+    if first_read.is_some_and(|first| directives[first..].iter().any(is_load)) {
+        return Err("it reads a variable before it loads another module".into());
+    }
     match before.iter().find_map(|directive| if let Directive::Edit(key, _) = directive { Some(key) } else { None }) {
         Some(key) => Err(format!("it changes {key} before it loads another module")),
         None => Ok(()),
     }
+}
+
+/// A script's conflict may be only with what was loaded before it, and YAML's holds for good.
+fn check_conflicts(catalog: &Catalog, directives: &[Directive]) -> Result<(), String> {
+    let requests = |wanted: fn(&Directive) -> Option<&Requirement>| {
+        directives.iter().filter_map(wanted).flat_map(|specs| &*specs.any_of)
+    };
+    let conflicts = requests(|directive| if let Directive::Conflict(specs) = directive { Some(specs) } else { None });
+    let needs = requests(|directive| if let Directive::Require(specs, _) = directive { Some(specs) } else { None });
+    let is_needed = |conflict: &&Request| {
+        needs
+            .clone()
+            .any(|needed| conflict.fit(&ModuleId::from_full(needed.path()), catalog.settings.dialect.order) != Fit::No)
+    };
+    conflicts
+        .into_iter()
+        .find(is_needed)
+        .map_or(Ok(()), |conflict| Err(format!("it conflicts with {conflict}, and loads it")))
 }
 
 /// YAML has one step for each value, so it cannot fall back on an earlier one where a folder is missing.

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use super::purity::pattern;
 use crate::author::draft::IF_FOLDER;
+use crate::lang::purity::pattern;
 
 /// `if FOLDER exists then add FOLDER`, as plain steps whose values bear a mark.
 pub fn mark_folder_tests(text: &str, is_lua: bool) -> String {
@@ -38,6 +38,7 @@ pub fn mark_folder_tests(text: &str, is_lua: bool) -> String {
 
 /// Sites put `package require` at the top of every file, whether or not it uses the package.
 pub fn without_packages(text: &str) -> String {
-    static LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*package[ \t]+require[ \t]+[\w.: \t]+\r?$"));
+    static LINE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^[ \t]*(?:package[ \t]+require|lappend[ \t]+auto_path)[ \t]+[\w./: \t-]+\r?$"));
     LINE.replace_all(text, "").into_owned()
 }

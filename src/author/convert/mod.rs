@@ -3,18 +3,19 @@
 mod file;
 mod idioms;
 mod probe;
-mod purity;
 
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use bstr::ByteSlice;
+
 use crate::catalog::{Catalog, Progress, Tree, normal};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::is_modulefile;
-use crate::modulefile::{ModuleFile, Rule};
+use crate::lang::{is_modulefile, purity};
+use crate::modulefile::{ModuleFile, Rule, read_source};
 use crate::name::ModuleId;
 
 pub enum Fate {
@@ -65,20 +66,32 @@ pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<
     env.set("LMOD_PACKAGE_PATH", None);
     env.set("HOME", Some(probe::mark("HOME")));
     env.set("RMOD_DIALECT", Some(catalog.settings.dialect.name.into()));
+    // In a folder of trees, or behind a link, a path does not tell a module's name.
+    let opens_trees = |item: &Item| has_line_with(&item.source, &["MODULEPATH", "module use"], "");
+    let is_deep = |full: &str| full.matches('/').count() > 1;
+    let has_inner_trees = jobs.iter().any(|job| is_deep(&job.2)) && items.iter().any(opens_trees);
+    let has_links = items.iter().any(|item| item.source.is_symlink() && item.source.is_dir());
     let fates =
         catalog.for_each_file((&env, &Default::default()), &jobs, progress, |catalog, (_, path, full, name_len)| {
             let file = ModuleFile::new(ModuleId::split_at(full, *name_len), path.clone());
-            if is_modulefile(&file) {
-                file::as_yaml(catalog, &file).map_or_else(Fate::Kept, Fate::Converted)
-            } else {
-                Fate::Copied
+            match () {
+                _ if !is_modulefile(&file) => Fate::Copied,
+                _ if (has_links || has_inner_trees && is_deep(full))
+                    && has_line_with(path, &["myModule", "module-info name"], "") =>
+                {
+                    Fate::Kept(
+                        "it asks for its own name, which its path here may not give: convert its tree by itself".into(),
+                    )
+                }
+                _ => file::as_yaml(catalog, &file).map_or_else(Fate::Kept, Fate::Converted),
             }
         });
-    for ((index, _, full, _), fate) in jobs.iter().zip(fates) {
-        if matches!(fate, Fate::Converted(_)) {
+    jobs.iter().zip(fates).for_each(|(job, fate)| items[job.0].fate = fate);
+    keep_what_others_name(&mut items);
+    for (index, _, full, _) in &jobs {
+        if matches!(items[*index].fate, Fate::Converted(_)) {
             items[*index].target = format!("{full}.yaml").into();
         }
-        items[*index].fate = fate;
     }
     match items.iter().any(|item| matches!(item.fate, Fate::Converted(_) | Fate::Kept(_))) {
         true => Ok(items),
@@ -86,11 +99,46 @@ pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<
     }
 }
 
+/// Whether the file has a line with one of the words and also the text `with`.
+fn has_line_with(file: &Path, words: &[&str], with: &str) -> bool {
+    let is_it = |line: &[u8]| words.iter().any(|word| line.contains_str(word)) && line.contains_str(with);
+    read_source(file).is_ok_and(|text| text.lines().any(is_it))
+}
+
+/// A file that a copied one includes, stands for or links to must keep its name.
+fn keep_what_others_name(items: &mut [Item]) {
+    const NAMING: [&str; 5] = ["source", "dofile", "loadfile", "module-virtual", "module_virtual"];
+    let copied = || items.iter().filter(|item| matches!(item.fate, Fate::Kept(_) | Fate::Copied));
+    let texts = copied().filter_map(|item| read_source(&item.source).ok());
+    let mut named: foldhash::HashSet<Vec<u8>> = Default::default();
+    for text in texts {
+        let lines = text.lines().filter(|line| NAMING.iter().any(|word| line.contains_str(word)));
+        named.extend(lines.flat_map(|line| line.split(|byte| b" \t/\"'()[],".contains(byte))).map(Vec::from));
+    }
+    let targets: Vec<_> =
+        copied().filter(|item| item.source.is_symlink()).filter_map(|item| item.source.canonicalize().ok()).collect();
+    for item in items {
+        let is_named = || named.contains(item.source.file_name().unwrap_or_default().as_encoded_bytes());
+        match item.fate {
+            Fate::Converted(_)
+                if is_named()
+                    || !targets.is_empty() && item.source.canonicalize().is_ok_and(|own| targets.contains(&own)) =>
+            {
+                item.fate = Fate::Kept("a file that is copied may name it".into());
+            }
+            Fate::Copied if has_line_with(&item.source, &["hide_modulefile", "hide-modulefile"], "") => {
+                item.fate =
+                    Fate::Kept("it hides files by their paths, which must be changed by hand in another tree".into());
+            }
+            _ => {}
+        }
+    }
+}
+
 /// The tree on MODULEPATH that holds a file; or else the one in which it would be NAME/VERSION, or NAME alone.
 fn tree_above(catalog: &Catalog, file: &Path) -> PathBuf {
     let known = catalog.trees().iter().map(|tree| tree.root.clone()).filter(|root| file.starts_with(root)).max();
-    let is_version =
-        file.file_name().is_some_and(|name| name.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit));
+    let is_version = file.file_name().is_some_and(|name| name.as_encoded_bytes().iter().any(u8::is_ascii_digit));
     known.unwrap_or_else(|| file.ancestors().nth(1 + usize::from(is_version)).unwrap_or(file).to_owned())
 }
 
@@ -119,8 +167,11 @@ fn list(catalog: &Catalog, tree: &Rc<Tree>, folder: &str, items: &mut Vec<Item>)
                 })
             }
             _ => {
+                // A link to a folder beside it stays a link.
+                let is_beside = || fs::read_link(&source).is_ok_and(|to| to.components().count() == 1);
                 let goes_on = source.is_dir()
-                    && (!source.is_symlink() || subfolders.iter().any(|listed| name == listed.as_str()));
+                    && (!source.is_symlink()
+                        || subfolders.iter().any(|listed| name == listed.as_str()) && !is_beside());
                 items.push(Item { source, target: target.clone(), fate: Fate::Copied });
                 if let (true, Some(below)) = (goes_on, target.to_str()) {
                     list(catalog, tree, below, items)?;
@@ -192,7 +243,7 @@ fn put(item: &Item, path: &Path, is_folder: bool) -> io::Result<()> {
     let content = match &item.fate {
         _ if is_folder => None,
         Fate::Converted(text) | Fate::Default(text) => Some(text.clone().into_bytes()),
-        Fate::Copied if item.source.is_symlink() => {
+        Fate::Copied | Fate::Kept(_) if item.source.is_symlink() => {
             let to = fs::read_link(&item.source)?;
             let stays_inside = to.components().count() == 1 || to.is_absolute();
             return symlink(if stays_inside { to } else { item.source.with_file_name(to) }, path);
@@ -203,7 +254,9 @@ fn put(item: &Item, path: &Path, is_folder: bool) -> io::Result<()> {
     let found = item.source.metadata()?;
     if let Some(content) = content {
         let mode = found.mode() & if matches!(item.fate, Fate::Default(_)) { 0o666 } else { 0o777 };
-        fs::File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(&content)?;
+        let mut file = fs::File::options().write(true).create_new(true).mode(mode).open(path)?;
+        file.set_permissions(fs::Permissions::from_mode(mode))?;
+        file.write_all(&content)?;
     }
     // Only a member of the group can give a file to it.
     let _ = std::os::unix::fs::chown(path, None, Some(found.gid()));

@@ -14,10 +14,22 @@ pub fn mark(name: &str) -> Value {
     format!("{}{name}{}", VARIABLE[0], VARIABLE[1]).into()
 }
 
+/// These are set in every shell, and by no module.
+const CONSTANT: [&str; 2] = ["HOME", "USER"];
+
+/// What the shell is made out to have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shell {
+    Variables,
+    VariablesAndModules,
+    Nothing,
+}
+
 pub struct Probe {
     mode: Mode,
-    /// The answer to every question whether a module is loaded.
-    is_all_loaded: bool,
+    shell: Shell,
+    /// How many directives came before it first read a variable that a module may set.
+    pub first_read: Option<usize>,
     tcl_packages: Value,
     pub directives: Vec<Directive>,
     pub reads_variables: bool,
@@ -27,10 +39,11 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn run(catalog: &Catalog, file: &ModuleFile, mode: Mode, is_all_loaded: bool) -> Result<Self> {
+    pub fn run(catalog: &Catalog, file: &ModuleFile, mode: Mode, shell: Shell) -> Result<Self> {
         let (directives, reads_variables, asked_about, question) = Default::default();
         let tcl_packages = catalog.env.get("TCLLIBPATH").cloned().unwrap_or_default();
-        let mut probe = Probe { mode, is_all_loaded, tcl_packages, directives, reads_variables, asked_about, question };
+        let mut probe =
+            Probe { mode, shell, first_read: None, tcl_packages, directives, reads_variables, asked_about, question };
         catalog.languages.evaluate(file, &mut probe).map(|()| probe)
     }
 }
@@ -64,7 +77,11 @@ impl Host for Probe {
             }
             None => self.reads_variables = true,
         }
-        Some(mark(name))
+        if CONSTANT.contains(&name) {
+            return Some(mark(name));
+        }
+        self.first_read.get_or_insert(self.directives.len());
+        (self.shell != Shell::Nothing).then(|| mark(name))
     }
 
     fn is_folder(&self, _: &Value) -> bool {
@@ -83,7 +100,7 @@ impl Host for Probe {
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
         self.asked_about.push(request.clone());
-        self.is_all_loaded.then(|| ModuleId::from_full(request.path()))
+        (self.shell == Shell::VariablesAndModules).then(|| ModuleId::from_full(request.path()))
     }
 
     fn all_loaded(&self) -> Vec<ModuleFile> {

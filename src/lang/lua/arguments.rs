@@ -35,6 +35,13 @@ impl Call<'_> {
         self.values.front()?.as_table()
     }
 
+    /// The bytes in its strings, and in those of a table that holds its arguments.
+    pub fn size(&self) -> usize {
+        let own = |value: &Value| value.as_string().map_or(0, |text| text.as_bytes().len());
+        let inner = |table: &Table| table.pairs::<Value, Value>().flatten().map(|(_, value)| own(&value)).sum();
+        self.values.iter().map(|value| value.as_table().map_or_else(|| own(value), inner)).sum()
+    }
+
     pub fn count(&self) -> usize {
         self.table().map_or(self.values.len(), Table::raw_len)
     }

@@ -6,10 +6,12 @@ mod site;
 mod system;
 mod verbs;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
+use bstr::ByteSlice;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, VmState};
 
@@ -86,7 +88,11 @@ impl Interpreter {
     pub fn evaluate(&self, script: &mut Script) -> Result<()> {
         self.load_site_package(script)?;
         let file = script.file;
-        self.hosted(script, verbs::call, || self.run_file(&file.path, file.source()?))
+        let source = match script.host.mode().acts() && script.languages.site_package().is_none() {
+            true => without_opening_prose(file.source()?),
+            false => file.source()?.into(),
+        };
+        self.hosted(script, verbs::call, || self.run_file(&file.path, &source))
     }
 
     pub fn rules(&self, script: &mut Script, book: &mut RuleBook) -> Result<()> {
@@ -119,7 +125,7 @@ impl Interpreter {
             let dispatch = scope.create_function_mut(|lua, (name, values): (LuaString, MultiValue)| {
                 let call = Call { lua, name: &name.to_str()?, values, file: &file.path };
                 if refusal.is_none() {
-                    match script.count_call().map_err(Failure::from).and_then(|()| answer(script, &call)) {
+                    match script.count_call(call.size()).map_err(Failure::from).and_then(|()| answer(script, &call)) {
                         Ok(values) => return Ok(values),
                         Err(Failure::Lua(error)) => return Err(error),
                         Err(Failure::Rmod(error)) => refusal = Some(call.locate(error)),
@@ -146,6 +152,24 @@ impl Interpreter {
     pub fn pattern_matches(&self, pattern: &str, text: &str) -> bool {
         let find = self.lua.globals().get::<Table>("string").and_then(|string| string.get::<Function>("find"));
         find.and_then(|find| find.call::<Option<usize>>((text, pattern))).is_ok_and(|found| found.is_some())
+    }
+}
+
+/// EasyBuild's files open with `help([==[…]==])` and `whatis([==[…]==])`, which a load ignores and which are most of the
+/// text. The lines keep their numbers.
+fn without_opening_prose(source: &[u8]) -> Cow<'_, [u8]> {
+    let mut rest = source;
+    let past_one = |text: &[u8]| {
+        let call = text.trim_ascii_start();
+        let inside = call.strip_prefix(b"help([==[").or_else(|| call.strip_prefix(b"whatis([==["))?;
+        Some(inside.split_once_str("]==]")?.1.strip_prefix(b")")?.len())
+    };
+    while let Some(left) = past_one(rest) {
+        rest = &rest[rest.len() - left..];
+    }
+    match source[..source.len() - rest.len()].find_iter("\n").count() {
+        0 => rest.into(),
+        lines => [&b"\n".repeat(lines), rest].concat().into(),
     }
 }
 

@@ -7,7 +7,7 @@ mod source;
 
 use bstr::ByteSlice;
 
-use super::Languages;
+use super::{Languages, TEXT_LIMIT, too_much_text};
 use crate::config::Dialect;
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::env::{End, Entries, Environment, IfPresent, Key, Kind, Op, Value};
@@ -25,6 +25,7 @@ pub struct Script<'a> {
     /// How many private variables are other files', and so outlive this one.
     inherited: usize,
     calls: usize,
+    text: usize,
 }
 
 pub enum Private {
@@ -68,15 +69,19 @@ pub struct PathEdit<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(languages: &'a Languages, file: &'a ModuleFile, host: &'a mut dyn Host) -> Self {
-        Script { languages, file, host, inherited: languages.private.borrow().len(), calls: 0 }
+        Script { languages, file, host, inherited: languages.private.borrow().len(), calls: 0, text: 0 }
     }
 
     pub fn dialect(&self) -> &'a Dialect {
         &self.languages.settings.dialect
     }
 
-    pub fn count_call(&mut self) -> Result<()> {
-        self.calls += 1;
+    /// `size` is that of the call's arguments.
+    pub fn count_call(&mut self, size: usize) -> Result<()> {
+        (self.calls, self.text) = (self.calls + 1, self.text + size);
+        if self.text > TEXT_LIMIT {
+            return Err(too_much_text());
+        }
         match self.calls > CALL_LIMIT {
             true => Err(Diagnostic::fault(format!("stopped after {CALL_LIMIT} calls: is this an endless loop?"))),
             false => Ok(()),

@@ -38,8 +38,11 @@ pub const QUEUED: &[&str] = &[
     "x-resource", "module-log", "module-trace", "module-user", "module-verbosity",
 ];
 
+/// A load passes over these.
+pub const DESCRIBING: &[&str] = &["module-whatis", "module-help", "extensions"];
+
 pub fn all() -> impl Iterator<Item = &'static str> {
-    WAITED_FOR.iter().chain(FALLIBLE).chain(QUEUED).copied().chain(["module-whatis", "module-help", "extensions"])
+    WAITED_FOR.iter().chain(FALLIBLE).chain(QUEUED).chain(DESCRIBING).copied()
 }
 
 pub(super) fn call(script: &mut Script, call: &Call) -> Answer {

@@ -171,3 +171,11 @@ fn find(languages: &Languages) -> Result<PathBuf> {
         Diagnostic::fault("this file is in Tcl, and there is no tclsh to run it").hint(hint.to_owned())
     })
 }
+
+#[test]
+fn fuzz_replies() {
+    crate::fuzz::run(&[b"4 1 6 1\ntell7setenvA", b"4 0 2\ndoneok"], 20_000, |mut input| {
+        let size = input.len();
+        read_message(&mut input).inspect(|words| assert!(words.concat().len() < size)).is_some()
+    });
+}

@@ -211,6 +211,8 @@ proc run {purpose path text may_catch} {
 proc main {args} {
     lassign $args ::waited_for ::fallible ::queued ::identity
     lassign {} ::idle ::child ::purpose ::in_help ::syncing ::may_catch
+    # Each file that waits for a dependency is several calls deep.
+    interp recursionlimit {} 100000
     encoding system iso8859-1
     # The standard channels are put out of the way, so that nothing a file does can get into the conversation.
     set ::in [open /dev/fd/0 rb]

@@ -1,8 +1,9 @@
-//! Tcl modulefiles, run by the real Tcl. `helper.tcl` only carries their commands here.
+//! Tcl modulefiles, run by the real Tcl unless they are plain. `helper.tcl` only carries their commands here.
 
 mod commands;
 mod helper;
 mod options;
+mod plain;
 mod queries;
 mod rules;
 
@@ -18,6 +19,7 @@ use super::script::rules::RuleBook;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::modulefile::Mode;
 pub use helper::Helper;
+use plain::Command;
 
 pub const MAGIC: &[u8] = b"#%Module";
 
@@ -39,7 +41,56 @@ pub fn evaluate(script: &mut Script) -> Result<()> {
         Mode::Spider => "index",
         _ => "describe",
     };
-    converse(script, purpose, commands::call)
+    match without_tcl(script.file.source()?, purpose) {
+        Some(commands) => perform(script, commands, commands::call),
+        None => converse(script, purpose, commands::call),
+    }
+}
+
+fn plain_commands(source: &[u8]) -> Option<plain::Plain> {
+    if source.contains(&b'\r') { plain::commands(&source.replace("\r\n", "\n")) } else { plain::commands(source) }
+}
+
+/// What the helper would send, if the file has only commands that give no value, and a `ModulesHelp`.
+fn without_tcl(source: &[u8], purpose: &str) -> Option<Vec<Command>> {
+    let (mut commands, mut help) = (Vec::new(), None);
+    for command in plain_commands(source)?.0 {
+        match (command.words[0].to_str().ok()?, &command.words[1..]) {
+            ("proc", [name, parameters, body])
+                if name == "ModulesHelp" && parameters.iter().all(|byte| *byte == b' ') =>
+            {
+                help = Some(body.clone())
+            }
+            (name, _) if commands::DESCRIBING.contains(&name) => commands.extend((purpose != "act").then_some(command)),
+            (name, _) if commands::QUEUED.contains(&name) || commands::FALLIBLE.contains(&name) => {
+                commands.push(command)
+            }
+            _ => return None,
+        }
+    }
+    if let Some(body) = help.filter(|_| ["help", "index"].contains(&purpose)) {
+        for Command { line, words } in plain::commands(&body)?.0 {
+            let [puts, _, text] = words.first_chunk().filter(|_| words.len() == 3 && words[1] == "stderr")?;
+            commands.push((puts == "puts").then(|| Command {
+                line,
+                words: vec![puts.clone(), "help".into(), [text, &b"\n"[..]].concat().into()],
+            })?);
+        }
+    }
+    Some(commands)
+}
+
+fn perform(
+    script: &mut Script,
+    commands: Vec<Command>,
+    mut answer: impl FnMut(&mut Script, &Call) -> Answer,
+) -> Result<()> {
+    let file = script.file;
+    commands.into_iter().try_for_each(|Command { line, words }| {
+        let call = Call { name: &words[0].to_str_lossy(), arguments: &words[1..], line: Some(line) };
+        let outcome = script.count_call(words.iter().map(|word| word.len()).sum()).and_then(|()| answer(script, &call));
+        outcome.map(drop).map_err(|error| if error.chain.is_empty() { error.at(&file.path, line) } else { error })
+    })
 }
 
 pub fn rules(script: &mut Script, book: &mut RuleBook) -> Result<()> {
@@ -48,13 +99,14 @@ pub fn rules(script: &mut Script, book: &mut RuleBook) -> Result<()> {
     if !file.source()?.starts_with(MAGIC) {
         return Ok(());
     }
-    let Some(commands) = rules::literal_commands(file.source()?) else {
+    let is_rule = |command: &Command| rules::RULES.iter().any(|rule| command.words[0] == *rule);
+    let Some((mut commands, variables)) = plain_commands(file.source()?).filter(|(all, _)| all.iter().all(is_rule))
+    else {
         return converse(script, "rules", |script, call| rules::call(book, script, call));
     };
-    commands.into_iter().try_for_each(|(line, words)| {
-        let call = Call { name: &words[0].to_str_lossy(), arguments: &words[1..], line: Some(line) };
-        rules::call(book, script, &call).map(drop).map_err(|error| error.at(&file.path, line))
-    })
+    let default = variables.into_iter().rfind(|(name, _)| name == "ModulesVersion");
+    commands.extend(default.map(|(name, version)| Command { line: 1, words: vec!["set".into(), name, version] }));
+    perform(script, commands, |script, call| rules::call(book, script, call))
 }
 
 /// Has the helper run a file, and answers its commands. An answer may run other files first.
@@ -77,7 +129,8 @@ fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Scri
     loop {
         // Nothing is answered until the helper is listening: an answer may have to run another file.
         while batch.back().is_none_or(|last: &Vec<BString>| last[0] == "tell") {
-            script.count_call().map_err(|endless| helper.stop(&endless.message).at(&file.path, None))?;
+            let size = batch.back().map_or(0, |last| last.iter().map(|word| word.len()).sum());
+            script.count_call(size).map_err(|endless| helper.stop(&endless.message).at(&file.path, None))?;
             batch.push_back(helper.receive(&mut watch).map_err(|error| error.at(&file.path, None))?);
         }
         let words = batch.pop_front().unwrap_or_default();

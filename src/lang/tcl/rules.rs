@@ -1,7 +1,5 @@
 //! The commands of `.modulerc` and `.version`.
 
-use bstr::{BString, ByteSlice};
-
 use super::options::Words;
 use super::{Answer, Call, commands};
 use crate::diagnostic::Result;
@@ -9,7 +7,7 @@ use crate::lang::script::Script;
 use crate::lang::script::rules::RuleBook;
 use crate::modulefile::{Audience, Hiding, Verdict};
 
-const RULES: [&str; 9] = [
+pub const RULES: [&str; 9] = [
     "module-version",
     "module-alias",
     "module-virtual",
@@ -60,42 +58,4 @@ fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
         _ => Verdict::Hide(Hiding::Plain),
     };
     modules.iter().try_for_each(|module| book.judge(module, verdict.clone(), audience.clone()))
-}
-
-/// The commands of a file that has only rules, one a line, with nothing to substitute. Nearly all such
-/// files are so, and Lua trees have them too; they should not have to start Tcl, or to have it.
-pub fn literal_commands(source: &[u8]) -> Option<Vec<(u32, Vec<BString>)>> {
-    let mut commands = Vec::new();
-    for (line, number) in source.lines().map(<[u8]>::trim_ascii).zip(1..) {
-        if line.ends_with(b"\\") {
-            return None;
-        }
-        if line.is_empty() || line.starts_with(b"#") {
-            continue;
-        }
-        let words = literal_words(line)?;
-        let is_default = matches!(&words[..], [set, name, _] if set == "set" && name == "ModulesVersion");
-        if !is_default && !RULES.iter().any(|rule| words[0] == *rule) {
-            return None;
-        }
-        commands.push((number, words));
-    }
-    Some(commands)
-}
-
-fn literal_words(mut rest: &[u8]) -> Option<Vec<BString>> {
-    let mut words = Vec::new();
-    while let [first, after @ ..] = rest {
-        let (word, after) = match first {
-            b'"' => after.split_once_str("\"")?,
-            b'{' => after.split_once_str("}")?,
-            _ => rest.split_at(rest.find_byteset(" \t").unwrap_or(rest.len())),
-        };
-        if word.find_byteset("$[]{}\"\\;").is_some() || after.first().is_some_and(|next| !b" \t".contains(next)) {
-            return None;
-        }
-        words.push(word.into());
-        rest = after.trim_ascii_start();
-    }
-    Some(words)
 }

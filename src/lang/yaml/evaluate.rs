@@ -23,7 +23,7 @@ impl Document {
         let conflicts = manifest.conflicts.iter().cloned().map(Directive::Conflict);
         let sticky = self.sticky.then_some(Directive::Sticky(true));
         needs.chain(families).chain(depends).chain(conflicts).chain(sticky).try_for_each(|step| host.perform(step))?;
-        self.apply(&mut Scope { file, root: None, host }).map_err(|fault| fault.in_file(&file.path))
+        self.apply(&mut Scope { file, root: None, host, text: 0 }).map_err(|fault| fault.in_file(&file.path))
     }
 
     fn describe(&self) -> impl Iterator<Item = Directive> {

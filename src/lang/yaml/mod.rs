@@ -3,6 +3,7 @@
 mod document;
 mod evaluate;
 mod node;
+mod plain;
 mod rules;
 mod schema;
 mod template;

@@ -12,20 +12,20 @@ const NESTING_LIMIT: usize = 32;
 /// How many nodes the aliases of one file may stand for, since a few lines of them can stand for billions.
 const ALIAS_LIMIT: usize = 100_000;
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Node<'a> {
     pub line: u32,
     pub shape: Shape<'a>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Shape<'a> {
     Text { text: Cow<'a, str>, quoted: bool },
     List(Vec<Node<'a>>),
     Map(Vec<Pair<'a>>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pair<'a> {
     pub key: Cow<'a, str>,
     pub line: u32,
@@ -37,6 +37,10 @@ pub fn parse(source: &[u8]) -> Parsed<Node<'_>> {
         let line = source[..error.valid_up_to()].find_iter("\n").count() + 1;
         Fault::new(line as u32, "this is not UTF-8 text").hint("save the file as UTF-8")
     })?;
+    super::plain::parse(text).map_or_else(|| parse_fully(text), Ok)
+}
+
+pub fn parse_fully(text: &str) -> Parsed<Node<'_>> {
     let mut options = Options::default();
     (options.flow_nesting_limit, options.block_nesting_limit) = (NESTING_LIMIT, NESTING_LIMIT);
     let parser = Parser::new_from_str_with_options(text, options);

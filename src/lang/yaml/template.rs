@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use super::node::{Node, Shape};
 use super::{Fault, Parsed};
 use crate::env::{Key, Kind, Value};
+use crate::lang::{TEXT_LIMIT, too_much_text};
 use crate::modulefile::{Host, Mode, ModuleFile};
 
 const NESTING_LIMIT: usize = 16;
@@ -30,6 +31,8 @@ pub struct Scope<'a> {
     pub file: &'a ModuleFile,
     pub root: Option<Value>,
     pub host: &'a mut dyn Host,
+    /// The bytes that substitutions have given so far.
+    pub text: usize,
 }
 
 impl Template {
@@ -118,6 +121,7 @@ fn fixed(word: &str, line: u32) -> Parsed<Part> {
 
 fn expand(parts: &[Part], scope: &mut Scope, out: &mut Vec<u8>, line: u32) -> Parsed<()> {
     for part in parts {
+        let before = out.len();
         match part {
             Part::Text(text) => out.extend(text.as_bytes()),
             Part::Name => out.extend(scope.file.id.name().as_bytes()),
@@ -138,6 +142,24 @@ fn expand(parts: &[Part], scope: &mut Scope, out: &mut Vec<u8>, line: u32) -> Pa
                 }
             },
         }
+        scope.text += out.len() - before;
+        if scope.text > TEXT_LIMIT {
+            return Err(Fault { line, error: too_much_text() });
+        }
     }
     Ok(())
+}
+
+#[test]
+fn fuzz_substitutions() {
+    crate::fuzz::run(&[b"${root}/a$b$${c}", b"${env:A:-${env:B:-${dir}}/x}${name}"], 20_000, |input| {
+        let text = String::from_utf8_lossy(input);
+        // Any text comes back whole once its `${` are escaped.
+        let escaped = text.replace("$", "\u{e000}").replace("\u{e000}{", "$${");
+        let literal =
+            |part: &Part| if let Part::Text(text) = part { text.clone() } else { panic!("a substitution is left") };
+        let back: String = parse(&mut &*escaped, 0, 1).ok().unwrap().iter().map(literal).collect();
+        assert_eq!(back.replace('\u{e000}', "$"), text.replace('\u{e000}', "$"));
+        parse(&mut &*text, 0, 1).is_ok()
+    });
 }

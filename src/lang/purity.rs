@@ -24,10 +24,11 @@ const TCL: &Table = &[
     ("includes other code", "source package load eval uplevel subst interp rename"),
     ("asks about the user, the shell or the machine", "info module-info uname clock pid socket gets read require-fullname"),
 ];
-/// With one of these, what a script does with a variable may depend on its value.
-const LUA_LOGIC: &str = "if while repeat for and or not string match gmatch gsub sub find upper lower len rep tonumber split trim pcall xpcall";
-const TCL_LOGIC: &str =
-    "if while for foreach switch expr catch try string regexp regsub split lindex lrange scan file getenv";
+/// These only join text, or pass it on. With any other, what a script does may depend on a variable's value.
+const LUA_PLAIN: &str = "getenv pathJoin setenv pushenv unsetenv prepend_path append_path remove_path set_alias family conflict \
+    load depends_on prereq help whatis extensions add_property myModuleName myModuleVersion myModuleFullName LmodMessage module_version";
+const TCL_PLAIN: &str = "set global puts setenv pushenv unsetenv prepend-path append-path remove-path set-alias family conflict \
+    module depends-on prereq module-whatis module-info module-version";
 
 pub struct Reading {
     /// It decides or cuts text somewhere.
@@ -44,9 +45,9 @@ pub fn read(text: &str, is_lua: bool) -> Result<Reading, String> {
         pattern(r"(?m)^\s*#.*[^\\]$|\bmodule-info\s+(?:mode|name)\b|\bfile\s+(?:join|dirname|tail)\s")
     });
     static TCL_COMMAND: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)(?:^|[\[;{])\s*(?:::)?([\w-]+)|\[\s*(\$)"#));
-    let (code, table, logic) = match is_lua {
-        true => (HARMLESS_IN_LUA.replace_all(&lua_code(text), " ").into_owned(), LUA, LUA_LOGIC),
-        false => (without_descriptions(text), TCL, TCL_LOGIC),
+    let (code, table) = match is_lua {
+        true => (HARMLESS_IN_LUA.replace_all(&lua_code(text), " getenv").into_owned(), LUA),
+        false => (without_descriptions(text), TCL),
     };
     let words = |code: &str| -> Vec<String> {
         match is_lua {
@@ -61,14 +62,23 @@ pub fn read(text: &str, is_lua: bool) -> Result<Reading, String> {
                 .collect(),
         }
     };
-    let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    let is_in = |list: &str, word: &str| list.split_whitespace().any(|listed| listed == word);
     // Tests of the mode and of what is loaded are judged by running the script each way.
     static OWN_TESTS: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r#"\bif\s*\{\s*!?\s*\[\s*(?:module-info mode|is-loaded)\s[^\[\]$]*\]\s*\}|\bif\s+not\s*\(?\s*isloaded\(\s*\)\s*\)?\s*then\b"#,
+            r#"\bif\s*\{\s*!?\s*\[\s*(?:module-info mode|is-loaded)\s[^\[\]$]*\]\s*\}|\bif\s+not\s*\(?\s*isloaded\([\s']*\)\s*\)?\s*then\b"#,
         )
     });
-    let has_logic = words(&OWN_TESTS.replace_all(&code, "")).iter().any(|word| is_in(logic, word));
+    static COMMENT_OR_BRACED_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*#.*|\$\{\w+\}"));
+    static LUA_LOGIC: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[\[#<>:]|[=~]=|\b(?:if|while|repeat|for|and|or|not|function)\b|(\w+)\s*[({']"));
+    let rest = OWN_TESTS.replace_all(&code, "");
+    let has_logic = match is_lua {
+        true => LUA_LOGIC
+            .captures_iter(&rest)
+            .any(|found| found.get(1).is_none_or(|called| !is_in(LUA_PLAIN, called.as_str()))),
+        false => words(&COMMENT_OR_BRACED_NAME.replace_all(&rest, "")).iter().any(|word| !is_in(TCL_PLAIN, word)),
+    };
     let code = if is_lua { code } else { HARMLESS_IN_TCL.replace_all(&code, "set ").into_owned() };
     let variables = [
         ("ModulesCurrentModulefile", "asks where it lies"),
@@ -83,12 +93,11 @@ pub fn read(text: &str, is_lua: bool) -> Result<Reading, String> {
     found.map_or(Ok(Reading { has_logic }), |(why, word)| Err(format!("it {why} (`{word}`)")))
 }
 
-/// Without its comments and strings.
+/// Without its comments, and with a lone `'` for each string.
 fn lua_code(mut text: &str) -> String {
     let mut code = String::new();
     while let Some(at) = text.find(['-', '"', '\'', '[']) {
         code.push_str(&text[..at]);
-        code.push(' ');
         text = &text[at..];
         let after_dashes = text.strip_prefix("--").unwrap_or(text);
         let level = after_dashes.strip_prefix('[').map(|rest| &rest[..rest.len() - rest.trim_start_matches('=').len()]);
@@ -109,6 +118,13 @@ fn lua_code(mut text: &str) -> String {
             }
             _ => 1,
         };
+        code.push_str(if text.starts_with("--") {
+            " "
+        } else if length > 1 {
+            "'"
+        } else {
+            &text[..1]
+        });
         text = &text[length..];
     }
     code + text
