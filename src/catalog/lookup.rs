@@ -155,7 +155,10 @@ impl Catalog {
             |tree: &&Rc<Tree>| tree.root.join(request.path()).is_file() && tree.probe(self, request.path()).is_none();
         if let Some(tree) = self.trees().iter().find(is_there) {
             let path = tree.root.join(request.path());
-            return error.hint(format!("{} is no modulefile: one in Tcl starts with `#%Module`", path.display()));
+            return error.hint(format!(
+                "{} is no modulefile: one in Tcl starts with `#%Module`, and other names end in .yaml or .lua",
+                path.display()
+            ));
         }
         let (first, rest) = request.path().split_at(request.path().find('/').unwrap_or(request.path().len()));
         let names = self.first_parts();

@@ -174,3 +174,13 @@ fn a_long_chain_of_scripts_loads() {
         "#,
     );
 }
+
+#[test]
+fn carriage_returns_alone_end_a_line_of_tcl() {
+    Site::new(&[("plain", "#%Module\rsetenv A 1\r"), ("full", "#%Module\rif 1 { setenv B 2 }\r")]).check(
+        r#"
+        $ module load plain full; echo $A$B
+        12
+        "#,
+    );
+}

@@ -47,8 +47,13 @@ pub fn evaluate(script: &mut Script) -> Result<()> {
     }
 }
 
+/// As Tcl's own `source` reads a file.
+fn with_newlines(source: &[u8]) -> Vec<u8> {
+    source.replace("\r\n", "\n").replace("\r", "\n")
+}
+
 fn plain_commands(source: &[u8]) -> Option<plain::Plain> {
-    if source.contains(&b'\r') { plain::commands(&source.replace("\r\n", "\n")) } else { plain::commands(source) }
+    if source.contains(&b'\r') { plain::commands(&with_newlines(source)) } else { plain::commands(source) }
 }
 
 /// What the helper would send, if the file has only commands that give no value, and a `ModulesHelp`.
@@ -113,7 +118,7 @@ pub fn rules(script: &mut Script, book: &mut RuleBook) -> Result<()> {
 fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Script, &Call) -> Answer) -> Result<()> {
     let file = script.file;
     let helper = started(script).map_err(|error| error.at(&file.path, None))?;
-    let text = file.source()?.replace("\r\n", "\n");
+    let text = with_newlines(file.source()?);
     let may_catch = ["catch", "try"].iter().any(|word| text.find_iter(word).any(|at| opens_a_command(&text[..at])));
     helper.send(&[
         b"run",

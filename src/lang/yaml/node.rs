@@ -157,6 +157,7 @@ impl<'a> Reader<'a> {
             matches!(error.kind(), ErrorKind::ExpectedFlowMappingSeparator | ErrorKind::ExpectedFlowSequenceSeparator)
                 || typed.split("${").next().is_some_and(|before| before.contains(['[', '{']));
         match typed {
+            _ if self.text.contains(":\u{a0}") => fault.hint("a no-break space follows a colon: type a plain one"),
             _ if in_brackets && typed.contains("${") => fault.hint(QUOTE_HINT),
             _ if typed.trim_start_matches(' ').starts_with('\t') => fault.hint("indent with spaces, not tabs"),
             _ if typed.contains('@') => fault.hint("put quotes around a request that has `:` at the end of a range"),
