@@ -60,9 +60,9 @@ impl Catalog {
     pub fn new(env: Rc<Environment>, settings: Settings, invocation: Invocation) -> Self {
         let modulepath = RefCell::new(env.get("MODULEPATH").cloned());
         let (loaded, global_rules, trees, opened, meanings, default_path, widened, warnings) = Default::default();
-        let reader = Rc::new(reader::Reader::new(settings.read_ahead));
         let settings = Rc::new(settings);
         let languages = Languages::new(env.clone(), settings.clone(), invocation);
+        let reader = Rc::new(reader::Reader::new(settings.read_ahead, languages.may_have_written.clone()));
         Catalog {
             env,
             settings,

@@ -23,6 +23,7 @@ const SLOW: Duration = Duration::from_micros(150);
 const SLOW_CALLS_IN_A_ROW: u8 = 2;
 const THREADS: usize = 24;
 const GUESS_LIMIT: usize = 20_000;
+const BYTES_LIMIT: usize = 32 << 20;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Question {
@@ -48,6 +49,8 @@ struct Work {
     queue: VecDeque<(Question, Option<(String, usize)>)>,
     threads: usize,
     idle: usize,
+    /// How much the threads have read. Past the limit they stop.
+    bytes: usize,
 }
 
 #[derive(Default)]
@@ -59,27 +62,33 @@ struct Pool {
 
 pub struct Reader {
     setting: Option<bool>,
+    /// A script may have written files, so what was read ahead no longer counts.
+    is_doubted: Rc<Cell<bool>>,
     slow_calls: Cell<u8>,
     pool: OnceCell<Arc<Pool>>,
 }
 
 impl Reader {
-    pub fn new(setting: Option<bool>) -> Self {
-        Reader { setting, slow_calls: Cell::new(0), pool: OnceCell::new() }
+    pub fn new(setting: Option<bool>, is_doubted: Rc<Cell<bool>>) -> Self {
+        Reader { setting, is_doubted, slow_calls: Cell::new(0), pool: OnceCell::new() }
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Rc<[u8]>> {
-        match self.pool.get() {
+        match self.pool() {
             Some(pool) => pool.answer(Question::Content(path.into())).map(Rc::from),
             None => self.timed(|| read_source(path)),
         }
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
-        match self.pool.get() {
+        match self.pool() {
             Some(pool) => pool.answer(Question::IsFolder(path.into())).is_ok(),
             None => self.timed(|| path.is_dir()),
         }
+    }
+
+    fn pool(&self) -> Option<&Arc<Pool>> {
+        self.pool.get().filter(|_| !self.is_doubted.get())
     }
 
     fn timed<T>(&self, call: impl FnOnce() -> T) -> T {
@@ -91,7 +100,7 @@ impl Reader {
 
     /// Says that a module is about to be looked for in these trees.
     pub fn expect(&self, module: &str, trees: impl Iterator<Item = PathBuf>) {
-        if self.setting.unwrap_or(self.slow_calls.get() >= SLOW_CALLS_IN_A_ROW) {
+        if self.setting.unwrap_or(self.slow_calls.get() >= SLOW_CALLS_IN_A_ROW) && !self.is_doubted.get() {
             let pool = self.pool.get_or_init(Arc::default);
             let mut work = pool.lock();
             work.trees = trees.collect();
@@ -170,6 +179,9 @@ impl Pool {
             work = self.queued.wait_while(work, |work| work.queue.is_empty()).unwrap_or_else(PoisonError::into_inner);
             work.idle -= 1;
             let Some((question, then)) = work.queue.pop_front() else { continue };
+            if work.bytes > BYTES_LIMIT {
+                return;
+            }
             let Some(stage @ Stage::Waiting) = work.stages.get_mut(&question) else { continue };
             *stage = Stage::Running;
             self.staff(work);
@@ -197,6 +209,7 @@ impl Pool {
                     .iter()
                     .position(|ending| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()));
                 let (guesses, mut work) = (guesses(text), self.lock());
+                work.bytes += text.len();
                 guesses
                     .into_iter()
                     .for_each(|module| work.add_module(module, own.map_or(EXTENSIONS.len(), |own| own + 1)));

@@ -80,7 +80,16 @@ pub fn examine(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
 pub fn describe(catalog: &Catalog, file: &ModuleFile) -> (Details, Routing) {
     let mut recorder = Recorder::new(catalog, Mode::Spider);
     let outcome = catalog.languages.evaluate(file, &mut recorder);
-    let mut details = Details { fault: outcome.err().map(|error| error.to_string()), ..Details::default() };
+    // A message may quote a variable, which may be a secret.
+    let hide = |text: String, name: &String| match catalog.env.text(name).filter(|value| value.len() > 3) {
+        Some(value) => text.replace(value, &format!("${name}")),
+        None => text,
+    };
+    let fault = outcome.err().map(|mut error| {
+        error.message = recorder.reads.iter().fold(std::mem::take(&mut error.message), hide);
+        error.to_string()
+    });
+    let mut details = Details { fault, ..Details::default() };
     let seen = |name: String| {
         let value = digest(&catalog.env.get(&name));
         (name, value)

@@ -53,7 +53,7 @@ impl Walker<'_> {
             "eval" => match arguments.iter().find_map(|argument| substituted(*argument)) {
                 Some(inner) => {
                     let words = scope.words(&[field(inner, "name"), field(inner, "argument")].concat(), &world);
-                    if words.first().is_some_and(|first| Path::new(first).ends_with("rmod")) {
+                    if words.first().is_some_and(|first| is_rmod(first)) {
                         success = self.play(inner, &words, scope, &mut world, true);
                     }
                 }
@@ -153,9 +153,13 @@ impl Walker<'_> {
     }
 }
 
+fn is_rmod(word: &str) -> bool {
+    word.rsplit('/').next() == Some("rmod")
+}
+
 /// Where rmod stands, if only a launcher's options and their values come before it.
 fn launched_rmod(words: &[String]) -> Option<usize> {
-    let at = words.iter().position(|word| Path::new(word).ends_with("rmod"))?;
+    let at = words.iter().position(|word| is_rmod(word))?;
     let is_option = |pair: &[String]| {
         pair.iter().any(|word| word.starts_with('-')) || pair[1].contains('=') || pair[1].starts_with(char::is_numeric)
     };

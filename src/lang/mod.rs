@@ -72,6 +72,8 @@ pub struct Languages {
     env: Rc<Environment>,
     settings: Rc<Settings>,
     pub invocation: Invocation,
+    /// Some script of this command has run a program, or has the means to write a file.
+    pub may_have_written: Rc<Cell<bool>>,
     memo: Option<Arc<CommandMemo>>,
     /// The solver and the executor both read a YAML file; it is parsed once.
     documents: RefCell<HashMap<OsString, Result<Rc<yaml::Document>>>>,
@@ -89,6 +91,7 @@ impl Languages {
             env,
             settings,
             invocation,
+            may_have_written: Rc::default(),
             memo: None,
             documents: RefCell::default(),
             private: RefCell::default(),

@@ -24,7 +24,13 @@ impl Syntax for Posix {
     fn render(&self, out: &mut ShellCode, difference: &Difference) {
         out.put(&["{\n"]);
         self.evaluate(out, difference.before.as_bytes());
-        difference.changes.iter().for_each(|change| self.change(out, change));
+        // bash goes down a list of commands by recursion, and crashes on one of 40,000.
+        let is_long = difference.changes.len() > LIST_LIMIT;
+        for group in difference.changes.chunks(LIST_LIMIT) {
+            out.put(&[if is_long { "{\n" } else { "" }]);
+            group.iter().for_each(|change| self.change(out, change));
+            out.put(&[if is_long { ":; };\n" } else { "" }]);
+        }
         self.evaluate(out, difference.after.as_bytes());
         out.put(&[":; }\n"]);
     }
@@ -40,6 +46,7 @@ impl Syntax for Posix {
     }
 }
 
+const LIST_LIMIT: usize = 2000;
 const QUIETLY: &str = " 2>/dev/null || :;\n";
 const IN_BASH: &str = "[ -z \"${BASH_VERSION-}\" ] || ";
 

@@ -172,7 +172,7 @@ fn the_scripts_own_logic_is_respected() {
         if [[ $V -gt 1 && -e x ]]; then V=4; fi; module load lib/$V
         module load lib/1 2>/dev/null gone/3       #= error
         module load job/1                          #= not judged
-        ./ml train.py; srun cp ~/bin/rmod /tmp
+        ./ml train.py; eval "$(rmod/ load x)"; srun cp ~/bin/rmod /tmp
         module save mine; module restore mine      #= not judged
         "#,
     );

@@ -24,7 +24,7 @@ export RMOD_CONTAINER_RUNTIME=$CHECKOUT/target/peers/apptainer/bin/apptainer
 export LMOD_CMD=$CHECKOUT/target/peers/lmod/lmod/lmod/libexec/lmod
 unset MODULEPATH; rmod avail >/dev/null
 sed -i 's|nvcr.io/nvidia/tensorflow:.*|127.0.0.1:5000/ngc/tensor:1|; s|^  commands:.*|  commands: [ls]|' .local/share/rmod/modulefiles/ngc-*/*
-mkdir -p /srv/apps/modules/tool .local/bin ../bin; cp -r "$CHECKOUT/containers" .
+mkdir -p /srv/apps/modules/tool .local/bin .cargo/bin ../bin; cp -r "$CHECKOUT/containers" .
 echo 'setenv("TOOL", "1")' >/srv/apps/modules/tool/1.lua
 printf '#!/bin/sh\n' | tee ../bin/python >.local/bin/hello; chmod +x ../bin/python .local/bin/hello
 python3 -m venv --without-pip venv

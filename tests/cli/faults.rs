@@ -125,6 +125,7 @@ fn no_secret_reaches_an_index_a_lock_or_a_log() {
     Site::new(&[
         ("a/1.lua", "if os.getenv('TOKEN') then prepend_path('MODULEPATH', '/b') end; setenv('TOKEN', 'its own'); prepend_path('LIST', '/a')"),
         ("b/1", "#%Module\nif {$env(TOKEN) ne {}} { setenv B 1 }"),
+        ("c/1", "#%Module\nopen /absent/$env(TOKEN)"),
     ])
     .check(
         r#"
@@ -152,6 +153,9 @@ fn reading_ahead_changes_no_result() {
         $ RMOD_READ_AHEAD=1 module load top; loaded; show B
         [a/1:b/1:c/1:deep/er/1:top/1]
         B=first
+        $ echo "os.execute('sleep 0.2; echo setenv B new >>$TREE/a/1'); load('a/1')" >"$TREE/writer.lua"; module purge
+        $ sed -i '$a\' "$TREE/a/1"; RMOD_READ_AHEAD=1 module load writer; show B
+        B=new
         "#,
     );
 }
@@ -181,6 +185,16 @@ fn carriage_returns_alone_end_a_line_of_tcl() {
         r#"
         $ module load plain full; echo $A$B
         12
+        "#,
+    );
+}
+
+#[test]
+fn forty_thousand_variables_do_not_crash_bash() {
+    Site::new(&[("many.lua", "for n = 1, 40000 do setenv('V' .. n, 'x') end")]).check(
+        r#"
+        $ module load many; echo $V1$V40000
+        xx
         "#,
     );
 }

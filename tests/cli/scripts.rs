@@ -279,7 +279,7 @@ fn files_as_people_save_them_load_like_clean_ones() {
             exact
             $ rmod help tcl 2>&1 | head -1; fails module load tcl/README | tail -1
             warning: ~/tree/tcl/1: ModulesHelp: invalid command name "broken"
-            hint: ~/tree/tcl/README is no modulefile: one in Tcl starts with `#%Module`
+            hint: ~/tree/tcl/README is no modulefile: one in Tcl starts with `#%Module`, and other names end in .yaml or .lua
             "#,
         );
     }

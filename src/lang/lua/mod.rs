@@ -92,6 +92,7 @@ impl Interpreter {
             true => without_opening_prose(file.source()?),
             false => file.source()?.into(),
         };
+        script.note_means_to_write(&source, &["io.o", "os.re", "mkdir", "require", "dofile"]);
         self.hosted(script, verbs::call, || self.run_file(&file.path, &source))
     }
 
@@ -168,6 +169,12 @@ fn without_opening_prose(source: &[u8]) -> Cow<'_, [u8]> {
         rest = &rest[rest.len() - left..];
     }
     match source[..source.len() - rest.len()].find_iter("\n").count() {
+        // What follows would go on from the call; and Lua counts a carriage return as a line.
+        _ if rest.trim_ascii_start().first().is_some_and(|next| b"({[\"'.:".contains(next))
+            || source.contains(&b'\r') =>
+        {
+            source.into()
+        }
         0 => rest.into(),
         lines => [&b"\n".repeat(lines), rest].concat().into(),
     }

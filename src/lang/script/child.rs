@@ -46,6 +46,7 @@ impl Script<'_> {
     }
 
     pub(super) fn run(&self, command: &mut Command, env: &Environment, input: &[u8]) -> Result<Finished> {
+        self.languages.may_have_written.set(true);
         command.env_clear().envs(env.iter().map(|(name, value)| (name, value.as_path())));
         // Complaints from a thousand files would bury a listing.
         let stderr = if self.host.mode().acts() { Stdio::inherit() } else { Stdio::null() };

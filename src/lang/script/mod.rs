@@ -88,6 +88,13 @@ impl<'a> Script<'a> {
         }
     }
 
+    /// `words` are those with which its language can write a file unseen by rmod.
+    pub fn note_means_to_write(&self, text: &[u8], words: &[&str]) {
+        if words.iter().any(|word| text.contains_str(word)) {
+            self.languages.may_have_written.set(true);
+        }
+    }
+
     /// A file that asks may have code for its unload.
     pub fn ask_mode(&mut self) -> Result<Mode> {
         self.host.perform(Directive::HasUnloadCode)?;

@@ -119,6 +119,7 @@ fn converse(script: &mut Script, purpose: &str, mut answer: impl FnMut(&mut Scri
     let file = script.file;
     let helper = started(script).map_err(|error| error.at(&file.path, None))?;
     let text = with_newlines(file.source()?);
+    script.note_means_to_write(&text, &["exec ", "[open ", "file ", "source ", "package "]);
     let may_catch = ["catch", "try"].iter().any(|word| text.find_iter(word).any(|at| opens_a_command(&text[..at])));
     helper.send(&[
         b"run",

@@ -3,8 +3,8 @@
 
 use bstr::{BString, ByteSlice};
 
-/// A file that doubles a variable line after line is for Tcl and its limits.
-const SIZE_LIMIT: usize = 1 << 20;
+/// A file that is this large, or whose variables make it so, is for Tcl and its limits.
+const SIZE_LIMIT: usize = 256 << 10;
 /// Tcl gives these a meaning.
 const SPECIAL_VARIABLES: [&str; 5] = ["env", "auto_path", "errorInfo", "errorCode", "ModulesCurrentModulefile"];
 
@@ -17,7 +17,7 @@ pub struct Command {
 pub type Plain = (Vec<Command>, Vec<(BString, BString)>);
 
 pub fn commands(text: &[u8]) -> Option<Plain> {
-    let mut reader = Reader { rest: text, line: 1, variables: Vec::new(), size: 0 };
+    let mut reader = Reader { rest: text, line: 1, variables: Vec::new(), size: text.len() };
     let mut commands = Vec::with_capacity(32);
     while let Some(command) = reader.command()? {
         match &command.words[..] {
@@ -74,6 +74,7 @@ impl<'a> Reader<'a> {
         }
         let (line, mut words) = (self.line, Vec::with_capacity(3));
         while self.rest.first().is_some_and(|next| *next != b'\n') {
+            self.size = Some(self.size + size_of::<BString>()).filter(|size| *size < SIZE_LIMIT)?;
             words.push(self.word()?);
             self.rest.first().is_none_or(|next| b" \t\n".contains(next)).then(|| self.skip(b" \t"))?;
         }
