@@ -1,5 +1,5 @@
-//! The program's allocator. A command lives for milliseconds, and taking its memory from the kernel page by page was a
-//! third of that. So the first megabytes come from one mapping, in large pieces; the system's allocator serves the rest.
+//! The program's allocator. A command lives for milliseconds, in which page faults and `malloc` weigh
+//! heavily. So the first megabytes come from one mapping, in large pieces; the system's allocator serves the rest.
 
 // An allocator cannot be written without it.
 #![allow(unsafe_code)]
@@ -12,10 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous};
 
-const HUGE_PAGE: usize = 2 << 20;
-/// A small command needs no more than this, which lies before the first huge page.
-const SMALL_START: usize = 128 << 10;
-const SIZE: usize = SMALL_START + 3 * HUGE_PAGE;
+const SIZE: usize = 6 << 20;
 const LARGEST: usize = 256 << 10;
 const GRAIN: usize = 16;
 const CLASSES: usize = 64;
@@ -52,21 +49,10 @@ fn class(size: usize) -> (usize, usize) {
 fn start() -> usize {
     *START.get_or_init(|| {
         // SAFETY: a new private mapping, at an address of the kernel's choosing, overlaps nothing.
-        let mapping = unsafe {
-            mmap_anonymous(null_mut(), SIZE + HUGE_PAGE, ProtFlags::READ | ProtFlags::WRITE, MapFlags::PRIVATE)
-        };
-        mapping.map_or(0, |mapping| {
-            let huge = (mapping.expose_provenance() + SMALL_START).next_multiple_of(HUGE_PAGE);
-            advise(huge, SIZE - SMALL_START, Advice::LinuxHugepage);
-            huge - SMALL_START
-        })
+        let mapping =
+            unsafe { mmap_anonymous(null_mut(), SIZE, ProtFlags::READ | ProtFlags::WRITE, MapFlags::PRIVATE) };
+        mapping.map_or(0, |mapping| mapping.expose_provenance())
     })
-}
-
-/// A kernel that lacks the advice is only slower.
-fn advise(address: usize, size: usize, advice: Advice) {
-    // SAFETY: the range lies in the arena, and neither advice that is given changes what it holds.
-    let _ = unsafe { madvise(ptr::with_exposed_provenance_mut(address), size, advice) };
 }
 
 /// A piece that nobody else has, with its pages in place.
@@ -74,7 +60,8 @@ fn take(size: usize) -> Option<usize> {
     let add = |taken: usize| Some(taken + size).filter(|end| *end <= SIZE);
     let start = Some(start()).filter(|start| *start != 0)?;
     let piece = start + TAKEN.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).ok()?;
-    advise(piece, size, Advice::LinuxPopulateWrite);
+    // SAFETY: the piece lies in the arena, and the advice does not change what it holds. A kernel without it is only slower.
+    let _ = unsafe { madvise(ptr::with_exposed_provenance_mut(piece), size, Advice::LinuxPopulateWrite) };
     Some(piece)
 }
 

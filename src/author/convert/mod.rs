@@ -2,11 +2,11 @@
 
 mod file;
 mod idioms;
+mod output;
 mod probe;
 
 use std::fs;
-use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -17,6 +17,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::{is_modulefile, purity};
 use crate::modulefile::{ModuleFile, Rule, read_source};
 use crate::name::ModuleId;
+pub use output::write;
 
 pub enum Fate {
     Converted(String),
@@ -67,7 +68,7 @@ pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<
     env.set("HOME", Some(probe::mark("HOME")));
     env.set("RMOD_DIALECT", Some(catalog.settings.dialect.name.into()));
     // In a folder of trees, or behind a link, a path does not tell a module's name.
-    let opens_trees = |item: &Item| has_line_with(&item.source, &["MODULEPATH", "module use"], "");
+    let opens_trees = |item: &Item| has_line_with(&item.source, &["MODULEPATH", "module use"]);
     let is_deep = |full: &str| full.matches('/').count() > 1;
     let has_inner_trees = jobs.iter().any(|job| is_deep(&job.2)) && items.iter().any(opens_trees);
     let has_links = items.iter().any(|item| item.source.is_symlink() && item.source.is_dir());
@@ -77,7 +78,7 @@ pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<
             match () {
                 _ if !is_modulefile(&file) => Fate::Copied,
                 _ if (has_links || has_inner_trees && is_deep(full))
-                    && has_line_with(path, &["myModule", "module-info name"], "") =>
+                    && has_line_with(path, &["myModule", "module-info name"]) =>
                 {
                     Fate::Kept(
                         "it asks for its own name, which its path here may not give: convert its tree by itself".into(),
@@ -99,9 +100,9 @@ pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<
     }
 }
 
-/// Whether the file has a line with one of the words and also the text `with`.
-fn has_line_with(file: &Path, words: &[&str], with: &str) -> bool {
-    let is_it = |line: &[u8]| words.iter().any(|word| line.contains_str(word)) && line.contains_str(with);
+/// Whether the file has a line with one of the words.
+fn has_line_with(file: &Path, words: &[&str]) -> bool {
+    let is_it = |line: &[u8]| words.iter().any(|word| line.contains_str(word));
     read_source(file).is_ok_and(|text| text.lines().any(is_it))
 }
 
@@ -126,7 +127,7 @@ fn keep_what_others_name(items: &mut [Item]) {
             {
                 item.fate = Fate::Kept("a file that is copied may name it".into());
             }
-            Fate::Copied if has_line_with(&item.source, &["hide_modulefile", "hide-modulefile"], "") => {
+            Fate::Copied if has_line_with(&item.source, &["hide_modulefile", "hide-modulefile"]) => {
                 item.fate =
                     Fate::Kept("it hides files by their paths, which must be changed by hand in another tree".into());
             }
@@ -195,70 +196,4 @@ fn plain_default(catalog: &Catalog, tree: &Rc<Tree>, folder: &str) -> Option<Str
     let version = crate::name::below(&target, folder)?;
     let exists = tree.probe(catalog, &target).is_some() || tree.root.join(&target).is_dir();
     (is_plain && exists && rules.check().is_ok()).then(|| format!("default: {}\n", serde_json::json!(version)))
-}
-
-/// Refuses before it writes anything if a file is in the way. The output may be the source's own tree.
-pub fn write(items: &[Item], output: &Path) -> Result<()> {
-    let is_itself = |item: &Item| {
-        let identity = |path: &Path| path.symlink_metadata().ok().map(|found| (found.dev(), found.ino()));
-        identity(&item.source) == identity(&output.join(&item.target))
-    };
-    let is_folder = |index: usize| {
-        items.get(index + 1).is_some_and(|next| next.target.parent() == Some(&items[index].target))
-            || items[index].source.is_dir() && !items[index].source.is_symlink()
-    };
-    let pending: Vec<_> = items
-        .iter()
-        .enumerate()
-        .filter(|(index, item)| !(is_itself(item) || is_folder(*index) && output.join(&item.target).is_dir()))
-        .collect();
-    let taken: Vec<_> = pending
-        .iter()
-        .map(|(_, item)| output.join(&item.target))
-        .filter(|path| path.symlink_metadata().is_ok())
-        .collect();
-    if !taken.is_empty() {
-        let refusal = Diagnostic::refused("nothing is written, since these files exist")
-            .chain(taken.iter().map(|path| path.display().to_string()));
-        return Err(refusal.hint("choose an empty folder for --output".to_owned()));
-    }
-    for (index, item) in &pending {
-        let path = output.join(&item.target);
-        put(item, &path, is_folder(*index)).map_err(|error| Diagnostic::io("write", &path, error))?;
-    }
-    // Last, since a folder may be one that its owner cannot write to.
-    for (_, item) in pending.iter().rev().filter(|(index, _)| is_folder(*index)) {
-        let path = output.join(&item.target);
-        item.source
-            .metadata()
-            .and_then(|found| fs::set_permissions(&path, found.permissions()))
-            .map_err(|error| Diagnostic::io("set the mode of", &path, error))?;
-    }
-    Ok(())
-}
-
-/// With the source's mode and group: sites close the modules of licensed software.
-fn put(item: &Item, path: &Path, is_folder: bool) -> io::Result<()> {
-    fs::create_dir_all(if is_folder { path } else { path.parent().unwrap_or(path) })?;
-    let content = match &item.fate {
-        _ if is_folder => None,
-        Fate::Converted(text) | Fate::Default(text) => Some(text.clone().into_bytes()),
-        Fate::Copied | Fate::Kept(_) if item.source.is_symlink() => {
-            let to = fs::read_link(&item.source)?;
-            let stays_inside = to.components().count() == 1 || to.is_absolute();
-            return symlink(if stays_inside { to } else { item.source.with_file_name(to) }, path);
-        }
-        _ if !item.source.is_file() => return Ok(()),
-        _ => Some(fs::read(&item.source)?),
-    };
-    let found = item.source.metadata()?;
-    if let Some(content) = content {
-        let mode = found.mode() & if matches!(item.fate, Fate::Default(_)) { 0o666 } else { 0o777 };
-        let mut file = fs::File::options().write(true).create_new(true).mode(mode).open(path)?;
-        file.set_permissions(fs::Permissions::from_mode(mode))?;
-        file.write_all(&content)?;
-    }
-    // Only a member of the group can give a file to it.
-    let _ = std::os::unix::fs::chown(path, None, Some(found.gid()));
-    Ok(())
 }

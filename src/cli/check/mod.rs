@@ -2,6 +2,7 @@
 
 mod findings;
 mod play;
+mod review;
 
 use std::path::{Path, PathBuf};
 

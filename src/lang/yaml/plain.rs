@@ -1,4 +1,4 @@
-//! A quick reader for YAML in its plainest form, as nearly all modulefiles are: the full parser took 40% of a load.
+//! A quick reader for YAML in its plainest form, as nearly all modulefiles are: the full parser takes 40% of a load's instructions.
 //!
 //! It gives up on anything else, faults included, and the full parser takes over. A test holds the two to the same trees.
 
