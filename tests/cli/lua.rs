@@ -150,3 +150,22 @@ fn functions_reach_every_shell() {
         assert_eq!(site.text(site.script(&path, &script).output().unwrap()), "hello you\nend\n", "{shell}");
     }
 }
+
+#[test]
+fn time_spent_inside_the_library_is_limited_and_long_texts_still_match() {
+    Site::new(&[
+        ("backtracks/1.lua", "\npcall(string.match, ('a'):rep(80), ('a-'):rep(30) .. 'b'); setenv('A', '1')"),
+        ("copies/1.lua", "local text = ('a'):rep(1e6)\nwhile true do local _ = text:upper() end"),
+        ("parses/1.lua", "for key, value in (('# x\\n'):rep(9000) .. 'A = 1'):gmatch('(%w+)%s*=%s*(%w+)') do setenv(key, value) end"),
+        ("torn/1.lua", "\nlocal found = ('a'):find('[a')"),
+    ])
+    .check(
+        r#"
+        $ fails module load backtracks >said & fails module load copies; wait; cat said; fails module load torn; module load parses; echo $A
+        error: ~/tree/copies/1.lua:2: stopped after 5 s: is this an endless loop?
+        error: ~/tree/backtracks/1.lua:2: stopped after 5 s: is this an endless loop?
+        error: ~/tree/torn/1.lua:2: malformed pattern (missing ']')
+        1
+        "#,
+    );
+}

@@ -1,13 +1,13 @@
 //! Lua modulefiles, in one embedded interpreter. Each file has its own globals.
 
 mod arguments;
+mod budget;
 mod rules;
 mod site;
 mod system;
 mod verbs;
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -19,18 +19,16 @@ use super::{RuleBook, Script};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use arguments::Call;
+use budget::{Budget, INSTRUCTIONS_PER_CHECK, Spent};
 pub use site::{CALLED_HOOKS, LmodEntry, SitePackage};
 
-const INSTRUCTION_LIMIT: u64 = 200_000_000;
-const INSTRUCTIONS_PER_CHECK: u32 = 100_000;
 const MEMORY_LIMIT: usize = 256 << 20;
 
 pub struct Interpreter {
     lua: Lua,
     /// What `prelude.lua` returns.
     runtime: Table,
-    /// Instructions run by the innermost file.
-    spent: Rc<Cell<u64>>,
+    budget: Rc<Budget>,
     site: site::Status,
 }
 
@@ -65,13 +63,18 @@ impl Interpreter {
             StdLib::TABLE | StdLib::IO | StdLib::OS | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::PACKAGE;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         lua.set_memory_limit(MEMORY_LIMIT)?;
-        let spent = Rc::new(Cell::new(0));
-        let (counted, watched) = (spent.clone(), spent.clone());
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK), move |_, _| {
-            counted.set(counted.get() + u64::from(INSTRUCTIONS_PER_CHECK));
-            if counted.get() > INSTRUCTION_LIMIT { Err(mlua::Error::runtime("stopped")) } else { Ok(VmState::Continue) }
+        let budget = Rc::new(Budget::default());
+        let [counted, watched, asked] = [(); 3].map(|()| budget.clone());
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK), move |_, place| {
+            counted.count();
+            if !counted.is_over() {
+                return Ok(VmState::Continue);
+            }
+            let (file, line) = (place.source().short_src.unwrap_or_default(), place.current_line().unwrap_or(0));
+            Err(mlua::Error::runtime(format!("{file}:{line}: stopped")))
         })?;
-        let is_overdue = lua.create_function(move |_, ()| Ok(watched.get() > INSTRUCTION_LIMIT))?;
+        let is_overdue = lua.create_function(move |_, ()| Ok(watched.is_over()))?;
+        let admits = lua.create_function(move |_, (text, pattern, start)| Ok(asked.admits(&text, &pattern, start)))?;
         let is_verb = lua
             .create_function(|_, name: LuaString| Ok(name.to_str().is_ok_and(|name| verbs::NAMES.contains(&&*name))))?;
         let library =
@@ -81,8 +84,8 @@ impl Interpreter {
             settings.package_path.iter().map(|folder| folder.to_string_lossy()).chain(["/usr/share/lua/5.4".into()]);
         let search_path: Vec<_> = folders.map(|folder| format!("{folder}/?.lua;{folder}/?/init.lua")).collect();
         let prelude = lua.load(include_str!("prelude.lua")).set_name("=rmod");
-        let runtime = prelude.call((is_verb, is_overdue, library, search_path.join(";")))?;
-        Ok(Interpreter { lua, runtime, spent, site: site::Status::default() })
+        let runtime = prelude.call((is_verb, is_overdue, admits, library, search_path.join(";")))?;
+        Ok(Interpreter { lua, runtime, budget, site: site::Status::default() })
     }
 
     pub fn evaluate(&self, script: &mut Script) -> Result<()> {
@@ -121,10 +124,11 @@ impl Interpreter {
     ) -> Result<T> {
         let file = script.file;
         let mut refusal = None;
-        let outer_spent = self.spent.replace(0);
+        let outer_spent = self.budget.replace(Spent::default());
         let outcome = self.lua.scope(|scope| {
             let dispatch = scope.create_function_mut(|lua, (name, values): (LuaString, MultiValue)| {
                 let call = Call { lua, name: &name.to_str()?, values, file: &file.path };
+                self.budget.pause();
                 if refusal.is_none() {
                     match script.count_call(call.size()).map_err(Failure::from).and_then(|()| answer(script, &call)) {
                         Ok(values) => return Ok(values),
@@ -132,8 +136,7 @@ impl Interpreter {
                         Err(Failure::Rmod(error)) => refusal = Some(call.locate(error)),
                     }
                 }
-                // So that `pcall` lets it through.
-                self.spent.set(INSTRUCTION_LIMIT + 1);
+                self.budget.refuse();
                 Err(mlua::Error::runtime("refused"))
             })?;
             let outer: mlua::Value = self.runtime.raw_get("dispatch")?;
@@ -142,11 +145,11 @@ impl Interpreter {
             self.runtime.raw_set("dispatch", outer)?;
             Ok(outcome)
         });
-        let is_overdue = self.spent.replace(outer_spent) > INSTRUCTION_LIMIT;
+        let spent = self.budget.replace(outer_spent);
         match (refusal, outcome.unwrap_or_else(|error| Err(error.into()))) {
             (Some(error), _) | (_, Err(Failure::Rmod(error))) => Err(error),
             (None, Ok(value)) => Ok(value),
-            (None, Err(Failure::Lua(error))) => Err(explain(&error, &file.path, is_overdue)),
+            (None, Err(Failure::Lua(error))) => Err(explain(&error, &file.path, spent.excess())),
         }
     }
 
@@ -180,7 +183,7 @@ fn without_opening_prose(source: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-fn explain(error: &mlua::Error, file: &Path, is_overdue: bool) -> Diagnostic {
+fn explain(error: &mlua::Error, file: &Path, excess: Option<Diagnostic>) -> Diagnostic {
     let whole = error.to_string();
     let (text, traceback) = whole.split_once("\nstack traceback:").unwrap_or((&whole, ""));
     let text = ["syntax error: ", "runtime error: "].iter().fold(text, |text, prefix| text.trim_start_matches(prefix));
@@ -196,10 +199,7 @@ fn explain(error: &mlua::Error, file: &Path, is_overdue: bool) -> Diagnostic {
         None => (traceback.lines().find_map(in_file).map(|(line, _)| line), text.to_owned()),
     };
     let missing = message.split_once("attempt to call a nil value (").and_then(|(_, what)| what.split('\'').nth(1));
-    let error = match missing {
-        _ if is_overdue => {
-            Diagnostic::fault(format!("stopped after {INSTRUCTION_LIMIT} instructions: is this an endless loop?"))
-        }
+    let error = excess.unwrap_or_else(|| match missing {
         _ if message.contains("not enough memory") => {
             Diagnostic::fault(format!("stopped at {} MiB of memory", MEMORY_LIMIT >> 20))
         }
@@ -212,6 +212,6 @@ fn explain(error: &mlua::Error, file: &Path, is_overdue: bool) -> Diagnostic {
         None => {
             Diagnostic::fault(message.lines().next().filter(|_| message.starts_with("module '")).unwrap_or(&message))
         }
-    };
+    });
     error.at(file, line)
 }

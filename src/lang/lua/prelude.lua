@@ -1,5 +1,5 @@
 -- What every Lua modulefile needs. It is compiled for each command, so all else waits in library.lua.
-local is_verb, is_overdue, compile_library, search_path = ...
+local is_verb, is_overdue, admits, compile_library, search_path = ...
 local runtime, raw_pcall = {}, pcall
 
 -- Calls go to whichever file is being evaluated.
@@ -32,7 +32,7 @@ for _, library in ipairs { io, string } do setmetatable(library, { __index = fro
 package.path, package.cpath = search_path, ""
 setmetatable(package.preload, { __index = from_library })
 
--- No handler may outlive the limit on instructions.
+-- No handler may outlive the limit on work.
 local function unless_overdue(...)
   if is_overdue() then error("stopped", 0) end
   return ...
@@ -44,6 +44,21 @@ function xpcall(action, handler, ...)
     return false, handler(...)
   end
   return handled(pcall(action, ...))
+end
+local type, tointeger = type, math.tointeger
+-- The matcher's own errors would name this file's line.
+local function passed_on(ok, ...)
+  if ok then return ... end
+  error((...), 0)
+end
+for name, finds_one in pairs { find = true, match = true, gmatch = false, gsub = false } do
+  local matcher = string[name]
+  string[name] = function(text, pattern, ...)
+    local start, is_plain = ...
+    local is_pattern = type(text) == "string" and type(pattern) == "string" and not (is_plain and name == "find")
+    if is_pattern and not admits(text, pattern, finds_one and (tointeger(start or 1) or 1) or nil) then error("stopped", 0) end
+    return passed_on(raw_pcall(matcher, text, pattern, ...))
+  end
 end
 unpack, loadstring = table.unpack, load
 

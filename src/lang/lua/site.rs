@@ -86,7 +86,7 @@ impl Interpreter {
                 whole.get::<Option<_>>("mpathA")?.unwrap_or_default(),
             ))
         };
-        self.spent.set(0);
+        self.budget.replace(Default::default());
         read().map_err(|error| {
             Diagnostic::fault(format!(
                 "this is not a table of Lmod's: {}",

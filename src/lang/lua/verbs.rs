@@ -109,7 +109,7 @@ fn edit(script: &mut Script, call: &Call) -> Result<bool, Failure> {
         }
         "complete" => script.define_completion(&call.text(0)?, &call.text(1)?, Some(&call.bytes(2)?))?,
         "uncomplete" => script.define_completion(&call.text(0)?, &call.text(1)?, None)?,
-        "source_sh" => script.source(&call.text(0)?, &call.bytes(1)?, None)?,
+        "source_sh" => _ = script.source(&call.text(0)?, &call.bytes(1)?, None)?,
         "execute" => {
             let (Some(code), timing @ Timing::Only { .. }) = (call.as_bytes(call.option("cmd"))?, call.timing()?)
             else {
