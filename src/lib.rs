@@ -2,12 +2,13 @@
 //!
 //! The modules stand in layers, and each imports only from lower ones.
 
+#[cfg(test)]
+mod fuzz;
+
 // Layer 0
 mod diagnostic;
 mod digest;
 mod env;
-#[cfg(test)]
-mod fuzz;
 mod machine;
 mod name;
 

@@ -90,7 +90,7 @@ fn python_packages(libraries: Vec<PathBuf>) -> Vec<PathBuf> {
     all
 }
 
-/// What sourcing the script changes in a bare shell. Gives the names of what it defines and YAML cannot.
+/// What sourcing the script changes in a bare shell. Gives notes on what the module may lack.
 pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments: &[String]) -> Result<Vec<String>> {
     let text = std::fs::read(script).map_err(|error| Diagnostic::io("read", script, error))?;
     if text.starts_with(b"\xEF\xBB\xBF") || text.windows(2).any(|pair| pair == b"\r\n") {
@@ -105,7 +105,7 @@ pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments
     let mut line = ShellCode::default();
     [&utf8(&normal(script))?].into_iter().chain(arguments).for_each(|word| line.word(word.as_bytes()));
     let mut recorder = Recorder::new(catalog, Mode::Load);
-    catalog.languages.source(shell, line.as_bytes(), &mut recorder)?;
+    let has_succeeded = catalog.languages.source(shell, line.as_bytes(), &mut recorder)?;
     let (mut left_out, mut is_empty) = (Vec::new(), true);
     for directive in recorder.directives {
         let Directive::Edit(key, op) = directive else { continue };
@@ -131,10 +131,20 @@ pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments
             Err(why) => return Err(Diagnostic::fault(why).at(script, None)),
         }
     }
-    match is_empty {
-        true => Err(Diagnostic::fault("sourcing it exports no variable").at(script, None)),
-        false => Ok(left_out),
+    if is_empty {
+        return Err(Diagnostic::fault("sourcing it exports no variable").at(script, None));
     }
+    let mut notes = Vec::new();
+    if !has_succeeded {
+        notes.push(format!(
+            "{} ended with a failure, so check that the module has all that it should",
+            script.display()
+        ));
+    }
+    if !left_out.is_empty() {
+        notes.push(format!("YAML has no functions or completions, so these are left out: {}", left_out.join(", ")));
+    }
+    Ok(notes)
 }
 
 pub fn add_image(draft: &mut Draft, typed: &Path, commands: Vec<String>) -> Result<()> {

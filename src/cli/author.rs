@@ -27,10 +27,7 @@ pub fn new(cx: &Context, new: New) -> Result<bool> {
     let (id, mut draft) = (ModuleId::from_full(request.path()), Draft::default());
     draft.description = new.description.unwrap_or_else(|| id.full().replace('/', " "));
     if let Some(script) = &new.script {
-        let left_out = scaffold::add_script(&mut draft, cx.catalog, script, &new.arguments)?;
-        if !left_out.is_empty() {
-            cx.note(&format!("YAML has no functions or completions, so these are left out: {}", left_out.join(", ")));
-        }
+        scaffold::add_script(&mut draft, cx.catalog, script, &new.arguments)?.iter().for_each(|note| cx.note(note));
     }
     new.prefix.iter().try_for_each(|prefix| scaffold::add_prefix(&mut draft, prefix))?;
     if let Some(image) = &new.image {

@@ -59,9 +59,10 @@ pub fn names(env: &Environment) -> Vec<String> {
     let mut names = Vec::new();
     for (folder, ending) in places(env) {
         let files = std::fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
-        names.extend(files.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(&ending)?.to_owned())));
+        let files = files.filter_map(|entry| entry.file_name().into_string().ok());
+        let in_use = files.filter(|file| !file.starts_with('.') && !file.ends_with('~'));
+        names.extend(in_use.filter_map(|file| file.strip_suffix(&ending).map(String::from)));
     }
-    names.retain(|name| !name.starts_with('.') && !name.ends_with('~'));
     names.sort();
     names.dedup();
     names

@@ -120,7 +120,8 @@ impl Session<'_> {
         };
         let is_inactive = |old: &Loaded| self.inactive.iter().any(|module| module.id == old.id);
         let (mut replaced, mut reloaded, mut gone) = (Vec::new(), Vec::new(), Vec::new());
-        for old in was_active {
+        let unmoved = was_active.iter().zip(&self.active).take_while(|(old, new)| Rc::ptr_eq(old, new)).count();
+        for old in &was_active[unmoved..] {
             let replacement = self.replacements.iter().find(|replacement| replacement.old == old.id);
             match now(old) {
                 Some(new) if new.id != old.id => replaced.push(format!("{} => {}", old.id, new.id)),

@@ -167,8 +167,8 @@ impl Languages {
         (book.rules, outcome)
     }
 
-    /// What a shell script changes. `line` is the script and its arguments, as the shell would read them.
-    pub fn source(&self, shell: &str, line: &[u8], host: &mut dyn Host) -> Result<()> {
+    /// What a shell script changes, and whether it succeeded. `line` is the script and its arguments, as the shell would read them.
+    pub fn source(&self, shell: &str, line: &[u8], host: &mut dyn Host) -> Result<bool> {
         let nothing = ModuleFile::new(crate::name::ModuleId::from_full(shell), Default::default());
         Script::new(self, &nothing, host).source(shell, line, None)
     }

@@ -4,11 +4,13 @@
 //! version could be chosen otherwise, is a module really loaded.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::Linter;
 use crate::diagnostic::{Cause, Diagnostic};
+use crate::modulefile::ModuleFile;
 use crate::name::{Fit, Request};
 use crate::solve::Universe;
 
@@ -95,6 +97,15 @@ fn resolve(linter: &mut Linter) -> Vec<Vec<Edge>> {
                     let fault =
                         Diagnostic::refused(format!("it needs {}, which is forbidden", need.any_of.join(" or ")));
                     missing.push(fault.at(&module.file.path, need.line));
+                }
+                // Conflicts among modules that are loaded together are found by the walk.
+                let is_excluded = |file: &Rc<ModuleFile>| {
+                    let mut conflicts = module.summary.conflicts.iter().filter_map(|text| text.parse::<Request>().ok());
+                    conflicts.any(|conflict| conflict.fit(&file.id, catalog.order()) == Fit::Sure)
+                };
+                if !is_outside && !need.is_loaded && found.peek().is_some() && found.clone().all(is_excluded) {
+                    let fault = format!("it needs {}, and conflicts with it", need.any_of.join(" or "));
+                    missing.push(Diagnostic::refused(fault).at(&module.file.path, need.line));
                 }
                 let targets: Vec<_> = found.filter_map(|file| by_path.get(&*file.path).copied()).collect();
                 own.extend((need.is_loaded && !targets.is_empty()).then_some(Edge { targets, line: need.line }));

@@ -18,6 +18,7 @@ fn lint_finds_each_kind_of_fault_in_each_language() {
         ("torn/1.lua", "\nsetenv('A'"),
         ("torn/2", "#%Module\nsetenv A {b"),
         ("needy/1", "#%Module\n\nif {[module-info mode load]} { module load lob/1 }"),
+        ("never/1.lua", "conflict('lib')\nprereq('lib/1')"),
         ("rootless/1.yaml", "root: /absent/software"),
         ("gcc/1.lua", "setenv('GCC', '/gcc'); prepend_path('MODULEPATH', os.getenv('TREE') .. '/.gcc')"),
         (".gcc/mpi/1.lua", "setenv('MPI', os.getenv('GCC') .. '/mpi'); depends_on('ucx', 'lib/1')"),
@@ -39,6 +40,7 @@ fn lint_finds_each_kind_of_fault_in_each_language() {
         lib/.modulerc.yaml:2: error: lib/4, of which lib/stable is an alias, does not exist
         needy/1:3: error: it needs lob/1, which does not exist
           fix: did you mean lib/1?
+        never/1.lua:2: error: it needs lib/1, and conflicts with it
         one/1:1: error: anyone can write to it, and so run code as whoever loads a module
           fix: chmod o-w ~/tree/one/1
         torn/1.lua:2: error: ')' expected near <eof>
@@ -52,7 +54,7 @@ fn lint_finds_each_kind_of_fault_in_each_language() {
           rival/1 conflicts with lib   (~/tree/rival/1.yaml:1)
           fix: load them one at a time, with `module purge` in between
 
-        Modules: 16. Errors: 11. Warnings: 2.
+        Modules: 17. Errors: 12. Warnings: 2.
         1
         $ mkdir good; cp -r "$TREE"/{lib,rootless,solvable,one} good; rm good/lib/.modulerc.yaml; chmod -R o-w good
         $ rmod -q lint good; echo $?; rmod -t lint --strict good | wc -l; echo ${PIPESTATUS[0]}

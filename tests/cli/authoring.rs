@@ -151,6 +151,8 @@ fn new_writes_a_working_module_for_a_prefix_a_script_or_an_image() {
           prepend:
             LD_LIBRARY_PATH: /vendor/lib
             PATH: /vendor/bin
+        $ printf 'export A=1\nif then\nexport B=2' >torn.sh; rmod new -n torn/1 --script torn.sh 2>&1 | grep ^note
+        note: torn.sh ended with a failure, so check that the module has all that it should
         $ (unset MODULEPATH; rmod new samtools/1.9 --image docker://biocontainers/samtools:v1.9 2>&1; module use modulefiles; module load samtools; type -t samtools)
         note: to load it: module use ~/home/modulefiles; module load samtools/1.9
         ~/home/modulefiles/samtools/1.9.yaml

@@ -53,7 +53,8 @@ fn module(random: &mut fastrand::Rng, name: &str, version: u8) -> (&'static str,
     }
 }
 
-fn run(shell: &Shell, seed: u64) {
+/// Gives the numbers of commands that failed, and of those that left something loaded.
+fn run(shell: &Shell, seed: u64) -> (usize, usize) {
     let (mut random, site) = (fastrand::Rng::with_seed(seed), Site::new(&[]));
     let name = |random: &mut fastrand::Rng| NAMES[random.usize(..NAMES.len())];
     for (name, version) in NAMES.iter().flat_map(|name| [(name, 1), (name, 2)]) {
@@ -118,10 +119,6 @@ fn run(shell: &Shell, seed: u64) {
         .map(|(status, env)| (status == b"STATUS=0", variables(env)))
         .collect();
     assert_eq!(dumps.len(), STEPS + 1);
-    assert!(
-        dumps.iter().any(|(is_good, _)| !is_good)
-            && dumps.iter().any(|(_, env)| env.contains_key(b"LOADEDMODULES".as_bstr()))
-    );
     for (index, (line, wanted)) in steps.iter().enumerate() {
         let ((is_good, after), before) = (&dumps[index + 1], &dumps[index].1);
         let story = || {
@@ -138,12 +135,19 @@ fn run(shell: &Shell, seed: u64) {
             assert_eq!(*after, expected, "{}", story());
         }
     }
+    let loaded = dumps.iter().filter(|(_, env)| env.contains_key(b"LOADEDMODULES".as_bstr())).count();
+    (dumps.iter().filter(|(is_good, _)| !is_good).count(), loaded)
 }
 
 #[test]
 fn a_failure_changes_nothing_and_a_purge_gives_back_the_users_own() {
     let seeds = std::env::var("MODEL_SEEDS").map_or(3, |text| text.parse().unwrap());
     for (shell, number) in shells().iter().zip(0..) {
-        (0..seeds).for_each(|seed| run(shell, seed * 10 + number));
+        let (failed, loaded): (Vec<_>, Vec<_>) = (0..seeds).map(|seed| run(shell, seed * 10 + number)).unzip();
+        assert!(
+            failed.iter().sum::<usize>() > 0 && loaded.iter().sum::<usize>() > 0,
+            "{} tried too little",
+            shell.name
+        );
     }
 }

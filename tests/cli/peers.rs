@@ -213,10 +213,10 @@ fn a_peers_collections_restore() {
         site.check(&format!(
             r#"
             $ export MODULEPATH=$TREE/core RMOD_DIALECT={}; ({init}; module load gcc/9 fft png; module save)
-            $ module restore; loaded; module unload png; loaded; module save mine; rmod -t savelist | xargs; rmod -t describe mine | xargs
+            $ module restore; loaded; module unload png; loaded; module save mine; module save 'old~'; rmod -t savelist | xargs; rmod -t describe mine | xargs
             [gcc/9:fft/3:zlib/1.10:png/1]
             [gcc/9:fft/3]
-            default mine
+            default mine old~
             gcc/9 fft/3
             $ module disable default; fails module restore default | head -1; fails module save ../x | cut -c-18
             error: there is no collection default

@@ -26,10 +26,10 @@ type Snapshot<'a> = BTreeMap<(Kind, &'a str), &'a [u8]>;
 
 impl Script<'_> {
     /// `line` is the script and its arguments, as the shell would read them. `script` is the first of
-    /// those words, where it is known.
-    pub fn source(&mut self, shell: &str, line: &[u8], script: Option<&[u8]>) -> Result<()> {
+    /// those words, where it is known. Gives whether the script's last command succeeded, which the older tools ignore.
+    pub fn source(&mut self, shell: &str, line: &[u8], script: Option<&[u8]>) -> Result<bool> {
         if !matches!(self.host.mode(), Mode::Load | Mode::Show) {
-            return Ok(());
+            return Ok(true);
         }
         let (options, verb, quiet, rest): (&[&str], _, _, _) = match shell.rsplit('/').next().unwrap_or(shell) {
             "bash" | "bash-eval" => (&["--noprofile", "--norc"], ".", ">&2", BASH_REST),
@@ -43,8 +43,9 @@ impl Script<'_> {
             "bash-eval" => [b"eval \"$(", line, b")\""].concat(),
             _ => [verb.as_bytes(), b" ", line].concat(),
         };
+        let status = if verb == "source" { "$status" } else { "$?" };
         let dump = format!("{VARIABLES}\n{rest}\n");
-        let after = format!(" {quiet}\n/usr/bin/printf '{DIVIDER}\\0'\n{dump}");
+        let after = format!(" {quiet}\n/usr/bin/printf '%s{DIVIDER}\\0' {status}\n{dump}");
         let program = [dump.as_bytes(), &sourcing, after.as_bytes()].concat();
         let mut command = Command::new(shell.trim_end_matches("-eval"));
         let mut env = self.environment();
@@ -65,7 +66,8 @@ impl Script<'_> {
         let halves = output.split_once_str(&format!("{DIVIDER}\0")).filter(|_| !is_missing);
         let (before, after) =
             halves.ok_or_else(|| Diagnostic::fault(format!("{shell} could not source {}", line.as_bstr())))?;
-        self.apply_difference(&snapshot(before), &snapshot(after))
+        self.apply_difference(&snapshot(before), &snapshot(after))?;
+        Ok(before.ends_with(b"\x000"))
     }
 
     fn apply_difference(&mut self, before: &Snapshot, after: &Snapshot) -> Result<()> {
