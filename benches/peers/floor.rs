@@ -54,15 +54,20 @@ pub fn report_growth(
     [typical, large, extra]: [&str; 3],
 ) -> Result<()> {
     println!(
-        "\n{large} beside {typical}, and then {extra}\n\n| Tool | Typical | Large | Ratio | One more |\n|---|--:|--:|--:|--:|"
+        "\n{large} beside {typical}, and then {extra}\n\n| Tool | Typical | Large | Ratio | One more | `--version` there |\n|---|--:|--:|--:|--:|--:|"
     );
     for (label, tree) in &site.for_rmod {
         let load = |module| Subject::new(label, false, RMOD.as_ref(), &["load", module], tree, home);
-        let subjects = [load(typical), load(large), load(extra).with(&loaded(tree, home, large)?.0)];
-        let [typical, large, more] = medians(&subjects, arguments.rounds * 20, 1)?[..] else {
-            unreachable!("there are three")
+        let (after, _) = loaded(tree, home, large)?;
+        let idle = Subject::new(label, false, RMOD.as_ref(), &["--version"], tree, home).with(&after);
+        let subjects = [load(typical), load(large), load(extra).with(&after), idle];
+        let [typical, large, more, idle] = medians(&subjects, arguments.rounds * 20, 1)?[..] else {
+            unreachable!("there are four")
         };
-        println!("| {label} | {typical:.2} ms | {large:.2} ms | {:.1}× | {more:.2} ms |", large / typical);
+        println!(
+            "| {label} | {typical:.2} ms | {large:.2} ms | {:.1}× | {more:.2} ms | {idle:.2} ms |",
+            large / typical
+        );
     }
     Ok(())
 }

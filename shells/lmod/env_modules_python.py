@@ -1,5 +1,8 @@
 """`module` for Python programs that import it from $MODULESHOME/init."""
 
+# Clusters still run Python 3.6, which lacks the newer spellings.
+# ruff: noqa: UP006, UP022, UP035
+
 import os
 import subprocess
 import sys
@@ -13,5 +16,5 @@ def module(*arguments: str) -> Tuple[int, str]:
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, check=False)
     said = done.stderr.decode(errors="replace")
     sys.stderr.write(said)
-    exec(done.stdout, {})
+    exec(done.stdout, {})  # noqa: S102 - running the reply is the calling convention
     return done.returncode, said
