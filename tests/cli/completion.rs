@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::support::{Site, program};
 
 /// What is typed before the Tab, and the line that it must give.
-const CASES: [(&str, &str); 9] = [
+const CASES: [(&str, &str); 10] = [
     ("module spid", "module spider"),
     ("rmod load --dry", "rmod load --dry-run"),
     ("module -q load Tens", "module -q load TensorFlow"),
@@ -14,6 +14,7 @@ const CASES: [(&str, &str); 9] = [
     ("module swap zlib zlib/1.3", "module swap zlib zlib/1.3-new"),
     ("ml Tens", "ml TensorFlow"),
     ("ml -z", "ml -zlib/1.2"),
+    ("rmod check nig", "rmod check night.sh"),
     ("rmod index bu", "rmod index build"),
 ];
 
@@ -26,6 +27,7 @@ fn type_into(shell: &str, options: &str, init: &str) {
         ("zlib/1.3-new.yaml", ""),
     ]);
     site.write("home/.local/share/fish/generated_completions/none", "");
+    site.write("home/night.sh", "");
     let tmux = |arguments: &[&str]| {
         site.text(site.command(&tmux).arg("-S").arg(site.path("socket")).args(arguments).output().unwrap())
     };
@@ -65,6 +67,7 @@ fn bash_completes() {
 #[test]
 fn zsh_completes_with_and_without_compinit() {
     type_into("zsh", "-f", "autoload compinit; compinit -u; eval \"$(rmod init zsh)\"");
+    type_into("zsh", "-f", "eval \"$(rmod init zsh)\"; autoload compinit; compinit -u");
     type_into("zsh", "-f", "eval \"$(rmod init zsh)\"");
 }
 
