@@ -82,7 +82,7 @@ pub struct Draft {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub root: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    depends: Vec<String>,
+    pub depends: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     conflicts: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

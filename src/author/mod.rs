@@ -3,5 +3,6 @@
 pub mod convert;
 mod draft;
 pub mod scaffold;
+pub mod script;
 
 pub use draft::Draft;

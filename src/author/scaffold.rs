@@ -1,21 +1,19 @@
-//! A first modulefile for software that is installed under a prefix, set up by a script, or kept in an image.
+//! A first modulefile for software that is installed under a prefix, or kept in an image.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::Draft;
 use super::draft::Container;
-use crate::catalog::{Catalog, Recorder, normal};
+use crate::catalog::normal;
 use crate::container::build::Source;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{End, Entries, Key, Kind, Op};
-use crate::modulefile::{Directive, Mode};
+use crate::env::{End, Entries, Key, Op};
 use crate::name::VersionOrder;
-use crate::shell::ShellCode;
 
 const LIBRARIES: [&str; 4] = ["lib", "lib64", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"];
 
-fn utf8(path: &Path) -> Result<String> {
+pub(super) fn utf8(path: &Path) -> Result<String> {
     path.to_str()
         .map(String::from)
         .ok_or_else(|| Diagnostic::fault(format!("{} is not UTF-8, as YAML must be", path.display())))
@@ -88,63 +86,6 @@ fn python_packages(libraries: Vec<PathBuf>) -> Vec<PathBuf> {
     let newest = all.iter().map(python).max_by(|a, b| VersionOrder::Dictionary.compare(a, b));
     all.retain(|folder| Some(python(folder)) == newest);
     all
-}
-
-/// What sourcing the script changes in a bare shell. Gives notes on what the module may lack.
-pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments: &[String]) -> Result<Vec<String>> {
-    let text = std::fs::read(script).map_err(|error| Diagnostic::io("read", script, error))?;
-    if text.starts_with(b"\xEF\xBB\xBF") || text.windows(2).any(|pair| pair == b"\r\n") {
-        let fault = Diagnostic::fault("it has CRLF line ends or a byte-order mark, which a shell misreads");
-        return Err(fault.at(script, None).hint("convert it with dos2unix".to_owned()));
-    }
-    let shell = match script.extension().and_then(|ending| ending.to_str()) {
-        Some("csh" | "tcsh") => "tcsh",
-        Some(other @ ("zsh" | "fish")) => other,
-        _ => "bash",
-    };
-    let mut line = ShellCode::default();
-    [&utf8(&normal(script))?].into_iter().chain(arguments).for_each(|word| line.word(word.as_bytes()));
-    let mut recorder = Recorder::new(catalog, Mode::Load);
-    let has_succeeded = catalog.languages.source(shell, line.as_bytes(), &mut recorder)?;
-    let (mut left_out, mut is_empty) = (Vec::new(), true);
-    for directive in recorder.directives {
-        let Directive::Edit(key, op) = directive else { continue };
-        let op = match op {
-            _ if key.is_variable("PS1") || key.name().starts_with("_OLD_VIRTUAL_") => continue,
-            Op::Add { entries, end, .. } => Op::add(entries, end),
-            Op::Set(list) if key.is_variable("MANPATH") => Op::add(Entries::colon_separated(list), End::Front),
-            other => other,
-        };
-        // `$NEW:$OLD` with nothing old leaves an empty entry, which would stand for the working folder.
-        let op = match op {
-            Op::Add { entries, end, .. } => Op::add(
-                Entries::colon_separated(
-                    entries.iter().filter(|entry| !entry.is_empty()).collect::<Vec<_>>().join(&b':'),
-                ),
-                end,
-            ),
-            other => other,
-        };
-        match draft.edit(&key, &op) {
-            Ok(()) => is_empty = false,
-            Err(_) if key.kind() != Kind::Variable => left_out.push(key.to_string()),
-            Err(why) => return Err(Diagnostic::fault(why).at(script, None)),
-        }
-    }
-    if is_empty {
-        return Err(Diagnostic::fault("sourcing it exports no variable").at(script, None));
-    }
-    let mut notes = Vec::new();
-    if !has_succeeded {
-        notes.push(format!(
-            "{} ended with a failure, so check that the module has all that it should",
-            script.display()
-        ));
-    }
-    if !left_out.is_empty() {
-        notes.push(format!("YAML has no functions or completions, so these are left out: {}", left_out.join(", ")));
-    }
-    Ok(notes)
 }
 
 pub fn add_image(draft: &mut Draft, typed: &Path, commands: Vec<String>) -> Result<()> {

@@ -6,7 +6,7 @@ use super::folder::without_extension;
 use super::rank::Ranking;
 use super::rules::virtual_files;
 use super::{Catalog, Tree};
-use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::{EXTENSIONS, is_modulefile};
 use crate::modulefile::{Hiding, Meaning, ModuleFile, Rule, read_source};
 use crate::name::{Fit, ModuleId, Request, below};
@@ -135,50 +135,6 @@ impl Catalog {
 
     pub fn best(&self, request: &Request) -> Result<Rc<ModuleFile>> {
         self.meaning_anywhere(request)?.best().cloned().ok_or_else(|| self.missing(request))
-    }
-
-    /// Says that nothing answers the request, and what may have been meant.
-    pub fn missing(&self, typed: &Request) -> Diagnostic {
-        const SHOWN: usize = 8;
-        let request = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
-        let mut error = match request == *typed {
-            true => Diagnostic::new(Cause::Missing, format!("no module {typed} on MODULEPATH")),
-            false => {
-                Diagnostic::new(Cause::Missing, format!("{typed} is an alias of {request}, which is not on MODULEPATH"))
-            }
-        };
-        error.missing = Some(typed.to_string());
-        if self.trees().is_empty() {
-            return error.hint("MODULEPATH is empty: add a tree with `module use FOLDER`".to_owned());
-        }
-        let is_there =
-            |tree: &&Rc<Tree>| tree.root.join(request.path()).is_file() && tree.probe(self, request.path()).is_none();
-        if let Some(tree) = self.trees().iter().find(is_there) {
-            let path = tree.root.join(request.path());
-            return error.hint(format!(
-                "{} is no modulefile: one in Tcl starts with `#%Module`, and other names end in .yaml or .lua",
-                path.display()
-            ));
-        }
-        let (first, rest) = request.path().split_at(request.path().find('/').unwrap_or(request.path().len()));
-        let names = self.first_parts();
-        let folder = nearest(first, names.iter().map(String::as_str)).unwrap_or(first);
-        let versions = self.ranked(folder, Ranking::HighestFirst).unwrap_or_default();
-        let fulls: Vec<_> = versions.iter().map(|file| file.id.full()).collect();
-        error.hint(if folder != first {
-            let corrected = format!("{folder}{rest}");
-            format!("did you mean {}?", if fulls.contains(&&*corrected) { &corrected } else { folder })
-        } else if fulls.is_empty() {
-            format!("`module spider {first}` also looks behind other modules")
-        } else {
-            let more =
-                if fulls.len() > SHOWN { format!(", and more in `module avail {first}`") } else { String::new() };
-            let mut closest = fulls;
-            let shared = |full: &&str| full.bytes().zip(request.path().bytes()).take_while(|(a, b)| a == b).count();
-            closest.sort_by_key(|full| std::cmp::Reverse(shared(full)));
-            closest.truncate(SHOWN);
-            format!("there is {}{more}", closest.join(", "))
-        })
     }
 
     /// The visible names, as far as the first slash.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Catalog;
-use super::folder::{Contents, RULE_FILES, is_ignored};
+use super::folder::{Contents, RULE_FILES, is_ignored, without_extension};
 use super::reader::Reader;
 use super::rules::Rules;
 use crate::config::Marker;
@@ -133,7 +133,10 @@ impl Tree {
                     .map(Rc::new),
             }
         };
-        let found = if full.split('/').any(is_ignored) { None } else { EXTENSIONS.into_iter().find_map(open) };
+        // The ending of `1.0.yaml` is no part of its version.
+        let mut extensions =
+            EXTENSIONS.into_iter().filter(|ending| !ending.is_empty() || without_extension(full) == full);
+        let found = if full.split('/').any(is_ignored) { None } else { extensions.find_map(open) };
         self.probed.borrow_mut().insert(full.to_owned(), found.clone());
         found
     }

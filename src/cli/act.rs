@@ -53,7 +53,7 @@ pub enum Act {
     },
     /// Find faults in module trees
     Lint {
-        /// [default: those on MODULEPATH]
+        /// A tree, or a file in one [default: the trees on MODULEPATH]
         #[arg(value_name = "TREE")]
         trees: Vec<PathBuf>,
         /// Fail for warnings too

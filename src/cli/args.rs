@@ -55,7 +55,7 @@ impl Cli {
         }
         let matches =
             Cli::command().try_get_matches_from(arguments).or_else(|_| Cli::whole().try_get_matches_from(arguments));
-        Cli::from_arg_matches_mut(&mut matches?)
+        Cli::from_arg_matches_mut(&mut matches.map_err(|error| super::misuse::improve(error, arguments))?)
     }
 }
 

@@ -9,7 +9,7 @@ use super::Context;
 use super::act::New;
 use super::layout::PLAIN;
 use crate::author::convert::{self, Fate};
-use crate::author::{Draft, scaffold};
+use crate::author::{Draft, scaffold, script};
 use crate::catalog::normal;
 use crate::config::folders;
 use crate::diagnostic::{Diagnostic, Result};
@@ -27,7 +27,7 @@ pub fn new(cx: &Context, new: New) -> Result<bool> {
     let (id, mut draft) = (ModuleId::from_full(request.path()), Draft::default());
     draft.description = new.description.unwrap_or_else(|| id.full().replace('/', " "));
     if let Some(script) = &new.script {
-        scaffold::add_script(&mut draft, cx.catalog, script, &new.arguments)?.iter().for_each(|note| cx.note(note));
+        script::add_script(&mut draft, cx.catalog, script, &new.arguments)?.iter().for_each(|note| cx.note(note));
     }
     new.prefix.iter().try_for_each(|prefix| scaffold::add_prefix(&mut draft, prefix))?;
     if let Some(image) = &new.image {
@@ -50,12 +50,16 @@ pub fn new(cx: &Context, new: New) -> Result<bool> {
         return Err(Diagnostic::refused(format!("{} exists already", old.path.display())).hint(hint));
     }
     folders::save(&path, text.as_bytes()).map_err(|error| Diagnostic::io("write", &path, error))?;
+    let is_in_use = cx.catalog.trees().iter().any(|known| known.root == tree);
     let mut steps = crate::shell::ShellCode::default();
-    if cx.catalog.trees().iter().all(|known| known.root != tree) {
+    if !is_in_use {
         [&b"module"[..], b"use", tree.as_os_str().as_encoded_bytes()].into_iter().for_each(|word| steps.word(word));
         steps.append(b"; ");
     }
     cx.note(&format!("to load it: {}module load {id}", String::from_utf8_lossy(steps.as_bytes())));
+    if !is_in_use {
+        cx.note("new shells find it once that `module use` is in your start-up file");
+    }
     cx.console.text(&format!("{}\n", path.display()))
 }
 

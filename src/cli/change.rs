@@ -7,13 +7,16 @@ use super::args::{Change, requests};
 use super::console::printable;
 use super::{Context, route};
 use crate::catalog::Recorder;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Notice, Outcome, Session};
 use crate::env::{End, Kind};
 use crate::modulefile::Mode;
 use crate::name::Request;
 use crate::shell::{Difference, Shell};
 use crate::state::{self, State};
+
+/// Mixing two toolchains breaks dozens of requirements. A log gets them all.
+const LOSSES_ON_A_SCREEN: usize = 3;
 
 pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
     if let (true, Change::Load { modules, .. }) = (cx.options.check_syntax, &change) {
@@ -26,7 +29,15 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
         return cx.console.code(&shell.render(&Difference::default())?).map(|()| true);
     }
     let is_frozen = matches!(change, Change::Restore { frozen: true, .. });
-    let outcome = carry_out(cx, vec![change])?;
+    let outcome = carry_out(cx, vec![change]).map_err(|error| {
+        // `ml avial` and `ml lock` are loads.
+        let is_baffling =
+            error.chain.is_empty() && error.hint.as_ref().is_some_and(|hint| hint.contains("module spider"));
+        match error.missing.as_deref().filter(|_| is_baffling).and_then(super::misuse::command_near) {
+            Some(command) => error.hint(format!("for the command, type `module {command}`")),
+            None => error,
+        }
+    })?;
     let code = shell.render(&outcome.difference)?;
     tell_user(cx, &outcome);
     if cx.options.dry_run {
@@ -47,8 +58,21 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
 }
 
 pub fn tell_user(cx: &Context, outcome: &Outcome) {
-    if !cx.catalog.settings.quiet {
-        outcome.notices.iter().for_each(|notice| cx.console.notice(notice));
+    if cx.catalog.settings.quiet {
+        return;
+    }
+    let mut losses = 0;
+    let shown = if cx.console.stderr_size().is_some() { LOSSES_ON_A_SCREEN } else { usize::MAX };
+    for notice in &outcome.notices {
+        losses += usize::from(matches!(notice, Notice::Loss(_)));
+        if losses <= shown || !matches!(notice, Notice::Loss(_)) {
+            cx.console.notice(notice);
+        }
+    }
+    if losses > shown {
+        let hint = "load versions that were built together, or `module purge` between them".to_owned();
+        let message = format!("{losses} requirements are broken in all, so some loaded modules may no longer work");
+        cx.console.warning(&Diagnostic::refused(message).hint(hint));
     }
 }
 

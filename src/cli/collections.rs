@@ -26,8 +26,12 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
             Diagnostic::refused(format!("no modules are loaded, so this would empty the collection {name}")).hint(hint)
         );
     }
+    let is_known = collection::names(&cx.catalog.env).iter().any(|known| known == name);
     collection.save(&cx.catalog.env, name)?;
-    cx.note(&format!("the loaded modules are saved as {name}"));
+    cx.note(&format!(
+        "the loaded modules are saved as {name}{}",
+        if is_known { ", in place of the earlier ones" } else { "" }
+    ));
     Ok(true)
 }
 
@@ -36,6 +40,9 @@ pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Resul
     let collection = match read(cx, name.unwrap_or(DEFAULT)) {
         _ if name == Some(SYSTEM) => return session.reset(),
         Err(error) if error.cause == Cause::Missing && name.is_none() => return session.reset(),
+        Err(error) if name.is_some_and(|name| name.ends_with(".lock")) => {
+            return Err(error.hint(format!("for a lock: module restore --lock {}", name.unwrap_or_default())));
+        }
         collection => collection?,
     };
     let wanted = |member: &Member| {

@@ -1,13 +1,14 @@
 //! `lint`: faults in module trees, as file and line, with a status for CI.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::json;
 
 use super::Context;
 use super::layout::{PLAIN, STRONG};
-use crate::catalog::Catalog;
+use crate::author::convert::tree_above;
+use crate::catalog::{Catalog, normal};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Session;
@@ -16,7 +17,11 @@ use crate::lint::{Finding, lint};
 use crate::name::{ModuleId, Request};
 use crate::state::State;
 
-pub fn run(cx: &Context, trees: &[PathBuf], is_strict: bool) -> Result<bool> {
+pub fn run(cx: &Context, typed: &[PathBuf], is_strict: bool) -> Result<bool> {
+    // A file is checked as a part of its tree.
+    let files: Vec<_> = typed.iter().filter(|path| path.is_file()).map(|file| normal(file)).collect();
+    let tree = |path: &PathBuf| if path.is_file() { tree_above(cx.catalog, &normal(path)) } else { path.clone() };
+    let trees = &typed.iter().map(tree).collect::<Vec<_>>();
     trees
         .iter()
         .try_for_each(|tree| std::fs::read_dir(tree).map(drop).map_err(|error| Diagnostic::io("list", tree, error)))?;
@@ -34,10 +39,16 @@ pub fn run(cx: &Context, trees: &[PathBuf], is_strict: bool) -> Result<bool> {
     if !trees.is_empty() && cx.catalog.env.get("MODULEPATH").is_none() && cx.catalog.settings.modulepath.is_none() {
         cx.catalog.set_modulepath(Some("".into()));
     }
-    let (mut findings, modules) = lint(cx.catalog, trees, &trial, &cx.progress("checking"));
+    let (mut findings, mut checked) = lint(cx.catalog, trees, &trial, &cx.progress("checking"));
+    if !files.is_empty() {
+        let is_named = |file: &Path| typed.iter().any(|path| file.starts_with(normal(path)));
+        findings.retain(|finding| finding.what.place.as_ref().is_some_and(|place| is_named(&place.file)));
+        checked.retain(|file| is_named(file));
+    }
+    let modules = checked.len();
     if modules == 0 && findings.is_empty() {
         return Err(Diagnostic::fault("there are no modules to check")
-            .hint("name a tree: a folder of NAME/VERSION files".to_owned()));
+            .hint("name a modulefile, or a tree: a folder of NAME/VERSION files".to_owned()));
     }
     // The findings say the same, each in its place.
     cx.catalog.take_warnings();

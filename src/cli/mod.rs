@@ -21,6 +21,7 @@ mod lint;
 mod list;
 mod lmod;
 mod lock;
+mod misuse;
 mod package;
 mod program;
 mod route;

@@ -9,6 +9,8 @@ use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
 use crate::index::{Effort, Entry, Survey};
 use crate::name::ModuleId;
 
+const OTHER_NAMES_ON_A_SCREEN: usize = 20;
+
 pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
     let mut patterns = Patterns::new(cx, typed)?;
     search::with_survey(cx, Effort::Everything, |survey| {
@@ -43,6 +45,17 @@ pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
             return cx.console.json(&json!({ "modules": described(&modules), "providers": described(&providers) }));
         }
         let mut page = cx.console.page();
+        // On a screen, the hundreds of names with an `r` in them would push R out of sight.
+        let exact = modules.iter().take_while(|entry| patterns.is_exactly(entry.name())).count();
+        let others = modules[exact..].chunk_by(|a, b| a.name() == b.name()).count();
+        let is_plain = !cx.options.terse && !cx.options.regexp && patterns.typed.len() == 1;
+        if is_plain && exact > 0 && others > OTHER_NAMES_ON_A_SCREEN && cx.console.stdout_is_terminal() {
+            let word = &patterns.typed[0];
+            report(&mut page, survey, &patterns, &modules[..exact], &providers);
+            page.gap()
+                .line(PLAIN, &format!("{others} other names hold `{word}`: `module -r spider {word}` lists them"));
+            return cx.show_listing("spider", page);
+        }
         match cx.options.terse {
             true => list_tersely(
                 &mut page,

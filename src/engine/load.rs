@@ -163,6 +163,10 @@ impl Session<'_> {
                 (_, Ok(())) => return Ok(frame.module),
                 (_, Err(mut error)) => {
                     if error.cause == Cause::Fault && error.chain.is_empty() {
+                        let hint = |name| format!("the last variable that it read, {name}, is not set");
+                        let is_about_nil = error.hint.is_none() && error.message.contains("nil");
+                        error.hint =
+                            frame.unset_variable.as_ref().filter(|_| is_about_nil).map(hint).or(error.hint.take());
                         error.unset_variable = frame.unset_variable;
                     }
                     // To whoever asked for this module, one of its own that is missing is a refusal.

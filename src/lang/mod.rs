@@ -168,9 +168,9 @@ impl Languages {
     }
 
     /// What a shell script changes, and whether it succeeded. `line` is the script and its arguments, as the shell would read them.
-    pub fn source(&self, shell: &str, line: &[u8], host: &mut dyn Host) -> Result<bool> {
+    pub fn source(&self, prologue: &str, shell: &str, line: &[u8], host: &mut dyn Host) -> Result<bool> {
         let nothing = ModuleFile::new(crate::name::ModuleId::from_full(shell), Default::default());
-        Script::new(self, &nothing, host).source(shell, line, None)
+        Script::new(self, &nothing, host).source_after(prologue, shell, line, None)
     }
 
     /// Ends the helper process, if one was started.

@@ -54,8 +54,8 @@ struct Linter<'a> {
     findings: Vec<Finding>,
 }
 
-/// Also gives the number of modules checked. The trees on MODULEPATH supply dependencies.
-pub fn lint(catalog: &Catalog, roots: &[PathBuf], trial: Trial, progress: Progress) -> (Vec<Finding>, usize) {
+/// Also gives the modulefiles checked. The trees on MODULEPATH supply dependencies.
+pub fn lint(catalog: &Catalog, roots: &[PathBuf], trial: Trial, progress: Progress) -> (Vec<Finding>, Vec<PathBuf>) {
     let mut linter = Linter { catalog, trial, shelves: Vec::new(), modules: Vec::new(), findings: Vec::new() };
     roots.iter().for_each(|root| linter.shelve(root, None, false));
     catalog.trees().iter().for_each(|tree| linter.shelve(&tree.root, None, !roots.is_empty()));
@@ -66,8 +66,9 @@ pub fn lint(catalog: &Catalog, roots: &[PathBuf], trial: Trial, progress: Progre
     }
     graph::check(&mut linter);
     linter.check_roots();
-    let count = linter.modules.iter().filter(|module| !linter.shelves[module.shelf].is_outside).count();
-    (linter.findings, count)
+    let checked = linter.modules.iter().filter(|module| !linter.shelves[module.shelf].is_outside);
+    let files = checked.map(|module| module.file.path.clone()).collect();
+    (linter.findings, files)
 }
 
 impl Linter<'_> {
@@ -131,6 +132,9 @@ impl Linter<'_> {
             summary.opens.iter().for_each(|root| self.shelve(root, Some(self.modules.len()), is_outside));
             if summary.is_open_to_all && !is_outside {
                 self.report_writable(&file.path);
+            }
+            for warning in summary.warnings.iter().filter(|_| !is_outside) {
+                self.report(false, "literal", warning.clone());
             }
             self.modules.push(Module { file, shelf, summary });
         }

@@ -20,6 +20,8 @@ pub struct Summary {
     pub fault: Option<Diagnostic>,
     /// It read a variable that is not set, and a dependency or an opener may set that.
     pub lacks_a_variable: bool,
+    /// About a YAML file itself. A script's are meant for its users.
+    pub warnings: Vec<Diagnostic>,
     pub needs: Vec<Need>,
     /// Besides that with its own name.
     pub conflicts: Vec<String>,
@@ -66,6 +68,9 @@ impl Summary {
                     summary.conflicts.extend(
                         conflict.any_of.iter().map(ToString::to_string).filter(|other| other != file.id.name()),
                     );
+                }
+                Directive::Warn(warning) if catalog.languages.manifest(file).is_some() => {
+                    summary.warnings.push(warning)
                 }
                 Directive::Family(family) => summary.families.push(family),
                 Directive::Unload(_) | Directive::Purge { .. } => summary.unloads = true,

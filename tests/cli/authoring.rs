@@ -155,6 +155,7 @@ fn new_writes_a_working_module_for_a_prefix_a_script_or_an_image() {
         note: torn.sh ended with a failure, so check that the module has all that it should
         $ (unset MODULEPATH; rmod new samtools/1.9 --image docker://biocontainers/samtools:v1.9 2>&1; module use modulefiles; module load samtools; type -t samtools)
         note: to load it: module use ~/home/modulefiles; module load samtools/1.9
+        note: new shells find it once that `module use` is in your start-up file
         ~/home/modulefiles/samtools/1.9.yaml
         file
         $ for words in answer/1.0 ../x 'x/1 --prefix absent' 'x/1 --script /dev/null'; do fails rmod new $words | grep -c '^error\|^status'; done | uniq

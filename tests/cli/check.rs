@@ -69,7 +69,7 @@ fn each_fault_has_its_line_and_a_fix() {
         job:8: advice: docker://debian is not pulled, so the job will need the network
           fix: rmod container pull docker://debian
         job:9: error: unrecognized subcommand 'lod'
-          fix: some similar subcommands exist: 'lock', 'l', 'load-any', 'isloaded', 'lo', 'load'
+          fix: did you mean `load`?
         job:10: error: this only prints code, and changes nothing
           fix: eval "$(rmod load lib/1)"
         job:11: error: ~/tree/one/1.lua:1: one/1 needs lib/1, and lib/2 has replaced it
@@ -131,7 +131,7 @@ fn branches_are_each_played_and_a_way_on_is_no_fault() {
         module load gone/2 || exit 1               #= error
         module purge; test -e x && module load gcc/12
         test -e x && module load mpi/4             #= advice
-        module load lib/2 | tee log                #= advice
+        module load lib/2 | tee log                #= error
         "#,
     );
 }
@@ -214,7 +214,7 @@ fn other_shells_and_other_ways_of_saving() {
         end
         "#,
     );
-    check("#!/bin/sh\nmodule purge #= advice\nmodule load lib/1");
+    check("#!/bin/dash\nmodule purge #= error\nmodule load lib/1");
     check("#!/bin/sh\neval \"$(rmod purge)\"\neval `rmod load lib/1`");
     check("\u{feff}#!/bin/bash #= error\n\tmodule  purge \n\nmodule load lib/1 # é");
 }

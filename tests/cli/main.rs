@@ -27,6 +27,7 @@ mod real_software;
 mod scripts;
 mod search;
 mod shells;
+mod slips;
 mod solving;
 mod support;
 mod tcl;

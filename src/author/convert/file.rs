@@ -43,7 +43,7 @@ pub fn as_yaml(catalog: &Catalog, file: &ModuleFile) -> Result<String, String> {
         return Err("it reads a variable, and may decide by its value".into());
     }
     if load.first_read.is_some() && run_text(&bare, Mode::Load, Shell::Nothing).is_ok() {
-        return Err("it does without a variable that is not set".into());
+        return Err(format!("it goes on where {} is not set, and YAML would fail", load.read.join(" or ")));
     }
     check_order(&load)?;
     check_conflicts(catalog, &load.directives)?;

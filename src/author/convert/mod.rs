@@ -88,6 +88,12 @@ pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<
             }
         });
     jobs.iter().zip(fates).for_each(|(job, fate)| items[job.0].fate = fate);
+    for item in items.iter_mut().filter(|item| !ids.contains_key(&item.source) && is_script(item)) {
+        let stem = crate::catalog::without_extension(item.target.to_str().unwrap_or_default());
+        if let Some(winner) = item.source.is_file().then(|| tree.probe(catalog, stem)).flatten() {
+            item.fate = Fate::Kept(format!("{} wins over it; remove that to convert it", winner.path.display()));
+        }
+    }
     keep_what_others_name(&mut items);
     for (index, _, full, _) in &jobs {
         if matches!(items[*index].fate, Fate::Converted(_)) {
@@ -137,7 +143,7 @@ fn keep_what_others_name(items: &mut [Item]) {
 }
 
 /// The tree on MODULEPATH that holds a file; or else the one in which it would be NAME/VERSION, or NAME alone.
-fn tree_above(catalog: &Catalog, file: &Path) -> PathBuf {
+pub fn tree_above(catalog: &Catalog, file: &Path) -> PathBuf {
     let known = catalog.trees().iter().map(|tree| tree.root.clone()).filter(|root| file.starts_with(root)).max();
     let is_version = file.file_name().is_some_and(|name| name.as_encoded_bytes().iter().any(u8::is_ascii_digit));
     known.unwrap_or_else(|| file.ancestors().nth(1 + usize::from(is_version)).unwrap_or(file).to_owned())

@@ -30,6 +30,8 @@ pub struct Probe {
     shell: Shell,
     /// How many directives came before it first read a variable that a module may set.
     pub first_read: Option<usize>,
+    /// Those variables.
+    pub read: Vec<String>,
     tcl_packages: Value,
     pub directives: Vec<Directive>,
     pub reads_variables: bool,
@@ -42,8 +44,17 @@ impl Probe {
     pub fn run(catalog: &Catalog, file: &ModuleFile, mode: Mode, shell: Shell) -> Result<Self> {
         let (directives, reads_variables, asked_about, question) = Default::default();
         let tcl_packages = catalog.env.get("TCLLIBPATH").cloned().unwrap_or_default();
-        let mut probe =
-            Probe { mode, shell, first_read: None, tcl_packages, directives, reads_variables, asked_about, question };
+        let mut probe = Probe {
+            mode,
+            shell,
+            first_read: None,
+            read: Vec::new(),
+            tcl_packages,
+            directives,
+            reads_variables,
+            asked_about,
+            question,
+        };
         catalog.languages.evaluate(file, &mut probe).map(|()| probe)
     }
 }
@@ -81,6 +92,7 @@ impl Host for Probe {
             return Some(mark(name));
         }
         self.first_read.get_or_insert(self.directives.len());
+        self.read.extend(Some(name.to_owned()).filter(|name| !self.read.contains(name)));
         (self.shell != Shell::Nothing).then(|| mark(name))
     }
 

@@ -53,7 +53,12 @@ impl Player for Checker<'_> {
             }
             Command::Change(change) => {
                 if call.is_piped && function.is_some() {
-                    self.advise(call, "in a pipeline its changes are lost".into(), "redirect to a file, not to a pipe");
+                    let fault = Diagnostic::refused("in a pipeline its changes are lost");
+                    self.findings.add(
+                        Weight::Fault,
+                        call.place.clone(),
+                        fault.hint("redirect to a file, not to a pipe".to_owned()),
+                    );
                 }
                 self.change(call, world, options, vec![change])
             }

@@ -28,6 +28,11 @@ impl Script<'_> {
     /// `line` is the script and its arguments, as the shell would read them. `script` is the first of
     /// those words, where it is known. Gives whether the script's last command succeeded, which the older tools ignore.
     pub fn source(&mut self, shell: &str, line: &[u8], script: Option<&[u8]>) -> Result<bool> {
+        self.source_after("", shell, line, script)
+    }
+
+    /// `prologue` is code for the shell, whose own effects do not count.
+    pub fn source_after(&mut self, prologue: &str, shell: &str, line: &[u8], script: Option<&[u8]>) -> Result<bool> {
         if !matches!(self.host.mode(), Mode::Load | Mode::Show) {
             return Ok(true);
         }
@@ -46,7 +51,7 @@ impl Script<'_> {
         let status = if verb == "source" { "$status" } else { "$?" };
         let dump = format!("{VARIABLES}\n{rest}\n");
         let after = format!(" {quiet}\n/usr/bin/printf '%s{DIVIDER}\\0' {status}\n{dump}");
-        let program = [dump.as_bytes(), &sourcing, after.as_bytes()].concat();
+        let program = [prologue.as_bytes(), dump.as_bytes(), &sourcing, after.as_bytes()].concat();
         let mut command = Command::new(shell.trim_end_matches("-eval"));
         let mut env = self.environment();
         // Sourced over its own effects, a script would seem to have none.

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::Parsed;
 use super::document::{self, Document};
 use super::template::{Scope, Template};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{End, Entries, Key, Op, Value};
 use crate::modulefile::{Bond, Container, Directive, Host, ModuleFile};
 
@@ -40,6 +40,7 @@ impl Document {
 
     /// Everything that takes substitutions, which see what the dependencies have set.
     fn apply(&self, scope: &mut Scope) -> Parsed<()> {
+        self.warn_of_shell_habits(scope)?;
         if let Some(template) = &self.root {
             let root = template.value(scope)?;
             scope.root = Some(root.clone());
@@ -76,6 +77,21 @@ impl Document {
         if let Some(template) = &self.message {
             let text = template.value(scope)?.to_string();
             perform(scope, template.line, Directive::Message(text))?;
+        }
+        Ok(())
+    }
+
+    fn warn_of_shell_habits(&self, scope: &mut Scope) -> Parsed<()> {
+        let lists = self.env.prepend.iter().chain(&self.env.append);
+        let entries = lists.flat_map(|(key, list)| list.iter().map(move |entry| (key, entry)));
+        let values = self.env.set.iter().map(|(key, value)| (key, value)).chain(entries);
+        let paths = values.filter(|(key, _)| key.name().ends_with("PATH")).map(|(_, value)| value);
+        for path in self.root.iter().chain(&self.modulepath).chain(paths) {
+            if let Some((typed, meant)) = path.shell_habit() {
+                let warning = Diagnostic::refused(format!("`{typed}` stays as it is typed: no shell expands it"));
+                let warning = warning.at(&scope.file.path, Some(path.line)).hint(format!("write {meant}"));
+                perform(scope, path.line, Directive::Warn(warning))?;
+            }
         }
         Ok(())
     }

@@ -55,6 +55,24 @@ impl Template {
         !self.if_folder || scope.host.is_folder(&value.into())
     }
 
+    /// For a path: what a shell would expand in it and YAML does not, and how to write that.
+    pub fn shell_habit(&self) -> Option<(String, String)> {
+        if matches!(&self.parts[..], [Part::Text(text), ..] if text == "~" || text.starts_with("~/")) {
+            return Some(("~".into(), "${env:HOME}".into()));
+        }
+        self.parts.windows(2).find_map(|pair| {
+            let [Part::Text(dollar), Part::Text(rest)] = pair else { return None };
+            let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().filter(|_| dollar == "$")?;
+            let meant = match name {
+                // The dynamic linker expands these.
+                "" | "ORIGIN" | "LIB" | "PLATFORM" => return None,
+                "root" | "name" | "version" | "dir" => format!("${{{name}}}"),
+                _ => format!("${{env:{name}}}"),
+            };
+            Some((format!("${name}"), meant))
+        })
+    }
+
     pub fn expand(&self, scope: &mut Scope, out: &mut Vec<u8>) -> Parsed<()> {
         expand(&self.parts, scope, out, self.line)
     }
