@@ -1,6 +1,11 @@
 function __rmod_complete
     set -l word (commandline -ct)
-    @RMOD@ __complete -- (commandline -opc) "$word" 2>/dev/null | string match -r '.+'; or __fish_complete_path "$word"
+    @RMOD@ __complete -- (commandline -opc) "$word" 2>/dev/null | string match -r '.+'; and return
+    if __fish_seen_subcommand_from use
+        __fish_complete_directories "$word"
+    else if __fish_seen_subcommand_from check compare container convert lint lock new restore run; or string match -q -- '*/*' "$word"
+        __fish_complete_path "$word"
+    end
 end
 
 for program in rmod module ml

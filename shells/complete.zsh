@@ -5,5 +5,5 @@ function __rmod_compctl { local words count; read -Ac words; read -cn count; __r
 if (( ${+functions[compdef]} )); then compdef __rmod_complete rmod module ml;
 elif [[ -o interactive ]]; then compctl -K __rmod_compctl + -f rmod module ml;
 # A compinit later in the start-up files would give `module` to zsh's own completer.
-function __rmod_after_start { precmd_functions=(${precmd_functions:#__rmod_after_start}); (( ! ${+functions[compdef]} )) || compdef __rmod_complete rmod module ml; };
+function __rmod_after_start { emulate -L zsh; precmd_functions=(${precmd_functions:#__rmod_after_start}); (( ! ${+functions[compdef]} )) || compdef __rmod_complete rmod module ml; };
 precmd_functions+=(__rmod_after_start); fi;

@@ -1,12 +1,13 @@
 //! A first modulefile from what a set-up script does.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Draft;
 use super::scaffold::utf8;
 use crate::catalog::{Catalog, Recorder, normal};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{End, Entries, Environment, Kind, Op};
+use crate::env::{End, Entries, Kind, Op};
 use crate::modulefile::{Directive, Mode};
 use crate::shell::ShellCode;
 
@@ -14,7 +15,13 @@ use crate::shell::ShellCode;
 const CALLS: &str = "RMOD_MODULE_CALLS";
 
 /// What sourcing the script changes in a bare shell. Gives notes on what the module may lack.
-pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments: &[String]) -> Result<Vec<String>> {
+/// `add_call` takes the words of each `module` or `ml` line, and gives false for one that YAML cannot say.
+pub fn add_script(
+    draft: &mut Draft,
+    catalog: &Catalog,
+    (script, arguments): (&Path, &[String]),
+    add_call: fn(&mut Draft, &[&str]) -> bool,
+) -> Result<Vec<String>> {
     let text = std::fs::read(script).map_err(|error| Diagnostic::io("read", script, error))?;
     if text.starts_with(b"\xEF\xBB\xBF") || text.windows(2).any(|pair| pair == b"\r\n") {
         let fault = Diagnostic::fault("it has CRLF line ends or a byte-order mark, which a shell misreads");
@@ -34,9 +41,17 @@ pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments
         let Directive::Edit(key, op) = directive else { continue };
         let op = match op {
             Op::Set(calls) if key.is_variable(CALLS) => {
-                notes.extend(calls.to_string().split(';').filter_map(|call| add_call(draft, call)));
-                is_empty = false;
+                for call in calls.to_string().split(';').skip(1) {
+                    // A csh alias is also given the redirections.
+                    let words: Vec<_> =
+                        call.split_whitespace().take_while(|word| !word.starts_with(['>', '<', '&', '|'])).collect();
+                    notes.extend((!add_call(draft, &words)).then(|| format!("`{}` is left out", words.join(" "))));
+                }
                 continue;
+            }
+            _ if key.is_variable("MODULESHOME") || key.is_variable("LMOD_CMD") => {
+                let fault = Diagnostic::fault("it sets `module` up, which a module must not do").at(script, None);
+                return Err(fault.hint("take that line out of a copy of it".to_owned()));
             }
             _ if key.is_variable("PS1") || key.name().starts_with("_OLD_VIRTUAL_") => continue,
             Op::Add { entries, end, .. } => Op::add(entries, end),
@@ -59,13 +74,16 @@ pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments
             Err(why) => return Err(Diagnostic::fault(why).at(script, None)),
         }
     }
-    if is_empty {
+    if is_empty && draft.depends.is_empty() {
         return Err(Diagnostic::fault("sourcing it exports no variable").at(script, None));
     }
-    let missed = missed_variables(&String::from_utf8_lossy(&text), &catalog.env);
+    let text = String::from_utf8_lossy(&text);
+    // What its modules would have set is in no environment.
+    let is_missed = |name: &&str| catalog.env.get(name).is_some() || !draft.depends.is_empty();
+    let missed: Vec<_> = inputs(&text).into_iter().filter(is_missed).collect();
     if !missed.is_empty() {
         notes.push(format!(
-            "it was sourced without your {}: where a value needs that, write ${{env:{}}}",
+            "it was sourced with no {}, so values made from that are wrong: in them, write ${{env:{}}}",
             missed.join(", "),
             missed[0]
         ));
@@ -82,46 +100,26 @@ pub fn add_script(draft: &mut Draft, catalog: &Catalog, script: &Path, arguments
     Ok(notes)
 }
 
-/// Those of the user's that the script reads and does not set, and that a bare shell lacks.
-fn missed_variables<'a>(script: &str, env: &'a Environment) -> Vec<&'a str> {
+/// The variables that the script reads and does not set, and that a bare shell lacks.
+fn inputs(script: &str) -> BTreeSet<&str> {
     let after_dollars = script.split('$').skip(1).map(|after| after.trim_start_matches('{'));
-    let read: Vec<_> =
-        after_dollars.filter_map(|after| after.split(|c: char| !c.is_alphanumeric() && c != '_').next()).collect();
+    let read = after_dollars.filter_map(|after| after.split(|c: char| !c.is_alphanumeric() && c != '_').next());
     let is_supplied = |name: &str| {
         name.ends_with("PATH")
-            || ["HOME", "USER", "PWD", "PS1", "_"].contains(&name)
-            || script.contains(&format!("{name}="))
+            || ["HOME", "USER", "PWD", "PS1", "BASH_SOURCE"].contains(&name)
+            || [format!("{name}="), format!("setenv {name} ")].iter().any(|setting| script.contains(setting))
     };
-    env.iter().map(|(name, _)| name).filter(|name| read.contains(name) && !is_supplied(name)).collect()
+    read.filter(|name| name.starts_with(char::is_uppercase) && !is_supplied(name)).collect()
 }
 
-/// Defines `module` and `ml`, which only note how they are called.
+/// Defines `module` and `ml`, which only note how they are called, and find nothing loaded.
 fn module_stand_in(shell: &str) -> String {
-    let define = |(name, verb)| match shell {
-        "tcsh" => format!("setenv {CALLS}; alias {name} 'setenv {CALLS} \"${CALLS};{verb}\\!*\"'\n"),
-        "fish" => format!("function {name}; set -gx {CALLS} \"${CALLS};{verb}$argv\"; end\n"),
-        _ => format!("{name}() {{ export {CALLS}=\"${{{CALLS}-}};{verb}$*\"; }}\n"),
-    };
-    [("module", ""), ("ml", "ml ")].map(define).concat()
-}
-
-/// A load becomes a dependency. Gives a note on any other call that has an effect.
-fn add_call(draft: &mut Draft, call: &str) -> Option<String> {
-    let words: Vec<_> = call.split_whitespace().filter(|word| !["-q", "--quiet", "--force"].contains(word)).collect();
-    let is_command = |word: &str| {
-        "purge reset list unload rm del swap switch use unuse restore".split(' ').any(|known| known == word)
-    };
-    let modules = match &words[..] {
-        [] | ["ml"] | ["purge" | "reset" | "list"] | ["ml", "purge" | "reset" | "list"] => return None,
-        ["load" | "add", modules @ ..] | ["ml", "load" | "add", modules @ ..] => Some(modules),
-        ["ml", modules @ ..] if !is_command(modules[0]) => Some(modules),
-        _ => None,
-    };
-    match modules.filter(|modules| modules.iter().all(|module| !module.starts_with('-'))) {
-        Some(modules) => {
-            draft.depends.extend(modules.iter().map(ToString::to_string));
-            None
+    let define = |name| match shell {
+        "tcsh" => format!("setenv {CALLS}; alias {name} 'setenv {CALLS} \"${CALLS};{name} \\!*\"'\n"),
+        "fish" => {
+            format!("function {name}; set -gx {CALLS} \"${CALLS};{name} $argv\"; test \"$argv[1]\" != is-loaded; end\n")
         }
-        None => Some(format!("`{}{call}` is left out", if words[0] == "ml" { "" } else { "module " })),
-    }
+        _ => format!("{name}() {{ export {CALLS}=\"${{{CALLS}-}};{name} $*\"; [ \"${{1-}}\" != is-loaded ]; }}\n"),
+    };
+    ["module", "ml"].map(define).concat()
 }

@@ -1,5 +1,6 @@
 //! From a request to its files: aliases, then the exact name, then a folder, then a leading part.
 
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::folder::without_extension;
@@ -81,6 +82,11 @@ impl Catalog {
         let trees = self.trees();
         let later = trees.iter().skip_while(|tree| !tree.holds(&file.id, &file.path)).skip(1);
         later.into_iter().find_map(|tree| tree.probe(self, file.id.full()))
+    }
+
+    /// The root of the innermost tree on MODULEPATH that a file lies in.
+    pub fn tree_holding(&self, file: &Path) -> Option<PathBuf> {
+        self.trees().iter().map(|tree| tree.root.clone()).filter(|root| file.starts_with(root)).max()
     }
 
     /// With many trees, one look for the name's folder saves several for files in it.

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::rank::Ranking;
-use super::{Catalog, Tree};
+use super::{Catalog, Tree, without_extension};
 use crate::diagnostic::{Cause, Diagnostic, nearest};
-use crate::lang::{EXTENSIONS, is_modulefile};
+use crate::lang::is_modulefile;
 use crate::name::Request;
 
 const VERSIONS_SHOWN: usize = 8;
@@ -25,6 +25,9 @@ impl Catalog {
     }
 
     fn advice(&self, path: &str) -> String {
+        if path.starts_with('/') {
+            return "check the path; the file must be a modulefile that you can read".to_owned();
+        }
         if self.trees().is_empty() {
             return "MODULEPATH is empty: add a tree with `module use FOLDER`".to_owned();
         }
@@ -67,7 +70,7 @@ impl Catalog {
         };
         let is_at_home = || Some(self.env.path("HOME")?.join("modulefiles").join(path.split('/').next()?).is_dir());
         Some(match () {
-            _ if EXTENSIONS[..3].iter().any(|ending| path.ends_with(ending)) && Path::new(path).is_file() => {
+            _ if without_extension(path) != path && Path::new(path).is_file() => {
                 format!("for the file, write ./{path}")
             }
             _ if is_at_home() == Some(true) => {

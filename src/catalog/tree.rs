@@ -122,8 +122,11 @@ impl Tree {
         if let Some(known) = self.probed.borrow().get(full) {
             return known.clone();
         }
-        let open = |extension| {
+        let open = |extension: &str| {
             let path = self.path(full, extension);
+            // The ending of `1.0.yaml` is no part of its version.
+            let stem = without_extension(full);
+            let full = if extension.is_empty() && !stem.ends_with('/') { stem } else { full };
             match self.reader.read(&path) {
                 Err(error) if is_absent(&error) || error.kind() == ErrorKind::IsADirectory => None,
                 // A closed folder hides its files, rather than standing in the way of later trees.
@@ -133,10 +136,7 @@ impl Tree {
                     .map(Rc::new),
             }
         };
-        // The ending of `1.0.yaml` is no part of its version.
-        let mut extensions =
-            EXTENSIONS.into_iter().filter(|ending| !ending.is_empty() || without_extension(full) == full);
-        let found = if full.split('/').any(is_ignored) { None } else { extensions.find_map(open) };
+        let found = if full.split('/').any(is_ignored) { None } else { EXTENSIONS.into_iter().find_map(open) };
         self.probed.borrow_mut().insert(full.to_owned(), found.clone());
         found
     }

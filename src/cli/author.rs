@@ -7,7 +7,9 @@ use serde_json::json;
 
 use super::Context;
 use super::act::New;
+use super::args::{Change, Cli, Command};
 use super::layout::PLAIN;
+use super::wrapper::Caller;
 use crate::author::convert::{self, Fate};
 use crate::author::{Draft, scaffold, script};
 use crate::catalog::normal;
@@ -27,7 +29,9 @@ pub fn new(cx: &Context, new: New) -> Result<bool> {
     let (id, mut draft) = (ModuleId::from_full(request.path()), Draft::default());
     draft.description = new.description.unwrap_or_else(|| id.full().replace('/', " "));
     if let Some(script) = &new.script {
-        script::add_script(&mut draft, cx.catalog, script, &new.arguments)?.iter().for_each(|note| cx.note(note));
+        script::add_script(&mut draft, cx.catalog, (script, &new.arguments), add_call)?
+            .iter()
+            .for_each(|note| cx.note(note));
     }
     new.prefix.iter().try_for_each(|prefix| scaffold::add_prefix(&mut draft, prefix))?;
     if let Some(image) = &new.image {
@@ -61,6 +65,22 @@ pub fn new(cx: &Context, new: New) -> Result<bool> {
         cx.note("new shells find it once that `module use` is in your start-up file");
     }
     cx.console.text(&format!("{}\n", path.display()))
+}
+
+/// What a set-up script's `module` line does to its dependencies.
+fn add_call(draft: &mut Draft, words: &[&str]) -> bool {
+    let name = |module: &str| module.split(['/', '@']).next().map(String::from);
+    let (gone, new) = match Cli::read(&Caller::as_typed(words)).map(|cli| cli.command) {
+        Ok(Command::Change(Change::Load { modules, unload })) => (unload, modules),
+        Ok(Command::Change(Change::Unload { modules })) => (modules, Vec::new()),
+        Ok(Command::Change(Change::Swap { modules })) => (modules.clone(), modules[modules.len() - 1..].to_vec()),
+        Ok(Command::Change(Change::Purge | Change::Reset)) => (draft.depends.clone(), Vec::new()),
+        other => return matches!(other, Ok(Command::Tell(_))),
+    };
+    let is_gone = |old: &String| gone.iter().any(|gone| name(gone) == name(old));
+    draft.depends.retain(|old| !is_gone(old) && !new.contains(old));
+    draft.depends.extend(new);
+    true
 }
 
 /// The first tree that the user owns and has put on MODULEPATH, or else `~/modulefiles`.

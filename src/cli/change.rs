@@ -7,7 +7,7 @@ use super::args::{Change, requests};
 use super::console::printable;
 use super::{Context, route};
 use crate::catalog::Recorder;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
 use crate::engine::{Notice, Outcome, Session};
 use crate::env::{End, Kind};
 use crate::modulefile::Mode;
@@ -31,9 +31,10 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
     let is_frozen = matches!(change, Change::Restore { frozen: true, .. });
     let outcome = carry_out(cx, vec![change]).map_err(|error| {
         // `ml avial` and `ml lock` are loads.
-        let is_baffling =
-            error.chain.is_empty() && error.hint.as_ref().is_some_and(|hint| hint.contains("module spider"));
-        match error.missing.as_deref().filter(|_| is_baffling).and_then(super::misuse::command_near) {
+        let is_like_no_module =
+            |word: &&str| nearest(word, cx.catalog.first_parts().iter().map(String::as_str)).is_none();
+        let word = error.missing.as_deref().filter(|_| error.cause == Cause::Missing).filter(is_like_no_module);
+        match word.and_then(super::misuse::command_near) {
             Some(command) => error.hint(format!("for the command, type `module {command}`")),
             None => error,
         }

@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::Context;
 use super::layout::{PLAIN, STRONG};
-use crate::author::convert::tree_above;
 use crate::catalog::{Catalog, normal};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
@@ -19,9 +18,15 @@ use crate::state::State;
 
 pub fn run(cx: &Context, typed: &[PathBuf], is_strict: bool) -> Result<bool> {
     // A file is checked as a part of its tree.
-    let files: Vec<_> = typed.iter().filter(|path| path.is_file()).map(|file| normal(file)).collect();
-    let tree = |path: &PathBuf| if path.is_file() { tree_above(cx.catalog, &normal(path)) } else { path.clone() };
-    let trees = &typed.iter().map(tree).collect::<Vec<_>>();
+    let tree = |path: &PathBuf| match path.is_file() {
+        true => cx.catalog.tree_holding(&normal(path)).ok_or_else(|| {
+            let message =
+                format!("{} is in no tree on MODULEPATH, so its name and dependencies are unknown", path.display());
+            Diagnostic::fault(message).hint("lint its tree, or `module use` that first".to_owned())
+        }),
+        false => Ok(path.clone()),
+    };
+    let trees = &typed.iter().map(tree).collect::<Result<Vec<_>>>()?;
     trees
         .iter()
         .try_for_each(|tree| std::fs::read_dir(tree).map(drop).map_err(|error| Diagnostic::io("list", tree, error)))?;
@@ -40,13 +45,13 @@ pub fn run(cx: &Context, typed: &[PathBuf], is_strict: bool) -> Result<bool> {
         cx.catalog.set_modulepath(Some("".into()));
     }
     let (mut findings, mut checked) = lint(cx.catalog, trees, &trial, &cx.progress("checking"));
-    if !files.is_empty() {
+    if trees != typed {
         let is_named = |file: &Path| typed.iter().any(|path| file.starts_with(normal(path)));
         findings.retain(|finding| finding.what.place.as_ref().is_some_and(|place| is_named(&place.file)));
         checked.retain(|file| is_named(file));
     }
     let modules = checked.len();
-    if modules == 0 && findings.is_empty() {
+    if modules == 0 && findings.is_empty() && trees == typed {
         return Err(Diagnostic::fault("there are no modules to check")
             .hint("name a modulefile, or a tree: a folder of NAME/VERSION files".to_owned()));
     }

@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 
-use clap::CommandFactory;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{CommandFactory, Subcommand};
 
-use super::args::Cli;
+use super::args::{Cli, Command};
 use crate::diagnostic::nearest;
 
 /// Commands of the older tools that rmod lacks, and what to do instead.
@@ -29,12 +29,12 @@ pub fn command_near(word: &str) -> Option<String> {
 pub fn improve(mut error: clap::Error, arguments: &[OsString]) -> clap::Error {
     let [option, typed] = [ContextKind::InvalidArg, ContextKind::InvalidSubcommand]
         .map(|kind| error.get(kind).map(ToString::to_string).unwrap_or_default());
-    let is_under = |command: &str| arguments.iter().any(|word| word == command);
+    let first = arguments.iter().skip(1).filter_map(|word| word.to_str()).find(|word| Command::has_subcommand(word));
     let tip = match error.kind() {
-        ErrorKind::UnknownArgument if is_under("container") => {
+        ErrorKind::UnknownArgument if first == Some("container") => {
             option.starts_with('-').then(|| format!("to give it to the runtime, write -X{option}"))
         }
-        ErrorKind::InvalidSubcommand if !is_under("container") && !is_under("index") => {
+        ErrorKind::InvalidSubcommand if !matches!(first, Some("container" | "index")) => {
             let lacking = UNSUPPORTED.iter().find(|(names, _)| names.split(' ').any(|name| name == typed));
             let lacking = lacking.map(|(_, instead)| format!("rmod does not support `{typed}`; {instead}"));
             lacking.or_else(|| Some(format!("did you mean `{}`?", command_near(&typed)?)))

@@ -48,6 +48,14 @@ impl Caller {
         (Caller::Function { shell, interactive }, if is_ml { expand_ml(arguments) } else { arguments })
     }
 
+    /// The arguments that a script's line of `module`, `ml` or `rmod` comes to.
+    pub fn as_typed(words: &[impl AsRef<str>]) -> Vec<OsString> {
+        let mut words = words.iter().map(|word| word.as_ref().to_owned());
+        let function = words.next().filter(|program| program != "rmod");
+        let start = function.into_iter().flat_map(|name| [format!("__{name}"), "bash".into(), String::new()]);
+        Caller::identify(["rmod".into()].into_iter().chain(start).chain(words).map(OsString::from).collect()).1
+    }
+
     fn identify_program(mut arguments: Vec<OsString>) -> (Caller, Vec<OsString>) {
         let is_named = |name: &str| arguments.first().is_some_and(|program| Path::new(program).ends_with(name));
         let first = arguments.get(1).and_then(|word| word.to_str()).unwrap_or_default();

@@ -118,7 +118,9 @@ impl Walker<'_> {
         self.see(node, scope);
         let mut words = words.to_vec();
         words[0] = words[0].rsplit('/').next().unwrap_or_default().to_owned();
-        let Scope { is_tested, is_piped, .. } = scope;
+        let whole =
+            std::iter::successors(node.parent(), Node::parent).find(|above| above.kind() != "redirected_statement");
+        let (is_tested, is_piped) = (scope.is_tested, whole.is_some_and(|whole| whole.kind() == "pipeline"));
         self.player.play(&Call { place: scope.place(node), words: &words, is_evaluated, is_tested, is_piped }, world)
     }
 

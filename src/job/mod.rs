@@ -98,7 +98,7 @@ pub struct Call<'a> {
     pub is_evaluated: bool,
     /// The script looks at its status, and has a way on from a failure.
     pub is_tested: bool,
-    /// It runs in a pipeline, so what it changes is lost.
+    /// It is a whole stage of a pipeline, so what it changes is lost.
     pub is_piped: bool,
 }
 

@@ -66,7 +66,6 @@ pub(super) fn joined(mut worlds: Vec<World>, more: Vec<World>) -> Vec<World> {
 pub(super) struct Scope {
     pub source: &'static Source,
     pub is_tested: bool,
-    pub is_piped: bool,
     pub depth: usize,
 }
 
@@ -124,11 +123,7 @@ pub fn follow(script: Script, header: &Header, mut start: World, player: &mut dy
     let main = parse(script, is_csh);
     let (functions, returned, broken, continued, locals, seen) = Default::default();
     let mut walker = Walker { player, is_csh, functions, returned, broken, continued, locals, seen, main, work: 0 };
-    walker.walk(
-        main.tree.root_node(),
-        Scope { source: main, is_tested: false, is_piped: false, depth: 0 },
-        vec![start],
-    );
+    walker.walk(main.tree.root_node(), Scope { source: main, is_tested: false, depth: 0 }, vec![start]);
     let why = match main.tree.root_node().has_error() {
         _ if walker.work > WORK_LIMIT => "the script has too many steps to follow",
         true => "it is not reached, or lies in a part of the script that does not parse",
@@ -180,7 +175,7 @@ impl Walker<'_> {
                 Ways::of(worlds, None)
             }
             "pipeline" => {
-                parts.iter().for_each(|part| _ = self.walk(*part, Scope { is_piped: true, ..scope }, worlds.clone()));
+                parts.iter().for_each(|part| _ = self.walk(*part, scope, worlds.clone()));
                 Ways::of(worlds, None)
             }
             "if_statement" => self.branches(node, scope, worlds),

@@ -132,6 +132,7 @@ fn branches_are_each_played_and_a_way_on_is_no_fault() {
         module purge; test -e x && module load gcc/12
         test -e x && module load mpi/4             #= advice
         module load lib/2 | tee log                #= error
+        { module load lib/2; ./work; } 2>&1 | tee log
         "#,
     );
 }
@@ -214,7 +215,7 @@ fn other_shells_and_other_ways_of_saving() {
         end
         "#,
     );
-    check("#!/bin/dash\nmodule purge #= error\nmodule load lib/1");
+    check("#!/bin/sh\nmodule purge #= advice\nmodule load lib/1");
     check("#!/bin/sh\neval \"$(rmod purge)\"\neval `rmod load lib/1`");
     check("\u{feff}#!/bin/bash #= error\n\tmodule  purge \n\nmodule load lib/1 # é");
 }

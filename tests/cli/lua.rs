@@ -155,16 +155,19 @@ fn functions_reach_every_shell() {
 fn time_spent_inside_the_library_is_limited_and_long_texts_still_match() {
     Site::new(&[
         ("backtracks/1.lua", "\npcall(string.match, ('a'):rep(80), ('a-'):rep(30) .. 'b'); setenv('A', '1')"),
-        ("copies/1.lua", "local text = ('a'):rep(1e6)\nwhile true do local _ = text:upper() end"),
+        ("copies/1.lua", "local text = ('a'):rep(1e6)\nwhile true do local _ = text:upper(), os.getenv('A') end"),
+        ("walks/1.lua", "local text, at = ('a line\\n'):rep(1e5), 0\nwhile at do _, at = text:find('[^\\n]*\\n', at + 1) end"),
+        ("unset/1.lua", "\nlocal found = string.match(nil, 'a')"),
         ("parses/1.lua", "for key, value in (('# x\\n'):rep(9000) .. 'A = 1'):gmatch('(%w+)%s*=%s*(%w+)') do setenv(key, value) end"),
         ("torn/1.lua", "\nlocal found = ('a'):find('[a')"),
     ])
     .check(
         r#"
-        $ fails module load backtracks >said & fails module load copies; wait; cat said; fails module load torn; module load parses; echo $A
+        $ fails module load backtracks >said & fails module load copies; wait; cat said; fails module load torn; fails module load unset; module load parses walks; echo $A
         error: ~/tree/copies/1.lua:2: stopped after 5 s: is this an endless loop?
         error: ~/tree/backtracks/1.lua:2: stopped after 5 s: is this an endless loop?
         error: ~/tree/torn/1.lua:2: malformed pattern (missing ']')
+        error: ~/tree/unset/1.lua:2: bad argument #1 to 'match' (string expected, got nil)
         1
         "#,
     );

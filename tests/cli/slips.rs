@@ -7,6 +7,7 @@ fn a_request_that_is_nearly_right_gets_the_right_one() {
     let site = Site::new(&[
         ("cuda/10.0.yaml", "env: {set: {V: '${version}'}}"),
         ("cuda/10.0.yaml.bak", ""),
+        ("lua/1.yaml", ""),
         ("lua/1.lua", "setenv('W', myModuleVersion())"),
         ("needy/1.lua", "setenv('A', os.getenv('SCRATCH') .. '/a')"),
     ]);
@@ -15,7 +16,7 @@ fn a_request_that_is_nearly_right_gets_the_right_one() {
         r#"
         $ module load cuda/10.0.yaml lua/1.lua; echo $LOADEDMODULES $V $W
         cuda/10.0:lua/1 10.0 1
-        $ for words in cuda/3 cuda-10.0 cuda==10.0 'cuda 10.0' mine modulefiles/mine/1.yaml avial lock needy; do fails ml $words | tail -n1; done
+        $ for words in cuda/3 cuda-10.0 cuda==10.0 'cuda 10.0' mine modulefiles/mine/1.yaml avial lock needy /absent; do fails ml $words | tail -n1; done
         hint: there is cuda/10.0
         hint: did you mean cuda/10.0?
         hint: did you mean cuda/10.0?
@@ -25,6 +26,7 @@ fn a_request_that_is_nearly_right_gets_the_right_one() {
         hint: for the command, type `module avail`
         hint: for the command, type `module lock`
         hint: the last variable that it read, SCRATCH, is not set
+        hint: check the path; the file must be a modulefile that you can read
         $ for words in lod clear 'container exec --cleanenv a.sif true' 'container exec --bnd a a.sif true' 'restore rmod.lock'; do module $words 2>&1 | grep -m1 -o 'tip: .*\|hint: .*'; done
         tip: did you mean `load`?
         tip: rmod does not support `clear`; `module --force purge` unloads everything
@@ -40,7 +42,7 @@ fn shell_habits_in_a_yaml_path_are_pointed_out() {
     Site::new(&[
         (
             "a/1.yaml",
-            "env:\n  set: {PROMPT: $USER}\n  prepend:\n    PATH: [~/bin, $root/bin]\n    LD_RUN_PATH: $ORIGIN/lib",
+            "env:\n  set: {PROMPT: $USER}\n  prepend:\n    PATH: [~/bin, $root/bin]\n    LD_RUN_PATH: [$ORIGIN/lib, /a$b, /$1]",
         ),
         ("b/1.yaml", "env: {set: {MY_PATH: '/a:$MY_PATH'}}"),
     ])
@@ -56,6 +58,9 @@ fn shell_habits_in_a_yaml_path_are_pointed_out() {
           fix: write ${env:MY_PATH}
 
         Modules: 1. Errors: 0. Warnings: 1.
+        $ cp "$TREE/b/1.yaml" .; fails rmod lint 1.yaml
+        error: 1.yaml is in no tree on MODULEPATH, so its name and dependencies are unknown
+        hint: lint its tree, or `module use` that first
         "#,
     );
 }
@@ -69,21 +74,23 @@ fn a_set_up_script_that_loads_modules_gives_dependencies() {
         let site = Site::new(&[]);
         site.write(
             &format!("home/env.{ending}"),
-            format!("module purge\nmodule use /more\nmodule load gcc/9 mpi\nml fft\n{set}1\n# $SCRATCH/a\n"),
+            format!("ml old\nmodule purge\nmodule use /more\nml av\nmodule load gcc/8 mpi > /dev/null\nmodule swap gcc gcc/9\nml fft\n{set}1\n# $GCC_ROOT/a\n"),
         );
         site.check(
             r#"
-            $ SCRATCH=/s rmod new -n mine/1 --script env.* 2>&1
+            $ rmod new -n mine/1 --script env.* 2>&1
             note: `module use /more` is left out
-            note: it was sourced without your SCRATCH: where a value needs that, write ${env:SCRATCH}
+            note: it was sourced with no GCC_ROOT, so values made from that are wrong: in them, write ${env:GCC_ROOT}
             description: mine 1
             depends:
-            - gcc/9
             - mpi
+            - gcc/9
             - fft
             env:
               set:
                 A: "1"
+            $ echo 'eval "$('$(command -v rmod)' init bash)"' >own.sh; fails rmod new mine/1 --script own.sh | head -1
+            error: own.sh: it sets `module` up, which a module must not do
             "#,
         );
     }

@@ -143,8 +143,8 @@ fn keep_what_others_name(items: &mut [Item]) {
 }
 
 /// The tree on MODULEPATH that holds a file; or else the one in which it would be NAME/VERSION, or NAME alone.
-pub fn tree_above(catalog: &Catalog, file: &Path) -> PathBuf {
-    let known = catalog.trees().iter().map(|tree| tree.root.clone()).filter(|root| file.starts_with(root)).max();
+fn tree_above(catalog: &Catalog, file: &Path) -> PathBuf {
+    let known = catalog.tree_holding(file);
     let is_version = file.file_name().is_some_and(|name| name.as_encoded_bytes().iter().any(u8::is_ascii_digit));
     known.unwrap_or_else(|| file.ancestors().nth(1 + usize::from(is_version)).unwrap_or(file).to_owned())
 }

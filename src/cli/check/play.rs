@@ -1,6 +1,5 @@
 //! Plays one `module`, `ml` or `rmod` line of a script as the real command, in an environment that is thrown away.
 
-use std::ffi::OsString;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -29,10 +28,7 @@ pub struct Checker<'a> {
 impl Player for Checker<'_> {
     fn play(&mut self, call: &Call, world: &mut World) -> Option<bool> {
         let function = Some(&call.words[0]).filter(|program| *program != "rmod");
-        let start = function.into_iter().flat_map(|name| [format!("__{name}"), "bash".into(), String::new()]);
-        let typed = ["rmod".into()].into_iter().chain(start).chain(call.words[1..].iter().cloned());
-        let (_, arguments) = Caller::identify(typed.map(OsString::from).collect());
-        let Cli { options, command } = match Cli::read(&arguments) {
+        let Cli { options, command } = match Cli::read(&Caller::as_typed(call.words)) {
             Ok(cli) => cli,
             Err(_) if call.words.concat().contains(UNKNOWN) => return self.give_up(call, world, Doubt::Trees),
             Err(error) if !error.use_stderr() => return Some(true),

@@ -101,16 +101,7 @@ impl Checker<'_> {
             && !start_up.iter().filter_map(text).any(|text| text.contains("rmod"))
         {
             let fix = format!("start the script with #!/bin/bash, or set `module` up in it with `rmod init {shell}`");
-            // The other shells have start-up files, which may define it in ways that are not looked for.
-            let is_dash = shell == "dash"
-                || shell == "sh" && Path::new("/bin/sh").canonicalize().is_ok_and(|real| real.ends_with("dash"));
-            let finding =
-                Diagnostic::refused(format!("only bash inherits `module`, and the script is for {shell}")).hint(fix);
-            self.findings.add(
-                if is_dash && !call.is_tested { Weight::Fault } else { Weight::Advice },
-                call.place.clone(),
-                finding,
-            );
+            self.advise(call, format!("only bash inherits `module`, and the script is for {shell}"), &fix);
         }
     }
 

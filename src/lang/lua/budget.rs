@@ -5,6 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table};
+use rustix::time::{ClockId, clock_gettime};
 
 use crate::diagnostic::Diagnostic;
 
@@ -13,14 +14,18 @@ pub const INSTRUCTIONS_PER_CHECK: u32 = 2000;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// A pattern with fewer ways to match ends within the limit.
 const WAYS_WITHOUT_TRIAL: f64 = 3e8;
+/// A trial costs a thread, so a file that walks a long text gets only its first few.
+const TRIALS_PER_FILE: u32 = 16;
 
 /// What one file has spent, leaving out the files that it loads.
 #[derive(Clone, Copy, Default)]
 pub struct Spent {
     instructions: u64,
     time: Duration,
-    /// The last check, if only this file has run since.
-    checked: Option<Instant>,
+    /// From when time is still to be counted.
+    since: Option<Instant>,
+    trials: u32,
+    is_overtime: bool,
     is_refused: bool,
 }
 
@@ -41,17 +46,21 @@ impl Budget {
 
     /// For every `INSTRUCTIONS_PER_CHECK` instructions.
     pub fn count(&self) {
-        let now = Instant::now();
-        self.change(|spent| {
-            spent.instructions += u64::from(INSTRUCTIONS_PER_CHECK);
-            // One long gap may be a suspended job or a stalled disk, so it never reaches the limit alone.
-            spent.time += (now - spent.checked.replace(now).unwrap_or(now)).min(TIME_LIMIT / 2);
-        });
+        self.change(|spent| spent.instructions += u64::from(INSTRUCTIONS_PER_CHECK));
+        self.free(|| ());
     }
 
-    /// Until the next check, the time is rmod's and not the file's.
-    pub fn pause(&self) {
-        self.change(|spent| spent.checked = None);
+    /// Work that rmod does for the file, whose time does not count.
+    pub fn free<T>(&self, work: impl FnOnce() -> T) -> T {
+        // Time also passes on a stalled disk and in a suspended job, so the processor must have been busy too.
+        let was_busy = || clock_gettime(ClockId::ThreadCPUTime).tv_sec >= TIME_LIMIT.as_secs() as i64;
+        self.change(|spent| {
+            spent.time += spent.since.map_or(Duration::ZERO, |since| since.elapsed());
+            spent.is_overtime |= spent.time >= TIME_LIMIT && was_busy();
+        });
+        let result = work();
+        self.change(|spent| spent.since = Some(Instant::now()));
+        result
     }
 
     pub fn refuse(&self) {
@@ -67,9 +76,10 @@ impl Budget {
     /// that can be left behind. `start` is where one match is looked for; `None` looks for all.
     pub fn admits(&self, text: &LuaString, pattern: &LuaString, start: Option<i64>) -> bool {
         let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
-        if ways(text.len(), &pattern) < WAYS_WITHOUT_TRIAL {
+        if self.0.get().trials == TRIALS_PER_FILE || ways(text.len(), &pattern) < WAYS_WITHOUT_TRIAL {
             return true;
         }
+        self.change(|spent| spent.trials += 1);
         let (text, pattern, (ended, end)) = (text.to_vec(), pattern.to_vec(), channel());
         let trial = move || -> mlua::Result<()> {
             let lua = Lua::new_with(StdLib::STRING, LuaOptions::default())?;
@@ -83,7 +93,7 @@ impl Budget {
         // Whatever else is wrong with the pattern, the real call will say.
         let _ = std::thread::Builder::new().spawn(move || ended.send(trial().is_ok()));
         if end.recv_timeout(TIME_LIMIT) == Err(RecvTimeoutError::Timeout) {
-            self.change(|spent| spent.time += TIME_LIMIT);
+            self.change(|spent| spent.is_overtime = true);
         }
         !self.is_over()
     }
@@ -93,7 +103,7 @@ impl Spent {
     pub fn excess(&self) -> Option<Diagnostic> {
         let limit = match self {
             _ if self.instructions > INSTRUCTION_LIMIT => format!("{INSTRUCTION_LIMIT} instructions"),
-            _ if self.time >= TIME_LIMIT => format!("{} s", TIME_LIMIT.as_secs()),
+            _ if self.is_overtime => format!("{} s", TIME_LIMIT.as_secs()),
             _ => return None,
         };
         Some(Diagnostic::fault(format!("stopped after {limit}: is this an endless loop?")))

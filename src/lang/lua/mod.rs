@@ -65,13 +65,17 @@ impl Interpreter {
         lua.set_memory_limit(MEMORY_LIMIT)?;
         let budget = Rc::new(Budget::default());
         let [counted, watched, asked] = [(); 3].map(|()| budget.clone());
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK), move |_, place| {
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK), move |lua, _| {
             counted.count();
             if !counted.is_over() {
                 return Ok(VmState::Continue);
             }
-            let (file, line) = (place.source().short_src.unwrap_or_default(), place.current_line().unwrap_or(0));
-            Err(mlua::Error::runtime(format!("{file}:{line}: stopped")))
+            // An error from a hook has no traceback, so it names the innermost line that is not rmod's own.
+            let place = |frame: &mlua::debug::Debug| {
+                Some(format!("{}:{}: ", frame.source().short_src.filter(|file| file != "rmod")?, frame.current_line()?))
+            };
+            let place = (0..).map_while(|level| lua.inspect_stack(level, place)).flatten().next();
+            Err(mlua::Error::runtime(place.unwrap_or_default() + "stopped"))
         })?;
         let is_overdue = lua.create_function(move |_, ()| Ok(watched.is_over()))?;
         let admits = lua.create_function(move |_, (text, pattern, start)| Ok(asked.admits(&text, &pattern, start)))?;
@@ -128,9 +132,9 @@ impl Interpreter {
         let outcome = self.lua.scope(|scope| {
             let dispatch = scope.create_function_mut(|lua, (name, values): (LuaString, MultiValue)| {
                 let call = Call { lua, name: &name.to_str()?, values, file: &file.path };
-                self.budget.pause();
                 if refusal.is_none() {
-                    match script.count_call(call.size()).map_err(Failure::from).and_then(|()| answer(script, &call)) {
+                    let counted = script.count_call(call.size()).map_err(Failure::from);
+                    match counted.and_then(|()| self.budget.free(|| answer(script, &call))) {
                         Ok(values) => return Ok(values),
                         Err(Failure::Lua(error)) => return Err(error),
                         Err(Failure::Rmod(error)) => refusal = Some(call.locate(error)),

@@ -46,10 +46,12 @@ function xpcall(action, handler, ...)
   return handled(pcall(action, ...))
 end
 local type, tointeger = type, math.tointeger
--- The matcher's own errors would name this file's line.
-local function passed_on(ok, ...)
+-- Called from here, the matcher's own errors would name this file's line. Under `pcall` they name no line and no function.
+local find, gsub = string.find, string.gsub
+local function passed_on(name, ok, ...)
   if ok then return ... end
-  error((...), 0)
+  if type((...)) ~= "string" or find((...), "^[^\n]*:%d+: ") then error((...), 0) end
+  error(gsub((...), "^(bad argument #%d+ to )'%?'", "%1'" .. name .. "'"), 2)
 end
 for name, finds_one in pairs { find = true, match = true, gmatch = false, gsub = false } do
   local matcher = string[name]
@@ -57,7 +59,7 @@ for name, finds_one in pairs { find = true, match = true, gmatch = false, gsub =
     local start, is_plain = ...
     local is_pattern = type(text) == "string" and type(pattern) == "string" and not (is_plain and name == "find")
     if is_pattern and not admits(text, pattern, finds_one and (tointeger(start or 1) or 1) or nil) then error("stopped", 0) end
-    return passed_on(raw_pcall(matcher, text, pattern, ...))
+    return passed_on(name, raw_pcall(matcher, text, pattern, ...))
   end
 end
 unpack, loadstring = table.unpack, load

@@ -72,7 +72,8 @@ impl Script<'_> {
         let (before, after) =
             halves.ok_or_else(|| Diagnostic::fault(format!("{shell} could not source {}", line.as_bstr())))?;
         self.apply_difference(&snapshot(before), &snapshot(after))?;
-        Ok(before.ends_with(b"\x000"))
+        // The status stands between the last record and the divider.
+        Ok(before.rsplit_str("\0").next() == Some(b"0"))
     }
 
     fn apply_difference(&mut self, before: &Snapshot, after: &Snapshot) -> Result<()> {

@@ -57,15 +57,17 @@ impl Template {
 
     /// For a path: what a shell would expand in it and YAML does not, and how to write that.
     pub fn shell_habit(&self) -> Option<(String, String)> {
-        if matches!(&self.parts[..], [Part::Text(text), ..] if text == "~" || text.starts_with("~/")) {
+        let text = |index: usize| if let Some(Part::Text(text)) = self.parts.get(index) { text.as_str() } else { "" };
+        if text(0).starts_with("~/") || (0..self.parts.len()).any(|index| text(index).contains(":~/")) {
             return Some(("~".into(), "${env:HOME}".into()));
         }
-        self.parts.windows(2).find_map(|pair| {
-            let [Part::Text(dollar), Part::Text(rest)] = pair else { return None };
-            let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().filter(|_| dollar == "$")?;
+        let starts_a_word = |index: usize| index == 0 || text(index - 1).ends_with([':', '/']);
+        (0..self.parts.len()).filter(|index| text(*index) == "$" && starts_a_word(*index)).find_map(|index| {
+            let name = text(index + 1).split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
             let meant = match name {
                 // The dynamic linker expands these.
-                "" | "ORIGIN" | "LIB" | "PLATFORM" => return None,
+                "ORIGIN" | "LIB" | "PLATFORM" => return None,
+                _ if !name.starts_with(char::is_alphabetic) => return None,
                 "root" | "name" | "version" | "dir" => format!("${{{name}}}"),
                 _ => format!("${{env:{name}}}"),
             };
