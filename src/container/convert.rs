@@ -25,7 +25,7 @@ const KEPT_OUTPUT: usize = 8 << 10;
 
 /// Words in a runtime's last output, in lower case; what they mean; and what to do. The first that fits counts.
 #[rustfmt::skip]
-const FAILURES: [(&[&str], &str, &str); 9] = [
+const FAILURES: [(&[&str], &str, &str); 10] = [
     (&["no space left", "disk quota", "out of space", "file too large"], "the disk is full, or over its quota",
      "free some space, or choose other places: APPTAINER_TMPDIR and APPTAINER_CACHEDIR for the work, RMOD_IMAGE_STORE for pulled images"),
     (&["http response to https"], "the registry has no TLS", "if you trust the network, add --no-https"),
@@ -36,6 +36,8 @@ const FAILURES: [(&[&str], &str, &str); 9] = [
     (&["manifest unknown", "name unknown", "404 not found"], "the registry has no such image", "check the name and the tag"),
     (&["connection refused", "no such host", "network is unreachable", "i/o timeout", "dial tcp"], "the registry cannot be reached",
      "compute nodes often have no network: pull on a login node first, or set HTTPS_PROXY"),
+    (&["squashfs\": executable file not found"], "the runtime finds no mksquashfs or unsquashfs",
+     "put their folder on PATH, or ask an administrator for the squashfs-tools package"),
     (&["must be the root user"], "a definition file needs root", "add --fakeroot"),
     (&["newuidmap", "newgidmap", "subuid", "subgid", "mapping entry"], "--fakeroot is not set up for you",
      "ask an administrator for the uidmap package and a range in /etc/subuid and /etc/subgid, or build where you are root"),

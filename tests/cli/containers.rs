@@ -15,12 +15,13 @@ const MODULES: &[(&str, &str)] = &[
     ("tool/1.lua", "set_shell_function('tool', 'true', 'true'); export_shell_function('tool')"),
 ];
 
-/// `said` prints rmod's own messages, without the runtime's. `counted` is a runtime that logs its pulls.
+/// `said` prints rmod's own messages, without the runtime's. `counted` is a runtime that logs its pulls;
+/// the real one's helpers, such as `mksquashfs`, lie beside it and need not be on the system.
 const SET_UP: &str = r#"
 URI=docker://127.0.0.1:5000/ngc/tensor:1
 export APPTAINER_UNSQUASH=1
 said() { "$@" 2>&1 >/dev/null | grep -a '^error:\|^hint:\|^warning:'; echo "status ${PIPESTATUS[0]}"; }
-printf '%s\n' '#!/bin/sh' '[ "$1" != pull ] || echo pull >>~/pulls' 'exec "$RUNTIME" "$@"' >/srv/counted
+printf '%s\n' '#!/bin/sh' '[ "$1" != pull ] || echo pull >>~/pulls' 'PATH=$PATH:${RUNTIME%/*} exec "$RUNTIME" "$@"' >/srv/counted
 chmod +x /srv/counted
 "#;
 
@@ -202,7 +203,7 @@ fn a_killed_build_leaves_no_image_and_the_next_is_good() {
     check_everywhere(
         r#"
         $ # The real runtime, after which the image is cut short and the process hangs.
-        $ printf '%s\n' '#!/bin/bash' '"$RUNTIME" "$@"; truncate -s 50000 "${@: -2:1}"; touch ~/cut; exec sleep 100' >/srv/stuck
+        $ printf '%s\n' '#!/bin/bash' '/srv/counted "$@" && echo whole >>~/made; truncate -s 50000 "${@: -2:1}"; touch ~/cut; exec sleep 100' >/srv/stuck
         $ chmod +x /srv/stuck; mkdir /srv/out; export RMOD_IMAGE_STORE=/srv/out
         $ stop() { RMOD_CONTAINER_RUNTIME=/srv/stuck rmod container "${@:2}" >&2 & until rm cut 2>/dev/null; do sleep 0.05; done; kill -$1 $!; wait $!; }
         $ stop TERM build /srv/out/a.sif $URI; echo $?; ls -A /srv/out
@@ -216,6 +217,8 @@ fn a_killed_build_leaves_no_image_and_the_next_is_good() {
         3
         $ stop KILL build --force /srv/out/a.sif $URI; echo "$before" | sha256sum -c
         /srv/out/a.sif: OK
+        $ wc -l <made
+        4
         "#,
     );
 }
@@ -259,6 +262,10 @@ fn bad_input_names_the_cause_and_loses_nothing() {
         status 1
         $ RMOD_IMAGE_STORE=/srv/small said rmod container pull $URI | grep -v hint; ls -A /srv/small
         error: cannot pull docker://127.0.0.1:5000/ngc/tensor:1: the disk is full, or over its quota
+        status 1
+        $ printf '%s\n' '#!/bin/sh' 'echo FATAL: exec: \"mksquashfs\": executable file not found in PATH; exit 255' >/srv/bare; chmod +x /srv/bare
+        $ RMOD_CONTAINER_RUNTIME=/srv/bare said rmod container pull $URI | grep -v hint
+        error: cannot pull docker://127.0.0.1:5000/ngc/tensor:1: the runtime finds no mksquashfs or unsquashfs
         status 1
         $ rmod container build -s box $URI; touch box/old; rmod container build -sf box $URI; ls box/old box/etc/in-the-image
         box/etc/in-the-image
