@@ -11,7 +11,8 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     embed_example_site(&out)?;
     let is = |name, value| env::var(name).is_ok_and(|found| found == value);
-    let already_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    let already_static =
+        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     if is("CARGO_CFG_TARGET_OS", "linux") && is("CARGO_CFG_TARGET_ENV", "gnu") && !already_static {
         link_statically(&out)?;
     }
@@ -26,7 +27,9 @@ fn embed_example_site(out: &Path) -> io::Result<()> {
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
             match path.strip_prefix("modulefiles") {
-                Ok(name) if path.is_file() => files.push((name.to_owned(), fs::read_to_string(&path)?)),
+                Ok(name) if path.is_file() => {
+                    files.push((name.to_owned(), fs::read_to_string(&path)?))
+                }
                 _ => folders.push(path),
             }
         }
@@ -35,7 +38,9 @@ fn embed_example_site(out: &Path) -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     files.hash(&mut hasher);
     let stamp = hasher.finish();
-    let code = format!("const STAMP: &str = \"{stamp:016x}\";\nconst FILES: &[(&str, &str)] = &{files:?};\n");
+    let code = format!(
+        "const STAMP: &str = \"{stamp:016x}\";\nconst FILES: &[(&str, &str)] = &{files:?};\n"
+    );
     fs::write(out.join("example_site.rs"), code)
 }
 
@@ -43,25 +48,40 @@ fn embed_example_site(out: &Path) -> io::Result<()> {
 /// ignores the file that could set it. So the shared libraries that rustc asks for are shadowed, for the
 /// binary alone, by linker scripts that name the archives.
 fn link_statically(out: &Path) -> io::Result<()> {
-    let (Some(libc), Some(libm), Some(unwinder)) = (library("libc.a"), library("libm.a"), library("libgcc_eh.a"))
+    let (Some(libc), Some(libm), Some(unwinder)) =
+        (library("libc.a"), library("libm.a"), library("libgcc_eh.a"))
     else {
-        println!("cargo::warning=no static C library (glibc-static): linking dynamically, so LD_PRELOAD reaches rmod");
+        println!(
+            "cargo::warning=no static C library (glibc-static): linking dynamically, so LD_PRELOAD reaches rmod"
+        );
         // DT_RPATH, unlike RUNPATH, is searched before LD_LIBRARY_PATH.
-        for found in ["libc.so.6", "libgcc_s.so.1"].into_iter().filter_map(library) {
+        for found in ["libc.so.6", "libgcc_s.so.1"]
+            .into_iter()
+            .filter_map(library)
+        {
             let folder = fs::canonicalize(found.with_file_name(""))?;
-            println!("cargo::rustc-link-arg-bins=-Wl,--disable-new-dtags,-rpath,{}", folder.display());
+            println!(
+                "cargo::rustc-link-arg-bins=-Wl,--disable-new-dtags,-rpath,{}",
+                folder.display()
+            );
         }
         return Ok(());
     };
     let shadows = out.join("static");
     fs::create_dir_all(&shadows)?;
-    fs::write(shadows.join("libc.so"), format!("GROUP({libc:?} {unwinder:?} -lgcc)"))?;
+    fs::write(
+        shadows.join("libc.so"),
+        format!("GROUP({libc:?} {unwinder:?} -lgcc)"),
+    )?;
     fs::write(shadows.join("libm.so"), format!("INPUT({libm:?})"))?;
     fs::write(shadows.join("libgcc_s.so"), format!("INPUT({unwinder:?})"))?;
     // Before glibc 2.34 these are libraries of their own.
     for name in ["pthread", "dl", "rt", "util"] {
         if let Some(archive) = library(&format!("lib{name}.a")) {
-            fs::write(shadows.join(format!("lib{name}.so")), format!("INPUT({archive:?})"))?;
+            fs::write(
+                shadows.join(format!("lib{name}.so")),
+                format!("INPUT({archive:?})"),
+            )?;
         }
     }
     println!("cargo::rustc-link-arg-bins=-L{}", shadows.display());
@@ -72,6 +92,10 @@ fn link_statically(out: &Path) -> io::Result<()> {
 /// Where the C compiler finds a library.
 fn library(name: &str) -> Option<PathBuf> {
     let linker = env::var_os("RUSTC_LINKER").unwrap_or("cc".into());
-    let answer = Command::new(linker).arg(format!("-print-file-name={name}")).output().ok()?;
-    Some(PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim())).filter(|path| path.is_absolute())
+    let answer = Command::new(linker)
+        .arg(format!("-print-file-name={name}"))
+        .output()
+        .ok()?;
+    Some(PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim()))
+        .filter(|path| path.is_absolute())
 }

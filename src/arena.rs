@@ -49,8 +49,14 @@ fn class(size: usize) -> (usize, usize) {
 fn start() -> usize {
     *START.get_or_init(|| {
         // SAFETY: a new private mapping, at an address of the kernel's choosing, overlaps nothing.
-        let mapping =
-            unsafe { mmap_anonymous(null_mut(), SIZE, ProtFlags::READ | ProtFlags::WRITE, MapFlags::PRIVATE) };
+        let mapping = unsafe {
+            mmap_anonymous(
+                null_mut(),
+                SIZE,
+                ProtFlags::READ | ProtFlags::WRITE,
+                MapFlags::PRIVATE,
+            )
+        };
         mapping.map_or(0, |mapping| mapping.expose_provenance())
     })
 }
@@ -59,14 +65,25 @@ fn start() -> usize {
 fn take(size: usize) -> Option<usize> {
     let add = |taken: usize| Some(taken + size).filter(|end| *end <= SIZE);
     let start = Some(start()).filter(|start| *start != 0)?;
-    let piece = start + TAKEN.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).ok()?;
+    let piece = start
+        + TAKEN
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, add)
+            .ok()?;
     // SAFETY: the piece lies in the arena, and the advice does not change what it holds. A kernel without it is only slower.
-    let _ = unsafe { madvise(ptr::with_exposed_provenance_mut(piece), size, Advice::LinuxPopulateWrite) };
+    let _ = unsafe {
+        madvise(
+            ptr::with_exposed_provenance_mut(piece),
+            size,
+            Advice::LinuxPopulateWrite,
+        )
+    };
     Some(piece)
 }
 
 fn holds(block: *mut u8) -> bool {
-    START.get().is_some_and(|start| *start != 0 && block.addr().wrapping_sub(*start) < SIZE)
+    START
+        .get()
+        .is_some_and(|start| *start != 0 && block.addr().wrapping_sub(*start) < SIZE)
 }
 
 impl Local {
@@ -109,7 +126,11 @@ unsafe impl GlobalAlloc for Arena {
             return unsafe { System.dealloc(block, layout) };
         }
         // SAFETY: the block is no longer in use, and has room and alignment for an address.
-        LOCAL.with(|local| unsafe { block.cast::<*mut u8>().write(local.free[class(layout.size()).0].replace(block)) });
+        LOCAL.with(|local| unsafe {
+            block
+                .cast::<*mut u8>()
+                .write(local.free[class(layout.size()).0].replace(block))
+        });
     }
 
     #[inline]
@@ -138,7 +159,11 @@ fn a_class_has_one_size_that_fits_all_its_members() {
     let mut sizes = [0; CLASSES];
     for wanted in 1..=LARGEST {
         let (class, size) = class(wanted);
-        assert!(size >= wanted && size % GRAIN == 0 && [0, size].contains(&std::mem::replace(&mut sizes[class], size)));
+        assert!(
+            size >= wanted
+                && size % GRAIN == 0
+                && [0, size].contains(&std::mem::replace(&mut sizes[class], size))
+        );
     }
 }
 
@@ -147,14 +172,20 @@ fn blocks_keep_their_contents_across_threads_and_past_the_arenas_end() {
     let churn = |seed: u8, mut kept: Vec<Vec<u8>>| {
         let mut random = fastrand::Rng::with_seed(seed.into());
         for _ in 0..4000 {
-            let (index, size) = (random.usize(..kept.len()), random.usize(..) % (1 << random.u32(..19)));
+            let (index, size) = (
+                random.usize(..kept.len()),
+                random.usize(..) % (1 << random.u32(..19)),
+            );
             assert!(kept[index] == vec![index as u8; kept[index].len()]);
             kept[index].resize(size, index as u8);
             kept[index].shrink_to_fit();
         }
         kept
     };
-    let threads = [1, 2, 3].map(|seed| std::thread::spawn(move || churn(seed, vec![Vec::new(); 250])));
-    threads.into_iter().for_each(|thread| drop(churn(0, thread.join().unwrap())));
+    let threads =
+        [1, 2, 3].map(|seed| std::thread::spawn(move || churn(seed, vec![Vec::new(); 250])));
+    threads
+        .into_iter()
+        .for_each(|thread| drop(churn(0, thread.join().unwrap())));
     assert!(TAKEN.load(Ordering::Relaxed) + LARGEST > SIZE);
 }

@@ -28,7 +28,10 @@ pub struct Place {
 
 impl Place {
     pub fn new(file: &Path, line: impl Into<Option<u32>>) -> Self {
-        Place { file: file.to_owned(), line: line.into() }
+        Place {
+            file: file.to_owned(),
+            line: line.into(),
+        }
     }
 }
 
@@ -84,7 +87,11 @@ impl Diagnostic {
     }
 
     pub fn io(verb: &str, path: &Path, error: impl Into<std::io::Error>) -> Self {
-        Self::fault(format!("cannot {verb} {}: {}", path.display(), error.into()))
+        Self::fault(format!(
+            "cannot {verb} {}: {}",
+            path.display(),
+            error.into()
+        ))
     }
 
     /// Gives the message a place, unless it has one: the innermost is the most exact.
@@ -158,7 +165,12 @@ impl std::error::Error for Diagnostic {}
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let allowed = (word.chars().count() + 1) / 3;
-    let close = choices.into_iter().filter(|choice| choice.len().abs_diff(word.len()) <= allowed);
+    let close = choices
+        .into_iter()
+        .filter(|choice| choice.len().abs_diff(word.len()) <= allowed);
     let ranked = close.map(|choice| (strsim::osa_distance(&word, &choice.to_lowercase()), choice));
-    ranked.filter(|&(distance, _)| distance <= allowed && distance < word.len()).min().map(|(_, choice)| choice)
+    ranked
+        .filter(|&(distance, _)| distance <= allowed && distance < word.len())
+        .min()
+        .map(|(_, choice)| choice)
 }

@@ -14,7 +14,8 @@ pub fn of_bytes(bytes: &[u8]) -> String {
 }
 
 pub fn of_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (std::fs::File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
+    let (mut file, mut hasher, mut buffer) =
+        (std::fs::File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok(hex(&hasher.finalize())),
@@ -25,7 +26,17 @@ pub fn of_file(path: &Path) -> io::Result<String> {
 
 /// A file name that no other `identity` gets, and that starts with something a person can recognise.
 pub fn file_name(label: &str, identity: &[u8]) -> String {
-    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' };
+    let plain = |c: char| {
+        if c.is_ascii_alphanumeric() || c == '.' {
+            c
+        } else {
+            '-'
+        }
+    };
     let label: String = label.chars().map(plain).take(60).collect();
-    format!("{}-{}", label.trim_start_matches(['.', '-']), &of_bytes(identity)[..32])
+    format!(
+        "{}-{}",
+        label.trim_start_matches(['.', '-']),
+        &of_bytes(identity)[..32]
+    )
 }

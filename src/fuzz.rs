@@ -23,7 +23,10 @@ fn mutate(random: &mut fastrand::Rng, samples: &[&[u8]]) -> Vec<u8> {
             1 => input.truncate(at),
             2 => drop(input.splice(span, other[from..].iter().take(random.usize(..40)).copied())),
             3 => drop(input.splice(at..at, input[span].repeat(random.usize(1..20)))),
-            4 => input.get_mut(at).into_iter().for_each(|byte| *byte = random.u8(..)),
+            4 => input
+                .get_mut(at)
+                .into_iter()
+                .for_each(|byte| *byte = random.u8(..)),
             _ => drop(input.splice(at..at, PIECES[random.usize(..PIECES.len())].bytes())),
         }
     }
@@ -33,14 +36,23 @@ fn mutate(random: &mut fastrand::Rng, samples: &[&[u8]]) -> Vec<u8> {
 /// `check` must not panic. It says whether the parser accepted the input, and both outcomes must occur.
 #[allow(clippy::disallowed_methods, clippy::print_stderr)]
 pub fn run(samples: &[&[u8]], rounds: usize, mut check: impl FnMut(&[u8]) -> bool) {
-    let seconds = std::env::var("FUZZ_SECONDS").map_or(0, |text| text.parse().expect("FUZZ_SECONDS is a number"));
-    let (mut random, end, mut counts) =
-        (fastrand::Rng::with_seed(seconds), Instant::now() + Duration::from_secs(seconds), [0; 2]);
+    let seconds = std::env::var("FUZZ_SECONDS")
+        .map_or(0, |text| text.parse().expect("FUZZ_SECONDS is a number"));
+    let (mut random, end, mut counts) = (
+        fastrand::Rng::with_seed(seconds),
+        Instant::now() + Duration::from_secs(seconds),
+        [0; 2],
+    );
     while counts[0] + counts[1] < rounds || Instant::now() < end {
         let input = mutate(&mut random, samples);
         let outcome = catch_unwind(AssertUnwindSafe(|| check(&input)));
-        counts[usize::from(outcome.unwrap_or_else(|_| panic!("on the input {:?}", input.as_bstr())))] += 1;
+        counts[usize::from(
+            outcome.unwrap_or_else(|_| panic!("on the input {:?}", input.as_bstr())),
+        )] += 1;
     }
-    eprintln!("{}: refused and accepted: {counts:?}", std::thread::current().name().unwrap_or_default());
+    eprintln!(
+        "{}: refused and accepted: {counts:?}",
+        std::thread::current().name().unwrap_or_default()
+    );
     assert!(!counts.contains(&0));
 }

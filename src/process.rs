@@ -16,12 +16,22 @@ pub struct CommandLine {
 
 impl CommandLine {
     pub fn push(&mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) {
-        self.words.extend(words.into_iter().map(|word| word.as_ref().to_owned()));
+        self.words
+            .extend(words.into_iter().map(|word| word.as_ref().to_owned()));
     }
 
-    fn changes<'a>(&'a self, own: &'a Environment) -> impl Iterator<Item = (&'a str, Option<&'a Value>)> {
-        let gone = own.iter().filter(|(name, _)| self.env.get(name).is_none()).map(|(name, _)| (name, None));
-        let new = self.env.iter().filter(|(name, value)| own.get(name) != Some(value));
+    fn changes<'a>(
+        &'a self,
+        own: &'a Environment,
+    ) -> impl Iterator<Item = (&'a str, Option<&'a Value>)> {
+        let gone = own
+            .iter()
+            .filter(|(name, _)| self.env.get(name).is_none())
+            .map(|(name, _)| (name, None));
+        let new = self
+            .env
+            .iter()
+            .filter(|(name, value)| own.get(name) != Some(value));
         gone.chain(new.map(|(name, value)| (name, Some(value))))
     }
 
@@ -47,15 +57,26 @@ impl CommandLine {
         }
         for (name, value) in self.changes(own) {
             // A copy is shown as a reference: it may be a registry's password.
-            let original = name.strip_prefix("SINGULARITY_").map(|key| format!("APPTAINER_{key}"));
-            let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            match (value, original.filter(|original| is_name && own.get(original) == value)) {
-                (None, _) => [b"-u", name.as_bytes()].into_iter().for_each(|word| code.word(word)),
+            let original = name
+                .strip_prefix("SINGULARITY_")
+                .map(|key| format!("APPTAINER_{key}"));
+            let is_name = name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            match (
+                value,
+                original.filter(|original| is_name && own.get(original) == value),
+            ) {
+                (None, _) => [b"-u", name.as_bytes()]
+                    .into_iter()
+                    .for_each(|word| code.word(word)),
                 (_, Some(original)) => code.append(format!(" {name}=\"${original}\"").as_bytes()),
                 (Some(value), None) => code.word(&[name.as_bytes(), b"=", value].concat()),
             }
         }
-        self.words.iter().for_each(|word| code.word(word.as_bytes()));
+        self.words
+            .iter()
+            .for_each(|word| code.word(word.as_bytes()));
         code.append(b"\n");
         code
     }

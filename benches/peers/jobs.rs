@@ -13,21 +13,42 @@ pub fn report(arguments: &Arguments, site: &Site, home: &Path, module: &str) -> 
         &script,
         format!("#!/bin/bash\n#SBATCH --gpus=1\nmodule purge\nmodule load {module}\nsrun ./work\n"),
     )?;
-    let subject =
-        |label: &str, tree: &Path, words: &[&str]| Subject::new(label, false, rmod.as_ref(), words, tree, home);
+    let subject = |label: &str, tree: &Path, words: &[&str]| {
+        Subject::new(label, false, rmod.as_ref(), words, tree, home)
+    };
     let mut subjects: Vec<_> = site
         .for_rmod
         .iter()
         .map(|(label, tree)| subject(&format!("`check`: {label}"), tree, &["check", &script]))
         .collect();
     let tree = &site.for_rmod[0].1;
-    subject("lock", tree, &["run", module, "--", rmod, "lock", "-o", &lock]).milliseconds()?;
-    subjects.push(subject("`restore --lock`", tree, &["restore", "--lock", &lock]));
-    subjects.push(subject("`restore --lock --frozen`", tree, &["restore", "--lock", &lock, "--frozen"]));
+    subject(
+        "lock",
+        tree,
+        &["run", module, "--", rmod, "lock", "-o", &lock],
+    )
+    .milliseconds()?;
+    subjects.push(subject(
+        "`restore --lock`",
+        tree,
+        &["restore", "--lock", &lock],
+    ));
+    subjects.push(subject(
+        "`restore --lock --frozen`",
+        tree,
+        &["restore", "--lock", &lock, "--frozen"],
+    ));
 
     println!("\na job that loads {module}\n\n| Work | Median | File-system calls |\n|---|--:|--:|");
-    for (subject, time) in subjects.iter().zip(medians(&subjects, arguments.rounds, 20)?) {
-        println!("| {} | {time:.2} ms | {} |", subject.label, subject.file_calls()?);
+    for (subject, time) in subjects
+        .iter()
+        .zip(medians(&subjects, arguments.rounds, 20)?)
+    {
+        println!(
+            "| {} | {time:.2} ms | {} |",
+            subject.label,
+            subject.file_calls()?
+        );
     }
     Ok(())
 }

@@ -65,8 +65,15 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
     let mut arguments = Arguments::parse();
-    if let Some(missing) = [&arguments.lmod, &arguments.environment_modules].into_iter().find(|peer| !peer.exists()) {
-        return Err(format!("{} is missing: run .ci/install, or name another", missing.display()).into());
+    if let Some(missing) = [&arguments.lmod, &arguments.environment_modules]
+        .into_iter()
+        .find(|peer| !peer.exists())
+    {
+        return Err(format!(
+            "{} is missing: run .ci/install, or name another",
+            missing.display()
+        )
+        .into());
     }
     let scratch = tempfile::tempdir()?;
     if arguments.containers {
@@ -81,10 +88,16 @@ fn main() -> Result<()> {
         }
         Some(folder) => Site::at(&folder.canonicalize()?),
         None => {
-            let samples =
-                site::generate(&scratch.path().join("site"), arguments.size, arguments.seed, &["yaml", "lua", "tcl"])?;
+            let samples = site::generate(
+                &scratch.path().join("site"),
+                arguments.size,
+                arguments.seed,
+                &["yaml", "lua", "tcl"],
+            )?;
             let [_, typical] = &samples;
-            arguments.search.get_or_insert(typical.split('/').next().unwrap_or_default().into());
+            arguments
+                .search
+                .get_or_insert(typical.split('/').next().unwrap_or_default().into());
             arguments.modules.extend(samples);
             Site::at(&scratch.path().join("site"))
         }
@@ -99,5 +112,8 @@ fn main() -> Result<()> {
             floor::report_growth(&arguments, &site, scratch.path(), [module, large, extra])?;
         }
     }
-    arguments.search.iter().try_for_each(|word| searching::report(&arguments, &site, scratch.path(), word))
+    arguments
+        .search
+        .iter()
+        .try_for_each(|word| searching::report(&arguments, &site, scratch.path(), word))
 }

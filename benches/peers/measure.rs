@@ -18,9 +18,23 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn new(label: &str, is_peer: bool, program: &Path, arguments: &[&str], tree: &Path, home: &Path) -> Self {
-        let words = [program.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
-        let env = [("PATH", Path::new("/usr/bin:/bin")), ("MODULEPATH", tree), ("HOME", home)];
+    pub fn new(
+        label: &str,
+        is_peer: bool,
+        program: &Path,
+        arguments: &[&str],
+        tree: &Path,
+        home: &Path,
+    ) -> Self {
+        let words = [program.into()]
+            .into_iter()
+            .chain(arguments.iter().map(OsString::from))
+            .collect();
+        let env = [
+            ("PATH", Path::new("/usr/bin:/bin")),
+            ("MODULEPATH", tree),
+            ("HOME", home),
+        ];
         Subject {
             label: label.into(),
             is_peer,
@@ -30,25 +44,52 @@ impl Subject {
     }
 
     pub fn with(mut self, variables: &[(String, String)]) -> Self {
-        self.env.extend(variables.iter().map(|(name, value)| (name.into(), value.into())));
+        self.env.extend(
+            variables
+                .iter()
+                .map(|(name, value)| (name.into(), value.into())),
+        );
         self
     }
 
     /// As on a network file system: `strace` holds each call up for 1 ms.
     pub fn delayed(mut self) -> Self {
-        let delay = format!("{}:delay_enter=1000", FILE_CALLS.replace("trace=", "inject="));
+        let delay = format!(
+            "{}:delay_enter=1000",
+            FILE_CALLS.replace("trace=", "inject=")
+        );
         self.words.splice(
             ..0,
-            ["strace", "-f", "--seccomp-bpf", "-o", "/dev/null", "-e", FILE_CALLS, "-e", &delay].map(OsString::from),
+            [
+                "strace",
+                "-f",
+                "--seccomp-bpf",
+                "-o",
+                "/dev/null",
+                "-e",
+                FILE_CALLS,
+                "-e",
+                &delay,
+            ]
+            .map(OsString::from),
         );
         self
     }
 
     fn command(&self, wrapper: &[&str]) -> Command {
-        let mut words = wrapper.iter().map(OsString::from).chain(self.words.iter().cloned());
+        let mut words = wrapper
+            .iter()
+            .map(OsString::from)
+            .chain(self.words.iter().cloned());
         let mut command = Command::new(words.next().expect("a subject has a program"));
-        command.args(words).env_clear().envs(self.env.iter().cloned());
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(words)
+            .env_clear()
+            .envs(self.env.iter().cloned());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         command
     }
 
@@ -74,22 +115,45 @@ impl Subject {
 
     pub fn file_calls(&self) -> Result<u64> {
         // Being traced slows the calls, which would set off the reading ahead.
-        let table =
-            self.report_of(&["strace", "-E", "RMOD_READ_AHEAD=0", "-f", "-c", "-U", "calls,name", "-e", FILE_CALLS])?;
-        let total = table.lines().find_map(|line| line.trim().strip_suffix("total"));
+        let table = self.report_of(&[
+            "strace",
+            "-E",
+            "RMOD_READ_AHEAD=0",
+            "-f",
+            "-c",
+            "-U",
+            "calls,name",
+            "-e",
+            FILE_CALLS,
+        ])?;
+        let total = table
+            .lines()
+            .find_map(|line| line.trim().strip_suffix("total"));
         Ok(total.ok_or("strace gave no total")?.trim().parse()?)
     }
 
     pub fn peak_megabytes(&self) -> Result<f64> {
-        Ok(self.report_of(&["/usr/bin/time", "-f", "%M"])?.trim().parse::<f64>()? * 1024.0 / 1e6)
+        Ok(self
+            .report_of(&["/usr/bin/time", "-f", "%M"])?
+            .trim()
+            .parse::<f64>()?
+            * 1024.0
+            / 1e6)
     }
 
     /// The variables of a bash that has evaluated the command's output.
     pub fn environment_after(&self) -> Result<Vec<(String, String)>> {
         let script = r#"code=$("$@") && eval "$code" && /usr/bin/env -0"#;
-        let output = self.command(&["bash", "-c", script, "bash"]).stdout(Stdio::piped()).output()?;
+        let output = self
+            .command(&["bash", "-c", script, "bash"])
+            .stdout(Stdio::piped())
+            .output()?;
         let text = String::from_utf8_lossy(&output.stdout);
-        Ok(text.split('\0').filter_map(|pair| pair.split_once('=')).map(|(a, b)| (a.into(), b.into())).collect())
+        Ok(text
+            .split('\0')
+            .filter_map(|pair| pair.split_once('='))
+            .map(|(a, b)| (a.into(), b.into()))
+            .collect())
     }
 }
 
@@ -103,6 +167,8 @@ pub fn medians(subjects: &[Subject], rounds: usize, own_runs: usize) -> Result<V
             }
         }
     }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    times
+        .iter_mut()
+        .for_each(|times| times.sort_by(f64::total_cmp));
     Ok(times.iter().map(|times| times[times.len() / 2]).collect())
 }

@@ -10,7 +10,9 @@ use crate::env::Environment;
 include!(concat!(env!("OUT_DIR"), "/example_site.rs"));
 
 pub fn write(site: &Path) -> std::io::Result<()> {
-    FILES.iter().try_for_each(|(name, text)| folders::write_whole(&site.join(name), text.as_bytes()))
+    FILES
+        .iter()
+        .try_for_each(|(name, text)| folders::write_whole(&site.join(name), text.as_bytes()))
 }
 
 /// The stamp is written last, so an interrupted first use is made good by the next. An upgrade writes over
@@ -25,6 +27,7 @@ pub fn install(env: &Environment) -> Result<PathBuf> {
         folders::write_whole(&stamp, STAMP.as_bytes())
     };
     folders::shared_file(env, "modulefiles", keep).map_err(|error| {
-        Diagnostic::fault(format!("cannot write the example site: {error}")).hint("set MODULEPATH".to_owned())
+        Diagnostic::fault(format!("cannot write the example site: {error}"))
+            .hint("set MODULEPATH".to_owned())
     })
 }

@@ -33,7 +33,10 @@ impl Contents {
         let mut contents = Contents::default();
         for entry in fs::read_dir(path)? {
             let entry = entry?;
-            let (Ok(name), Ok(mut kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
+            let (Ok(name), Ok(mut kind)) = (entry.file_name().into_string(), entry.file_type())
+            else {
+                continue;
+            };
             if let Some((_, marker)) = RULE_FILES.iter().find(|(file, _)| *file == name) {
                 contents.markers.push(*marker);
                 continue;
@@ -44,8 +47,9 @@ impl Contents {
             if kind.is_symlink() {
                 if without_extension(&name) == "default" {
                     let target = fs::read_link(entry.path()).unwrap_or_default();
-                    contents.default_link =
-                        target.file_name().map(|to| without_extension(&to.to_string_lossy()).into());
+                    contents.default_link = target
+                        .file_name()
+                        .map(|to| without_extension(&to.to_string_lossy()).into());
                     contents.markers.push(Marker::Link);
                     continue;
                 }
@@ -53,9 +57,14 @@ impl Contents {
                     contents.has_dangling_link = true;
                     continue;
                 };
-                let is_target = |above: fs::Metadata| (above.dev(), above.ino()) == (target.dev(), target.ino());
+                let is_target = |above: fs::Metadata| {
+                    (above.dev(), above.ino()) == (target.dev(), target.ino())
+                };
                 if target.is_dir()
-                    && path.ancestors().take(depth + 1).any(|above| above.metadata().is_ok_and(is_target))
+                    && path
+                        .ancestors()
+                        .take(depth + 1)
+                        .any(|above| above.metadata().is_ok_and(is_target))
                 {
                     continue;
                 }
@@ -63,19 +72,29 @@ impl Contents {
             }
             if kind.is_dir() {
                 contents.folders.push(name);
-            } else if let Some((stem, extension)) = split_extension(&name).filter(|_| kind.is_file()) {
+            } else if let Some((stem, extension)) =
+                split_extension(&name).filter(|_| kind.is_file())
+            {
                 contents.files.push((stem.to_owned(), extension));
             }
         }
         contents.folders.sort_unstable();
         contents.files.sort_unstable();
-        contents.files.dedup_by(|later, earlier| later.0 == earlier.0);
+        contents
+            .files
+            .dedup_by(|later, earlier| later.0 == earlier.0);
         Ok(contents)
     }
 }
 
 fn split_extension(name: &str) -> Option<(&str, usize)> {
-    let stem = |(index, extension)| Some((name.strip_suffix(extension).filter(|stem| !stem.is_empty())?, index));
+    let stem = |(index, extension)| {
+        Some((
+            name.strip_suffix(extension)
+                .filter(|stem| !stem.is_empty())?,
+            index,
+        ))
+    };
     EXTENSIONS.into_iter().enumerate().find_map(stem)
 }
 
@@ -85,10 +104,23 @@ pub fn without_extension(name: &str) -> &str {
 
 /// What editors, version control and file managers leave behind, and names that could not be asked for.
 pub fn is_ignored(name: &str) -> bool {
-    const WHOLE: [&str; 8] = [".git", ".gitignore", ".svn", ".hg", "CVS", "RCS", "SCCS", ".DS_Store"];
+    const WHOLE: [&str; 8] = [
+        ".git",
+        ".gitignore",
+        ".svn",
+        ".hg",
+        "CVS",
+        "RCS",
+        "SCCS",
+        ".DS_Store",
+    ];
     WHOLE.contains(&name)
-        || ["#", ".#", "._", "__", ".nfs", ".modulerc", ".version"].iter().any(|start| name.starts_with(start))
-        || ["~", "#", ".swp", ",v"].iter().any(|end| name.ends_with(end))
+        || ["#", ".#", "._", "__", ".nfs", ".modulerc", ".version"]
+            .iter()
+            .any(|start| name.starts_with(start))
+        || ["~", "#", ".swp", ",v"]
+            .iter()
+            .any(|end| name.ends_with(end))
         || name.contains(|c: char| c == ':' || c.is_control())
         || name.trim() != name
 }

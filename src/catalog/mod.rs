@@ -60,10 +60,14 @@ pub struct Catalog {
 impl Catalog {
     pub fn new(env: Rc<Environment>, settings: Settings, invocation: Invocation) -> Self {
         let modulepath = RefCell::new(env.get("MODULEPATH").cloned());
-        let (loaded, global_rules, trees, opened, meanings, default_path, widened, warnings) = Default::default();
+        let (loaded, global_rules, trees, opened, meanings, default_path, widened, warnings) =
+            Default::default();
         let settings = Rc::new(settings);
         let languages = Languages::new(env.clone(), settings.clone(), invocation);
-        let reader = Rc::new(reader::Reader::new(settings.read_ahead, languages.may_have_written.clone()));
+        let reader = Rc::new(reader::Reader::new(
+            settings.read_ahead,
+            languages.may_have_written.clone(),
+        ));
         Catalog {
             env,
             settings,
@@ -95,23 +99,42 @@ impl Catalog {
     /// What an unset MODULEPATH stands for: the configured trees, or else the example site.
     pub fn default_path(&self) -> &Value {
         self.default_path.get_or_init(|| {
-            let example = || example::install(&self.env).map_err(|error| self.warn(error)).into_iter().collect();
+            let example = || {
+                example::install(&self.env)
+                    .map_err(|error| self.warn(error))
+                    .into_iter()
+                    .collect()
+            };
             let trees: Vec<PathBuf> = self.settings.modulepath.clone().unwrap_or_else(example);
-            trees.iter().map(|tree| tree.as_os_str().as_bytes()).collect::<Vec<_>>().join(&b':').into()
+            trees
+                .iter()
+                .map(|tree| tree.as_os_str().as_bytes())
+                .collect::<Vec<_>>()
+                .join(&b':')
+                .into()
         })
     }
 
     /// The step that keeps the default trees on a MODULEPATH that is edited while it is unset.
     pub fn seed(&self) -> Op {
         let entries = Entries::colon_separated(self.default_path().clone());
-        Op::Seed { entries, stays_last: self.settings.modulepath.is_none() }
+        Op::Seed {
+            entries,
+            stays_last: self.settings.modulepath.is_none(),
+        }
     }
 
     pub fn trees(&self) -> Rc<[Rc<Tree>]> {
         let build = || {
-            let path = self.modulepath.borrow().clone().unwrap_or_else(|| self.default_path().clone());
+            let path = self
+                .modulepath
+                .borrow()
+                .clone()
+                .unwrap_or_else(|| self.default_path().clone());
             let mut trees: Vec<Rc<Tree>> = Vec::new();
-            for entry in std::env::split_paths(path.as_path()).filter(|entry| !entry.as_os_str().is_empty()) {
+            for entry in
+                std::env::split_paths(path.as_path()).filter(|entry| !entry.as_os_str().is_empty())
+            {
                 let tree = self.tree(&entry);
                 if !trees.iter().any(|earlier| Rc::ptr_eq(earlier, &tree)) {
                     trees.push(tree);
@@ -136,7 +159,8 @@ impl Catalog {
     pub fn within<T>(&self, tree: &Rc<Tree>, look: impl FnOnce() -> T) -> T {
         let usual = self.trees();
         let others = usual.iter().filter(|other| !Rc::ptr_eq(other, tree));
-        self.trees.replace(Some([tree].into_iter().chain(others).cloned().collect()));
+        self.trees
+            .replace(Some([tree].into_iter().chain(others).cloned().collect()));
         let found = look();
         self.trees.replace(Some(usual));
         found
@@ -156,7 +180,11 @@ impl Catalog {
 
 /// A folder's path made absolute, with no doubled or trailing slash.
 pub fn normal(path: &Path) -> PathBuf {
-    std::path::absolute(path).as_deref().unwrap_or(path).components().collect()
+    std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+        .collect()
 }
 
 impl Universe for Catalog {
@@ -169,7 +197,9 @@ impl Universe for Catalog {
             return known.clone();
         }
         let meaning = self.look_up(request).map(Rc::new);
-        self.meanings.borrow_mut().insert(request.clone(), meaning.clone());
+        self.meanings
+            .borrow_mut()
+            .insert(request.clone(), meaning.clone());
         meaning
     }
 

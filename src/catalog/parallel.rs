@@ -21,7 +21,9 @@ pub type Progress<'a> = &'a dyn Fn(usize, usize);
 pub fn thread_count(items: usize, per_thread: usize) -> usize {
     match items.div_ceil(per_thread).min(THREAD_LIMIT) {
         0 | 1 => 1,
-        wanted => std::thread::available_parallelism().map_or(1, usize::from).min(wanted),
+        wanted => std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(wanted),
     }
 }
 
@@ -38,8 +40,10 @@ impl Catalog {
         if jobs.is_empty() {
             return Vec::new();
         }
-        let variables: Vec<_> =
-            env.iter().map(|(name, value)| (name.into(), value.as_path().as_os_str().to_owned())).collect();
+        let variables: Vec<_> = env
+            .iter()
+            .map(|(name, value)| (name.into(), value.as_path().as_os_str().to_owned()))
+            .collect();
         let (next, invocation) = (AtomicUsize::new(0), self.languages.invocation);
         let (sender, results) = mpsc::channel();
         let work = |sender: mpsc::Sender<_>| {
@@ -52,7 +56,9 @@ impl Catalog {
                     .enumerate()
                     .skip(next.fetch_add(FILES_PER_TURN, Ordering::Relaxed))
                     .take(FILES_PER_TURN);
-                let answers: Vec<_> = turn.map(|(index, job)| (index, answer(&catalog, job))).collect();
+                let answers: Vec<_> = turn
+                    .map(|(index, job)| (index, answer(&catalog, job)))
+                    .collect();
                 if answers.is_empty() || sender.send(answers).is_err() {
                     return;
                 }
@@ -62,10 +68,17 @@ impl Catalog {
         std::thread::scope(|scope| {
             let start = |_: &usize| {
                 let sender = sender.clone();
-                std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || work(sender)).is_ok()
+                std::thread::Builder::new()
+                    .stack_size(8 << 20)
+                    .spawn_scoped(scope, || work(sender))
+                    .is_ok()
             };
             // A user who may start no more threads is only slower.
-            if (0..thread_count(jobs.len(), FILES_PER_THREAD)).filter(start).count() == 0 {
+            if (0..thread_count(jobs.len(), FILES_PER_THREAD))
+                .filter(start)
+                .count()
+                == 0
+            {
                 work(sender.clone());
             }
             drop(sender);

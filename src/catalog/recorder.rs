@@ -24,12 +24,22 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(catalog: &'a Catalog, mode: Mode) -> Self {
         let ledger = Ledger::open(catalog.env.clone(), Vec::new());
-        Recorder { catalog, mode, may_look_up: true, ledger, directives: Vec::new(), reads: BTreeSet::new() }
+        Recorder {
+            catalog,
+            mode,
+            may_look_up: true,
+            ledger,
+            directives: Vec::new(),
+            reads: BTreeSet::new(),
+        }
     }
 
     /// For rules and hooks, which a lookup would need in its turn.
     pub fn without_lookups(catalog: &'a Catalog) -> Self {
-        Recorder { may_look_up: false, ..Recorder::new(catalog, Mode::Spider) }
+        Recorder {
+            may_look_up: false,
+            ..Recorder::new(catalog, Mode::Spider)
+        }
     }
 }
 
@@ -65,11 +75,19 @@ impl Host for Recorder<'_> {
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
         let loaded = self.catalog.loaded.borrow();
-        loaded.iter().find(|module| module.answers(request, self.catalog.order())).map(|module| module.id.clone())
+        loaded
+            .iter()
+            .find(|module| module.answers(request, self.catalog.order()))
+            .map(|module| module.id.clone())
     }
 
     fn all_loaded(&self) -> Vec<ModuleFile> {
-        self.catalog.loaded.borrow().iter().map(|module| module.modulefile()).collect()
+        self.catalog
+            .loaded
+            .borrow()
+            .iter()
+            .map(|module| module.modulefile())
+            .collect()
     }
 
     fn loading(&self) -> Vec<ModuleId> {

@@ -37,30 +37,51 @@ struct Folder {
 
 impl Tree {
     pub(super) fn new(root: PathBuf, reader: Rc<Reader>) -> Self {
-        Tree { root, reader, folders: RefCell::default(), probed: RefCell::default() }
+        Tree {
+            root,
+            reader,
+            folders: RefCell::default(),
+            probed: RefCell::default(),
+        }
     }
 
     fn folder(&self, name: &str) -> Rc<Folder> {
         let known = self.folders.borrow().get(name).cloned();
-        known.unwrap_or_else(|| self.folders.borrow_mut().entry(name.to_owned()).or_default().clone())
+        known.unwrap_or_else(|| {
+            self.folders
+                .borrow_mut()
+                .entry(name.to_owned())
+                .or_default()
+                .clone()
+        })
     }
 
     fn path(&self, under: &str, ending: &str) -> PathBuf {
-        let mut path = std::ffi::OsString::with_capacity(self.root.as_os_str().len() + under.len() + ending.len() + 1);
+        let mut path = std::ffi::OsString::with_capacity(
+            self.root.as_os_str().len() + under.len() + ending.len() + 1,
+        );
         path.push(&self.root);
-        [if under.is_empty() { "" } else { "/" }, under, ending].iter().for_each(|part| path.push(part));
+        [if under.is_empty() { "" } else { "/" }, under, ending]
+            .iter()
+            .for_each(|part| path.push(part));
         path.into()
     }
 
     pub(super) fn has_folder(&self, name: &str) -> bool {
         let folder = self.folder(name);
         *folder.exists.get_or_init(|| {
-            folder.contents.get().map_or_else(|| self.reader.is_folder(&self.path(name, "")), Option::is_some)
+            folder.contents.get().map_or_else(
+                || self.reader.is_folder(&self.path(name, "")),
+                Option::is_some,
+            )
         })
     }
 
     pub fn contents(&self, catalog: &Catalog, name: &str) -> Option<Rc<Contents>> {
-        self.folder(name).contents.get_or_init(|| self.list(catalog, name).map(Rc::new)).clone()
+        self.folder(name)
+            .contents
+            .get_or_init(|| self.list(catalog, name).map(Rc::new))
+            .clone()
     }
 
     /// Reads a folder afresh.
@@ -79,12 +100,16 @@ impl Tree {
 
     /// The path of a file in [`Contents`], from its full name and the index of its extension.
     pub fn under_root(full: &str, extension: usize) -> PathBuf {
-        [full, EXTENSIONS.get(extension).unwrap_or(&"")].concat().into()
+        [full, EXTENSIONS.get(extension).unwrap_or(&"")]
+            .concat()
+            .into()
     }
 
     /// Whether only its text can tell if such a file is a modulefile.
     pub fn needs_reading(extension: usize) -> bool {
-        EXTENSIONS.get(extension).is_none_or(|extension| extension.is_empty())
+        EXTENSIONS
+            .get(extension)
+            .is_none_or(|extension| extension.is_empty())
     }
 
     /// `.version` is for defaults, which only matter once the folder has been listed; so until then it is
@@ -95,19 +120,27 @@ impl Tree {
             for (file, marker) in RULE_FILES.into_iter().filter(|(_, marker)| wanted(*marker)) {
                 // Lmod reads only one of the two, and so a Lua tree never needs Tcl.
                 let has_lua = all.files.iter().any(|file| file.marker == Marker::LuaRules);
-                if !(has_lua && marker != Marker::YamlRules && catalog.settings.dialect.tcl_like_lmod) {
+                if !(has_lua
+                    && marker != Marker::YamlRules
+                    && catalog.settings.dialect.tcl_like_lmod)
+                {
                     all.read(catalog, self.path(name, "").join(file), marker, name);
                 }
             }
             Rc::new(all)
         };
         let may_exist = |marker| match (folder.contents.get(), folder.exists.get()) {
-            (Some(contents), _) => contents.as_ref().is_some_and(|contents| contents.markers.contains(&marker)),
+            (Some(contents), _) => contents
+                .as_ref()
+                .is_some_and(|contents| contents.markers.contains(&marker)),
             (None, exists) => exists != Some(&false),
         };
-        let rules = folder
-            .rules
-            .get_or_init(|| read(&|marker| marker != Marker::VersionFile && may_exist(marker), Rules::default()));
+        let rules = folder.rules.get_or_init(|| {
+            read(
+                &|marker| marker != Marker::VersionFile && may_exist(marker),
+                Rules::default(),
+            )
+        });
         match folder.contents.get().is_some() && may_exist(Marker::VersionFile) {
             true => folder
                 .with_version_file
@@ -126,18 +159,32 @@ impl Tree {
             let path = self.path(full, extension);
             // The ending of `1.0.yaml` is no part of its version.
             let stem = without_extension(full);
-            let full = if extension.is_empty() && !stem.ends_with('/') { stem } else { full };
+            let full = if extension.is_empty() && !stem.ends_with('/') {
+                stem
+            } else {
+                full
+            };
             match self.reader.read(&path) {
                 Err(error) if is_absent(&error) || error.kind() == ErrorKind::IsADirectory => None,
                 // A closed folder hides its files, rather than standing in the way of later trees.
                 Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => None,
-                source => Some(ModuleFile::already_read(self.identify(catalog, full), path, source))
-                    .filter(is_modulefile)
-                    .map(Rc::new),
+                source => Some(ModuleFile::already_read(
+                    self.identify(catalog, full),
+                    path,
+                    source,
+                ))
+                .filter(is_modulefile)
+                .map(Rc::new),
             }
         };
-        let found = if full.split('/').any(is_ignored) { None } else { EXTENSIONS.into_iter().find_map(open) };
-        self.probed.borrow_mut().insert(full.to_owned(), found.clone());
+        let found = if full.split('/').any(is_ignored) {
+            None
+        } else {
+            EXTENSIONS.into_iter().find_map(open)
+        };
+        self.probed
+            .borrow_mut()
+            .insert(full.to_owned(), found.clone());
         found
     }
 
@@ -146,29 +193,58 @@ impl Tree {
         let mut slashes = full.match_indices('/').map(|(at, _)| at);
         slashes.next_back();
         let marked = slashes.find(|&at| self.marks_versions(catalog, &full[..at]));
-        marked.map_or_else(|| ModuleId::from_full(full), |at| ModuleId::split_at(full, at))
+        marked.map_or_else(
+            || ModuleId::from_full(full),
+            |at| ModuleId::split_at(full, at),
+        )
     }
 
     fn marks_versions(&self, catalog: &Catalog, name: &str) -> bool {
-        let is_marker = |marker: &Marker| *marker != Marker::YamlRules || self.default_of(catalog, name).is_some();
+        let is_marker = |marker: &Marker| {
+            *marker != Marker::YamlRules || self.default_of(catalog, name).is_some()
+        };
         !catalog.settings.dialect.categories_load
-            && self.contents(catalog, name).is_some_and(|contents| contents.markers.iter().any(is_marker))
+            && self
+                .contents(catalog, name)
+                .is_some_and(|contents| contents.markers.iter().any(is_marker))
     }
 
     /// The full name that the folder's strongest marker gives as its default.
     pub fn default_of(&self, catalog: &Catalog, name: &str) -> Option<String> {
         let contents = self.contents(catalog, name)?;
         let rules = self.rules(catalog, name);
-        catalog.settings.dialect.markers.iter().find_map(|marker| match marker {
-            Marker::Link => contents.default_link.as_ref().map(|version| format!("{name}/{version}")),
-            _ => rules.files.iter().find(|file| file.marker == *marker)?.defaults_of(name).next().cloned(),
-        })
+        catalog
+            .settings
+            .dialect
+            .markers
+            .iter()
+            .find_map(|marker| match marker {
+                Marker::Link => contents
+                    .default_link
+                    .as_ref()
+                    .map(|version| format!("{name}/{version}")),
+                _ => rules
+                    .files
+                    .iter()
+                    .find(|file| file.marker == *marker)?
+                    .defaults_of(name)
+                    .next()
+                    .cloned(),
+            })
     }
 
     /// Every file below a folder.
     pub fn files(&self, catalog: &Catalog, name: &str, found: &mut Vec<Rc<ModuleFile>>) {
-        let Some(contents) = self.contents(catalog, name) else { return };
-        let join = |last: &str| if name.is_empty() { last.to_owned() } else { format!("{name}/{last}") };
+        let Some(contents) = self.contents(catalog, name) else {
+            return;
+        };
+        let join = |last: &str| {
+            if name.is_empty() {
+                last.to_owned()
+            } else {
+                format!("{name}/{last}")
+            }
+        };
         for (stem, extension) in &contents.files {
             let full = join(stem);
             found.push(Rc::new(ModuleFile::new(
@@ -183,10 +259,15 @@ impl Tree {
 
     /// Whether the file is this tree's file of the module.
     pub fn holds(&self, id: &ModuleId, file: &Path) -> bool {
-        EXTENSIONS.iter().any(|extension| self.path(id.full(), extension) == file)
+        EXTENSIONS
+            .iter()
+            .any(|extension| self.path(id.full(), extension) == file)
     }
 }
 
 pub(super) fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+    )
 }

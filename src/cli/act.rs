@@ -141,9 +141,18 @@ impl Act {
         match self {
             Act::Run(run) => run::run(cx, &run),
             Act::Check { scripts } => check::run(cx, &scripts),
-            Act::Lock { output, file, check, no_effects } => {
+            Act::Lock {
+                output,
+                file,
+                check,
+                no_effects,
+            } => {
                 let path = output.or(file).unwrap_or(lock::DEFAULT_FILE.into());
-                if check { lock::check(cx, &path) } else { lock::write(cx, &path, !no_effects) }
+                if check {
+                    lock::check(cx, &path)
+                } else {
+                    lock::write(cx, &path, !no_effects)
+                }
             }
             Act::Why { name } => why::run(cx, &name),
             Act::Container { command } => container::run(cx, command),
@@ -151,12 +160,14 @@ impl Act {
             Act::Convert { source, output } => author::convert(cx, &source, &output),
             Act::Lint { trees, strict } => lint::run(cx, &trees, strict),
             Act::Compare(compare) => compare::run(cx, compare),
-            Act::Schema => cx.console.text(&format!("{:#}\n", crate::lang::json_schema())),
+            Act::Schema => cx
+                .console
+                .text(&format!("{:#}\n", crate::lang::json_schema())),
             Act::LmodSpider { output, trees } => lmod::spider(cx, &output, &trees),
             Act::Record { log, records } => Ok(usage::write(&log, &records).is_ok()),
-            Act::Package { prefix } => {
-                package::run(&prefix).map(|()| true).map_err(|error| Diagnostic::io("write to", &prefix, error))
-            }
+            Act::Package { prefix } => package::run(&prefix)
+                .map(|()| true)
+                .map_err(|error| Diagnostic::io("write to", &prefix, error)),
         }
     }
 }

@@ -20,7 +20,11 @@ Or define `module` and `ml` once, and use them:
 /// Environment modules for HPC clusters
 #[derive(Parser)]
 #[command(name = "rmod", version, after_help = FIRST_STEPS, arg_required_else_help = true)]
-#[command(disable_help_subcommand = true, args_override_self = true, max_term_width = 110)]
+#[command(
+    disable_help_subcommand = true,
+    args_override_self = true,
+    max_term_width = 110
+)]
 pub struct Cli {
     #[command(flatten)]
     pub options: Options,
@@ -41,21 +45,34 @@ impl Cli {
         let names = || {
             arguments[2..]
                 .iter()
-                .map(|word| word.to_str().filter(|word| !word.starts_with('-')).map(String::from))
+                .map(|word| {
+                    word.to_str()
+                        .filter(|word| !word.starts_with('-'))
+                        .map(String::from)
+                })
                 .collect::<Option<Vec<_>>>()
         };
         let common = match arguments.get(1).and_then(|word| word.to_str()) {
-            Some("load") if arguments.len() > 2 => names().map(|modules| Change::Load { modules, unload: Vec::new() }),
+            Some("load") if arguments.len() > 2 => names().map(|modules| Change::Load {
+                modules,
+                unload: Vec::new(),
+            }),
             Some("unload") => names().map(|modules| Change::Unload { modules }),
             Some("purge") if arguments.len() == 2 => Some(Change::Purge),
             _ => None,
         };
         if let Some(change) = common {
-            return Ok(Cli { options: Options::default(), command: Command::Change(change) });
+            return Ok(Cli {
+                options: Options::default(),
+                command: Command::Change(change),
+            });
         }
-        let matches =
-            Cli::command().try_get_matches_from(arguments).or_else(|_| Cli::whole().try_get_matches_from(arguments));
-        Cli::from_arg_matches_mut(&mut matches.map_err(|error| super::misuse::improve(error, arguments))?)
+        let matches = Cli::command()
+            .try_get_matches_from(arguments)
+            .or_else(|_| Cli::whole().try_get_matches_from(arguments));
+        Cli::from_arg_matches_mut(
+            &mut matches.map_err(|error| super::misuse::improve(error, arguments))?,
+        )
     }
 }
 
@@ -359,7 +376,11 @@ pub fn requests(typed: &[String]) -> Result<Vec<Request>> {
         path if path.starts_with("./") => normal(path.as_ref()).to_string_lossy().parse(),
         name => name.parse(),
     };
-    typed.iter().filter(|text| !text.is_empty()).map(|text| request(text).map_err(Diagnostic::fault)).collect()
+    typed
+        .iter()
+        .filter(|text| !text.is_empty())
+        .map(|text| request(text).map_err(Diagnostic::fault))
+        .collect()
 }
 
 impl Command {

@@ -16,21 +16,30 @@ const SYSTEM: &str = "system";
 pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
     let name = name.unwrap_or(DEFAULT);
     if name == SYSTEM {
-        return Err(Diagnostic::refused("`system` stands for the site's default modules, and cannot be saved"));
+        return Err(Diagnostic::refused(
+            "`system` stands for the site's default modules, and cannot be saved",
+        ));
     }
     let collection = Collection::of(&cx.state()?.0, &cx.catalog.env)?;
     let has_modules = |saved: Collection| !saved.modules.is_empty();
     if collection.modules.is_empty() && !cx.options.force && read(cx, name).is_ok_and(has_modules) {
         let hint = format!("module --force save {name}");
-        return Err(
-            Diagnostic::refused(format!("no modules are loaded, so this would empty the collection {name}")).hint(hint)
-        );
+        return Err(Diagnostic::refused(format!(
+            "no modules are loaded, so this would empty the collection {name}"
+        ))
+        .hint(hint));
     }
-    let is_known = collection::names(&cx.catalog.env).iter().any(|known| known == name);
+    let is_known = collection::names(&cx.catalog.env)
+        .iter()
+        .any(|known| known == name);
     collection.save(&cx.catalog.env, name)?;
     cx.note(&format!(
         "the loaded modules are saved as {name}{}",
-        if is_known { ", in place of the earlier ones" } else { "" }
+        if is_known {
+            ", in place of the earlier ones"
+        } else {
+            ""
+        }
     ));
     Ok(true)
 }
@@ -41,19 +50,37 @@ pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Resul
         _ if name == Some(SYSTEM) => return session.reset(),
         Err(error) if error.cause == Cause::Missing && name.is_none() => return session.reset(),
         Err(error) if name.is_some_and(|name| name.ends_with(".lock")) => {
-            return Err(error.hint(format!("for a lock: module restore --lock {}", name.unwrap_or_default())));
+            return Err(error.hint(format!(
+                "for a lock: module restore --lock {}",
+                name.unwrap_or_default()
+            )));
         }
         collection => collection?,
     };
     let wanted = |member: &Member| {
-        let module = if cx.catalog.settings.pin_versions { &member.module } else { &member.asked };
-        Ok(Wanted { module: module.parse()?, asked: member.asked.parse()?, automatic: member.automatic })
+        let module = if cx.catalog.settings.pin_versions {
+            &member.module
+        } else {
+            &member.asked
+        };
+        Ok(Wanted {
+            module: module.parse()?,
+            asked: member.asked.parse()?,
+            automatic: member.automatic,
+        })
     };
-    let list: Vec<_> =
-        collection.modules.iter().map(wanted).collect::<Result<_, String>>().map_err(Diagnostic::fault)?;
-    let modulepath = collection.modulepath.map(|trees| Value::from(trees.join(":")));
+    let list: Vec<_> = collection
+        .modules
+        .iter()
+        .map(wanted)
+        .collect::<Result<_, String>>()
+        .map_err(Diagnostic::fault)?;
+    let modulepath = collection
+        .modulepath
+        .map(|trees| Value::from(trees.join(":")));
     let restored = session.restore(modulepath.as_ref(), &list);
-    restored.map_err(|error| error.chain([format!("in the collection {}", name.unwrap_or(DEFAULT))]))
+    restored
+        .map_err(|error| error.chain([format!("in the collection {}", name.unwrap_or(DEFAULT))]))
 }
 
 fn read(cx: &Context, name: &str) -> Result<Collection> {
@@ -67,9 +94,12 @@ pub fn list(cx: &Context) -> Result<bool> {
         (_, true) => names.iter().for_each(|name| _ = page.line(PLAIN, name)),
         _ if names.is_empty() => _ = page.line(PLAIN, "No collections"),
         _ => {
-            _ = page
-                .line(HEADING, "Collections:")
-                .columns(&names.into_iter().map(|name| (PLAIN, name)).collect::<Vec<_>>())
+            _ = page.line(HEADING, "Collections:").columns(
+                &names
+                    .into_iter()
+                    .map(|name| (PLAIN, name))
+                    .collect::<Vec<_>>(),
+            )
         }
     }
     cx.console.show(page)
@@ -78,12 +108,22 @@ pub fn list(cx: &Context) -> Result<bool> {
 pub fn describe(cx: &Context, name: Option<&str>) -> Result<bool> {
     let name = name.unwrap_or(DEFAULT);
     let (collection, mut page) = (read(cx, name)?, cx.console.page());
-    let cell = |member: &Member| (if member.automatic { PLAIN } else { STRONG }, member.module.clone());
+    let cell = |member: &Member| {
+        (
+            if member.automatic { PLAIN } else { STRONG },
+            member.module.clone(),
+        )
+    };
     match (cx.options.json, cx.options.terse) {
         (true, _) => {
-            return cx.console.json(&json!({ "modulepath": collection.modulepath, "modules": collection.modules }));
+            return cx.console.json(
+                &json!({ "modulepath": collection.modulepath, "modules": collection.modules }),
+            );
         }
-        (_, true) => collection.modules.iter().for_each(|member| _ = page.line(PLAIN, &member.module)),
+        (_, true) => collection
+            .modules
+            .iter()
+            .for_each(|member| _ = page.line(PLAIN, &member.module)),
         _ => {
             _ = page
                 .line(HEADING, &format!("{name}:"))
@@ -95,7 +135,10 @@ pub fn describe(cx: &Context, name: Option<&str>) -> Result<bool> {
 
 pub fn disable(cx: &Context, name: &str) -> Result<bool> {
     for kept in collection::disable(&cx.catalog.env, name)? {
-        cx.console.note(&format!("{name} is disabled, and kept as {}", kept.display()));
+        cx.console.note(&format!(
+            "{name} is disabled, and kept as {}",
+            kept.display()
+        ));
     }
     Ok(true)
 }

@@ -42,7 +42,10 @@ impl Console {
 
     /// For a command that is only being tried out. It drops messages.
     pub fn silent() -> Self {
-        Console { is_silent: true, ..Console::default() }
+        Console {
+            is_silent: true,
+            ..Console::default()
+        }
     }
 
     pub fn stdout_is_terminal(&self) -> bool {
@@ -64,9 +67,16 @@ impl Console {
             true => rustix::termios::tcgetwinsize(io::stderr()),
             false => rustix::termios::tcgetwinsize(io::stdout()),
         };
-        let measured = |size: &rustix::termios::Winsize| Some(usize::from(size.ws_col)).filter(|columns| *columns > 0);
-        let terminal = size.ok().map(|size| measured(&size).or(self.columns_variable).unwrap_or(80));
-        Page::new(self.width.or(terminal), self.colour_allowed && terminal.is_some())
+        let measured = |size: &rustix::termios::Winsize| {
+            Some(usize::from(size.ws_col)).filter(|columns| *columns > 0)
+        };
+        let terminal = size
+            .ok()
+            .map(|size| measured(&size).or(self.columns_variable).unwrap_or(80));
+        Page::new(
+            self.width.or(terminal),
+            self.colour_allowed && terminal.is_some(),
+        )
     }
 
     pub fn show(&self, page: Page) -> Result<bool> {
@@ -74,19 +84,32 @@ impl Console {
     }
 
     pub fn json(&self, value: &impl serde::Serialize) -> Result<bool> {
-        let text = serde_json::to_string_pretty(value).map_err(|error| Diagnostic::fault(error.to_string()))?;
+        let text = serde_json::to_string_pretty(value)
+            .map_err(|error| Diagnostic::fault(error.to_string()))?;
         // JSON allows these control codes bare, but a terminal obeys them.
         let escape = |text: String, code: char| match text.contains(code) {
             true => text.replace(code, &format!("\\u{:04x}", u32::from(code))),
             false => text,
         };
-        let text = if text.is_ascii() { text } else { ('\u{80}'..='\u{9f}').fold(text, escape) };
+        let text = if text.is_ascii() {
+            text
+        } else {
+            ('\u{80}'..='\u{9f}').fold(text, escape)
+        };
         write(self.listings_on_stderr, (text + "\n").as_bytes()).map(|()| true)
     }
 
     pub fn usage(&self, text: &StyledStr, on_stderr: bool) {
-        let is_terminal = if on_stderr { io::stderr().is_terminal() } else { self.stdout_is_terminal() };
-        let text = if self.colour_allowed && is_terminal { text.ansi().to_string() } else { text.to_string() };
+        let is_terminal = if on_stderr {
+            io::stderr().is_terminal()
+        } else {
+            self.stdout_is_terminal()
+        };
+        let text = if self.colour_allowed && is_terminal {
+            text.ansi().to_string()
+        } else {
+            text.to_string()
+        };
         let _ = write(on_stderr || self.listings_on_stderr, text.as_bytes());
     }
 
@@ -99,7 +122,11 @@ impl Console {
     }
 
     pub fn note(&self, text: &str) {
-        self.say(&format!("{} {}\n", self.label("note", HINT), printable(text)));
+        self.say(&format!(
+            "{} {}\n",
+            self.label("note", HINT),
+            printable(text)
+        ));
     }
 
     /// Drawn over itself on a terminal, and wiped when all is done.
@@ -120,16 +147,22 @@ impl Console {
     pub fn notice(&self, notice: &Notice) {
         match notice {
             Notice::Note(text) | Notice::Upheaval(text) => self.note(text),
-            Notice::Warning(warning) | Notice::Loss(warning) | Notice::NoGpu(warning) => self.warning(warning),
-            Notice::Said(text) => {
-                self.say(&printable_in_colour(text, self.colour_allowed && io::stderr().is_terminal()))
+            Notice::Warning(warning) | Notice::Loss(warning) | Notice::NoGpu(warning) => {
+                self.warning(warning)
             }
+            Notice::Said(text) => self.say(&printable_in_colour(
+                text,
+                self.colour_allowed && io::stderr().is_terminal(),
+            )),
             Notice::Message(text) => self.say(&format!("{}\n", printable(text.trim_end()))),
         }
     }
 
     fn report(&self, title: &str, style: Style, what: &Diagnostic) {
-        let hint = what.hint.as_ref().map(|hint| format!("{} {}\n", self.label("hint", HINT), printable(hint)));
+        let hint = what
+            .hint
+            .as_ref()
+            .map(|hint| format!("{} {}\n", self.label("hint", HINT), printable(hint)));
         self.say(&format!(
             "{} {}\n{}",
             self.label(title, style),
@@ -139,7 +172,11 @@ impl Console {
     }
 
     fn label(&self, title: &str, style: Style) -> String {
-        let style = if self.colour_allowed && io::stderr().is_terminal() { style } else { Style::new() };
+        let style = if self.colour_allowed && io::stderr().is_terminal() {
+            style
+        } else {
+            Style::new()
+        };
         format!("{style}{title}:{style:#}")
     }
 
@@ -173,10 +210,14 @@ impl Console {
 fn write(on_stderr: bool, bytes: &[u8]) -> Result<()> {
     let written = match on_stderr {
         true => io::stderr().write_all(bytes),
-        false => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        false => io::stdout()
+            .write_all(bytes)
+            .and_then(|()| io::stdout().flush()),
     };
     match written {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Diagnostic::fault(format!("cannot print: {error}"))),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::fault(format!("cannot print: {error}")))
+        }
         _ => Ok(()),
     }
 }
@@ -185,20 +226,46 @@ fn write(on_stderr: bool, bytes: &[u8]) -> Result<()> {
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
     // Every control character has one of these bytes.
-    if !text.bytes().any(|byte| byte < 0x20 || byte == 0x7f || byte == 0xc2) || !text.contains(is_unsafe) {
+    if !text
+        .bytes()
+        .any(|byte| byte < 0x20 || byte == 0x7f || byte == 0xc2)
+        || !text.contains(is_unsafe)
+    {
         return text.into();
     }
-    let shown = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.replace("\r\n", "\n").chars().map(shown).collect::<String>().into()
+    let shown = |c: char| {
+        if is_unsafe(c) {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
+    text.replace("\r\n", "\n")
+        .chars()
+        .map(shown)
+        .collect::<String>()
+        .into()
 }
 
 /// Scripts colour their messages, and that one kind of code is harmless. It is dropped where there is no colour.
 fn printable_in_colour(text: &str, colour: bool) -> String {
     let mut pieces = text.split("\x1b[");
-    let first = pieces.next().map(printable).unwrap_or_default().into_owned();
+    let first = pieces
+        .next()
+        .map(printable)
+        .unwrap_or_default()
+        .into_owned();
     pieces.fold(first, |all, piece| match piece.split_once('m') {
-        Some((code, rest)) if code.bytes().all(|byte| byte.is_ascii_digit() || byte == b';') => {
-            all + &if colour { format!("\x1b[{code}m") } else { String::new() } + &printable(rest)
+        Some((code, rest))
+            if code
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b';') =>
+        {
+            all + &if colour {
+                format!("\x1b[{code}m")
+            } else {
+                String::new()
+            } + &printable(rest)
         }
         _ => all + &printable(&format!("\x1b[{piece}")),
     })
@@ -206,10 +273,21 @@ fn printable_in_colour(text: &str, colour: bool) -> String {
 
 /// Returns once stdout's pipe is empty or has no reader, and after about ten seconds at the latest.
 pub fn wait_until_read() {
-    let (stdout, pause) = (io::stdout(), Timespec { tv_sec: 0, tv_nsec: 200_000 });
+    let (stdout, pause) = (
+        io::stdout(),
+        Timespec {
+            tv_sec: 0,
+            tv_nsec: 200_000,
+        },
+    );
     for _ in 0..50_000 {
         let is_unread = rustix::io::ioctl_fionread(&stdout).is_ok_and(|bytes| bytes > 0);
-        if !is_unread || poll(&mut [PollFd::new(&stdout, PollFlags::empty())], Some(&pause)) != Ok(0) {
+        if !is_unread
+            || poll(
+                &mut [PollFd::new(&stdout, PollFlags::empty())],
+                Some(&pause),
+            ) != Ok(0)
+        {
             return;
         }
     }

@@ -16,12 +16,19 @@ pub fn run(env: &Environment, shell: Shell, console: &Console) -> Result<bool> {
         Ok(found) if found == init::TCSH_BODY.as_bytes() => Ok(()),
         _ => folders::write_whole(path, init::TCSH_BODY.as_bytes()),
     };
-    let tcsh_body = (shell == Shell::Tcsh).then(|| folders::shared_file(env, "module.tcsh", install).ok()).flatten();
+    let tcsh_body = (shell == Shell::Tcsh)
+        .then(|| folders::shared_file(env, "module.tcsh", install).ok())
+        .flatten();
     let rmod = own_path()?;
     let home = lmod::home(env, &rmod);
     let value = |path: &Path| Value::from(path.as_os_str().as_bytes());
-    let command = home.as_ref().map_or_else(|| rmod.clone(), |home| home.join("libexec/lmod"));
-    let mut exports = vec![("LMOD_CMD", value(&command)), ("LMOD_VERSION", LMOD_VERSION.into())];
+    let command = home
+        .as_ref()
+        .map_or_else(|| rmod.clone(), |home| home.join("libexec/lmod"));
+    let mut exports = vec![
+        ("LMOD_CMD", value(&command)),
+        ("LMOD_VERSION", LMOD_VERSION.into()),
+    ];
     if let Some(home) = &home {
         exports.extend([
             ("LMOD_DIR", value(&home.join("libexec"))),
@@ -30,14 +37,33 @@ pub fn run(env: &Environment, shell: Shell, console: &Console) -> Result<bool> {
         ]);
     }
     // bash expands the value of BASH_ENV as if it stood in double quotes.
-    let is_inert = |path: &Path| !path.as_os_str().as_bytes().iter().any(|byte| b"$`\\".contains(byte));
-    let bash_env = home.map(|home| home.join("init/job.bash")).filter(|path| is_inert(path));
-    let code = init::code(shell, &rmod, tcsh_body.as_deref(), bash_env.as_deref(), &exports);
-    console.code(&code.ok_or_else(|| Diagnostic::fault("`init` is for bash, zsh, ksh, sh, fish and tcsh"))?)?;
+    let is_inert = |path: &Path| {
+        !path
+            .as_os_str()
+            .as_bytes()
+            .iter()
+            .any(|byte| b"$`\\".contains(byte))
+    };
+    let bash_env = home
+        .map(|home| home.join("init/job.bash"))
+        .filter(|path| is_inert(path));
+    let code = init::code(
+        shell,
+        &rmod,
+        tcsh_body.as_deref(),
+        bash_env.as_deref(),
+        &exports,
+    );
+    console
+        .code(&code.ok_or_else(|| {
+            Diagnostic::fault("`init` is for bash, zsh, ksh, sh, fish and tcsh")
+        })?)?;
     Ok(true)
 }
 
 pub fn completions(shell: Shell, console: &Console) -> Result<bool> {
     let code = init::completions(shell, &own_path()?);
-    console.code(&code.ok_or_else(|| Diagnostic::fault("there is completion for bash, zsh and fish"))?).map(|()| true)
+    console
+        .code(&code.ok_or_else(|| Diagnostic::fault("there is completion for bash, zsh and fish"))?)
+        .map(|()| true)
 }

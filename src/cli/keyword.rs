@@ -19,13 +19,23 @@ pub fn keyword(cx: &Context, typed: &[String]) -> Result<bool> {
         let found = find_fresh(cx, survey, Shown::All, |survey| {
             let mentions = |entry: &Entry| {
                 let details = survey.details(entry);
-                details.whatis.iter().chain([&details.help]).chain(&details.provides).any(|text| patterns.matches(text))
+                details
+                    .whatis
+                    .iter()
+                    .chain([&details.help])
+                    .chain(&details.provides)
+                    .any(|text| patterns.matches(text))
             };
             let all = survey.entries(cx.options.show_hidden, |_, _| true);
-            all.into_iter().filter(|entry| patterns.matches_module(entry.full()) || mentions(entry)).collect()
+            all.into_iter()
+                .filter(|entry| patterns.matches_module(entry.full()) || mentions(entry))
+                .collect()
         });
         if found.is_empty() {
-            return Err(Diagnostic::new(Cause::Missing, format!("no module mentions {}", typed.join(" or "))));
+            return Err(Diagnostic::new(
+                Cause::Missing,
+                format!("no module mentions {}", typed.join(" or ")),
+            ));
         }
         if cx.options.json {
             return cx
@@ -44,11 +54,19 @@ pub fn keyword(cx: &Context, typed: &[String]) -> Result<bool> {
 
 /// Commands are looked for where they lie, so one that was installed a moment ago is found.
 pub fn provides(cx: &Context, wanted: &str) -> Result<bool> {
-    let (patterns, has_command) = (Patterns::new(cx, &[wanted.to_owned()])?, RefCell::new(HashMap::new()));
+    let (patterns, has_command) = (
+        Patterns::new(cx, &[wanted.to_owned()])?,
+        RefCell::new(HashMap::new()),
+    );
     let supplies = |survey: &Survey, entry: &Entry| {
         let details = survey.details(entry);
-        let packages = details.provides.iter().filter(|package| patterns.is_package(package));
-        let mut supplied: Vec<_> = packages.map(|package| ("package", package.clone())).collect();
+        let packages = details
+            .provides
+            .iter()
+            .filter(|package| patterns.is_package(package));
+        let mut supplied: Vec<_> = packages
+            .map(|package| ("package", package.clone()))
+            .collect();
         supplied.extend(
             details
                 .commands
@@ -56,11 +74,21 @@ pub fn provides(cx: &Context, wanted: &str) -> Result<bool> {
                 .filter(|command| *command == wanted)
                 .map(|command| ("container command", command.clone())),
         );
-        for folder in details.paths.into_iter().filter(|folder| folder.starts_with(b"/") && !wanted.contains('/')) {
+        for folder in details
+            .paths
+            .into_iter()
+            .filter(|folder| folder.starts_with(b"/") && !wanted.contains('/'))
+        {
             let path = Value::from(&folder).as_path().join(wanted);
-            let is_command =
-                || path.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0);
-            if *has_command.borrow_mut().entry(folder).or_insert_with(is_command) {
+            let is_command = || {
+                path.metadata()
+                    .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+            };
+            if *has_command
+                .borrow_mut()
+                .entry(folder)
+                .or_insert_with(is_command)
+            {
                 supplied.push(("command", path.to_string_lossy().into_owned()));
             }
         }
@@ -69,12 +97,19 @@ pub fn provides(cx: &Context, wanted: &str) -> Result<bool> {
     with_survey(cx, Effort::Everything, |survey| {
         let all = |survey: &Survey| survey.entries(cx.options.show_hidden, |_, _| true);
         let found = find_fresh(cx, survey, Shown::All, |survey| {
-            all(survey).into_iter().filter(|entry| !supplies(survey, entry).is_empty()).collect()
+            all(survey)
+                .into_iter()
+                .filter(|entry| !supplies(survey, entry).is_empty())
+                .collect()
         });
         if found.is_empty() {
-            let hint = nearest(wanted, survey.packages()).map(|package| format!("did you mean {package}?"));
-            return Err(Diagnostic::new(Cause::Missing, format!("no module provides a package or a command {wanted}"))
-                .hint(hint));
+            let hint = nearest(wanted, survey.packages())
+                .map(|package| format!("did you mean {package}?"));
+            return Err(Diagnostic::new(
+                Cause::Missing,
+                format!("no module provides a package or a command {wanted}"),
+            )
+            .hint(hint));
         }
         if cx.options.json {
             let described = |entry: &Entry| {
@@ -85,21 +120,37 @@ pub fn provides(cx: &Context, wanted: &str) -> Result<bool> {
                     .collect();
                 described
             };
-            return cx.console.json(&json!({ "modules": found.iter().map(described).collect::<Vec<_>>() }));
+            return cx
+                .console
+                .json(&json!({ "modules": found.iter().map(described).collect::<Vec<_>>() }));
         }
         let mut page = cx.console.page();
         if cx.options.terse {
             list_tersely(&mut page, &found, false);
             return cx.console.show(page);
         }
-        let width = found.iter().map(|entry| entry.full().chars().count()).max().unwrap_or(0);
+        let width = found
+            .iter()
+            .map(|entry| entry.full().chars().count())
+            .max()
+            .unwrap_or(0);
         for entry in &found {
-            let what: Vec<_> =
-                supplies(survey, entry).into_iter().map(|(kind, what)| format!("{kind} {what}")).collect();
+            let what: Vec<_> = supplies(survey, entry)
+                .into_iter()
+                .map(|(kind, what)| format!("{kind} {what}"))
+                .collect();
             let route = survey.routes(entry).into_iter().next().unwrap_or_default();
             let after: String = route.iter().map(|id| format!(" {id}")).collect();
-            page.put(STRONG, &format!("{:width$}  ", entry.full())).put(PLAIN, &what.join(", "));
-            page.line(FAINT, &if route.is_empty() { after } else { format!("  (after{after})") });
+            page.put(STRONG, &format!("{:width$}  ", entry.full()))
+                .put(PLAIN, &what.join(", "));
+            page.line(
+                FAINT,
+                &if route.is_empty() {
+                    after
+                } else {
+                    format!("  (after{after})")
+                },
+            );
         }
         cx.console.show(page)
     })

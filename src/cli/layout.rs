@@ -22,7 +22,11 @@ pub struct Page {
 
 impl Page {
     pub fn new(width: Option<usize>, colour: bool) -> Self {
-        Page { text: String::new(), width, colour }
+        Page {
+            text: String::new(),
+            width,
+            colour,
+        }
     }
 
     pub fn into_text(self) -> String {
@@ -53,7 +57,11 @@ impl Page {
 
     pub fn surround(&mut self, before: &str, after: &str) {
         let line = |text: &str| {
-            if text.trim().is_empty() { String::new() } else { format!("{}\n", printable(text.trim_end())) }
+            if text.trim().is_empty() {
+                String::new()
+            } else {
+                format!("{}\n", printable(text.trim_end()))
+            }
         };
         self.text = [&*line(before), &self.text, &line(after)].concat();
     }
@@ -71,9 +79,18 @@ impl Page {
         let margin = " ".repeat(indent);
         let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let options = textwrap::Options::new(self.width.map_or(usize::MAX, |width| width.min(110)));
-        let options = options.initial_indent(&margin).subsequent_indent(&margin).break_words(false);
+        let options = options
+            .initial_indent(&margin)
+            .subsequent_indent(&margin)
+            .break_words(false);
         if !words.is_empty() {
-            self.line(PLAIN, &textwrap::fill(&words, options.word_splitter(textwrap::WordSplitter::NoHyphenation)));
+            self.line(
+                PLAIN,
+                &textwrap::fill(
+                    &words,
+                    options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+                ),
+            );
         }
         self
     }
@@ -82,11 +99,19 @@ impl Page {
     pub fn columns(&mut self, cells: &[(Style, String)]) -> &mut Self {
         const GAP: usize = 2;
         let widths: Vec<_> = cells.iter().map(|(_, text)| text.width() + GAP).collect();
-        let column_widths = |rows: usize| widths.chunks(rows).map(|column| column.iter().max().copied().unwrap_or(0));
+        let column_widths = |rows: usize| {
+            widths
+                .chunks(rows)
+                .map(|column| column.iter().max().copied().unwrap_or(0))
+        };
         let room = self.width.unwrap_or(0);
         let most = (room / widths.iter().min().unwrap_or(&1)).max(1);
-        let mut heights = (2..=most).rev().map(|columns| cells.len().div_ceil(columns).max(1));
-        let rows = heights.find(|&rows| column_widths(rows).sum::<usize>() <= room).unwrap_or(cells.len().max(1));
+        let mut heights = (2..=most)
+            .rev()
+            .map(|columns| cells.len().div_ceil(columns).max(1));
+        let rows = heights
+            .find(|&rows| column_widths(rows).sum::<usize>() <= room)
+            .unwrap_or(cells.len().max(1));
         let column_widths: Vec<_> = column_widths(rows).collect();
         for row in 0..rows.min(cells.len()) {
             let mut padding = GAP;

@@ -16,7 +16,13 @@ const IGNORED: &[&str] = &[
     "--terse-show-extensions", "--protected-vars", "--pin-versions", "--old-style", "--color", "--paginate",
     "--no-pager", "--verbose", "--long", "--icase", "--contains", "--starts-with", "--indepth", "--no-indepth",
 ];
-const IGNORED_WITH_VALUE: &[&str] = &["--style", "--spider-timeout", "--localvar", "-o", "--output"];
+const IGNORED_WITH_VALUE: &[&str] = &[
+    "--style",
+    "--spider-timeout",
+    "--localvar",
+    "-o",
+    "--output",
+];
 #[rustfmt::skip]
 const RENAMED: &[(&str, &[&str])] = &[
     ("-?", &["--help"]), ("-H", &["--help"]), ("--pod", &["--help"]),
@@ -26,13 +32,31 @@ const RENAMED: &[(&str, &[&str])] = &[
     ("--config", &["config"]), ("--miniConfig", &["config"]), ("--config-json", &["config", "--json"]),
     ("--mt", &["list", "--json"]),
 ];
-const KEPT: [&str; 4] = ["--initial-load", "--check-syntax", "--show-hidden", "--no-redirect"];
+const KEPT: [&str; 4] = [
+    "--initial-load",
+    "--check-syntax",
+    "--show-hidden",
+    "--no-redirect",
+];
 
 /// Commands that the older tools do not have. Their arguments are taken as typed, and to `ml` they are modules' names.
 pub fn is_own(word: &OsString) -> bool {
-    ["check", "compare", "container", "convert", "lint", "lock", "new", "run", "schema", "why", "__spider", "__record"]
-        .iter()
-        .any(|command| word == command)
+    [
+        "check",
+        "compare",
+        "container",
+        "convert",
+        "lint",
+        "lock",
+        "new",
+        "run",
+        "schema",
+        "why",
+        "__spider",
+        "__record",
+    ]
+    .iter()
+    .any(|command| word == command)
 }
 
 pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
@@ -42,7 +66,12 @@ pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     if let [program, spider, option, format] = &arguments[..]
         && (spider == "spider" && option == "-o" && format == "spider-json")
     {
-        return vec![program.clone(), "__spider".into(), option.clone(), format.clone()];
+        return vec![
+            program.clone(),
+            "__spider".into(),
+            option.clone(),
+            format.clone(),
+        ];
     }
     let mut kept = Vec::with_capacity(arguments.len());
     let mut rest = arguments.into_iter().peekable();
@@ -55,15 +84,23 @@ pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
             }
             continue;
         };
-        let (name, value) = typed.split_once('=').map_or((typed, None), |(name, value)| (name, Some(value)));
+        let (name, value) = typed
+            .split_once('=')
+            .map_or((typed, None), |(name, value)| (name, Some(value)));
         let before_command = !kept.iter().skip(1).any(is_command);
         match name.replace('_', "-").as_str() {
             "--" => kept.extend([word].into_iter().chain(rest.by_ref())),
             // Lmod's version and style are Environment Modules' verbose and silent.
             "-v" if !has_operand => kept.push("--version".into()),
-            "-s" if before_command && rest.next_if(|next| !is_command(next) && !is_option(next)).is_some() => {}
+            "-s" if before_command
+                && rest
+                    .next_if(|next| !is_command(next) && !is_option(next))
+                    .is_some() => {}
             "-s" => kept.push("--quiet".into()),
-            "--debug" => drop(rest.next_if(|next| next.to_str().is_some_and(|level| level.parse::<u8>().is_ok()))),
+            "--debug" => drop(rest.next_if(|next| {
+                next.to_str()
+                    .is_some_and(|level| level.parse::<u8>().is_ok())
+            })),
             name if name == "-v" || IGNORED.contains(&name) => {}
             name if IGNORED_WITH_VALUE.contains(&name) => drop(rest.next_if(|_| value.is_none())),
             name if KEPT.contains(&name) => kept.push(name.into()),

@@ -20,39 +20,64 @@ pub fn run(cx: &Context, patterns: &[String]) -> Result<bool> {
             .collect::<Vec<_>>()
     });
     if cx.options.json {
-        let described = |modules: &[&Loaded]| modules.iter().map(|module| describe(module)).collect::<Vec<_>>();
-        return cx.console.json(&json!({ "loaded": described(&active), "inactive": described(&inactive) }));
+        let described = |modules: &[&Loaded]| {
+            modules
+                .iter()
+                .map(|module| describe(module))
+                .collect::<Vec<_>>()
+        };
+        return cx
+            .console
+            .json(&json!({ "loaded": described(&active), "inactive": described(&inactive) }));
     }
     let mut page = cx.console.page();
-    let nothing = if state.active.is_empty() { "No modules loaded" } else { "No loaded module matches" };
+    let nothing = if state.active.is_empty() {
+        "No modules loaded"
+    } else {
+        "No loaded module matches"
+    };
     if cx.options.terse {
         if active.is_empty() {
             cx.console.say(&format!("{nothing}\n"));
         }
-        active.iter().for_each(|module| _ = page.line(PLAIN, module.id.full()));
+        active
+            .iter()
+            .for_each(|module| _ = page.line(PLAIN, module.id.full()));
         return cx.console.show(page);
     }
     if active.is_empty() {
         page.line(PLAIN, nothing);
     }
-    for (title, modules) in [("Currently Loaded Modules:", &active), ("Inactive Modules:", &inactive)] {
+    for (title, modules) in [
+        ("Currently Loaded Modules:", &active),
+        ("Inactive Modules:", &inactive),
+    ] {
         let digits = modules.len().to_string().len();
         let cell = |(module, number): (&&Loaded, usize)| {
             let mark = if module.sticky { " (S)" } else { "" };
-            (if module.automatic { PLAIN } else { STRONG }, format!("{number:>digits$}) {}{mark}", module.id))
+            (
+                if module.automatic { PLAIN } else { STRONG },
+                format!("{number:>digits$}) {}{mark}", module.id),
+            )
         };
         if !modules.is_empty() {
-            page.gap().line(HEADING, title).columns(&modules.iter().zip(1..).map(cell).collect::<Vec<_>>());
+            page.gap()
+                .line(HEADING, title)
+                .columns(&modules.iter().zip(1..).map(cell).collect::<Vec<_>>());
         }
     }
     if page.has_width() && active.iter().any(|module| module.sticky) {
-        page.gap().line(FAINT, "S: sticky, so only --force unloads it");
+        page.gap()
+            .line(FAINT, "S: sticky, so only --force unloads it");
     }
     cx.show_listing("list", page)
 }
 
 fn describe(module: &Loaded) -> serde_json::Value {
-    let depends = module.edges.iter().filter_map(|edge| Some(edge.target.as_ref()?.full()));
+    let depends = module
+        .edges
+        .iter()
+        .filter_map(|edge| Some(edge.target.as_ref()?.full()));
     json!({
         "module": module.id.full(),
         "name": module.id.name(),
@@ -66,7 +91,13 @@ fn describe(module: &Loaded) -> serde_json::Value {
 
 pub fn is_loaded(cx: &Context, modules: &[String]) -> Result<bool> {
     let session = cx.session()?;
-    let answers: Vec<_> =
-        requests(modules)?.iter().map(|request| session.loaded_by_any_name(request).is_some()).collect();
-    Ok(if modules.is_empty() { !session.active().is_empty() } else { !answers.is_empty() && cx.verdict(&answers) })
+    let answers: Vec<_> = requests(modules)?
+        .iter()
+        .map(|request| session.loaded_by_any_name(request).is_some())
+        .collect();
+    Ok(if modules.is_empty() {
+        !session.active().is_empty()
+    } else {
+        !answers.is_empty() && cx.verdict(&answers)
+    })
 }

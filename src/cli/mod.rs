@@ -67,17 +67,32 @@ pub fn run(
     let (caller, arguments) = Caller::identify(arguments.into_iter().collect());
     let status = respond(caller, arguments, env);
     // tcsh announces a job, `[1] 4242`, if the writer of a pipe has ended before `source` starts on it.
-    if matches!(caller, Caller::Function { shell: Shell::Tcsh, .. }) {
+    if matches!(
+        caller,
+        Caller::Function {
+            shell: Shell::Tcsh,
+            ..
+        }
+    ) {
         console::wait_until_read();
     }
     status
 }
 
 fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> ExitCode {
-    let Cli { mut options, command } = match Cli::read(&arguments) {
+    let Cli {
+        mut options,
+        command,
+    } = match Cli::read(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
-            return wrapper::usage(&error, &arguments, caller, &Console::new(&env, &Options::default())).into();
+            return wrapper::usage(
+                &error,
+                &arguments,
+                caller,
+                &Console::new(&env, &Options::default()),
+            )
+            .into();
         }
     };
     let is_lmod = matches!(caller, Caller::Lmod(_));
@@ -85,17 +100,24 @@ fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> Ex
     options.is_lenient = matches!(command, Command::Tell(Tell::Config));
     let console = Console::new(&env, &options);
     let shell = caller.shell(&options);
-    let invocation = Invocation { shell, command: command.name_for_scripts() };
+    let invocation = Invocation {
+        shell,
+        command: command.name_for_scripts(),
+    };
     let prints_code = matches!(command, Command::Change(_));
     let outcome = catch_unwind(AssertUnwindSafe(|| match (command, caller) {
-        (Command::Change(change), _) => {
-            Context::with(env, options, invocation, &console, |cx| change::run(cx, change, shell))
-        }
+        (Command::Change(change), _) => Context::with(env, options, invocation, &console, |cx| {
+            change::run(cx, change, shell)
+        }),
         (_, Caller::Function { .. }) => caller.hand_back(&arguments, &env, &console),
         (Command::Init { shell_name }, _) => init::run(&env, shell_name, &console),
         (Command::Completions { shell_name }, _) => init::completions(shell_name, &console),
-        (Command::Tell(tell), _) => Context::with(env, options, invocation, &console, |cx| cx.tell(tell)),
-        (Command::Act(act), _) => Context::with(env, options, invocation, &console, |cx| act.run(cx)),
+        (Command::Tell(tell), _) => {
+            Context::with(env, options, invocation, &console, |cx| cx.tell(tell))
+        }
+        (Command::Act(act), _) => {
+            Context::with(env, options, invocation, &console, |cx| act.run(cx))
+        }
     }));
     let status = match outcome {
         Ok(Ok(true)) => {
@@ -131,17 +153,34 @@ impl Context<'_> {
         console: &Console,
         command: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
-        let mut settings = if options.is_lenient { Settings::read_all(&env).0 } else { Settings::read(&env)? };
+        let mut settings = if options.is_lenient {
+            Settings::read_all(&env).0
+        } else {
+            Settings::read(&env)?
+        };
         settings.quiet |= options.quiet || options.initial_load;
-        settings.dialect.prereq_loads = (settings.dialect.prereq_loads || options.auto) && !options.no_auto;
+        settings.dialect.prereq_loads =
+            (settings.dialect.prereq_loads || options.auto) && !options.no_auto;
         if settings.dialect.dependent != Dependent::IsWarned && (options.auto || options.no_auto) {
-            settings.dialect.dependent = if options.auto { Dependent::Follows } else { Dependent::Objects };
+            settings.dialect.dependent = if options.auto {
+                Dependent::Follows
+            } else {
+                Dependent::Objects
+            };
         }
         let catalog = Catalog::new(env, settings, invocation);
-        let outcome = command(&Context { catalog: &catalog, options, console });
-        catalog.take_warnings().iter().filter(|&warning| Some(warning) != outcome.as_ref().err()).for_each(|warning| {
-            console.warning(warning);
+        let outcome = command(&Context {
+            catalog: &catalog,
+            options,
+            console,
         });
+        catalog
+            .take_warnings()
+            .iter()
+            .filter(|&warning| Some(warning) != outcome.as_ref().err())
+            .for_each(|warning| {
+                console.warning(warning);
+            });
         catalog.languages.stop();
         // The process is about to end, and freeing a large tree takes longer than listing it.
         std::mem::forget(catalog);
@@ -163,7 +202,11 @@ impl Context<'_> {
 
     /// For questions: it has not taken over other tools' modules.
     fn session(&self) -> Result<Session<'_>> {
-        Ok(Session::open(self.catalog, self.state()?.0, self.options.force))
+        Ok(Session::open(
+            self.catalog,
+            self.state()?.0,
+            self.options.force,
+        ))
     }
 
     /// With other tools' modules taken over, so that their steps are known.
@@ -176,7 +219,12 @@ impl Context<'_> {
 
     /// Prints a listing, with whatever the site's `msgHook` puts around it.
     fn show_listing(&self, kind: &str, mut page: Page) -> Result<bool> {
-        if let Some(site) = self.catalog.languages.site_package().filter(|_| !self.options.terse) {
+        if let Some(site) = self
+            .catalog
+            .languages
+            .site_package()
+            .filter(|_| !self.options.terse)
+        {
             match site.around_listing(kind, &mut Recorder::without_lookups(self.catalog)) {
                 Ok((before, after)) => page.surround(&before, &after),
                 Err(error) => self.catalog.warn(error),
@@ -220,7 +268,9 @@ impl Context<'_> {
     fn progress(&self, what: &'static str) -> impl Fn(usize, usize) {
         let (start, drawn) = (Instant::now(), Cell::new(Duration::ZERO));
         move |done, total| {
-            if done == total && !drawn.get().is_zero() || start.elapsed() > drawn.get() + Duration::from_millis(100) {
+            if done == total && !drawn.get().is_zero()
+                || start.elapsed() > drawn.get() + Duration::from_millis(100)
+            {
                 drawn.set(start.elapsed());
                 self.console.progress(what, done, total);
             }
@@ -241,6 +291,10 @@ impl Context<'_> {
 
     /// The answer of `is-loaded` or `is-avail` about several modules.
     fn verdict(&self, answers: &[bool]) -> bool {
-        if self.catalog.settings.dialect.queries_need_all { !answers.contains(&false) } else { answers.contains(&true) }
+        if self.catalog.settings.dialect.queries_need_all {
+            !answers.contains(&false)
+        } else {
+            answers.contains(&true)
+        }
     }
 }

@@ -16,11 +16,20 @@ pub fn run(prefix: &Path) -> io::Result<()> {
     example::write(&share.join("rmod/modulefiles"))?;
     lmod::lay_out(&share.join("rmod/lmod"), Path::new("../../../../bin/rmod"))?;
     write_whole(&share.join("rmod/module.tcsh"), init::TCSH_BODY.as_bytes())?;
-    write_whole(&share.join("rmod/modulefile.schema.json"), format!("{:#}\n", crate::lang::json_schema()).as_bytes())?;
-    for (shell, name) in
-        [(Shell::Bash, "bash-completion/completions/rmod"), (Shell::Fish, "fish/vendor_completions.d/rmod.fish")]
-    {
-        write_whole(&share.join(name), init::completions(shell, Path::new("rmod")).unwrap_or_default().as_bytes())?;
+    write_whole(
+        &share.join("rmod/modulefile.schema.json"),
+        format!("{:#}\n", crate::lang::json_schema()).as_bytes(),
+    )?;
+    for (shell, name) in [
+        (Shell::Bash, "bash-completion/completions/rmod"),
+        (Shell::Fish, "fish/vendor_completions.d/rmod.fish"),
+    ] {
+        write_whole(
+            &share.join(name),
+            init::completions(shell, Path::new("rmod"))
+                .unwrap_or_default()
+                .as_bytes(),
+        )?;
     }
     std::fs::create_dir_all(&manuals)?;
     let mut cli = Cli::command();

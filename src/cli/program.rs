@@ -17,11 +17,18 @@ impl Context<'_> {
         if self.options.dry_run {
             return self.print_command(line);
         }
-        self.catalog.take_warnings().iter().for_each(|warning| self.console.warning(warning));
+        self.catalog
+            .take_warnings()
+            .iter()
+            .for_each(|warning| self.console.warning(warning));
         self.catalog.languages.stop();
         let error = line.command(&self.catalog.env).exec();
         // As a shell's.
-        let status = if error.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 };
+        let status = if error.kind() == std::io::ErrorKind::NotFound {
+            127
+        } else {
+            126
+        };
         let mut failure = Diagnostic::io("run", line.words[0].as_ref(), error);
         failure.status = status;
         Err(failure)

@@ -20,13 +20,27 @@ pub struct Patterns {
 
 impl Patterns {
     pub fn new(cx: &Context, typed: &[String]) -> Result<Self> {
-        let typed: Vec<_> = typed.iter().filter(|text| !text.is_empty()).cloned().collect();
+        let typed: Vec<_> = typed
+            .iter()
+            .filter(|text| !text.is_empty())
+            .cloned()
+            .collect();
         let compile = |text: &String| {
             let built = RegexBuilder::new(text).case_insensitive(true).build();
-            built.map_err(|error| Diagnostic::fault(format!("`{text}` is not a regular expression: {error}")))
+            built.map_err(|error| {
+                Diagnostic::fault(format!("`{text}` is not a regular expression: {error}"))
+            })
         };
-        let expressions = cx.options.regexp.then(|| typed.iter().map(compile).collect()).transpose()?;
-        Ok(Patterns { lower: typed.iter().map(|text| text.to_lowercase()).collect(), typed, expressions })
+        let expressions = cx
+            .options
+            .regexp
+            .then(|| typed.iter().map(compile).collect())
+            .transpose()?;
+        Ok(Patterns {
+            lower: typed.iter().map(|text| text.to_lowercase()).collect(),
+            typed,
+            expressions,
+        })
     }
 
     /// With no pattern, every text does.
@@ -43,20 +57,25 @@ impl Patterns {
             false => text.to_lowercase().contains(pattern),
         };
         self.typed.is_empty()
-            || self
-                .expressions
-                .as_ref()
-                .map_or_else(|| self.lower.iter().any(holds), |all| all.iter().any(|regex| regex.is_match(text)))
+            || self.expressions.as_ref().map_or_else(
+                || self.lower.iter().any(holds),
+                |all| all.iter().any(|regex| regex.is_match(text)),
+            )
     }
 
     /// So that `^gcc$` finds the name as well as a version.
     pub fn matches_module(&self, full: &str) -> bool {
         self.matches(full)
-            || self.expressions.is_some() && full.rsplit_once('/').is_some_and(|(name, _)| self.matches(name))
+            || self.expressions.is_some()
+                && full
+                    .rsplit_once('/')
+                    .is_some_and(|(name, _)| self.matches(name))
     }
 
     pub fn is_exactly(&self, text: &str) -> bool {
-        self.typed.iter().any(|typed| typed.eq_ignore_ascii_case(text))
+        self.typed
+            .iter()
+            .any(|typed| typed.eq_ignore_ascii_case(text))
     }
 
     /// Whether a package, in the index's list of a module's, may be one that [`Self::is_package`].
@@ -72,11 +91,16 @@ impl Patterns {
     pub fn is_package(&self, package: &str) -> bool {
         let is_it = |pattern: &String| {
             let package = package.to_lowercase();
-            package.split('/').next() == Some(pattern) || pattern.contains('/') && leads(pattern, &package)
+            package.split('/').next() == Some(pattern)
+                || pattern.contains('/') && leads(pattern, &package)
         };
         match self.expressions {
             Some(_) => self.matches_module(package),
-            None => self.lower.iter().filter(|pattern| package.len() >= pattern.len()).any(is_it),
+            None => self
+                .lower
+                .iter()
+                .filter(|pattern| package.len() >= pattern.len())
+                .any(is_it),
         }
     }
 }
@@ -104,19 +128,32 @@ pub enum Shown {
 
 /// What `find` finds, once the files that will be `shown` are known to be as the index has them; or, if it
 /// finds nothing, once all are. By name and version, whichever tree they are in.
-pub fn find_fresh(cx: &Context, survey: &mut Survey, shown: Shown, find: impl Fn(&Survey) -> Vec<Entry>) -> Vec<Entry> {
+pub fn find_fresh(
+    cx: &Context,
+    survey: &mut Survey,
+    shown: Shown,
+    find: impl Fn(&Survey) -> Vec<Entry>,
+) -> Vec<Entry> {
     let sorted = |survey: &Survey| {
         let mut found = find(survey);
-        if found.iter().any(|entry| entry.tree_index() != found[0].tree_index()) {
+        if found
+            .iter()
+            .any(|entry| entry.tree_index() != found[0].tree_index())
+        {
             found.sort_by(Entry::compare_names);
-            found.chunk_by_mut(|a, b| a.name() == b.name()).for_each(|versions| survey.sort_versions(versions));
+            found
+                .chunk_by_mut(|a, b| a.name() == b.name())
+                .for_each(|versions| survey.sort_versions(versions));
         }
         found
     };
     let mut found = sorted(survey);
     let to_check: Vec<_> = match shown {
         Shown::NamesOnly => Vec::new(),
-        Shown::HighestOfEach => found.chunk_by(|a, b| a.name() == b.name()).filter_map(<[Entry]>::last).collect(),
+        Shown::HighestOfEach => found
+            .chunk_by(|a, b| a.name() == b.name())
+            .filter_map(<[Entry]>::last)
+            .collect(),
         Shown::All => found.iter().collect(),
     };
     if survey.check(to_check) {
@@ -131,9 +168,15 @@ pub fn find_fresh(cx: &Context, survey: &mut Survey, shown: Shown, find: impl Fn
 }
 
 pub fn warn_of_failures(cx: &Context, survey: &Survey, entries: &[Entry]) {
-    let failed: Vec<_> =
-        entries.iter().filter(|entry| survey.has_failed(entry) && !cx.catalog.settings.quiet).collect();
-    for fault in failed.iter().take(WARNINGS_SHOWN).filter_map(|entry| survey.details(entry).fault) {
+    let failed: Vec<_> = entries
+        .iter()
+        .filter(|entry| survey.has_failed(entry) && !cx.catalog.settings.quiet)
+        .collect();
+    for fault in failed
+        .iter()
+        .take(WARNINGS_SHOWN)
+        .filter_map(|entry| survey.details(entry).fault)
+    {
         cx.console.warning(&Diagnostic::fault(fault));
     }
     if failed.len() > WARNINGS_SHOWN {
@@ -151,14 +194,26 @@ pub fn list_names(page: &mut Page, survey: &Survey, entries: &[Entry]) {
         let cell = |copies: &[Entry]| {
             let is_behind = !copies.iter().any(|copy| survey.is_within_reach(copy));
             has_marks |= is_behind;
-            (PLAIN, format!("{}{}", copies[0].full(), if is_behind { " *" } else { "" }))
+            (
+                PLAIN,
+                format!("{}{}", copies[0].full(), if is_behind { " *" } else { "" }),
+            )
         };
-        let cells: Vec<_> = versions.chunk_by(|a, b| a.full() == b.full()).map(cell).collect();
+        let cells: Vec<_> = versions
+            .chunk_by(|a, b| a.full() == b.full())
+            .map(cell)
+            .collect();
         let highest = &versions[versions.len() - 1];
-        page.gap().line(HEADING, highest.name()).paragraph(2, survey.details(highest).description()).columns(&cells);
+        page.gap()
+            .line(HEADING, highest.name())
+            .paragraph(2, survey.details(highest).description())
+            .columns(&cells);
     }
     if has_marks {
-        page.gap().line(FAINT, "*: behind other modules; `module spider NAME/VERSION` says which");
+        page.gap().line(
+            FAINT,
+            "*: behind other modules; `module spider NAME/VERSION` says which",
+        );
     }
 }
 
@@ -167,7 +222,9 @@ pub fn list_tersely(page: &mut Page, entries: &[Entry], with_names: bool) {
         if with_names && versions.iter().any(|entry| entry.version().is_some()) {
             page.put(PLAIN, versions[0].name()).line(PLAIN, "/");
         }
-        versions.chunk_by(|a, b| a.full() == b.full()).for_each(|copies| _ = page.line(PLAIN, copies[0].full()));
+        versions
+            .chunk_by(|a, b| a.full() == b.full())
+            .for_each(|copies| _ = page.line(PLAIN, copies[0].full()));
     }
 }
 
@@ -186,8 +243,12 @@ pub fn identify(survey: &Survey, entry: &Entry) -> Value {
 pub fn describe(survey: &Survey, entry: &Entry) -> Value {
     let (mut described, details) = (identify(survey, entry), survey.details(entry));
     let routes = survey.routes(entry);
-    described["routes"] =
-        json!(routes.iter().map(|route| route.iter().map(ModuleId::full).collect::<Vec<_>>()).collect::<Vec<_>>());
+    described["routes"] = json!(
+        routes
+            .iter()
+            .map(|route| route.iter().map(ModuleId::full).collect::<Vec<_>>())
+            .collect::<Vec<_>>()
+    );
     described["description"] = details.description().into();
     described["provides"] = details.provides.into();
     described["error"] = details.fault.into();

@@ -20,27 +20,56 @@ pub fn run(cx: &Context, modules: &[String], dot: bool) -> Result<bool> {
     session.take_over(strangers);
     session.load(&requests(modules)?)?;
     let roots: Vec<_> = match modules {
-        [] => session.active().iter().filter(|module| !module.automatic).map(|module| &module.id).collect(),
+        [] => session
+            .active()
+            .iter()
+            .filter(|module| !module.automatic)
+            .map(|module| &module.id)
+            .collect(),
         _ => session.named().iter().collect(),
     };
     let graph: Graph = (session.active().iter())
-        .map(|module| (&module.id, module.edges.iter().filter_map(|edge| edge.target.as_ref()).collect()))
+        .map(|module| {
+            (
+                &module.id,
+                module
+                    .edges
+                    .iter()
+                    .filter_map(|edge| edge.target.as_ref())
+                    .collect(),
+            )
+        })
         .collect();
     let rows = rows(&graph, &roots);
-    let nodes =
-        || rows.iter().filter(|row| !row.repeated).map(|row| (row.id, graph.get(row.id).map_or(&[][..], |to| to)));
+    let nodes = || {
+        rows.iter()
+            .filter(|row| !row.repeated)
+            .map(|row| (row.id, graph.get(row.id).map_or(&[][..], |to| to)))
+    };
 
     let mut page = cx.console.page();
     if cx.options.json {
         let names = |ids: &[&ModuleId]| ids.iter().map(ToString::to_string).collect::<Vec<_>>();
-        let modules: Vec<_> = nodes().map(|(id, to)| json!({ "module": id.full(), "depends": names(to) })).collect();
-        return cx.console.json(&json!({ "roots": names(&roots), "modules": modules }));
+        let modules: Vec<_> = nodes()
+            .map(|(id, to)| json!({ "module": id.full(), "depends": names(to) }))
+            .collect();
+        return cx
+            .console
+            .json(&json!({ "roots": names(&roots), "modules": modules }));
     } else if dot {
-        let quoted = |id: &ModuleId| format!("\"{}\"", id.full().replace('\\', "\\\\").replace('"', "\\\""));
-        page.line(PLAIN, "digraph modules {").line(PLAIN, "  node [shape=box];");
+        let quoted = |id: &ModuleId| {
+            format!(
+                "\"{}\"",
+                id.full().replace('\\', "\\\\").replace('"', "\\\"")
+            )
+        };
+        page.line(PLAIN, "digraph modules {")
+            .line(PLAIN, "  node [shape=box];");
         for (id, targets) in nodes() {
             page.line(PLAIN, &format!("  {};", quoted(id)));
-            targets.iter().for_each(|to| _ = page.line(PLAIN, &format!("  {} -> {};", quoted(id), quoted(to))));
+            targets.iter().for_each(|to| {
+                _ = page.line(PLAIN, &format!("  {} -> {};", quoted(id), quoted(to)))
+            });
         }
         page.line(PLAIN, "}");
     } else if cx.options.terse {
@@ -64,9 +93,19 @@ fn rows<'a>(graph: &Graph<'a>, roots: &[&'a ModuleId]) -> Vec<Row<'a>> {
     let mut waiting: Vec<_> = roots.iter().rev().map(|id| (*id, 0, true)).collect();
     while let Some((id, depth, is_last)) = waiting.pop() {
         let repeated = !seen.insert(id);
-        rows.push(Row { id, depth, is_last, repeated });
+        rows.push(Row {
+            id,
+            depth,
+            is_last,
+            repeated,
+        });
         let below = graph.get(id).filter(|_| !repeated).into_iter().flatten();
-        waiting.extend(below.rev().enumerate().map(|(index, next)| (*next, depth + 1, index == 0)));
+        waiting.extend(
+            below
+                .rev()
+                .enumerate()
+                .map(|(index, next)| (*next, depth + 1, index == 0)),
+        );
     }
     rows
 }
@@ -79,7 +118,14 @@ fn draw(page: &mut Page, graph: &Graph, rows: &[Row]) {
     for row in rows {
         rails.truncate(row.depth.saturating_sub(1));
         if row.depth > 0 {
-            page.put(FAINT, &rails.concat()).put(FAINT, if row.is_last { "└── " } else { "├── " });
+            page.put(FAINT, &rails.concat()).put(
+                FAINT,
+                if row.is_last {
+                    "└── "
+                } else {
+                    "├── "
+                },
+            );
             rails.push(if row.is_last { "    " } else { "│   " });
         }
         let is_cut = row.repeated && graph.get(row.id).is_some_and(|below| !below.is_empty());

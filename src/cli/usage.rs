@@ -18,10 +18,18 @@ use crate::engine::Outcome;
 use crate::machine;
 
 pub fn record(cx: &Context, outcome: &Outcome) {
-    let (Some(log), false) = (&cx.catalog.settings.usage_log, cx.options.dry_run) else { return };
-    let job = ["SLURM_JOB_ID", "PBS_JOBID"].iter().find_map(|name| cx.catalog.env.text(name));
-    let was_loaded =
-        |id: &str| cx.catalog.env.text("LOADEDMODULES").is_some_and(|all| all.split(':').any(|old| old == id));
+    let (Some(log), false) = (&cx.catalog.settings.usage_log, cx.options.dry_run) else {
+        return;
+    };
+    let job = ["SLURM_JOB_ID", "PBS_JOBID"]
+        .iter()
+        .find_map(|name| cx.catalog.env.text(name));
+    let was_loaded = |id: &str| {
+        cx.catalog
+            .env
+            .text("LOADEDMODULES")
+            .is_some_and(|all| all.split(':').any(|old| old == id))
+    };
     let new = outcome
         .state
         .active
@@ -32,14 +40,27 @@ pub fn record(cx: &Context, outcome: &Outcome) {
         .collect();
     if let (false, Ok(rmod)) = (records.is_empty(), folders::own_path()) {
         let mut writer = Command::new(rmod);
-        writer.args(["__record", "--"]).arg(log).args(records).env_clear().process_group(0);
-        let _ = writer.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        writer
+            .args(["__record", "--"])
+            .arg(log)
+            .args(records)
+            .env_clear()
+            .process_group(0);
+        let _ = writer
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
     }
 }
 
 /// The writer's part. A socket is taken to be syslog's.
 pub fn write(log: &Path, records: &[String]) -> std::io::Result<()> {
-    let (time, user, host) = (machine::universal_time(), machine::user_name(), rustix::system::uname());
+    let (time, user, host) = (
+        machine::universal_time(),
+        machine::user_name(),
+        rustix::system::uname(),
+    );
     let whole = |record: &String| {
         let mut record: Value = serde_json::from_str(record).ok().filter(Value::is_object)?;
         (record["time"], record["user"]) = (json!(time), json!(user));
@@ -47,14 +68,33 @@ pub fn write(log: &Path, records: &[String]) -> std::io::Result<()> {
         Some(record)
     };
     let mut records = records.iter().filter_map(whole);
-    let log = if log == Path::new("syslog") { Path::new("/dev/log") } else { log };
-    if log.metadata().is_ok_and(|found| found.file_type().is_socket()) {
+    let log = if log == Path::new("syslog") {
+        Path::new("/dev/log")
+    } else {
+        log
+    };
+    if log
+        .metadata()
+        .is_ok_and(|found| found.file_type().is_socket())
+    {
         let socket = UnixDatagram::unbound()?;
         socket.set_write_timeout(Some(std::time::Duration::from_secs(5)))?;
         // The facility `user`, at the level `info`.
-        return records.try_for_each(|record| socket.send_to(format!("<14>rmod: {record}").as_bytes(), log).map(drop));
+        return records.try_for_each(|record| {
+            socket
+                .send_to(format!("<14>rmod: {record}").as_bytes(), log)
+                .map(drop)
+        });
     }
-    let mut file =
-        std::fs::File::options().append(true).create(true).custom_flags(OFlags::NONBLOCK.bits() as i32).open(log)?;
-    file.write_all(records.map(|record| format!("{record}\n")).collect::<String>().as_bytes())
+    let mut file = std::fs::File::options()
+        .append(true)
+        .create(true)
+        .custom_flags(OFlags::NONBLOCK.bits() as i32)
+        .open(log)?;
+    file.write_all(
+        records
+            .map(|record| format!("{record}\n"))
+            .collect::<String>()
+            .as_bytes(),
+    )
 }

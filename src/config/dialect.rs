@@ -103,13 +103,23 @@ impl Dialect {
             ],
             order: VersionOrder::Lmod,
             first_tree_wins: is("LMOD_TMOD_FIND_FIRST", false)?,
-            markers: &[Marker::YamlRules, Marker::Link, Marker::LuaRules, Marker::TclRules, Marker::VersionFile],
+            markers: &[
+                Marker::YamlRules,
+                Marker::Link,
+                Marker::LuaRules,
+                Marker::TclRules,
+                Marker::VersionFile,
+            ],
             global_defaults_win: true,
             categories_load: false,
             implicit_defaults: !is("LMOD_EXACT_MATCH", false)?,
             marked_defaults: !is("LMOD_EXACT_MATCH", false)?,
             leading_parts: is("LMOD_EXTENDED_DEFAULT", true)?,
-            second_version: if keeps_versions { Second::IsRefused } else { Second::Replaces },
+            second_version: if keeps_versions {
+                Second::IsRefused
+            } else {
+                Second::Replaces
+            },
             second_in_family: if is("LMOD_AUTO_SWAP", true)? && !keeps_versions {
                 Second::Replaces
             } else {
@@ -121,7 +131,10 @@ impl Dialect {
             dependent: Dependent::IsWarned,
             loads_again: true,
             follows_modulepath: true,
-            if_present: match (is("LMOD_TMOD_PATH_RULE", false)?, is("LMOD_DUPLICATE_PATHS", false)?) {
+            if_present: match (
+                is("LMOD_TMOD_PATH_RULE", false)?,
+                is("LMOD_DUPLICATE_PATHS", false)?,
+            ) {
                 (true, _) => IfPresent::Leave,
                 (_, true) => IfPresent::Repeat,
                 _ => IfPresent::Move,
@@ -139,10 +152,19 @@ impl Dialect {
         let automatic = switch(env, "MODULES_AUTO_HANDLING")?.unwrap_or(true);
         Ok(Dialect {
             name: "modules",
-            identity: &[("ModuleTool", "Modules"), ("ModuleToolVersion", MODULES_VERSION)],
+            identity: &[
+                ("ModuleTool", "Modules"),
+                ("ModuleToolVersion", MODULES_VERSION),
+            ],
             order: VersionOrder::Dictionary,
             first_tree_wins: true,
-            markers: &[Marker::YamlRules, Marker::VersionFile, Marker::TclRules, Marker::LuaRules, Marker::Link],
+            markers: &[
+                Marker::YamlRules,
+                Marker::VersionFile,
+                Marker::TclRules,
+                Marker::LuaRules,
+                Marker::Link,
+            ],
             global_defaults_win: false,
             categories_load: true,
             implicit_defaults: switch(env, "MODULES_IMPLICIT_DEFAULT")?.unwrap_or(true),
@@ -153,7 +175,11 @@ impl Dialect {
             family_prefix: Some("MODULES"),
             conflicts_last: true,
             prereq_loads: automatic,
-            dependent: if automatic { Dependent::Follows } else { Dependent::Objects },
+            dependent: if automatic {
+                Dependent::Follows
+            } else {
+                Dependent::Objects
+            },
             loads_again: false,
             follows_modulepath: false,
             if_present: IfPresent::Leave,

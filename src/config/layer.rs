@@ -39,8 +39,11 @@ impl TryFrom<String> for Log {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let wrong = format!("{text:?} is no usage log: write `syslog`, or a path that starts with /");
-        (text == "syslog" || text.starts_with('/')).then(|| Log(text.into())).ok_or(wrong)
+        let wrong =
+            format!("{text:?} is no usage log: write `syslog`, or a path that starts with /");
+        (text == "syslog" || text.starts_with('/'))
+            .then(|| Log(text.into()))
+            .ok_or(wrong)
     }
 }
 
@@ -102,22 +105,29 @@ impl Layer {
         let text = match std::fs::read_to_string(path) {
             Ok(text) => text,
             // Under `su` or `sudo`, HOME may be someone else's.
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) || !path.exists() => {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+                    || !path.exists() =>
+            {
                 return Ok(Layer::default());
             }
             Err(error) => return Err(Diagnostic::io("read", path, error)),
         };
-        serde_saphyr::from_str::<Option<Layer>>(&text).map(Option::unwrap_or_default).map_err(|error| {
-            let fault = yaml_fault(&error, path);
-            let allowed = [
-                ("bool", "write true or false"),
-                ("sequence", "write a list: [one, another]"),
-                ("indent", "indent with spaces"),
-            ];
-            let hint =
-                allowed.iter().find(|(sign, _)| fault.message.contains(sign)).map(|(_, hint)| (*hint).to_owned());
-            fault.hint(hint)
-        })
+        serde_saphyr::from_str::<Option<Layer>>(&text)
+            .map(Option::unwrap_or_default)
+            .map_err(|error| {
+                let fault = yaml_fault(&error, path);
+                let allowed = [
+                    ("bool", "write true or false"),
+                    ("sequence", "write a list: [one, another]"),
+                    ("indent", "indent with spaces"),
+                ];
+                let hint = allowed
+                    .iter()
+                    .find(|(sign, _)| fault.message.contains(sign))
+                    .map(|(_, hint)| (*hint).to_owned());
+                fault.hint(hint)
+            })
     }
 }
 
@@ -135,7 +145,11 @@ impl FromVariable for DialectName {
 impl FromVariable for bool {
     fn read(env: &Environment, name: &str) -> Result<Option<Self>> {
         // To Lmod any value at all means yes.
-        if name.starts_with("LMOD_") { Ok(env.text(name).map(|_| true)) } else { switch(env, name) }
+        if name.starts_with("LMOD_") {
+            Ok(env.text(name).map(|_| true))
+        } else {
+            switch(env, name)
+        }
     }
 }
 
@@ -148,19 +162,27 @@ impl FromVariable for PathBuf {
 impl FromVariable for Log {
     fn read(env: &Environment, name: &str) -> Result<Option<Self>> {
         env.text(name)
-            .map(|text| text.to_owned().try_into().map_err(|why| Diagnostic::fault(format!("{name}: {why}"))))
+            .map(|text| {
+                text.to_owned()
+                    .try_into()
+                    .map_err(|why| Diagnostic::fault(format!("{name}: {why}")))
+            })
             .transpose()
     }
 }
 
 impl FromVariable for Vec<PathBuf> {
     fn read(env: &Environment, name: &str) -> Result<Option<Self>> {
-        Ok(env.get(name).map(|path| std::env::split_paths(path.as_path()).collect()))
+        Ok(env
+            .get(name)
+            .map(|path| std::env::split_paths(path.as_path()).collect()))
     }
 }
 
 fn module(name: &str, text: &str) -> Result<Module> {
-    text.parse().map(Module).map_err(|why| Diagnostic::fault(format!("{name}: {why}")))
+    text.parse()
+        .map(Module)
+        .map_err(|why| Diagnostic::fault(format!("{name}: {why}")))
 }
 
 impl FromVariable for Module {
@@ -173,7 +195,12 @@ impl FromVariable for Vec<Module> {
     fn read(env: &Environment, name: &str) -> Result<Option<Self>> {
         let is_module = |item: &&str| !["", "__NO_SYSTEM_DEFAULT_MODULES__"].contains(item);
         env.text(name)
-            .map(|list| list.split([':', ',', ' ']).filter(is_module).map(|text| module(name, text)).collect())
+            .map(|list| {
+                list.split([':', ',', ' '])
+                    .filter(is_module)
+                    .map(|text| module(name, text))
+                    .collect()
+            })
             .transpose()
     }
 }
@@ -182,10 +209,11 @@ impl FromVariable for BTreeMap<PathBuf, String> {
     fn read(env: &Environment, name: &str) -> Result<Option<Self>> {
         let pair = |item: &str| match item.split_once('=') {
             Some((tree, label)) => Ok((tree.into(), label.into())),
-            None => {
-                Err(Diagnostic::fault(format!("{name} cannot hold {item:?}")).hint("write FOLDER=LABEL".to_owned()))
-            }
+            None => Err(Diagnostic::fault(format!("{name} cannot hold {item:?}"))
+                .hint("write FOLDER=LABEL".to_owned())),
         };
-        env.text(name).map(|list| list.split(':').map(pair).collect()).transpose()
+        env.text(name)
+            .map(|list| list.split(':').map(pair).collect())
+            .transpose()
     }
 }

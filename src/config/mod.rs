@@ -62,10 +62,14 @@ impl Settings {
     /// A file or a variable with a fault is left out, and its fault given.
     pub fn read_all(env: &Environment) -> (Self, Vec<Diagnostic>) {
         let (mut all, mut origins, mut faults) = (Layer::default(), BTreeMap::new(), Vec::new());
-        for path in [SITE_FILE.into()].into_iter().chain(folders::config(env).map(|folder| folder.join("config.yaml")))
+        for path in [SITE_FILE.into()]
+            .into_iter()
+            .chain(folders::config(env).map(|folder| folder.join("config.yaml")))
         {
             match Layer::from_file(&path) {
-                Ok(layer) => all.lay(layer, |key| _ = origins.insert(key, path.display().to_string())),
+                Ok(layer) => all.lay(layer, |key| {
+                    _ = origins.insert(key, path.display().to_string())
+                }),
                 Err(fault) => faults.push(fault),
             }
         }
@@ -73,15 +77,27 @@ impl Settings {
             Ok(name) => _ = origins.insert(key, name.to_owned()),
             Err(fault) => faults.push(fault),
         });
-        let dialect = if matches!(all.dialect, Some(DialectName::Modules)) { Dialect::modules } else { Dialect::lmod };
-        let dialect = dialect(env).map_err(|fault| faults.push(fault)).or_else(|()| dialect(&Environment::default()));
+        let dialect = if matches!(all.dialect, Some(DialectName::Modules)) {
+            Dialect::modules
+        } else {
+            Dialect::lmod
+        };
+        let dialect = dialect(env)
+            .map_err(|fault| faults.push(fault))
+            .or_else(|()| dialect(&Environment::default()));
         let pin_versions = switch(env, "LMOD_PIN_VERSIONS").map_err(|fault| faults.push(fault));
         let paths = |name| {
-            env.get(name).map(|list| std::env::split_paths(list.as_path()).filter(|path| !path.as_os_str().is_empty()))
+            env.get(name).map(|list| {
+                std::env::split_paths(list.as_path()).filter(|path| !path.as_os_str().is_empty())
+            })
         };
-        let home_rules =
-            env.path("HOME").into_iter().flat_map(|home| [".modulerc.lua", ".modulerc"].map(|name| home.join(name)));
-        let site_rules = ["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"].into_iter().find_map(paths);
+        let home_rules = env
+            .path("HOME")
+            .into_iter()
+            .flat_map(|home| [".modulerc.lua", ".modulerc"].map(|name| home.join(name)));
+        let site_rules = ["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"]
+            .into_iter()
+            .find_map(paths);
         let settings = Settings {
             dialect: dialect.expect("only a variable can be wrong"),
             strict: all.strict.unwrap_or(false),
@@ -101,7 +117,12 @@ impl Settings {
             rule_files: home_rules.chain(site_rules.into_iter().flatten()).collect(),
             quiet: all.quiet.unwrap_or(false),
             modulepath: all.modulepath,
-            default_modules: all.default_modules.into_iter().flatten().map(|module| module.0).collect(),
+            default_modules: all
+                .default_modules
+                .into_iter()
+                .flatten()
+                .map(|module| module.0)
+                .collect(),
             origins,
         };
         (settings, faults)
@@ -109,9 +130,15 @@ impl Settings {
 }
 
 pub fn yaml_fault(error: &serde_saphyr::Error, path: &Path) -> Diagnostic {
-    let line = error.location().and_then(|place| u32::try_from(place.line()).ok());
+    let line = error
+        .location()
+        .and_then(|place| u32::try_from(place.line()).ok());
     let text = error.without_snippet().to_string();
-    Diagnostic::fault(text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message)).at(path, line)
+    Diagnostic::fault(
+        text.rsplit_once(" at line ")
+            .map_or(&*text, |(message, _)| message),
+    )
+    .at(path, line)
 }
 
 pub fn switch(env: &Environment, name: &str) -> Result<Option<bool>> {

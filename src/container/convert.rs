@@ -20,7 +20,10 @@ use super::{Listener, Runtime, Uri};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::process::CommandLine;
 
-const PAUSE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+const PAUSE: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 50_000_000,
+};
 const KEPT_OUTPUT: usize = 8 << 10;
 
 /// Words in a runtime's last output, in lower case; what they mean; and what to do. The first that fits counts.
@@ -69,37 +72,68 @@ impl Converter<'_> {
 
     /// `what` is such as `pull docker://debian`.
     pub(super) fn run(&self, line: &CommandLine, what: &str) -> Result<()> {
-        let (status, said) = self.watch(line).map_err(|error| Diagnostic::io("run", &self.runtime.path, error))?;
-        let Some(status) = status else { return Err(Diagnostic::fault(format!("cannot {what}: interrupted"))) };
+        let (status, said) = self
+            .watch(line)
+            .map_err(|error| Diagnostic::io("run", &self.runtime.path, error))?;
+        let Some(status) = status else {
+            return Err(Diagnostic::fault(format!("cannot {what}: interrupted")));
+        };
         if status.success() {
             return Ok(());
         }
-        let said = String::from_utf8_lossy(&said).to_lowercase().replace('_', " ");
+        let said = String::from_utf8_lossy(&said)
+            .to_lowercase()
+            .replace('_', " ");
         // Before its last word come the progress and the output of a definition file's scripts.
         let last_word = said.rfind("fatal:").map_or(&*said, |at| &said[at..]);
-        let name = self.runtime.path.file_name().map_or(Path::new(""), Path::new).display();
+        let name = self
+            .runtime
+            .path
+            .file_name()
+            .map_or(Path::new(""), Path::new)
+            .display();
         let fits = |(index, (signs, ..)): &(usize, (&[&str], &str, &str))| {
-            signs.iter().any(|sign| if *index == 0 { &said } else { last_word }.contains(sign))
+            signs
+                .iter()
+                .any(|sign| if *index == 0 { &said } else { last_word }.contains(sign))
         };
         Err(match FAILURES.into_iter().enumerate().find(fits) {
-            Some((_, (_, cause, hint))) => Diagnostic::fault(format!("cannot {what}: {cause}")).hint(hint.to_owned()),
-            None => Diagnostic::fault(format!("cannot {what}: {name} failed ({status})"))
-                .hint("its own message is above; `rmod container doctor` checks the set-up".to_owned()),
+            Some((_, (_, cause, hint))) => {
+                Diagnostic::fault(format!("cannot {what}: {cause}")).hint(hint.to_owned())
+            }
+            None => Diagnostic::fault(format!("cannot {what}: {name} failed ({status})")).hint(
+                "its own message is above; `rmod container doctor` checks the set-up".to_owned(),
+            ),
         })
     }
 
     /// Gives the child's status, or none if this process was told to stop, and the end of its output.
     fn watch(&self, line: &CommandLine) -> io::Result<(Option<ExitStatus>, Vec<u8>)> {
-        let (caught, is_over) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
-        for signal in [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| !is_ignored(*signal)) {
+        let (caught, is_over) = (
+            Arc::new(AtomicUsize::new(0)),
+            Arc::new(AtomicBool::new(false)),
+        );
+        for signal in [SIGHUP, SIGINT, SIGTERM]
+            .into_iter()
+            .filter(|signal| !is_ignored(*signal))
+        {
             signal_hook::flag::register_conditional_default(signal, is_over.clone())?;
             signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)?;
         }
         let (mut reader, writer) = self.channel()?;
-        let input = if self.may_read_input { Stdio::inherit() } else { Stdio::null() };
-        let mut child =
-            line.command(&self.runtime.own).stdin(input).stdout(writer.try_clone()?).stderr(writer).spawn()?;
-        let (mut said, mut buffer, mut was_stopped, mut ended) = (Vec::new(), [0; 4096], false, None);
+        let input = if self.may_read_input {
+            Stdio::inherit()
+        } else {
+            Stdio::null()
+        };
+        let mut child = line
+            .command(&self.runtime.own)
+            .stdin(input)
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            .spawn()?;
+        let (mut said, mut buffer, mut was_stopped, mut ended) =
+            (Vec::new(), [0; 4096], false, None);
         // Not until the end of the output: a helper that the runtime leaves running may hold it open.
         let status = loop {
             if let Some(signal) = Signal::from_named_raw(caught.swap(0, Ordering::Relaxed) as i32) {
@@ -109,7 +143,11 @@ impl Converter<'_> {
                 }
             }
             let is_ready = poll(&mut [PollFd::new(&reader, PollFlags::IN)], Some(&PAUSE)) == Ok(1);
-            let size = if is_ready { reader.read(&mut buffer).unwrap_or(0) } else { 0 };
+            let size = if is_ready {
+                reader.read(&mut buffer).unwrap_or(0)
+            } else {
+                0
+            };
             self.listener.relay(&buffer[..size]);
             said.extend_from_slice(&buffer[..size]);
             said.drain(..said.len().saturating_sub(KEPT_OUTPUT));
@@ -120,13 +158,17 @@ impl Converter<'_> {
             }
         };
         is_over.store(true, Ordering::Relaxed);
-        Ok(((!was_stopped && caught.load(Ordering::Relaxed) == 0).then_some(status), said))
+        Ok((
+            (!was_stopped && caught.load(Ordering::Relaxed) == 0).then_some(status),
+            said,
+        ))
     }
 
     /// A runtime draws progress bars only on a terminal, so it gets one if the user has one.
     fn channel(&self) -> io::Result<(File, OwnedFd)> {
         let Some(size) = self.listener.terminal() else {
-            return io::pipe().map(|(reader, writer)| (OwnedFd::from(reader).into(), writer.into()));
+            return io::pipe()
+                .map(|(reader, writer)| (OwnedFd::from(reader).into(), writer.into()));
         };
         let reader = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)?;
         pty::unlockpt(&reader)?;

@@ -17,24 +17,44 @@ const LEAST_DRIVERS: [(&str, &str); 10] = [
 ];
 
 fn numbers(version: &str) -> Vec<u32> {
-    version.split('.').map_while(|part| part.parse().ok()).collect()
+    version
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .collect()
 }
 
 /// From the variable CUDA_VERSION: an image's labels and NVIDIA_REQUIRE_CUDA are often those of an older base.
 pub fn version(image: &Metadata) -> Option<&str> {
-    image.environment.values().flat_map(|script| script.lines()).rev().find_map(|line| {
-        let value = line.trim().trim_start_matches("export").trim_start().strip_prefix("CUDA_VERSION=")?;
-        value.split(|c: char| !c.is_ascii_digit() && c != '.').find(|word| !numbers(word).is_empty())
-    })
+    image
+        .environment
+        .values()
+        .flat_map(|script| script.lines())
+        .rev()
+        .find_map(|line| {
+            let value = line
+                .trim()
+                .trim_start_matches("export")
+                .trim_start()
+                .strip_prefix("CUDA_VERSION=")?;
+            value
+                .split(|c: char| !c.is_ascii_digit() && c != '.')
+                .find(|word| !numbers(word).is_empty())
+        })
 }
 
 pub fn least_driver(cuda: &str) -> Option<&'static str> {
-    LEAST_DRIVERS.iter().find(|(since, _)| numbers(cuda) >= numbers(since)).map(|(_, driver)| *driver)
+    LEAST_DRIVERS
+        .iter()
+        .find(|(since, _)| numbers(cuda) >= numbers(since))
+        .map(|(_, driver)| *driver)
 }
 
 /// The newest CUDA that a driver runs.
 pub fn newest_for(driver: &str) -> Option<&'static str> {
-    LEAST_DRIVERS.iter().find(|(_, least)| !is_older(driver, least)).map(|(cuda, _)| *cuda)
+    LEAST_DRIVERS
+        .iter()
+        .find(|(_, least)| !is_older(driver, least))
+        .map(|(cuda, _)| *cuda)
 }
 
 pub fn is_older(driver: &str, than: &str) -> bool {

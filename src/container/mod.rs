@@ -43,7 +43,12 @@ pub fn anchored(mut container: Container, folder: &Path) -> Container {
     if Uri::parse(container.image.as_path().as_os_str()).is_none() {
         container.image = anchor(&container.image);
     }
-    container.binds = container.binds.iter().filter(|bind| !bind.is_empty()).map(anchor).collect();
+    container.binds = container
+        .binds
+        .iter()
+        .filter(|bind| !bind.is_empty())
+        .map(anchor)
+        .collect();
     container
 }
 
@@ -56,11 +61,14 @@ struct Wishes<'a> {
 
 impl<'a> Wishes<'a> {
     fn variable(self, key: &str) -> Option<&'a str> {
-        ["APPTAINER", "SINGULARITY"].iter().find_map(|prefix| self.env.text(&format!("{prefix}_{key}")))
+        ["APPTAINER", "SINGULARITY"]
+            .iter()
+            .find_map(|prefix| self.env.text(&format!("{prefix}_{key}")))
     }
 
     fn switch(self, key: &str) -> Option<bool> {
-        self.variable(key).map(|value| !["0", "f", "false"].contains(&value.to_ascii_lowercase().as_str()))
+        self.variable(key)
+            .map(|value| !["0", "f", "false"].contains(&value.to_ascii_lowercase().as_str()))
     }
 
     fn words(self) -> impl Iterator<Item = &'a str> {
@@ -68,14 +76,20 @@ impl<'a> Wishes<'a> {
     }
 
     fn has_option(self, long: &str) -> bool {
-        self.words().any(|word| word.strip_prefix("--").and_then(|rest| rest.split('=').next()) == Some(long))
+        self.words().any(|word| {
+            word.strip_prefix("--")
+                .and_then(|rest| rest.split('=').next())
+                == Some(long)
+        })
     }
 
     /// Whether a switch is on, by its long name, its letter, or its variable.
     fn wants(self, long: &str, letter: Option<char>) -> bool {
         let mut clusters = self.words().filter_map(|word| word.strip_prefix('-'));
         self.has_option(long)
-            || clusters.any(|word| word.chars().all(char::is_alphabetic) && letter.is_some_and(|c| word.contains(c)))
+            || clusters.any(|word| {
+                word.chars().all(char::is_alphabetic) && letter.is_some_and(|c| word.contains(c))
+            })
             || self.switch(&long.replace('-', "_").to_ascii_uppercase()) == Some(true)
     }
 
@@ -83,8 +97,16 @@ impl<'a> Wishes<'a> {
     fn values(self, long: &str) -> Vec<&'a str> {
         let (mut words, mut values) = (self.words(), Vec::new());
         while let Some(word) = words.next() {
-            let rest = word.strip_prefix("--").and_then(|word| word.strip_prefix(long));
-            values.extend(rest.and_then(|rest| if rest.is_empty() { words.next() } else { rest.strip_prefix('=') }));
+            let rest = word
+                .strip_prefix("--")
+                .and_then(|word| word.strip_prefix(long));
+            values.extend(rest.and_then(|rest| {
+                if rest.is_empty() {
+                    words.next()
+                } else {
+                    rest.strip_prefix('=')
+                }
+            }));
         }
         values
     }

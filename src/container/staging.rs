@@ -23,12 +23,17 @@ pub struct Staging {
 impl Staging {
     pub fn folder_for(image: &Path) -> PathBuf {
         let name = image.file_name().unwrap_or_default();
-        image.with_file_name(format!("{UNFINISHED}-{}", digest::file_name(&name.to_string_lossy(), name.as_bytes())))
+        image.with_file_name(format!(
+            "{UNFINISHED}-{}",
+            digest::file_name(&name.to_string_lossy(), name.as_bytes())
+        ))
     }
 
     pub fn is_one(path: &Path) -> bool {
-        path.file_name().is_some_and(|name| name.as_bytes().starts_with(format!("{UNFINISHED}-").as_bytes()))
-            && path.join(LOCK).exists()
+        path.file_name().is_some_and(|name| {
+            name.as_bytes()
+                .starts_with(format!("{UNFINISHED}-").as_bytes())
+        }) && path.join(LOCK).exists()
     }
 
     pub fn is_busy(folder: &Path) -> bool {
@@ -42,7 +47,9 @@ impl Staging {
         let lock = loop {
             match fs::create_dir(&folder) {
                 Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
-                _ if folder.is_symlink() => return Err(io::Error::other(format!("{} is a link", folder.display()))),
+                _ if folder.is_symlink() => {
+                    return Err(io::Error::other(format!("{} is a link", folder.display())));
+                }
                 _ => {}
             }
             let lock = match File::options().create(true).append(true).open(&path) {
@@ -58,15 +65,24 @@ impl Staging {
                 Ok(()) => {}
             }
             // The last holder has removed the file, and a newcomer may have locked another of its name.
-            if lock.metadata().is_ok_and(|held| path.metadata().is_ok_and(|named| named.ino() == held.ino())) {
+            if lock
+                .metadata()
+                .is_ok_and(|held| path.metadata().is_ok_and(|named| named.ino() == held.ino()))
+            {
                 break Some(lock);
             }
         };
         if lock.is_some() {
-            let left = fs::read_dir(&folder)?.flatten().filter(|entry| entry.file_name() != LOCK);
+            let left = fs::read_dir(&folder)?
+                .flatten()
+                .filter(|entry| entry.file_name() != LOCK);
             left.for_each(|entry| _ = remove_tree(&entry.path()));
         }
-        let mut staging = Staging { work: PathBuf::new(), folder, lock };
+        let mut staging = Staging {
+            work: PathBuf::new(),
+            folder,
+            lock,
+        };
         staging.work = tempfile::tempdir_in(&staging.folder)?.keep();
         Ok(staging)
     }

@@ -21,22 +21,35 @@ impl Session<'_> {
     }
 
     pub fn load_any(&mut self, requests: &[Request]) -> Result<()> {
-        let id = self.require(&Requirement { any_of: requests.into(), line: None }, Asker::User)?;
+        let id = self.require(
+            &Requirement {
+                any_of: requests.into(),
+                line: None,
+            },
+            Asker::User,
+        )?;
         self.named.push(id);
         self.settle()
     }
 
     pub fn try_load(&mut self, requests: &[Request]) -> Result<()> {
-        requests.chunks(1).try_for_each(|request| self.attempt(|session| session.load_any(request)))
+        requests
+            .chunks(1)
+            .try_for_each(|request| self.attempt(|session| session.load_any(request)))
     }
 
     /// Asking for a module that is not loaded is no failure: the shell is as it was asked to be.
     pub fn unload(&mut self, requests: &[Request]) -> Result<()> {
         // One of them may take another along, so all are looked up first.
-        let found: Vec<_> = requests.iter().map(|request| (request, self.present(request))).collect();
+        let found: Vec<_> = requests
+            .iter()
+            .map(|request| (request, self.present(request)))
+            .collect();
         for (request, module) in found {
             match module {
-                Some(module) if module.sticky && !self.force && self.dialect().sticky_unload_fails => {
+                Some(module)
+                    if module.sticky && !self.force && self.dialect().sticky_unload_fails =>
+                {
                     return Err(stays(&module.id));
                 }
                 Some(module) if module.sticky && !self.force => self.warn(stays(&module.id)),
@@ -46,8 +59,11 @@ impl Session<'_> {
                     self.settle()?;
                 }
                 None => {
-                    let note =
-                        self.not_loaded(request).hint.take().map(|hint| format!("{request} is not loaded; {hint}"));
+                    let note = self
+                        .not_loaded(request)
+                        .hint
+                        .take()
+                        .map(|hint| format!("{request} is not loaded; {hint}"));
                     self.notices.extend(note.map(Notice::Note));
                 }
             }
@@ -61,13 +77,21 @@ impl Session<'_> {
             Some(old) => self.present(old).ok_or_else(|| self.not_loaded(old)),
             None => {
                 let id = self.catalog.best(new)?.id.clone();
-                let same = self.active.iter().rfind(|module| module.id.same_name(&id)).cloned();
+                let same = self
+                    .active
+                    .iter()
+                    .rfind(|module| module.id.same_name(&id))
+                    .cloned();
                 let hint = format!("module load {new}");
-                same.ok_or_else(|| Diagnostic::refused(format!("no version of {} is loaded", id.name())).hint(hint))
+                same.ok_or_else(|| {
+                    Diagnostic::refused(format!("no version of {} is loaded", id.name())).hint(hint)
+                })
             }
         };
         let old = match old {
-            Err(_) if self.dialect().swap_needs_nothing => return self.load(std::slice::from_ref(new)),
+            Err(_) if self.dialect().swap_needs_nothing => {
+                return self.load(std::slice::from_ref(new));
+            }
             old => old?,
         };
         self.dismissed.push(old.id.clone());
@@ -76,8 +100,9 @@ impl Session<'_> {
         self.park_unreachable();
         let when = Owner(self.next_owner);
         let id = self.require(&new.clone().into(), Asker::User)?;
-        let takes_its_place =
-            |new: &Loaded| new.id.same_name(&old.id) || new.families.iter().any(|f| old.families.contains(f));
+        let takes_its_place = |new: &Loaded| {
+            new.id.same_name(&old.id) || new.families.iter().any(|f| old.families.contains(f))
+        };
         if old.sticky && !self.active.iter().any(|module| takes_its_place(module)) {
             self.object(stays(&old.id))?;
         }
@@ -91,9 +116,16 @@ impl Session<'_> {
     pub fn purge(&mut self) -> Result<()> {
         self.remove_all(self.force);
         if !self.active.is_empty() {
-            let names: Vec<_> =
-                self.active.iter().filter(|module| module.sticky).map(|module| module.id.full()).collect();
-            let note = format!("sticky modules stay: {} (`module --force purge` unloads them)", names.join(", "));
+            let names: Vec<_> = self
+                .active
+                .iter()
+                .filter(|module| module.sticky)
+                .map(|module| module.id.full())
+                .collect();
+            let note = format!(
+                "sticky modules stay: {} (`module --force purge` unloads them)",
+                names.join(", ")
+            );
             self.notices.push(Notice::Note(note));
         }
         self.settle()
@@ -104,7 +136,8 @@ impl Session<'_> {
         let defaults = self.catalog.settings.default_modules.clone();
         // With no defaults to put them back, the site's sticky modules must stay.
         self.remove_all(self.force || !defaults.is_empty());
-        self.ledger.cancel(&self.modulepath_key, |owner, _| owner == Owner::USER);
+        self.ledger
+            .cancel(&self.modulepath_key, |owner, _| owner == Owner::USER);
         self.sync_modulepath();
         self.settle()?;
         self.load(&defaults)
@@ -118,17 +151,28 @@ impl Session<'_> {
 
     /// The active or inactive module that answers a request.
     fn present(&self, request: &Request) -> Option<Rc<Loaded>> {
-        let inactive = || self.inactive.iter().find(|module| module.answers(request, self.catalog.order()));
-        self.loaded(request).or_else(inactive).or_else(|| self.loaded_by_any_name(request)).cloned()
+        let inactive = || {
+            self.inactive
+                .iter()
+                .find(|module| module.answers(request, self.catalog.order()))
+        };
+        self.loaded(request)
+            .or_else(inactive)
+            .or_else(|| self.loaded_by_any_name(request))
+            .cloned()
     }
 
     fn not_loaded(&self, request: &Request) -> Diagnostic {
-        let names = self.active.iter().flat_map(|module| [module.id.name(), module.id.full()]);
+        let names = self
+            .active
+            .iter()
+            .flat_map(|module| [module.id.name(), module.id.full()]);
         let hint = nearest(request.text(), names).map(|name| format!("did you mean {name}?"));
         Diagnostic::refused(format!("{request} is not loaded")).hint(hint)
     }
 }
 
 fn stays(id: &ModuleId) -> Diagnostic {
-    Diagnostic::refused(format!("{id} is sticky, and stays loaded")).hint(format!("module --force unload {id}"))
+    Diagnostic::refused(format!("{id} is sticky, and stays loaded"))
+        .hint(format!("module --force unload {id}"))
 }

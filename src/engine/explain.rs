@@ -11,11 +11,17 @@ use crate::solve::{DeadEnd, Failure, Goal, Origin, Over, Pick};
 use crate::state::{Edge, Loaded};
 
 pub fn link(holder: &ModuleId, file: &Path, requirement: &Requirement) -> String {
-    format!("{holder} needs {requirement}   ({})", Place::new(file, requirement.line))
+    format!(
+        "{holder} needs {requirement}   ({})",
+        Place::new(file, requirement.line)
+    )
 }
 
 fn conflict_line(holder: &ModuleId, file: &Path, conflict: &Requirement) -> String {
-    format!("{holder} conflicts with {conflict}   ({})", Place::new(file, conflict.line))
+    format!(
+        "{holder} conflicts with {conflict}   ({})",
+        Place::new(file, conflict.line)
+    )
 }
 
 /// The picks that led to a goal, the first first, each with what it asked for.
@@ -30,27 +36,43 @@ fn trail(mut goal: &Goal) -> Vec<(&Rc<Pick>, &Requirement)> {
 }
 
 fn links(goal: &Goal) -> Vec<String> {
-    trail(goal).into_iter().map(|(pick, needed)| link(&pick.file.id, &pick.file.path, needed)).collect()
+    trail(goal)
+        .into_iter()
+        .map(|(pick, needed)| link(&pick.file.id, &pick.file.path, needed))
+        .collect()
 }
 
 impl Session<'_> {
     pub(super) fn explain_failure(&self, failure: Failure) -> Diagnostic {
         match failure {
             Failure::Lookup(error) => error,
-            Failure::TooHard(goal) => {
-                Diagnostic::refused(format!("gave up looking for versions that meet {}", goal.requirement))
-                    .chain(links(&goal))
-                    .hint("name the versions that you want".to_owned())
-            }
+            Failure::TooHard(goal) => Diagnostic::refused(format!(
+                "gave up looking for versions that meet {}",
+                goal.requirement
+            ))
+            .chain(links(&goal))
+            .hint("name the versions that you want".to_owned()),
             Failure::DeadEnds(dead_ends) => {
-                let mut explained = dead_ends.iter().map(|dead_end| self.explain_dead_end(dead_end));
-                let mut first = explained.next().unwrap_or_else(|| Diagnostic::refused("no versions fit together"));
+                let mut explained = dead_ends
+                    .iter()
+                    .map(|dead_end| self.explain_dead_end(dead_end));
+                let mut first = explained
+                    .next()
+                    .unwrap_or_else(|| Diagnostic::refused("no versions fit together"));
                 for other in explained {
-                    let news =
-                        other.chain.iter().filter(|line| !first.chain.contains(line)).cloned().collect::<Vec<_>>();
+                    let news = other
+                        .chain
+                        .iter()
+                        .filter(|line| !first.chain.contains(line))
+                        .cloned()
+                        .collect::<Vec<_>>();
                     if !news.is_empty() {
-                        first.chain.push(format!("nor another way: {}", other.message));
-                        first.chain.extend(news.iter().map(|line| format!("  {line}")));
+                        first
+                            .chain
+                            .push(format!("nor another way: {}", other.message));
+                        first
+                            .chain
+                            .extend(news.iter().map(|line| format!("  {line}")));
                     }
                 }
                 first
@@ -64,7 +86,10 @@ impl Session<'_> {
                 Diagnostic::new(Cause::Missing, format!("no module {}", goal.requirement))
             }
             DeadEnd::Missing(goal) => {
-                let mut error = self.catalog.missing(&goal.requirement.any_of[0]).chain(links(goal));
+                let mut error = self
+                    .catalog
+                    .missing(&goal.requirement.any_of[0])
+                    .chain(links(goal));
                 if goal.requirement.any_of.len() > 1 {
                     error.message = format!("none of {} is on MODULEPATH", goal.requirement);
                 }
@@ -73,26 +98,42 @@ impl Session<'_> {
                 }
                 error
             }
-            DeadEnd::Loading(pick, loading) => {
-                Diagnostic::refused(format!("cannot load {} for {loading}, which it would replace", pick.file.id))
-                    .chain(links(&pick.goal))
-            }
-            DeadEnd::Clash { first, second, over } => {
+            DeadEnd::Loading(pick, loading) => Diagnostic::refused(format!(
+                "cannot load {} for {loading}, which it would replace",
+                pick.file.id
+            ))
+            .chain(links(&pick.goal)),
+            DeadEnd::Clash {
+                first,
+                second,
+                over,
+            } => {
                 let (a, b) = (&first.file.id, &second.file.id);
                 let mut chain = links(&first.goal);
-                let other_side: Vec<_> = links(&second.goal).into_iter().filter(|line| !chain.contains(line)).collect();
+                let other_side: Vec<_> = links(&second.goal)
+                    .into_iter()
+                    .filter(|line| !chain.contains(line))
+                    .collect();
                 chain.extend(other_side);
                 chain.extend(match over {
                     Over::Name => None,
-                    Over::Family(family) => Some(format!("{a} and {b} are both of the family {family}")),
-                    Over::Conflict(holder, conflict) => Some(conflict_line(&holder.id, &holder.path, conflict)),
+                    Over::Family(family) => {
+                        Some(format!("{a} and {b} are both of the family {family}"))
+                    }
+                    Over::Conflict(holder, conflict) => {
+                        Some(conflict_line(&holder.id, &holder.path, conflict))
+                    }
                 });
                 let message = match trail(&second.goal).first() {
-                    Some((root, _)) => format!("cannot load {}: it needs both {a} and {b}", root.file.id),
+                    Some((root, _)) => {
+                        format!("cannot load {}: it needs both {a} and {b}", root.file.id)
+                    }
                     None => format!("cannot load {b} beside {a}"),
                 };
                 let hint = "these files disagree, so tell whoever keeps them; `--force` loads it all the same";
-                Diagnostic::refused(message).chain(chain).hint(hint.to_owned())
+                Diagnostic::refused(message)
+                    .chain(chain)
+                    .hint(hint.to_owned())
             }
         }
     }
@@ -112,14 +153,26 @@ impl Session<'_> {
             .hint(self.way_round(root))
     }
 
-    pub(super) fn explain_broken(&self, holder: &Loaded, edge: &Edge, lost: &ModuleId) -> Diagnostic {
+    pub(super) fn explain_broken(
+        &self,
+        holder: &Loaded,
+        edge: &Edge,
+        lost: &ModuleId,
+    ) -> Diagnostic {
         let (root, mut chain) = self.why_loaded(holder);
         chain.push(link(&holder.id, &holder.file, &edge.requirement));
-        let message = match self.replacements.iter().rfind(|replacement| replacement.old == *lost) {
+        let message = match self
+            .replacements
+            .iter()
+            .rfind(|replacement| replacement.old == *lost)
+        {
             Some(replacement) => {
                 chain.extend(replacement.chain.iter().cloned());
                 match replacement.root == root.id {
-                    true => format!("cannot load {}: it needs both {lost} and {}", root.id, replacement.new),
+                    true => format!(
+                        "cannot load {}: it needs both {lost} and {}",
+                        root.id, replacement.new
+                    ),
                     false => format!("cannot load {} beside {}", replacement.root, root.id),
                 }
             }
@@ -128,21 +181,31 @@ impl Session<'_> {
             }
             None => {
                 let hint = format!("module unload {} {}", root.id.name(), lost.name());
-                return Diagnostic::refused(format!("cannot unload {lost}: {} needs it", holder.id))
-                    .chain(chain)
-                    .hint(hint);
+                return Diagnostic::refused(format!(
+                    "cannot unload {lost}: {} needs it",
+                    holder.id
+                ))
+                .chain(chain)
+                .hint(hint);
             }
         };
-        Diagnostic::refused(message).chain(chain).hint(self.way_round(root))
+        Diagnostic::refused(message)
+            .chain(chain)
+            .hint(self.way_round(root))
     }
 
     /// The same as a warning, for a script, which goes on without what it asked for.
     pub(super) fn explain_loss(&self, holder: &Loaded, edge: &Edge, lost: &ModuleId) -> Diagnostic {
-        let fate = match self.replacements.iter().rfind(|replacement| replacement.old == *lost) {
+        let fate = match self
+            .replacements
+            .iter()
+            .rfind(|replacement| replacement.old == *lost)
+        {
             Some(replacement) => format!("{} has replaced it", replacement.new),
             None => "it is no longer loaded".to_owned(),
         };
-        Diagnostic::refused(format!("{} needs {lost}, and {fate}", holder.id)).at(&holder.file, edge.requirement.line)
+        Diagnostic::refused(format!("{} needs {lost}, and {fate}", holder.id))
+            .at(&holder.file, edge.requirement.line)
     }
 
     fn way_round(&self, obstacle: &Loaded) -> String {
@@ -158,11 +221,25 @@ impl Session<'_> {
         let mut chain = Vec::new();
         let mut seen = vec![&module.id];
         while module.automatic {
-            let holders = self.active.iter().rev().map(|m| &**m).chain(self.frames.iter().map(|frame| &frame.module));
+            let holders = self
+                .active
+                .iter()
+                .rev()
+                .map(|m| &**m)
+                .chain(self.frames.iter().map(|frame| &frame.module));
             let edge_to = |holder: &'m Loaded| {
-                Some((holder, holder.edges.iter().find(|edge| edge.target.as_ref() == Some(&module.id))?))
+                Some((
+                    holder,
+                    holder
+                        .edges
+                        .iter()
+                        .find(|edge| edge.target.as_ref() == Some(&module.id))?,
+                ))
             };
-            let Some((holder, edge)) = holders.filter(|holder| !seen.contains(&&holder.id)).find_map(edge_to) else {
+            let Some((holder, edge)) = holders
+                .filter(|holder| !seen.contains(&&holder.id))
+                .find_map(edge_to)
+            else {
                 break;
             };
             chain.insert(0, link(&holder.id, &holder.file, &edge.requirement));

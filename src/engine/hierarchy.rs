@@ -27,18 +27,28 @@ impl Session<'_> {
                 return Ok(());
             }
             for module in [self.active.clone(), std::mem::take(&mut self.inactive)].concat() {
-                match self.active.iter().find(|other| other.id.same_name(&module.id)) {
-                    Some(other) if other.owner != module.owner || !self.is_stale(&module) => continue,
+                match self
+                    .active
+                    .iter()
+                    .find(|other| other.id.same_name(&module.id))
+                {
+                    Some(other) if other.owner != module.owner || !self.is_stale(&module) => {
+                        continue;
+                    }
                     Some(_) => self.remove(&module.id),
-                    None if module.automatic && !module.sticky && !self.is_wanted(&module) => continue,
+                    None if module.automatic && !module.sticky && !self.is_wanted(&module) => {
+                        continue;
+                    }
                     None => {}
                 }
                 self.revive(module)?;
             }
         }
         let hint = "look for modules that take each other's trees off MODULEPATH".to_owned();
-        Err(Diagnostic::fault(format!("MODULEPATH is still changing after {ROUND_LIMIT} rounds of reloading"))
-            .hint(hint))
+        Err(Diagnostic::fault(format!(
+            "MODULEPATH is still changing after {ROUND_LIMIT} rounds of reloading"
+        ))
+        .hint(hint))
     }
 
     /// Between a module's unload and its successor's load, what lay behind it waits as inactive. It does not
@@ -50,7 +60,8 @@ impl Session<'_> {
         self.settled = None;
         let waiting = std::mem::take(&mut self.inactive);
         for module in self.active.clone() {
-            if self.active.iter().any(|other| other.owner == module.owner) && self.is_stale(&module) {
+            if self.active.iter().any(|other| other.owner == module.owner) && self.is_stale(&module)
+            {
                 self.remove(&module.id);
                 self.inactive.push(module);
             }
@@ -60,39 +71,75 @@ impl Session<'_> {
 
     /// Whether its name now leads to another file, or to none.
     fn is_stale(&self, module: &Loaded) -> bool {
-        if module.asked.path().starts_with('/') || !module.declared && !self.dialect().follows_modulepath {
+        if module.asked.path().starts_with('/')
+            || !module.declared && !self.dialect().follows_modulepath
+        {
             return false;
         }
         // The solver chose a declared module's version, so the request is not made again while that is there.
-        let request = if module.declared { module.exactly() } else { module.asked.clone() };
-        match self.catalog.meaning(&request).as_ref().map(|meaning| meaning.best()) {
+        let request = if module.declared {
+            module.exactly()
+        } else {
+            module.asked.clone()
+        };
+        match self
+            .catalog
+            .meaning(&request)
+            .as_ref()
+            .map(|meaning| meaning.best())
+        {
             Ok(Some(file)) if !module.declared || file.id == module.id => file.path != module.file,
             // A file that was deleted under a tree that is still there changes nothing.
-            Ok(_) => !self.catalog.trees().iter().any(|tree| tree.holds(&module.id, &module.file)),
+            Ok(_) => !self
+                .catalog
+                .trees()
+                .iter()
+                .any(|tree| tree.holds(&module.id, &module.file)),
             Err(_) => false,
         }
     }
 
     /// Whether an active module still has an edge to it.
     pub(super) fn is_wanted(&self, module: &Loaded) -> bool {
-        self.active.iter().flat_map(|other| &other.edges).any(|edge| edge.target.as_ref() == Some(&module.id))
+        self.active
+            .iter()
+            .flat_map(|other| &other.edges)
+            .any(|edge| edge.target.as_ref() == Some(&module.id))
     }
 
     fn revive(&mut self, module: Rc<Loaded>) -> Result<()> {
-        let finds = |request: &Request| self.catalog.meaning(request).map(|meaning| meaning.best().cloned());
+        let finds = |request: &Request| {
+            self.catalog
+                .meaning(request)
+                .map(|meaning| meaning.best().cloned())
+        };
         let finds_none = |request: &Request| finds(request).is_ok_and(|file| file.is_none());
         let has_own_file = module.declared
-            && finds(&module.exactly()).is_ok_and(|file| file.is_some_and(|file| file.path == module.file));
+            && finds(&module.exactly())
+                .is_ok_and(|file| file.is_some_and(|file| file.path == module.file));
         // An alias that was given in a tree may have gone with it.
-        let was_alias = module.asked.fit(&module.id, self.catalog.order()) == Fit::No && finds_none(&module.asked);
-        let request = if has_own_file || was_alias { module.exactly() } else { module.asked.clone() };
+        let was_alias = module.asked.fit(&module.id, self.catalog.order()) == Fit::No
+            && finds_none(&module.asked);
+        let request = if has_own_file || was_alias {
+            module.exactly()
+        } else {
+            module.asked.clone()
+        };
         if finds_none(&request) {
             self.inactive.push(module);
             return Ok(());
         }
-        let outer = (std::mem::take(&mut self.agenda), std::mem::replace(&mut self.errand, Errand::Following));
+        let outer = (
+            std::mem::take(&mut self.agenda),
+            std::mem::replace(&mut self.errand, Errand::Following),
+        );
         self.advice.clear();
-        let outcome = self.require(&request.into(), Asker::Again { automatic: module.automatic });
+        let outcome = self.require(
+            &request.into(),
+            Asker::Again {
+                automatic: module.automatic,
+            },
+        );
         (self.agenda, self.errand) = outer;
         self.advice.clear();
         match outcome {
@@ -111,16 +158,25 @@ impl Session<'_> {
 
     /// A module whose values were made from another's variables is loaded again when that one is replaced.
     fn follow_replacements(&mut self) -> Result<()> {
-        let mut changed: Vec<_> =
-            self.replacements.iter().map(|gone| (gone.old.name().to_owned(), gone.when)).collect();
+        let mut changed: Vec<_> = self
+            .replacements
+            .iter()
+            .map(|gone| (gone.old.name().to_owned(), gone.when))
+            .collect();
         if changed.is_empty() {
             return Ok(());
         }
         self.relink();
         for module in self.active.clone() {
-            let is_outdated = |(name, when): &(String, Owner)| module.owner.0 < when.0 && module.reads.contains(name);
+            let is_outdated = |(name, when): &(String, Owner)| {
+                module.owner.0 < when.0 && module.reads.contains(name)
+            };
             let is_active = || self.active.iter().any(|other| other.owner == module.owner);
-            let is_broken = || self.dangling().iter().any(|(broken, _)| broken.id == module.id);
+            let is_broken = || {
+                self.dangling()
+                    .iter()
+                    .any(|(broken, _)| broken.id == module.id)
+            };
             if changed.iter().any(is_outdated) && is_active() && !is_broken() {
                 changed.push((module.id.name().to_owned(), Owner(self.next_owner)));
                 self.reload_alone(&module)?;
@@ -133,7 +189,12 @@ impl Session<'_> {
     fn reload_alone(&mut self, module: &Loaded) -> Result<()> {
         self.withdraw(&module.id, true);
         self.advice.clear();
-        let id = self.require(&module.exactly().into(), Asker::Again { automatic: module.automatic })?;
+        let id = self.require(
+            &module.exactly().into(),
+            Asker::Again {
+                automatic: module.automatic,
+            },
+        )?;
         self.edit(&id, |again| again.asked = module.asked.clone());
         Ok(())
     }

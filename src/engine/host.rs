@@ -22,7 +22,9 @@ impl Host for Session<'_> {
         match directive {
             // These act alike in both directions, as they do in the older tools.
             Directive::Lasting(key, op) => self.edit_for_good(&key, op)?,
-            Directive::Require(requirement, Bond::Lasting) => self.depend(requirement, Bond::Lasting)?,
+            Directive::Require(requirement, Bond::Lasting) => {
+                self.depend(requirement, Bond::Lasting)?
+            }
             Directive::Unload(request) => self.unload_for_file(&request)?,
             Directive::Code(moment, code) => self.code.push((moment, code)),
             Directive::Say(text) => self.notices.push(Notice::Said(text)),
@@ -31,7 +33,9 @@ impl Host for Session<'_> {
 
             Directive::Edit(key, op) => self.edit_value(&key, op)?,
             Directive::Require(requirement, bond) => self.depend(requirement, bond)?,
-            Directive::Try(requirement, bond) => self.attempt(|session| session.depend(requirement, bond))?,
+            Directive::Try(requirement, bond) => {
+                self.attempt(|session| session.depend(requirement, bond))?
+            }
             Directive::Purge { force } => self.remove_all(force),
             Directive::Conflict(conflict) => self.conflict(conflict)?,
             Directive::Family(family) => self.join_family(family)?,
@@ -58,7 +62,9 @@ impl Host for Session<'_> {
             return list.value(&self.active);
         }
         if self.frame().module.declared {
-            let setter = Key::new(Kind::Variable, name).ok().and_then(|key| Some(self.ledger.ops(&key).last()?.0));
+            let setter = Key::new(Kind::Variable, name)
+                .ok()
+                .and_then(|key| Some(self.ledger.ops(&key).last()?.0));
             let setter = self
                 .active
                 .iter()
@@ -74,7 +80,9 @@ impl Host for Session<'_> {
 
     fn environment(&self) -> Environment {
         let mut env = self.ledger.environment();
-        LISTS.iter().for_each(|list| env.set(list.variable, list.value(&self.active)));
+        LISTS
+            .iter()
+            .for_each(|list| env.set(list.variable, list.value(&self.active)));
         env
     }
 
@@ -84,15 +92,22 @@ impl Host for Session<'_> {
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
         self.frame().module.guarded = true;
-        self.loaded_for_script(request).map(|module| module.id.clone())
+        self.loaded_for_script(request)
+            .map(|module| module.id.clone())
     }
 
     fn all_loaded(&self) -> Vec<ModuleFile> {
-        self.active.iter().map(|module| module.modulefile()).collect()
+        self.active
+            .iter()
+            .map(|module| module.modulefile())
+            .collect()
     }
 
     fn loading(&self) -> Vec<ModuleId> {
-        self.frames.iter().map(|frame| frame.module.id.clone()).collect()
+        self.frames
+            .iter()
+            .map(|frame| frame.module.id.clone())
+            .collect()
     }
 
     fn available(&self, request: &Request) -> Option<ModuleId> {
@@ -110,7 +125,9 @@ impl Session<'_> {
         let owner = self.frame().module.owner;
         match directive {
             // What the file removed at load comes back; only a removal that is new at unload holds.
-            Directive::Edit(key, op @ Op::Remove(_)) if !self.ledger.ops(&key).any(|step| step == (owner, &op)) => {
+            Directive::Edit(key, op @ Op::Remove(_))
+                if !self.ledger.ops(&key).any(|step| step == (owner, &op)) =>
+            {
                 self.edit_for_good(&key, op)?;
             }
             Directive::Require(requirement, _) | Directive::Try(requirement, _) => {
@@ -167,7 +184,8 @@ impl Session<'_> {
         }
         if let Some(gpu) = gpu.filter(|gpu| !gpu.is_present()) {
             let message = format!("{id} needs an {} GPU, and this node has none", gpu.vendor());
-            self.notices.push(Notice::NoGpu(Diagnostic::refused(message)));
+            self.notices
+                .push(Notice::NoGpu(Diagnostic::refused(message)));
         }
         Ok(())
     }
@@ -178,22 +196,32 @@ impl Session<'_> {
             && frame.named
             && !root.as_path().exists()
         {
-            self.warn(Diagnostic::refused(format!("{}: its root, {root}, does not exist", frame.module.id)));
+            self.warn(Diagnostic::refused(format!(
+                "{}: its root, {root}, does not exist",
+                frame.module.id
+            )));
         }
     }
 }
 
 pub(super) fn check(key: &Key, op: &Op) -> Result<()> {
-    let is_own = key.name().starts_with(state::PREFIX) || LISTS.iter().any(|list| key.is_variable(list.variable));
+    let is_own = key.name().starts_with(state::PREFIX)
+        || LISTS.iter().any(|list| key.is_variable(list.variable));
     if is_own {
-        return Err(Diagnostic::fault(format!("a module cannot change {key}: rmod keeps its record there")));
+        return Err(Diagnostic::fault(format!(
+            "a module cannot change {key}: rmod keeps its record there"
+        )));
     }
     let holds_nul = match op {
         Op::Set(value) => value.contains(&0),
-        _ => op.entries().is_some_and(|entries| entries.joined.contains(&0) || entries.separator.contains(&0)),
+        _ => op
+            .entries()
+            .is_some_and(|entries| entries.joined.contains(&0) || entries.separator.contains(&0)),
     };
     match holds_nul {
-        true => Err(Diagnostic::fault(format!("the value of {key} holds a NUL byte, which no shell can carry"))),
+        true => Err(Diagnostic::fault(format!(
+            "the value of {key} holds a NUL byte, which no shell can carry"
+        ))),
         false => Ok(()),
     }
 }

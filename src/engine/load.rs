@@ -48,12 +48,20 @@ impl Session<'_> {
         if requirement.any_of.len() == 1 || declined.cause == Cause::Fault {
             return Err(declined);
         }
-        let others = requirement.any_of.iter().enumerate().filter(|(other, _)| *other != index);
-        let others = Requirement { any_of: others.map(|(_, other)| other.clone()).collect(), ..*requirement };
-        self.require(&others, asker).map_err(|error| match error.cause {
-            Cause::Missing => declined,
-            _ => error.chain([format!("tried before: {}", declined.message)]),
-        })
+        let others = requirement
+            .any_of
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != index);
+        let others = Requirement {
+            any_of: others.map(|(_, other)| other.clone()).collect(),
+            ..*requirement
+        };
+        self.require(&others, asker)
+            .map_err(|error| match error.cause {
+                Cause::Missing => declined,
+                _ => error.chain([format!("tried before: {}", declined.message)]),
+            })
     }
 
     /// A module that is missing is passed over in silence, and one that declines with a warning.
@@ -69,7 +77,12 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn activate(&mut self, mut file: Rc<ModuleFile>, asked: &Request, asker: Asker) -> Result<ModuleId> {
+    fn activate(
+        &mut self,
+        mut file: Rc<ModuleFile>,
+        asked: &Request,
+        asker: Asker,
+    ) -> Result<ModuleId> {
         let mut automatic = match asker {
             Asker::User | Asker::File(Bond::Always | Bond::Lasting) => false,
             Asker::File(_) => true,
@@ -94,13 +107,23 @@ impl Session<'_> {
             self.displace(&old.id, &file.id, asker)?;
             // The file may have been reached through the module that has just gone.
             if !asked.path().starts_with('/') {
-                let again = self.catalog.meaning(&Request::exactly(&file.id))?.best().cloned();
+                let again = self
+                    .catalog
+                    .meaning(&Request::exactly(&file.id))?
+                    .best()
+                    .cloned();
                 file = again.map_or_else(|| self.catalog.best(&asked), Ok)?;
             }
         }
         self.catalog.admit(&file)?;
-        if self.errand == Errand::Following && self.dismissed.contains(&file.id) && matches!(asker, Asker::File(_)) {
-            return Err(Diagnostic::refused(format!("{} has just been unloaded", file.id)));
+        if self.errand == Errand::Following
+            && self.dismissed.contains(&file.id)
+            && matches!(asker, Asker::File(_))
+        {
+            return Err(Diagnostic::refused(format!(
+                "{} has just been unloaded",
+                file.id
+            )));
         }
 
         let mut module = self.evaluate_without_rivals(&file, &asked, automatic, asker)?;
@@ -109,19 +132,32 @@ impl Session<'_> {
             module.sticky |= tag.ends_with("sticky");
             module.automatic &= tag != "keep-loaded";
         }
-        self.catalog.warnings_about(&file).into_iter().for_each(|text| self.warn(Diagnostic::refused(text)));
-        self.inactive.retain(|other| !other.id.same_name(&module.id));
+        self.catalog
+            .warnings_about(&file)
+            .into_iter()
+            .for_each(|text| self.warn(Diagnostic::refused(text)));
+        self.inactive
+            .retain(|other| !other.id.same_name(&module.id));
         Ok(self.register(module))
     }
 
     /// The loaded module whose place the file takes.
     fn predecessor(&self, file: &ModuleFile) -> Result<Option<Rc<Loaded>>> {
-        let mut same_name = self.active.iter().filter(|module| module.id.same_name(&file.id));
-        let Some(old) = same_name.clone().find(|module| module.id == file.id).or(same_name.next_back()) else {
+        let mut same_name = self
+            .active
+            .iter()
+            .filter(|module| module.id.same_name(&file.id));
+        let Some(old) = same_name
+            .clone()
+            .find(|module| module.id == file.id)
+            .or(same_name.next_back())
+        else {
             return Ok(None);
         };
         match self.dialect().second_version {
-            _ if old.id == file.id || old.declared || self.catalog.manifest(file).is_some() => Ok(Some(old.clone())),
+            _ if old.id == file.id || old.declared || self.catalog.manifest(file).is_some() => {
+                Ok(Some(old.clone()))
+            }
             Second::Replaces => Ok(Some(old.clone())),
             Second::StaysBeside => Ok(None),
             Second::IsRefused => {
@@ -129,7 +165,8 @@ impl Session<'_> {
                     "cannot load {} beside {}: this site does not replace a version by itself",
                     file.id, old.id
                 );
-                Err(Diagnostic::refused(message).hint(format!("module swap {} {}", old.id, file.id)))
+                Err(Diagnostic::refused(message)
+                    .hint(format!("module swap {} {}", old.id, file.id)))
             }
         }
     }
@@ -143,16 +180,31 @@ impl Session<'_> {
         asker: Asker,
     ) -> Result<Loaded> {
         if self.frames.len() >= CHAIN_LIMIT {
-            return Err(Diagnostic::fault(format!("a chain of dependencies is longer than {CHAIN_LIMIT} modules")));
+            return Err(Diagnostic::fault(format!(
+                "a chain of dependencies is longer than {CHAIN_LIMIT} modules"
+            )));
         }
         let mut rivals = HashSet::default();
         loop {
             let (savepoint, said) = (self.savepoint(), self.notices.len());
             let manifest = self.catalog.manifest(file);
-            let module = Loaded::new(file.id.clone(), file.path.clone(), asked.clone(), Owner(self.next_owner));
+            let module = Loaded::new(
+                file.id.clone(),
+                file.path.clone(),
+                asked.clone(),
+                Owner(self.next_owner),
+            );
             self.next_owner += 1;
-            let module = Loaded { automatic, declared: manifest.is_some(), ..module };
-            let frame = Frame { manifest, named: asker == Asker::User, ..Frame::new(Mode::Load, module) };
+            let module = Loaded {
+                automatic,
+                declared: manifest.is_some(),
+                ..module
+            };
+            let frame = Frame {
+                manifest,
+                named: asker == Asker::User,
+                ..Frame::new(Mode::Load, module)
+            };
             let (frame, outcome) = self.evaluate(frame, Some(file));
             match (frame.rival, outcome) {
                 (Some(rival), _) if rivals.insert(rival.clone()) => {
@@ -163,14 +215,23 @@ impl Session<'_> {
                 (_, Ok(())) => return Ok(frame.module),
                 (_, Err(mut error)) => {
                     if error.cause == Cause::Fault && error.chain.is_empty() {
-                        let hint = |name| format!("the last variable that it read, {name}, is not set");
+                        let hint =
+                            |name| format!("the last variable that it read, {name}, is not set");
                         let is_about_nil = error.hint.is_none() && error.message.contains("nil");
-                        error.hint =
-                            frame.unset_variable.as_ref().filter(|_| is_about_nil).map(hint).or(error.hint.take());
+                        error.hint = frame
+                            .unset_variable
+                            .as_ref()
+                            .filter(|_| is_about_nil)
+                            .map(hint)
+                            .or(error.hint.take());
                         error.unset_variable = frame.unset_variable;
                     }
                     // To whoever asked for this module, one of its own that is missing is a refusal.
-                    error.cause = if error.cause == Cause::Missing { Cause::Refused } else { error.cause };
+                    error.cause = if error.cause == Cause::Missing {
+                        Cause::Refused
+                    } else {
+                        error.cause
+                    };
                     return Err(error);
                 }
             }
@@ -178,10 +239,20 @@ impl Session<'_> {
     }
 
     /// Runs the file, if one is given, and then the site's hook.
-    pub(super) fn evaluate(&mut self, frame: Frame, file: Option<&ModuleFile>) -> (Frame, Result<()>) {
+    pub(super) fn evaluate(
+        &mut self,
+        frame: Frame,
+        file: Option<&ModuleFile>,
+    ) -> (Frame, Result<()>) {
         let languages = &self.catalog.languages;
-        let hook = languages.site_package().map(|site| (site, frame.module.modulefile()));
-        let event = if frame.mode == Mode::Load { "load" } else { "unload" };
+        let hook = languages
+            .site_package()
+            .map(|site| (site, frame.module.modulefile()));
+        let event = if frame.mode == Mode::Load {
+            "load"
+        } else {
+            "unload"
+        };
         let was_trying = std::mem::take(&mut self.trying);
         self.frames.push(frame);
         let outcome = match (file, self.frames.len() % FILES_PER_STACK) {
@@ -189,7 +260,8 @@ impl Session<'_> {
             (Some(file), 0) => stacker::grow(STACK_SIZE, || languages.evaluate(file, self)),
             (Some(file), _) => languages.evaluate(file, self),
         };
-        let outcome = outcome.and_then(|()| hook.map_or(Ok(()), |(site, file)| site.announce(event, &file, self)));
+        let outcome = outcome
+            .and_then(|()| hook.map_or(Ok(()), |(site, file)| site.announce(event, &file, self)));
         self.trying = was_trying;
         (self.frames.pop().expect("this call pushed it"), outcome)
     }
@@ -197,15 +269,30 @@ impl Session<'_> {
     /// A script that loaded another version of its own name was a signpost: as in Lmod, only that one is listed.
     fn register(&mut self, module: Loaded) -> ModuleId {
         let is_one_a_name = self.dialect().second_version != Second::StaysBeside;
-        let Some(inner) = self.active.iter().find(|other| is_one_a_name && other.id.same_name(&module.id)).cloned()
+        let Some(inner) = self
+            .active
+            .iter()
+            .find(|other| is_one_a_name && other.id.same_name(&module.id))
+            .cloned()
         else {
             self.active.push(Rc::new(module));
             return self.active[self.active.len() - 1].id.clone();
         };
-        self.ledger.amend(|_, owner, _| *owner = if *owner == module.owner { inner.owner } else { *owner });
+        self.ledger.amend(|_, owner, _| {
+            *owner = if *owner == module.owner {
+                inner.owner
+            } else {
+                *owner
+            }
+        });
         self.edit(&inner.id, |inner| {
             inner.automatic = module.automatic;
-            inner.edges.extend(module.edges.into_iter().filter(|edge| edge.target.as_ref() != Some(&inner.id)));
+            inner.edges.extend(
+                module
+                    .edges
+                    .into_iter()
+                    .filter(|edge| edge.target.as_ref() != Some(&inner.id)),
+            );
         });
         inner.id.clone()
     }
@@ -213,11 +300,17 @@ impl Session<'_> {
     /// Unloads `old` to make room for `new`. As in Lmod, what lay behind it goes inactive in between.
     fn displace(&mut self, old: &ModuleId, new: &ModuleId, asker: Asker) -> Result<()> {
         if old != new {
-            let Replacement { root, chain, .. } = self.note_replacement(old, new, Owner(self.next_owner)).clone();
-            if (asker == Asker::File(Bond::Firm) || self.errand == Errand::Following) && self.named.contains(old) {
+            let Replacement { root, chain, .. } = self
+                .note_replacement(old, new, Owner(self.next_owner))
+                .clone();
+            if (asker == Asker::File(Bond::Firm) || self.errand == Errand::Following)
+                && self.named.contains(old)
+            {
                 let mut clash = Diagnostic::refused(format!("cannot load {root} beside {old}"));
                 // Without `--force`, the files above add their own links as the error passes them.
-                clash = clash.chain(chain.into_iter().filter(|_| self.force)).chain([format!("you asked for {old}")]);
+                clash = clash
+                    .chain(chain.into_iter().filter(|_| self.force))
+                    .chain([format!("you asked for {old}")]);
                 self.object(clash.hint(format!("leave out {old}")))?;
             }
         }
@@ -228,20 +321,39 @@ impl Session<'_> {
         Ok(())
     }
 
-    pub(super) fn note_replacement(&mut self, old: &ModuleId, new: &ModuleId, when: Owner) -> &Replacement {
-        let links = self.frames.iter().filter_map(|f| Some(link(&f.module.id, &f.module.file, f.wants.as_ref()?)));
+    pub(super) fn note_replacement(
+        &mut self,
+        old: &ModuleId,
+        new: &ModuleId,
+        when: Owner,
+    ) -> &Replacement {
+        let links = self
+            .frames
+            .iter()
+            .filter_map(|f| Some(link(&f.module.id, &f.module.file, f.wants.as_ref()?)));
         let (root, chain) = match self.frames.first() {
             Some(frame) => (frame.module.id.clone(), links.collect()),
             None => (new.clone(), vec![format!("you asked for {new}")]),
         };
-        self.replacements.push(Replacement { old: old.clone(), new: new.clone(), root, chain, when });
+        self.replacements.push(Replacement {
+            old: old.clone(),
+            new: new.clone(),
+            root,
+            chain,
+            when,
+        });
         &self.replacements[self.replacements.len() - 1]
     }
 
     /// Puts back the lost effects of a loaded module and of all that it depends on.
     fn reassert(&mut self, id: &ModuleId) {
         let needed = self.needed_by([id]);
-        let owners: HashSet<_> = self.active.iter().filter(|m| needed.contains(&m.id)).map(|m| m.owner).collect();
+        let owners: HashSet<_> = self
+            .active
+            .iter()
+            .filter(|m| needed.contains(&m.id))
+            .map(|m| m.owner)
+            .collect();
         self.ledger.reassert(|owner| owners.contains(&owner));
         self.redefine = true;
         self.sync_modulepath();
@@ -254,6 +366,8 @@ impl Session<'_> {
     }
 
     pub(super) fn frame(&mut self) -> &mut Frame {
-        self.frames.last_mut().expect("only a file that is being evaluated calls the host")
+        self.frames
+            .last_mut()
+            .expect("only a file that is being evaluated calls the host")
     }
 }

@@ -148,13 +148,24 @@ struct Savepoint {
 
 impl<'a> Session<'a> {
     pub fn open(catalog: &'a Catalog, state: State, force: bool) -> Self {
-        let State { active, inactive, histories } = state;
-        let (frames, advice, agenda, named, dismissed, replacements, notices, code) = Default::default();
+        let State {
+            active,
+            inactive,
+            histories,
+        } = state;
+        let (frames, advice, agenda, named, dismissed, replacements, notices, code) =
+            Default::default();
         Session {
             catalog,
             force,
             ledger: Ledger::open(catalog.env.clone(), histories),
-            next_owner: active.iter().chain(&inactive).map(|module| module.owner.0).max().unwrap_or(0) + 1,
+            next_owner: active
+                .iter()
+                .chain(&inactive)
+                .map(|module| module.owner.0)
+                .max()
+                .unwrap_or(0)
+                + 1,
             before: (active.clone(), inactive.clone()),
             active,
             inactive,
@@ -187,31 +198,51 @@ impl<'a> Session<'a> {
 
     /// The container of a module that this command has loaded.
     pub fn container(&self, id: &ModuleId) -> Option<&Container> {
-        self.facts.iter().rev().find_map(|(module, fact)| match fact {
-            Directive::Container(container) if module == id => Some(&**container),
-            _ => None,
-        })
+        self.facts
+            .iter()
+            .rev()
+            .find_map(|(module, fact)| match fact {
+                Directive::Container(container) if module == id => Some(&**container),
+                _ => None,
+            })
     }
 
     /// The loaded module that answers a request.
     pub fn loaded(&self, request: &Request) -> Option<&Rc<Loaded>> {
         let by_family = || {
-            let is_named = |module: &&Rc<Loaded>| module.families.iter().any(|family| family == request.text());
-            self.active.iter().find(is_named).filter(|_| self.dialect().family_prefix.is_some())
+            let is_named = |module: &&Rc<Loaded>| {
+                module
+                    .families
+                    .iter()
+                    .any(|family| family == request.text())
+            };
+            self.active
+                .iter()
+                .find(is_named)
+                .filter(|_| self.dialect().family_prefix.is_some())
         };
-        let by_name = self.active.iter().rfind(|module| module.answers(request, self.catalog.order()));
-        by_name.or_else(|| self.find(request, &self.active, |module| &module.id)).or_else(by_family)
+        let by_name = self
+            .active
+            .iter()
+            .rfind(|module| module.answers(request, self.catalog.order()));
+        by_name
+            .or_else(|| self.find(request, &self.active, |module| &module.id))
+            .or_else(by_family)
     }
 
     /// For the user's own questions, in which an alias is worth looking for everywhere.
     pub fn loaded_by_any_name(&self, request: &Request) -> Option<&Rc<Loaded>> {
-        let may_be_alias = || !self.active.is_empty() && self.catalog.meaning_anywhere(request).is_ok();
-        self.loaded(request).or_else(|| may_be_alias().then(|| self.loaded(request))?)
+        let may_be_alias =
+            || !self.active.is_empty() && self.catalog.meaning_anywhere(request).is_ok();
+        self.loaded(request)
+            .or_else(|| may_be_alias().then(|| self.loaded(request))?)
     }
 
     /// What scripts have printed, for a command that has failed.
     pub fn said(&self) -> impl Iterator<Item = &Notice> {
-        self.notices.iter().filter(|notice| matches!(notice, Notice::Said(_)))
+        self.notices
+            .iter()
+            .filter(|notice| matches!(notice, Notice::Said(_)))
     }
 
     fn dialect(&self) -> &'a Dialect {
@@ -219,12 +250,22 @@ impl<'a> Session<'a> {
     }
 
     /// The trees are read only if the names alone do not tell.
-    fn find<'m, T>(&self, request: &Request, among: &'m [T], id: impl Fn(&T) -> &ModuleId) -> Option<&'m T> {
+    fn find<'m, T>(
+        &self,
+        request: &Request,
+        among: &'m [T],
+        id: impl Fn(&T) -> &ModuleId,
+    ) -> Option<&'m T> {
         let order = self.catalog.order();
-        among.iter().find(|item| request.fit(id(item), order) == Fit::Sure).or_else(|| {
-            let meaning = among.first().and_then(|_| self.catalog.meaning(request).ok())?;
-            among.iter().find(|item| meaning.accepts(id(item)))
-        })
+        among
+            .iter()
+            .find(|item| request.fit(id(item), order) == Fit::Sure)
+            .or_else(|| {
+                let meaning = among
+                    .first()
+                    .and_then(|_| self.catalog.meaning(request).ok())?;
+                among.iter().find(|item| meaning.accepts(id(item)))
+            })
     }
 
     fn warn(&mut self, warning: Diagnostic) {
@@ -262,8 +303,11 @@ impl<'a> Session<'a> {
         self.code.truncate(savepoint.code);
         self.facts.truncate(savepoint.facts);
         self.lasting.truncate(savepoint.lasting);
-        let said: Vec<_> =
-            self.notices.drain(savepoint.notices..).filter(|notice| matches!(notice, Notice::Said(_))).collect();
+        let said: Vec<_> = self
+            .notices
+            .drain(savepoint.notices..)
+            .filter(|notice| matches!(notice, Notice::Said(_)))
+            .collect();
         self.notices.extend(said);
         self.sync_modulepath();
     }

@@ -12,11 +12,26 @@ use crate::state::{Loaded, Recording};
 impl Session<'_> {
     /// Code, lasting changes and containers are known only for files that this command has run.
     pub fn recording(&self) -> Recording {
-        let index: HashMap<_, _> = self.active.iter().map(|module| module.owner).zip(0..).collect();
-        let steps = self.ledger.all_ops().into_iter().filter(|(.., op)| !matches!(op, Op::Seed { .. }));
+        let index: HashMap<_, _> = self
+            .active
+            .iter()
+            .map(|module| module.owner)
+            .zip(0..)
+            .collect();
+        let steps = self
+            .ledger
+            .all_ops()
+            .into_iter()
+            .filter(|(.., op)| !matches!(op, Op::Seed { .. }));
         Recording {
-            modules: self.active.iter().map(|module| (module.clone(), self.container(&module.id).cloned())).collect(),
-            steps: steps.filter_map(|(owner, key, op)| Some((*index.get(&owner)?, key.clone(), op.clone()))).collect(),
+            modules: self
+                .active
+                .iter()
+                .map(|module| (module.clone(), self.container(&module.id).cloned()))
+                .collect(),
+            steps: steps
+                .filter_map(|(owner, key, op)| Some((*index.get(&owner)?, key.clone(), op.clone())))
+                .collect(),
             lasting: self.lasting.clone(),
             code: self.code.clone(),
         }
@@ -26,7 +41,9 @@ impl Session<'_> {
     pub fn forget_all(&mut self) {
         self.inactive.clear();
         self.before.0.clear();
-        std::mem::take(&mut self.active).iter().for_each(|module| self.ledger.withdraw(module.owner));
+        std::mem::take(&mut self.active)
+            .iter()
+            .for_each(|module| self.ledger.withdraw(module.owner));
         self.sync_modulepath();
     }
 
@@ -35,15 +52,23 @@ impl Session<'_> {
         self.forget_all();
         self.with_trees(modulepath, |session| {
             for (module, _) in &recording.modules {
-                session.active.push(Rc::new(Loaded { owner: Owner(session.next_owner), ..Loaded::clone(module) }));
+                session.active.push(Rc::new(Loaded {
+                    owner: Owner(session.next_owner),
+                    ..Loaded::clone(module)
+                }));
                 session.next_owner += 1;
             }
             for (module, key, op) in &recording.steps {
                 super::host::check(key, op)?;
-                session.ledger.apply(session.active[*module].owner, key, op.clone());
+                session
+                    .ledger
+                    .apply(session.active[*module].owner, key, op.clone());
             }
             session.code.extend(recording.code.iter().cloned());
-            recording.lasting.iter().try_for_each(|(key, op)| session.edit_for_good(key, op.clone()))
+            recording
+                .lasting
+                .iter()
+                .try_for_each(|(key, op)| session.edit_for_good(key, op.clone()))
         })
     }
 
@@ -52,14 +77,24 @@ impl Session<'_> {
     pub fn follow_order(&mut self, recording: &Recording) {
         let now = self.recording();
         let on = |recording: &Recording, key: &Key| -> Vec<(usize, Op)> {
-            recording.steps.iter().filter(|step| step.1 == *key).map(|(module, _, op)| (*module, op.clone())).collect()
+            recording
+                .steps
+                .iter()
+                .filter(|step| step.1 == *key)
+                .map(|(module, _, op)| (*module, op.clone()))
+                .collect()
         };
         let keys: std::collections::BTreeSet<_> = now.steps.iter().map(|(_, key, _)| key).collect();
-        for key in keys.into_iter().filter(|key| !key.is_variable("MODULEPATH")) {
+        for key in keys
+            .into_iter()
+            .filter(|key| !key.is_variable("MODULEPATH"))
+        {
             let wanted = on(recording, key);
             if wanted != on(&now, key) {
                 self.ledger.cancel(key, |owner, _| owner != Owner::USER);
-                wanted.into_iter().for_each(|(module, op)| self.ledger.apply(self.active[module].owner, key, op));
+                wanted
+                    .into_iter()
+                    .for_each(|(module, op)| self.ledger.apply(self.active[module].owner, key, op));
             }
         }
     }

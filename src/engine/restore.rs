@@ -19,20 +19,35 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn again(module: &Loaded) -> Self {
-        Wanted { module: module.exactly(), asked: module.asked.clone(), automatic: module.automatic }
+        Wanted {
+            module: module.exactly(),
+            asked: module.asked.clone(),
+            automatic: module.automatic,
+        }
     }
 }
 
 impl Session<'_> {
     /// Runs every loaded module's file again.
     pub fn update(&mut self) -> Result<()> {
-        let wanted =
-            |module: &Rc<Loaded>| Wanted { automatic: module.automatic && !module.sticky, ..Wanted::again(module) };
-        let (list, inactive): (Vec<_>, _) = (self.active.iter().map(wanted).collect(), self.inactive.clone());
+        let wanted = |module: &Rc<Loaded>| Wanted {
+            automatic: module.automatic && !module.sticky,
+            ..Wanted::again(module)
+        };
+        let (list, inactive): (Vec<_>, _) = (
+            self.active.iter().map(wanted).collect(),
+            self.inactive.clone(),
+        );
         self.remove_all(true);
         // The files may need other modules by now, so dependencies are only advised, and not loaded outright.
-        self.agenda = list.iter().rev().map(|wanted| wanted.module.clone()).collect();
-        list.iter().filter(|wanted| !wanted.automatic).try_for_each(|wanted| self.load_wanted(wanted))?;
+        self.agenda = list
+            .iter()
+            .rev()
+            .map(|wanted| wanted.module.clone())
+            .collect();
+        list.iter()
+            .filter(|wanted| !wanted.automatic)
+            .try_for_each(|wanted| self.load_wanted(wanted))?;
         self.agenda.clear();
         self.inactive = inactive;
         self.settle()
@@ -43,7 +58,11 @@ impl Session<'_> {
         self.remove_all(true);
         self.with_trees(modulepath, |session| {
             session.errand = Errand::Restoring;
-            session.agenda = list.iter().rev().map(|wanted| wanted.module.clone()).collect();
+            session.agenda = list
+                .iter()
+                .rev()
+                .map(|wanted| wanted.module.clone())
+                .collect();
             for wanted in list {
                 session.agenda.pop();
                 session.load_wanted(wanted)?;
@@ -62,11 +81,17 @@ impl Session<'_> {
         let key = self.modulepath_key.clone();
         self.ledger.cancel(&key, |owner, _| owner == Owner::USER);
         let at_login = self.ledger.get(&key);
-        modulepath.into_iter().for_each(|whole| self.ledger.apply(Owner::USER, &key, Op::Set(whole.clone())));
+        modulepath
+            .into_iter()
+            .for_each(|whole| self.ledger.apply(Owner::USER, &key, Op::Set(whole.clone())));
         self.sync_modulepath();
         load(self)?;
-        self.before.0.retain(|module| self.active.iter().any(|again| again.id == module.id));
-        modulepath.into_iter().for_each(|whole| self.leave_trees_to_their_modules(whole, at_login.as_ref()));
+        self.before
+            .0
+            .retain(|module| self.active.iter().any(|again| again.id == module.id));
+        modulepath
+            .into_iter()
+            .for_each(|whole| self.leave_trees_to_their_modules(whole, at_login.as_ref()));
         self.settled = Some(self.ledger.get(&key));
         Ok(())
     }
@@ -82,9 +107,18 @@ impl Session<'_> {
             .collect();
         let is_users = |tree: &&[u8]| {
             at_login.is_some_and(|path| split(path, b":").any(|entry| entry == *tree))
-                || !added.iter().copied().flat_map(Entries::iter).any(|entry| entry == *tree)
+                || !added
+                    .iter()
+                    .copied()
+                    .flat_map(Entries::iter)
+                    .any(|entry| entry == *tree)
         };
-        let users = Value::from(split(whole, b":").filter(is_users).collect::<Vec<_>>().join(&b':'));
+        let users = Value::from(
+            split(whole, b":")
+                .filter(is_users)
+                .collect::<Vec<_>>()
+                .join(&b':'),
+        );
         self.ledger.amend(|amended, owner, op| {
             if amended == key && *owner == Owner::USER {
                 *op = Op::Set(users.clone());
@@ -100,9 +134,16 @@ impl Session<'_> {
     fn load_wanted(&mut self, wanted: &Wanted) -> Result<()> {
         let id = match self.loaded(&wanted.module) {
             Some(module) => module.id.clone(),
-            None => self.require(&wanted.module.clone().into(), Asker::Again { automatic: wanted.automatic })?,
+            None => self.require(
+                &wanted.module.clone().into(),
+                Asker::Again {
+                    automatic: wanted.automatic,
+                },
+            )?,
         };
-        self.edit(&id, |module| (module.asked, module.automatic) = (wanted.asked.clone(), wanted.automatic));
+        self.edit(&id, |module| {
+            (module.asked, module.automatic) = (wanted.asked.clone(), wanted.automatic)
+        });
         Ok(())
     }
 }

@@ -38,12 +38,26 @@ impl Step {
 
 pub fn value(key: &Key, steps: &[Step]) -> Option<Value> {
     let whole = |(index, step)| match step {
-        &Step { event: Event::Outside(ref value), .. } => Some((index + 1, value.as_ref())),
-        Step { event: Event::Op(_, Op::Set(value)), .. } => Some((index + 1, Some(value))),
-        Step { event: Event::Op(_, Op::Unset), .. } => Some((index + 1, None)),
+        &Step {
+            event: Event::Outside(ref value),
+            ..
+        } => Some((index + 1, value.as_ref())),
+        Step {
+            event: Event::Op(_, Op::Set(value)),
+            ..
+        } => Some((index + 1, Some(value))),
+        Step {
+            event: Event::Op(_, Op::Unset),
+            ..
+        } => Some((index + 1, None)),
         _ => None,
     };
-    let (from, start) = steps.iter().enumerate().rev().find_map(whole).unwrap_or((0, None));
+    let (from, start) = steps
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(whole)
+        .unwrap_or((0, None));
     if from == steps.len() {
         return start.cloned();
     }
@@ -56,7 +70,11 @@ pub fn value(key: &Key, steps: &[Step]) -> Option<Value> {
 /// The history as if the dropped steps had never been taken. Outside values that say nothing new go too,
 /// so there is at most one more of them than there are operations.
 pub fn without(key: &Key, steps: &[Step], dropped: impl Fn(&Step) -> bool) -> Vec<Step> {
-    let separator = steps.iter().rev().find_map(|step| step.op()?.1.entries()).map(|entries| &entries.separator);
+    let separator = steps
+        .iter()
+        .rev()
+        .find_map(|step| step.op()?.1.entries())
+        .map(|entries| &entries.separator);
     let mut kept: Vec<Step> = Vec::with_capacity(steps.len());
     let mut diverged = false;
     for (index, step) in steps.iter().enumerate() {
@@ -69,12 +87,20 @@ pub fn without(key: &Key, steps: &[Step], dropped: impl Fn(&Step) -> bool) -> Ve
             continue;
         };
         let new = value(key, &kept);
-        let old = if diverged { value(key, &steps[..index]) } else { new.clone() };
+        let old = if diverged {
+            value(key, &steps[..index])
+        } else {
+            new.clone()
+        };
         let merged = match (edited, separator) {
             _ if *edited == old => continue,
-            (Some(edited), Some(separator)) if old != new => merge_lists(key, &old, &new, edited, separator),
+            (Some(edited), Some(separator)) if old != new => {
+                merge_lists(key, &old, &new, edited, separator)
+            }
             // `setenv PATH /x:$PATH` sets a list too, and the user has added to it in the same way.
-            (Some(edited), None) if old != new && key.name().ends_with("PATH") && grew(&old, edited) => {
+            (Some(edited), None)
+                if old != new && key.name().ends_with("PATH") && grew(&old, edited) =>
+            {
                 merge_lists(key, &old, &new, edited, b":")
             }
             _ => edited.clone(),
@@ -83,19 +109,30 @@ pub fn without(key: &Key, steps: &[Step], dropped: impl Fn(&Step) -> bool) -> Ve
             kept.pop();
         }
         if merged != value(key, &kept) {
-            kept.push(Step { time: step.time, event: Event::Outside(merged) });
+            kept.push(Step {
+                time: step.time,
+                event: Event::Outside(merged),
+            });
         }
     }
     kept
 }
 
 fn grew(old: &Option<Value>, edited: &Value) -> bool {
-    old.as_ref().is_some_and(|old| op::split(old, b":").all(|entry| op::split(edited, b":").any(|kept| kept == entry)))
+    old.as_ref().is_some_and(|old| {
+        op::split(old, b":").all(|entry| op::split(edited, b":").any(|kept| kept == entry))
+    })
 }
 
-fn merge_lists(key: &Key, old: &Option<Value>, new: &Option<Value>, edited: &Value, separator: &[u8]) -> Option<Value> {
-    let [old_list, new_list, edited_list] =
-        [old.as_deref(), new.as_deref(), Some(edited)].map(|value| op::entries_of(key, value, separator));
+fn merge_lists(
+    key: &Key,
+    old: &Option<Value>,
+    new: &Option<Value>,
+    edited: &Value,
+    separator: &[u8],
+) -> Option<Value> {
+    let [old_list, new_list, edited_list] = [old.as_deref(), new.as_deref(), Some(edited)]
+        .map(|value| op::entries_of(key, value, separator));
     match merge(&old_list, &new_list, &edited_list) {
         merged if merged == new_list && !edited.is_empty() => new.clone(),
         merged if merged.is_empty() => (edited.is_empty() || new.is_some()).then(Value::default),

@@ -45,19 +45,36 @@ const SHELL_WORDS: [&str; 15] = [
 
 impl Key {
     pub fn new(kind: Kind, name: &str) -> Result<Self, String> {
-        let made_of = |others: &[u8]| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte));
+        let made_of = |others: &[u8]| {
+            name.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
+        };
         if kind == Kind::Variable {
-            if name.is_empty() || name.starts_with(|first: char| first.is_ascii_digit()) || !made_of(b"_") {
+            if name.is_empty()
+                || name.starts_with(|first: char| first.is_ascii_digit())
+                || !made_of(b"_")
+            {
                 return Err(format!(
                     "{name:?} is not a variable name: use letters, digits and `_`, and no digit first"
                 ));
             }
-        } else if name.is_empty() || name.starts_with(['-', '+', '%']) || name == "." || !made_of(b"_-.+:@,%") {
-            return Err(format!("{name:?} is not a command name: use letters, digits and `_-.+:@,%`"));
+        } else if name.is_empty()
+            || name.starts_with(['-', '+', '%'])
+            || name == "."
+            || !made_of(b"_-.+:@,%")
+        {
+            return Err(format!(
+                "{name:?} is not a command name: use letters, digits and `_-.+:@,%`"
+            ));
         } else if SHELL_WORDS.contains(&name) {
-            return Err(format!("a module cannot redefine `{name}`: it could not be unloaded afterwards"));
+            return Err(format!(
+                "a module cannot redefine `{name}`: it could not be unloaded afterwards"
+            ));
         }
-        Ok(Key { kind, name: name.into() })
+        Ok(Key {
+            kind,
+            name: name.into(),
+        })
     }
 
     /// A variable that rmod itself names.

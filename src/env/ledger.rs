@@ -47,10 +47,23 @@ pub struct Mark(usize);
 impl Ledger {
     /// `stored` is what [`Ledger::close`] gave the last command.
     pub fn open(start: Rc<Environment>, stored: Vec<(Key, Vec<Step>)>) -> Self {
-        let clock = stored.iter().filter_map(|(_, steps)| steps.last()).map(|step| step.time).max().unwrap_or(0);
+        let clock = stored
+            .iter()
+            .filter_map(|(_, steps)| steps.last())
+            .map(|step| step.time)
+            .max()
+            .unwrap_or(0);
         let (by_key, withdrawn, cancelled) = Default::default();
-        let mut ledger =
-            Ledger { start, tracks: Vec::new(), by_key, withdrawn, cancelled, journal: Vec::new(), clock, epoch: 0 };
+        let mut ledger = Ledger {
+            start,
+            tracks: Vec::new(),
+            by_key,
+            withdrawn,
+            cancelled,
+            journal: Vec::new(),
+            clock,
+            epoch: 0,
+        };
         for (key, steps) in stored {
             ledger.add_track(key, steps);
         }
@@ -64,9 +77,17 @@ impl Ledger {
             _ => history::value(&key, &steps),
         };
         self.clock += 1;
-        steps.push(Step { time: self.clock, event: Event::Outside(found) });
+        steps.push(Step {
+            time: self.clock,
+            event: Event::Outside(found),
+        });
         self.by_key.insert(key.clone(), self.tracks.len());
-        self.tracks.push(Track { key, found_at: steps.len() - 1, steps, memo: RefCell::default() });
+        self.tracks.push(Track {
+            key,
+            found_at: steps.len() - 1,
+            steps,
+            memo: RefCell::default(),
+        });
         self.tracks.len() - 1
     }
 
@@ -85,9 +106,16 @@ impl Ledger {
     }
 
     fn push(&mut self, key: &Key, event: Event) -> usize {
-        let track = self.by_key.get(key).copied().unwrap_or_else(|| self.add_track(key.clone(), Vec::new()));
+        let track = self
+            .by_key
+            .get(key)
+            .copied()
+            .unwrap_or_else(|| self.add_track(key.clone(), Vec::new()));
         self.clock += 1;
-        self.tracks[track].steps.push(Step { time: self.clock, event });
+        self.tracks[track].steps.push(Step {
+            time: self.clock,
+            event,
+        });
         self.journal.push(Entry::Pushed(track));
         track
     }
@@ -95,7 +123,13 @@ impl Ledger {
     /// Rewrites steps that this command has taken. A roll-back removes them, but does not undo this.
     pub fn amend(&mut self, change: impl Fn(&Key, &mut Owner, &mut Op)) {
         self.epoch += 1;
-        for Track { key, steps, found_at, .. } in &mut self.tracks {
+        for Track {
+            key,
+            steps,
+            found_at,
+            ..
+        } in &mut self.tracks
+        {
             for step in &mut steps[*found_at..] {
                 if let Event::Op(owner, op) = &mut step.event {
                     change(key, owner, op);
@@ -114,7 +148,11 @@ impl Ledger {
 
     /// Takes out some steps on one key.
     pub fn cancel(&mut self, key: &Key, unwanted: impl Fn(Owner, &Op) -> bool) {
-        let times: Vec<_> = self.standing(key).filter(|(_, owner, op)| unwanted(*owner, op)).map(|s| s.0).collect();
+        let times: Vec<_> = self
+            .standing(key)
+            .filter(|(_, owner, op)| unwanted(*owner, op))
+            .map(|s| s.0)
+            .collect();
         times.into_iter().for_each(|time| self.cancel_step(time));
     }
 
@@ -129,25 +167,36 @@ impl Ledger {
     pub fn reassert(&mut self, wanted: impl Fn(Owner) -> bool) {
         for index in 0..self.tracks.len() {
             let track = &self.tracks[index];
-            let Some(found) = self.edited_outside(track) else { continue };
+            let Some(found) = self.edited_outside(track) else {
+                continue;
+            };
             let lost = |op: &Op| match (op, &found) {
                 (Op::Set(_) | Op::Add { .. }, None) => true,
-                (Op::Add { entries, .. }, Some(now)) => {
-                    entries.iter().any(|entry| split(now, &entries.separator).all(|present| present != entry))
-                }
+                (Op::Add { entries, .. }, Some(now)) => entries
+                    .iter()
+                    .any(|entry| split(now, &entries.separator).all(|present| present != entry)),
                 _ => false,
             };
             let key = track.key.clone();
             // What a later module overwrote or removed was not lost.
             let standing: Vec<_> = self.standing(&key).collect();
-            let from = standing.iter().rposition(|(.., op)| matches!(op, Op::Set(_) | Op::Unset)).unwrap_or(0);
-            let Some(first) = standing[from..].iter().position(|(_, owner, op)| wanted(*owner) && lost(op)) else {
+            let from = standing
+                .iter()
+                .rposition(|(.., op)| matches!(op, Op::Set(_) | Op::Unset))
+                .unwrap_or(0);
+            let Some(first) = standing[from..]
+                .iter()
+                .position(|(_, owner, op)| wanted(*owner) && lost(op))
+            else {
                 continue;
             };
             let again = standing[from + first..].iter().filter(|(time, owner, op)| {
-                *time < track.steps[track.found_at].time && (wanted(*owner) && lost(op) || matches!(op, Op::Remove(_)))
+                *time < track.steps[track.found_at].time
+                    && (wanted(*owner) && lost(op) || matches!(op, Op::Remove(_)))
             });
-            let again: Vec<_> = again.map(|&(time, owner, op)| (time, owner, op.clone())).collect();
+            let again: Vec<_> = again
+                .map(|&(time, owner, op)| (time, owner, op.clone()))
+                .collect();
             for (time, owner, op) in again {
                 self.cancel_step(time);
                 self.apply(owner, &key, op);
@@ -158,13 +207,19 @@ impl Ledger {
     /// The present value, if anything but modules has had a hand in it since a module first did.
     fn edited_outside(&self, track: &Track) -> Option<Option<Value>> {
         let live = self.live(track);
-        let edited = live.iter().skip_while(|step| step.op().is_none()).any(|step| step.op().is_none());
+        let edited = live
+            .iter()
+            .skip_while(|step| step.op().is_none())
+            .any(|step| step.op().is_none());
         edited.then(|| history::value(&track.key, &live))
     }
 
     /// The operations on a key that still count, oldest first, each with its time.
     fn standing(&self, key: &Key) -> impl Iterator<Item = (u32, Owner, &Op)> {
-        let steps = self.by_key.get(key).map_or(&[][..], |&track| &self.tracks[track].steps);
+        let steps = self
+            .by_key
+            .get(key)
+            .map_or(&[][..], |&track| &self.tracks[track].steps);
         let live = steps.iter().filter(|step| !self.is_dropped(step));
         live.filter_map(|step| step.op().map(|(owner, op)| (step.time, owner, op)))
     }
@@ -175,18 +230,29 @@ impl Ledger {
 
     /// Those on all keys, oldest first.
     pub fn all_ops(&self) -> Vec<(Owner, &Key, &Op)> {
-        let on = |key| self.standing(key).map(move |(time, owner, op)| (time, (owner, key, op)));
-        let mut all: Vec<_> = self.tracks.iter().map(|track| &track.key).flat_map(on).collect();
+        let on = |key| {
+            self.standing(key)
+                .map(move |(time, owner, op)| (time, (owner, key, op)))
+        };
+        let mut all: Vec<_> = self
+            .tracks
+            .iter()
+            .map(|track| &track.key)
+            .flat_map(on)
+            .collect();
         all.sort_by_key(|(time, _)| *time);
         all.into_iter().map(|(_, step)| step).collect()
     }
 
     fn is_dropped(&self, step: &Step) -> bool {
-        step.op().is_some_and(|(owner, _)| self.withdrawn.contains(&owner) || self.cancelled.contains(&step.time))
+        step.op().is_some_and(|(owner, _)| {
+            self.withdrawn.contains(&owner) || self.cancelled.contains(&step.time)
+        })
     }
 
     fn is_touched(&self, track: &Track) -> bool {
-        track.steps.len() > track.found_at + 1 || self.epoch > 0 && track.steps.iter().any(|step| self.is_dropped(step))
+        track.steps.len() > track.found_at + 1
+            || self.epoch > 0 && track.steps.iter().any(|step| self.is_dropped(step))
     }
 
     fn live(&self, track: &Track) -> Vec<Step> {
@@ -196,11 +262,24 @@ impl Ledger {
     fn value(&self, track: &Track) -> Option<Value> {
         let mut memo = track.memo.borrow_mut();
         match &*memo {
-            Some((epoch, steps, value)) if (*epoch, *steps) == (self.epoch, track.steps.len()) => value.clone(),
+            Some((epoch, steps, value)) if (*epoch, *steps) == (self.epoch, track.steps.len()) => {
+                value.clone()
+            }
             _ => {
-                let any_dropped = self.epoch > 0 && track.steps.iter().any(|step| self.is_dropped(step));
-                let steps = if any_dropped { Cow::Owned(self.live(track)) } else { Cow::Borrowed(&track.steps) };
-                memo.insert((self.epoch, track.steps.len(), history::value(&track.key, &steps))).2.clone()
+                let any_dropped =
+                    self.epoch > 0 && track.steps.iter().any(|step| self.is_dropped(step));
+                let steps = if any_dropped {
+                    Cow::Owned(self.live(track))
+                } else {
+                    Cow::Borrowed(&track.steps)
+                };
+                memo.insert((
+                    self.epoch,
+                    track.steps.len(),
+                    history::value(&track.key, &steps),
+                ))
+                .2
+                .clone()
             }
         }
     }
@@ -208,12 +287,17 @@ impl Ledger {
     pub fn get(&self, key: &Key) -> Option<Value> {
         match self.by_key.get(key) {
             Some(&track) => self.value(&self.tracks[track]),
-            None => self.start.get(key.name()).filter(|_| key.kind() == Kind::Variable).cloned(),
+            None => self
+                .start
+                .get(key.name())
+                .filter(|_| key.kind() == Kind::Variable)
+                .cloned(),
         }
     }
 
     pub fn variable(&self, name: &str) -> Option<Value> {
-        Key::new(Kind::Variable, name).map_or_else(|_| self.start.get(name).cloned(), |key| self.get(&key))
+        Key::new(Kind::Variable, name)
+            .map_or_else(|_| self.start.get(name).cloned(), |key| self.get(&key))
     }
 
     /// All the variables as they stand.
@@ -241,9 +325,13 @@ impl Ledger {
     pub fn changes(&self, all_definitions: bool) -> Vec<Change> {
         let change = |track: &Track| {
             let unseen = track.key.kind() != Kind::Variable;
-            let value = (self.is_touched(track) || unseen && all_definitions).then(|| self.value(track))?;
+            let value =
+                (self.is_touched(track) || unseen && all_definitions).then(|| self.value(track))?;
             let differs = unseen || value.as_ref() != self.start.get(track.key.name());
-            differs.then(|| Change { key: track.key.clone(), value })
+            differs.then(|| Change {
+                key: track.key.clone(),
+                value,
+            })
         };
         self.tracks.iter().filter_map(change).collect()
     }
@@ -259,7 +347,10 @@ impl Ledger {
                 track.steps.pop();
                 track.steps
             };
-            if steps.iter().any(|step| step.op().is_some_and(|(_, op)| !matches!(op, Op::Seed { .. }))) {
+            if steps.iter().any(|step| {
+                step.op()
+                    .is_some_and(|(_, op)| !matches!(op, Op::Seed { .. }))
+            }) {
                 histories.push((track.key, steps));
             }
         }

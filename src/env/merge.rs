@@ -14,7 +14,10 @@ pub fn merge<'a>(old: &List<'a>, new: &List<'a>, edited: &List<'a>) -> Vec<&'a [
 
     // An entry of `new` stays in place unless the user deleted or moved it.
     let mut stays = vec![true; new.len()];
-    old_in_new.iter().flatten().for_each(|link| stays[link.to] = false);
+    old_in_new
+        .iter()
+        .flatten()
+        .for_each(|link| stays[link.to] = false);
     for link in edited_in_old.iter().flatten().filter(|link| link.in_order) {
         if let Some(onward) = old_in_new[link.to] {
             stays[onward.to] = true;
@@ -22,19 +25,31 @@ pub fn merge<'a>(old: &List<'a>, new: &List<'a>, edited: &List<'a>) -> Vec<&'a [
     }
 
     // What the user put somewhere goes in after the nearest entry that neither side has moved.
-    let last_kept = edited_in_old.iter().rposition(|link| link.is_some_and(|link| link.in_order));
+    let last_kept = edited_in_old
+        .iter()
+        .rposition(|link| link.is_some_and(|link| link.in_order));
     let mut before: Vec<Vec<&[u8]>> = vec![Vec::new(); new.len() + 1];
     let mut slot = 0;
     for (index, link) in edited_in_old.iter().enumerate() {
         match link.map(|link| (link.in_order, old_in_new[link.to])) {
             Some((_, None)) => {}
             Some((true, Some(onward))) => slot = if onward.in_order { onward.to + 1 } else { slot },
-            _ if last_kept.is_some_and(|last| index > last) => before[new.len()].push(edited[index]),
+            _ if last_kept.is_some_and(|last| index > last) => {
+                before[new.len()].push(edited[index])
+            }
             _ => before[slot].push(edited[index]),
         }
     }
-    let kept = new.iter().zip(stays).map(|(entry, stays)| stays.then_some(*entry)).chain([None]);
-    before.into_iter().zip(kept).flat_map(|(added, kept)| added.into_iter().chain(kept)).collect()
+    let kept = new
+        .iter()
+        .zip(stays)
+        .map(|(entry, stays)| stays.then_some(*entry))
+        .chain([None]);
+    before
+        .into_iter()
+        .zip(kept)
+        .flat_map(|(added, kept)| added.into_iter().chain(kept))
+        .collect()
 }
 
 #[derive(Clone, Copy)]
@@ -49,16 +64,31 @@ fn follow(from: &List, to: &List) -> Vec<Option<Link>> {
     let mut links = vec![None; from.len()];
     let mut free = vec![true; to.len()];
     for op in similar::capture_diff_slices(Algorithm::Myers, from, to) {
-        if let DiffOp::Equal { old_index, new_index, len } = op {
+        if let DiffOp::Equal {
+            old_index,
+            new_index,
+            len,
+        } = op
+        {
             for offset in 0..len {
-                links[old_index + offset] = Some(Link { to: new_index + offset, in_order: true });
+                links[old_index + offset] = Some(Link {
+                    to: new_index + offset,
+                    in_order: true,
+                });
                 free[new_index + offset] = false;
             }
         }
     }
-    for (link, entry) in links.iter_mut().zip(from).filter(|(link, _)| link.is_none()) {
+    for (link, entry) in links
+        .iter_mut()
+        .zip(from)
+        .filter(|(link, _)| link.is_none())
+    {
         if let Some(at) = (0..to.len()).find(|&at| free[at] && to[at] == *entry) {
-            *link = Some(Link { to: at, in_order: false });
+            *link = Some(Link {
+                to: at,
+                in_order: false,
+            });
             free[at] = false;
         }
     }
@@ -70,7 +100,10 @@ mod tests {
     #[test]
     fn edits_carry_over() {
         fn list(text: &str) -> Vec<&[u8]> {
-            text.split(':').filter(|_| !text.is_empty()).map(str::as_bytes).collect()
+            text.split(':')
+                .filter(|_| !text.is_empty())
+                .map(str::as_bytes)
+                .collect()
         }
         for (why, old, new, edited, expected) in [
             ("added in front", "m:a", "a", "u:m:a", "u:a"),
@@ -79,13 +112,29 @@ mod tests {
             ("added after the module's entry", "m:a", "a", "m:u:a", "u:a"),
             ("deleted", "m:a:b", "a:b", "m:b", "b"),
             ("the module's entry moved", "m:a:b", "a:b", "a:b:m", "a:b"),
-            ("the user's entry moved", "m:a:b:c", "a:b:c", "c:m:a:b", "c:a:b"),
-            ("the module moved an entry", "c:a:b", "a:b:c", "u:c:a:b", "u:a:b:c"),
+            (
+                "the user's entry moved",
+                "m:a:b:c",
+                "a:b:c",
+                "c:m:a:b",
+                "c:a:b",
+            ),
+            (
+                "the module moved an entry",
+                "c:a:b",
+                "a:b:c",
+                "u:c:a:b",
+                "u:a:b:c",
+            ),
             ("the module's entry repeated", "m:a", "a", "m:m:a", "m:a"),
             ("replaced whole", "m:a", "a", "x:y", "x:y"),
             ("emptied by the module", "", "a", "u:", "u:a"),
         ] {
-            assert_eq!(super::merge(&list(old), &list(new), &list(edited)), list(expected), "{why}");
+            assert_eq!(
+                super::merge(&list(old), &list(new), &list(edited)),
+                list(expected),
+                "{why}"
+            );
         }
     }
 }

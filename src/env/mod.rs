@@ -88,12 +88,17 @@ impl Environment {
 
     /// A variable that is set to something.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.get(name)?.to_str().ok().filter(|text| !text.is_empty())
+        self.get(name)?
+            .to_str()
+            .ok()
+            .filter(|text| !text.is_empty())
     }
 
     /// A variable that holds an absolute path.
     pub fn path(&self, name: &str) -> Option<&Path> {
-        self.get(name).map(Value::as_path).filter(|path| path.is_absolute())
+        self.get(name)
+            .map(Value::as_path)
+            .filter(|path| path.is_absolute())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
@@ -103,7 +108,9 @@ impl Environment {
     /// As a shell's would be after the changes.
     pub fn with(&self, changes: &[Change]) -> Environment {
         let mut env = self.clone();
-        let variables = changes.iter().filter(|change| change.key.kind() == Kind::Variable);
+        let variables = changes
+            .iter()
+            .filter(|change| change.key.kind() == Kind::Variable);
         variables.for_each(|change| env.set(change.key.name(), change.value.clone()));
         env
     }
@@ -119,7 +126,9 @@ impl Environment {
 /// No module can name a variable whose name is not UTF-8, so those are left out, and so left alone.
 impl FromIterator<(OsString, OsString)> for Environment {
     fn from_iter<I: IntoIterator<Item = (OsString, OsString)>>(pairs: I) -> Self {
-        let named = |(name, value): (OsString, OsString)| Some((name.into_string().ok()?, value.into_vec().into()));
+        let named = |(name, value): (OsString, OsString)| {
+            Some((name.into_string().ok()?, value.into_vec().into()))
+        };
         Environment(pairs.into_iter().filter_map(named).collect())
     }
 }

@@ -48,7 +48,10 @@ pub struct Entries {
 
 impl Entries {
     pub fn colon_separated(joined: impl Into<Value>) -> Self {
-        Entries { joined: joined.into(), separator: ":".into() }
+        Entries {
+            joined: joined.into(),
+            separator: ":".into(),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
@@ -58,7 +61,12 @@ impl Entries {
 
 impl Op {
     pub fn add(entries: Entries, end: End) -> Self {
-        Op::Add { entries, end, if_present: IfPresent::Move, priority: 0 }
+        Op::Add {
+            entries,
+            end,
+            if_present: IfPresent::Move,
+            priority: 0,
+        }
     }
 
     pub fn entries(&self) -> Option<&Entries> {
@@ -111,15 +119,24 @@ pub fn replay(key: &Key, start: Option<&Value>, earlier: &[&Op], ops: &[&Op]) ->
             ops.next();
             continue;
         };
-        let mut list = List::new(entries_of(key, value.as_deref().or(standing.seed), separator));
+        let mut list = List::new(entries_of(
+            key,
+            value.as_deref().or(standing.seed),
+            separator,
+        ));
         let mut edited = false;
         // The list stays split for as long as joining and splitting it again would change nothing.
-        while let Some(op) = ops.next_if(|op| op.entries().is_some_and(|entries| entries.separator == *separator)) {
+        while let Some(op) = ops.next_if(|op| {
+            op.entries()
+                .is_some_and(|entries| entries.separator == *separator)
+        }) {
             standing.note(op);
             if list.apply(op) {
                 edited = true;
                 if !standing.ranks.is_empty() {
-                    list.entries.make_contiguous().sort_by_key(|entry| standing.ranks.get(entry).copied().unwrap_or(0));
+                    list.entries
+                        .make_contiguous()
+                        .sort_by_key(|entry| standing.ranks.get(entry).copied().unwrap_or(0));
                 }
             }
             if list.entries.len() < 2 && list.entries.iter().all(|entry| entry.is_empty()) {
@@ -144,13 +161,30 @@ struct Standing<'a> {
 impl<'a> Standing<'a> {
     fn note(&mut self, op: &'a Op) {
         match op {
-            Op::Add { entries, end, priority, .. } if *priority != 0 => {
-                let rank = if *end == End::Front { -i64::from(*priority) } else { i64::from(*priority) };
+            Op::Add {
+                entries,
+                end,
+                priority,
+                ..
+            } if *priority != 0 => {
+                let rank = if *end == End::Front {
+                    -i64::from(*priority)
+                } else {
+                    i64::from(*priority)
+                };
                 self.ranks.extend(entries.iter().map(|entry| (entry, rank)));
             }
-            Op::Seed { entries, stays_last } => {
+            Op::Seed {
+                entries,
+                stays_last,
+            } => {
                 self.seed = Some(&entries.joined);
-                self.ranks.extend(entries.iter().filter(|_| *stays_last).map(|entry| (entry, i64::MAX)));
+                self.ranks.extend(
+                    entries
+                        .iter()
+                        .filter(|_| *stays_last)
+                        .map(|entry| (entry, i64::MAX)),
+                );
             }
             _ => {}
         }
@@ -164,22 +198,44 @@ struct List<'a> {
 
 impl<'a> List<'a> {
     fn new(entries: Vec<&'a [u8]>) -> Self {
-        List { present: entries.iter().copied().collect(), entries: entries.into() }
+        List {
+            present: entries.iter().copied().collect(),
+            entries: entries.into(),
+        }
     }
 
     /// False if there was nothing to remove.
     fn apply(&mut self, op: &'a Op) -> bool {
         match op {
-            Op::Add { entries, end: End::Back, if_present, .. } => {
-                entries.iter().for_each(|entry| self.add(entry, End::Back, *if_present));
+            Op::Add {
+                entries,
+                end: End::Back,
+                if_present,
+                ..
+            } => {
+                entries
+                    .iter()
+                    .for_each(|entry| self.add(entry, End::Back, *if_present));
             }
-            Op::Add { entries, end: End::Front, if_present, .. } => {
+            Op::Add {
+                entries,
+                end: End::Front,
+                if_present,
+                ..
+            } => {
                 let entries: Vec<_> = entries.iter().collect();
-                entries.into_iter().rev().for_each(|entry| self.add(entry, End::Front, *if_present));
+                entries
+                    .into_iter()
+                    .rev()
+                    .for_each(|entry| self.add(entry, End::Front, *if_present));
             }
             _ => {
                 let before = self.entries.len();
-                for entry in op.entries().into_iter().flat_map(Entries::iter).filter(|entry| self.present.remove(entry))
+                for entry in op
+                    .entries()
+                    .into_iter()
+                    .flat_map(Entries::iter)
+                    .filter(|entry| self.present.remove(entry))
                 {
                     self.entries.retain(|kept| *kept != entry);
                 }

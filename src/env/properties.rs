@@ -20,20 +20,32 @@ impl Shell {
     fn random(rng: &mut Rng) -> Self {
         let mut shell = Shell::default();
         for name in NAMES {
-            shell.variables.set(name, (rng.u8(..4) > 0).then(|| random_list(rng, 0)));
+            shell
+                .variables
+                .set(name, (rng.u8(..4) > 0).then(|| random_list(rng, 0)));
         }
         shell
     }
 
     fn command(&mut self, act: impl FnOnce(&mut Ledger)) {
-        let mut ledger = Ledger::open(Rc::new(self.variables.clone()), std::mem::take(&mut self.stored));
+        let mut ledger = Ledger::open(
+            Rc::new(self.variables.clone()),
+            std::mem::take(&mut self.stored),
+        );
         act(&mut ledger);
-        ledger.changes(false).into_iter().for_each(|change| self.variables.set(change.key.name(), change.value));
+        ledger
+            .changes(false)
+            .into_iter()
+            .for_each(|change| self.variables.set(change.key.name(), change.value));
         self.stored = ledger.close();
     }
 
     fn load(&mut self, owner: u32, module: &Module) {
-        self.command(|ledger| module.iter().for_each(|(key, op)| ledger.apply(Owner(owner), key, op.clone())));
+        self.command(|ledger| {
+            module
+                .iter()
+                .for_each(|(key, op)| ledger.apply(Owner(owner), key, op.clone()))
+        });
     }
 
     fn unload(&mut self, owner: u32) {
@@ -48,13 +60,19 @@ impl Shell {
     }
 
     fn entries(&self, name: &str) -> Vec<String> {
-        self.variables.text(name).map_or(Vec::new(), |value| value.split(':').map(String::from).collect())
+        self.variables.text(name).map_or(Vec::new(), |value| {
+            value.split(':').map(String::from).collect()
+        })
     }
 }
 
 fn random_list(rng: &mut Rng, least: usize) -> Value {
     let pool = ["/a", "/b", "/c", "/d", "/e", "/a/", ""];
-    (0..rng.usize(least..4)).map(|_| pool[rng.usize(..pool.len() - least)]).collect::<Vec<_>>().join(":").into()
+    (0..rng.usize(least..4))
+        .map(|_| pool[rng.usize(..pool.len() - least)])
+        .collect::<Vec<_>>()
+        .join(":")
+        .into()
 }
 
 fn random_module(rng: &mut Rng, lists_only: bool) -> Module {
@@ -72,7 +90,9 @@ fn random_module(rng: &mut Rng, lists_only: bool) -> Module {
             },
         }
     };
-    (0..rng.usize(1..5)).map(|_| (Key::own(NAMES[rng.usize(..3)]), op(rng))).collect()
+    (0..rng.usize(1..5))
+        .map(|_| (Key::own(NAMES[rng.usize(..3)]), op(rng)))
+        .collect()
 }
 
 fn for_seeds(property: impl Fn(&mut Rng, u64)) {
@@ -83,10 +103,14 @@ fn for_seeds(property: impl Fn(&mut Rng, u64)) {
 fn any_unload_order_equals_never_having_loaded() {
     for_seeds(|rng, seed| {
         let start = Shell::random(rng);
-        let mut modules: Vec<_> = (1..6).map(|owner| (owner, random_module(rng, false))).collect();
+        let mut modules: Vec<_> = (1..6)
+            .map(|owner| (owner, random_module(rng, false)))
+            .collect();
         let with = |modules: &[(u32, Module)]| {
             let mut shell = start.clone();
-            modules.iter().for_each(|(owner, module)| shell.load(*owner, module));
+            modules
+                .iter()
+                .for_each(|(owner, module)| shell.load(*owner, module));
             shell
         };
         let mut shell = with(&modules);
@@ -103,7 +127,9 @@ fn any_unload_order_equals_never_having_loaded() {
 fn the_users_entries_survive_and_the_modules_entries_go() {
     for_seeds(|rng, seed| {
         let mut shell = Shell::default();
-        shell.variables.set("LIST", rng.bool().then(|| "/a:/b:/c".into()));
+        shell
+            .variables
+            .set("LIST", rng.bool().then(|| "/a:/b:/c".into()));
         let mut without_modules = shell.clone();
         let mut loaded = Vec::new();
         for turn in 1..12 {
@@ -135,12 +161,18 @@ fn history_stays_bounded() {
     let mut shell = Shell::random(rng);
     for owner in 1..500 {
         shell.load(owner, &random_module(rng, false));
-        shell.variables.set(NAMES[rng.usize(..3)], Some(random_list(rng, 1)));
+        shell
+            .variables
+            .set(NAMES[rng.usize(..3)], Some(random_list(rng, 1)));
         shell.command(|ledger| ledger.reassert(|_| true));
         shell.unload(owner.saturating_sub(3));
         for (key, steps) in &shell.stored {
             let ops = steps.iter().filter(|step| step.op().is_some()).count();
-            assert!(ops <= 3 * 4 && steps.len() <= 2 * ops + 1, "{key} has {} steps", steps.len());
+            assert!(
+                ops <= 3 * 4 && steps.len() <= 2 * ops + 1,
+                "{key} has {} steps",
+                steps.len()
+            );
         }
     }
 }
@@ -154,10 +186,16 @@ fn a_rolled_back_command_changes_nothing() {
         shell.command(|ledger| {
             let mark = ledger.mark();
             ledger.withdraw(Owner(1));
-            random_module(rng, false).into_iter().for_each(|(key, op)| ledger.apply(Owner(2), &key, op));
+            random_module(rng, false)
+                .into_iter()
+                .for_each(|(key, op)| ledger.apply(Owner(2), &key, op));
             ledger.changes(false);
             ledger.roll_back(mark);
         });
-        assert_eq!((shell.variables, shell.stored), (before.variables, before.stored), "seed {seed}");
+        assert_eq!(
+            (shell.variables, shell.stored),
+            (before.variables, before.stored),
+            "seed {seed}"
+        );
     });
 }

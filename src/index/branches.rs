@@ -9,11 +9,15 @@ use crate::env::{Environment, Value};
 
 impl Survey<'_> {
     pub(super) fn follow_routes(&mut self, index: usize) {
-        let routings =
-            self.shelves[index].slots().filter_map(|(slot, file)| Some((slot, file.routing.as_ref()?.opens.clone())));
+        let routings = self.shelves[index]
+            .slots()
+            .filter_map(|(slot, file)| Some((slot, file.routing.as_ref()?.opens.clone())));
         for (slot, opens) in routings.collect::<Vec<_>>() {
             for path in &opens {
-                let opened = self.shelve(&self.catalog.tree(Value::from(path).as_path()), Some((index, slot)));
+                let opened = self.shelve(
+                    &self.catalog.tree(Value::from(path).as_path()),
+                    Some((index, slot)),
+                );
                 self.openers.resize(self.shelves.len(), Vec::new());
                 self.openers[opened].push((index, slot));
             }
@@ -22,7 +26,11 @@ impl Survey<'_> {
 
     pub(super) fn env_behind(&self, (index, slot): (usize, Slot)) -> Environment {
         let mut env = self.shelves[index].env.clone();
-        let sets = self.shelves[index].file(slot).routing.iter().flat_map(|routing| &routing.sets);
+        let sets = self.shelves[index]
+            .file(slot)
+            .routing
+            .iter()
+            .flat_map(|routing| &routing.sets);
         sets.for_each(|(name, value)| env.set(name, Some(value.into())));
         env
     }
@@ -34,14 +42,25 @@ impl Survey<'_> {
             return;
         }
         let routings = shelf.slots().filter_map(|(_, file)| file.routing.as_ref());
-        let names: BTreeSet<_> = routings.flat_map(|routing| &routing.reads).map(|(name, _)| name.clone()).collect();
+        let names: BTreeSet<_> = routings
+            .flat_map(|routing| &routing.reads)
+            .map(|(name, _)| name.clone())
+            .collect();
         if names.is_empty() {
             return;
         }
-        for opener in self.openers.get_mut(index).map(std::mem::take).unwrap_or_default() {
+        for opener in self
+            .openers
+            .get_mut(index)
+            .map(std::mem::take)
+            .unwrap_or_default()
+        {
             let env = self.env_behind(opener);
             let suits = |shelf: &Shelf| {
-                Rc::ptr_eq(&shelf.tree, &tree) && names.iter().all(|name| shelf.env.get(name) == env.get(name))
+                Rc::ptr_eq(&shelf.tree, &tree)
+                    && names
+                        .iter()
+                        .all(|name| shelf.env.get(name) == env.get(name))
             };
             let home = self.shelves.iter().position(suits).unwrap_or_else(|| {
                 let mut variant = Shelf::open(self.catalog, tree.clone(), env, &mut self.allowance);

@@ -50,8 +50,13 @@ impl Entry {
 
     /// Whatever the case.
     pub fn compare_names(&self, other: &Entry) -> Ordering {
-        let [own, others] = [self, other].map(|entry| entry.name().bytes().map(|byte| byte.to_ascii_lowercase()));
-        if self.name() == other.name() { Ordering::Equal } else { own.cmp(others).then(self.name().cmp(other.name())) }
+        let [own, others] =
+            [self, other].map(|entry| entry.name().bytes().map(|byte| byte.to_ascii_lowercase()));
+        if self.name() == other.name() {
+            Ordering::Equal
+        } else {
+            own.cmp(others).then(self.name().cmp(other.name()))
+        }
     }
 }
 
@@ -62,35 +67,54 @@ pub(super) fn is_module(file: &File) -> bool {
 pub(super) fn name_len(catalog: &Catalog, shelf: &Shelf, full: &str) -> usize {
     match full.rsplit_once('/') {
         None => full.len(),
-        Some((name, _)) if !name.contains('/') || !shelf.folders.iter().any(|folder| folder.has_markers) => name.len(),
+        Some((name, _))
+            if !name.contains('/') || !shelf.folders.iter().any(|folder| folder.has_markers) =>
+        {
+            name.len()
+        }
         Some(_) => shelf.tree.identify(catalog, full).name().len(),
     }
 }
 
 impl Survey<'_> {
     fn ruled_folders(&self, index: usize) -> impl Iterator<Item = &str> {
-        self.shelves[index].folders.iter().filter(|folder| folder.has_markers).map(|folder| &*folder.path)
+        self.shelves[index]
+            .folders
+            .iter()
+            .filter(|folder| folder.has_markers)
+            .map(|folder| &*folder.path)
     }
 
     pub fn aliases(&self, tree_index: usize) -> Vec<(String, Request)> {
-        self.catalog.aliases_in(&self.shelves[tree_index].tree, self.ruled_folders(tree_index))
+        self.catalog.aliases_in(
+            &self.shelves[tree_index].tree,
+            self.ruled_folders(tree_index),
+        )
     }
 
     /// The modules whose full names, or packages, are `wanted`: tree by tree, by name, and by version.
     pub fn entries(&self, with_hidden: bool, wanted: impl Fn(&str, &str) -> bool) -> Vec<Entry> {
         let rules: Vec<_> = (0..self.shelves.len())
-            .map(|index| self.catalog.rules_in(&self.shelves[index].tree, self.ruled_folders(index)))
+            .map(|index| {
+                self.catalog
+                    .rules_in(&self.shelves[index].tree, self.ruled_folders(index))
+            })
             .collect();
         let mut spoken_of = self.catalog.names_in_rules(rules.iter().flatten());
-        let marked: HashSet<_> =
-            (0..self.shelves.len()).flat_map(|index| self.ruled_folders(index)).map(first_part).collect();
-        spoken_of.iter_mut().for_each(|names| names.extend(marked.iter().map(|name| name.to_string())));
+        let marked: HashSet<_> = (0..self.shelves.len())
+            .flat_map(|index| self.ruled_folders(index))
+            .map(first_part)
+            .collect();
+        spoken_of
+            .iter_mut()
+            .for_each(|names| names.extend(marked.iter().map(|name| name.to_string())));
 
         let mut all = Vec::new();
         for (index, shelf) in self.shelves.iter().enumerate() {
             let entry = |full: Cow<'static, str>, slot, elsewhere| {
-                let is_ruled =
-                    spoken_of.as_ref().is_none_or(|names| !names.is_empty() && names.contains(first_part(&full)));
+                let is_ruled = spoken_of
+                    .as_ref()
+                    .is_none_or(|names| !names.is_empty() && names.contains(first_part(&full)));
                 let hidden = full.starts_with('.') || full.contains("/.");
                 Entry {
                     name_len: name_len(self.catalog, shelf, &full),
@@ -102,14 +126,30 @@ impl Survey<'_> {
                     elsewhere,
                 }
             };
-            let files = shelf.slots().filter(|(_, file)| is_module(file) && wanted(&file.full, &file.packages));
-            let mut entries: Vec<_> = files.map(|(slot, file)| entry(file.full.clone(), Some(slot), None)).collect();
-            let made_up =
-                self.catalog.virtual_modules(&rules[index]).into_iter().filter(|file| wanted(file.id.full(), ""));
-            entries.extend(made_up.map(|file| entry(file.id.to_string().into(), None, Some(file.path.clone().into()))));
+            let files = shelf
+                .slots()
+                .filter(|(_, file)| is_module(file) && wanted(&file.full, &file.packages));
+            let mut entries: Vec<_> = files
+                .map(|(slot, file)| entry(file.full.clone(), Some(slot), None))
+                .collect();
+            let made_up = self
+                .catalog
+                .virtual_modules(&rules[index])
+                .into_iter()
+                .filter(|file| wanted(file.id.full(), ""));
+            entries.extend(made_up.map(|file| {
+                entry(
+                    file.id.to_string().into(),
+                    None,
+                    Some(file.path.clone().into()),
+                )
+            }));
             self.catalog.within(&shelf.tree, || {
                 entries.retain_mut(|entry| {
-                    let hiding = entry.is_ruled.then(|| self.catalog.hiding(&self.modulefile(entry))).flatten();
+                    let hiding = entry
+                        .is_ruled
+                        .then(|| self.catalog.hiding(&self.modulefile(entry)))
+                        .flatten();
                     entry.hidden |= hiding.is_some();
                     hiding != Some(Hiding::Hard) && (with_hidden || !entry.hidden)
                 });
@@ -118,10 +158,14 @@ impl Survey<'_> {
             // Within one folder the index has them in order already.
             let is_mixed = |versions: &[Entry]| {
                 versions.iter().any(|entry| {
-                    entry.slot.map(|slot| slot.0) != versions[0].slot.map(|slot| slot.0) || entry.slot.is_none()
+                    entry.slot.map(|slot| slot.0) != versions[0].slot.map(|slot| slot.0)
+                        || entry.slot.is_none()
                 })
             };
-            for versions in entries.chunk_by_mut(|a, b| a.name() == b.name()).filter(|versions| is_mixed(versions)) {
+            for versions in entries
+                .chunk_by_mut(|a, b| a.name() == b.name())
+                .filter(|versions| is_mixed(versions))
+            {
                 self.sort_versions(versions);
             }
             all.append(&mut entries);
@@ -131,14 +175,24 @@ impl Survey<'_> {
 
     pub fn sort_versions(&self, versions: &mut [Entry]) {
         versions.sort_by_cached_key(|entry| {
-            entry.version().map(|version| self.catalog.settings.dialect.order.key(version))
+            entry
+                .version()
+                .map(|version| self.catalog.settings.dialect.order.key(version))
         });
     }
 
     pub(super) fn entry_at(&self, index: usize, slot: Slot) -> Entry {
         let full = self.shelves[index].file(slot).full.clone();
         let name_len = name_len(self.catalog, &self.shelves[index], &full);
-        Entry { full, name_len, hidden: false, is_ruled: true, shelf: index, slot: Some(slot), elsewhere: None }
+        Entry {
+            full,
+            name_len,
+            hidden: false,
+            is_ruled: true,
+            shelf: index,
+            slot: Some(slot),
+            elsewhere: None,
+        }
     }
 
     pub fn tree(&self, entry: &Entry) -> &Path {
@@ -147,9 +201,10 @@ impl Survey<'_> {
 
     pub fn path(&self, entry: &Entry) -> PathBuf {
         match (entry.slot, &entry.elsewhere) {
-            (Some(slot), _) => {
-                self.tree(entry).join(Tree::under_root(&entry.full, self.shelves[entry.shelf].file(slot).extension))
-            }
+            (Some(slot), _) => self.tree(entry).join(Tree::under_root(
+                &entry.full,
+                self.shelves[entry.shelf].file(slot).extension,
+            )),
             (_, path) => path.as_deref().map(Path::to_owned).unwrap_or_default(),
         }
     }
@@ -160,15 +215,23 @@ impl Survey<'_> {
 
     /// The names of all packages, in lower case.
     pub fn packages(&self) -> HashSet<&str> {
-        self.shelves.iter().flat_map(Shelf::slots).flat_map(|(_, file)| file.packages.split('\n').skip(1)).collect()
+        self.shelves
+            .iter()
+            .flat_map(Shelf::slots)
+            .flat_map(|(_, file)| file.packages.split('\n').skip(1))
+            .collect()
     }
 
     pub fn has_failed(&self, entry: &Entry) -> bool {
-        entry.slot.is_some_and(|slot| self.shelves[entry.shelf].file(slot).has_failed)
+        entry
+            .slot
+            .is_some_and(|slot| self.shelves[entry.shelf].file(slot).has_failed)
     }
 
     pub fn details(&self, entry: &Entry) -> Details {
-        let stored = entry.slot.and_then(|slot| self.shelves[entry.shelf].details(slot));
+        let stored = entry
+            .slot
+            .and_then(|slot| self.shelves[entry.shelf].details(slot));
         stored.unwrap_or_else(|| examine::describe(self.catalog, &self.modulefile(entry)).0)
     }
 }

@@ -62,7 +62,11 @@ pub struct TreeStatus<'a> {
 
 impl<'a> Survey<'a> {
     pub fn open(catalog: &'a Catalog, effort: Effort, progress: Progress<'a>) -> Self {
-        let allowance = if effort == Effort::Routes { HASTY_ALLOWANCE } else { usize::MAX };
+        let allowance = if effort == Effort::Routes {
+            HASTY_ALLOWANCE
+        } else {
+            usize::MAX
+        };
         let mut survey = Survey {
             catalog,
             effort,
@@ -72,17 +76,31 @@ impl<'a> Survey<'a> {
             allowance,
             memo: Arc::default(),
         };
-        catalog.trees().iter().for_each(|tree| _ = survey.shelve(tree, None));
+        catalog
+            .trees()
+            .iter()
+            .for_each(|tree| _ = survey.shelve(tree, None));
         survey.explore(false);
         survey
     }
 
     fn shelve(&mut self, tree: &Rc<Tree>, opener: Option<(usize, Slot)>) -> usize {
-        self.shelves.iter().position(|shelf| Rc::ptr_eq(&shelf.tree, tree)).unwrap_or_else(|| {
-            let env = opener.map_or_else(|| Environment::clone(&self.catalog.env), |opener| self.env_behind(opener));
-            self.shelves.push(Shelf::open(self.catalog, tree.clone(), env, &mut self.allowance));
-            self.shelves.len() - 1
-        })
+        self.shelves
+            .iter()
+            .position(|shelf| Rc::ptr_eq(&shelf.tree, tree))
+            .unwrap_or_else(|| {
+                let env = opener.map_or_else(
+                    || Environment::clone(&self.catalog.env),
+                    |opener| self.env_behind(opener),
+                );
+                self.shelves.push(Shelf::open(
+                    self.catalog,
+                    tree.clone(),
+                    env,
+                    &mut self.allowance,
+                ));
+                self.shelves.len() - 1
+            })
     }
 
     /// Reads what is new, and follows the routes. `thoroughly` also looks for edits in place in every file.
@@ -94,13 +112,24 @@ impl<'a> Survey<'a> {
             let need = |(slot, file): (Slot, &File)| {
                 let is_unknown = match self.effort {
                     Effort::Names => {
-                        Tree::needs_reading(file.extension) && (file.digest.is_none() || file.stamp == Stamp::default())
+                        Tree::needs_reading(file.extension)
+                            && (file.digest.is_none() || file.stamp == Stamp::default())
                     }
-                    _ => file.stamp == Stamp::default() || file.is_modulefile && file.details.is_none(),
+                    _ => {
+                        file.stamp == Stamp::default()
+                            || file.is_modulefile && file.details.is_none()
+                    }
                 };
-                let routing = file.routing.as_ref().filter(|_| self.effort != Effort::Names);
-                let is_forced = routing.is_some_and(|routing| routing.is_volatile || shelf.has_moved(&routing.reads))
-                    || thoroughly && shelf.details(slot).is_some_and(|details| shelf.has_moved(&details.reads));
+                let routing = file
+                    .routing
+                    .as_ref()
+                    .filter(|_| self.effort != Effort::Names);
+                let is_forced = routing
+                    .is_some_and(|routing| routing.is_volatile || shelf.has_moved(&routing.reads))
+                    || thoroughly
+                        && shelf
+                            .details(slot)
+                            .is_some_and(|details| shelf.has_moved(&details.reads));
                 let is_edited = || (thoroughly || routing.is_some()) && !shelf.is_current(file);
                 (is_unknown || is_forced || is_edited()).then_some((slot, is_forced))
             };
@@ -123,15 +152,31 @@ impl<'a> Survey<'a> {
     fn read(&mut self, index: usize, needed: &[(Slot, bool)]) {
         let shelf = &self.shelves[index];
         let job = |&(slot, is_forced): &(Slot, bool)| {
-            let file = File { stamp: shelf.stamp_of(shelf.file(slot)), ..shelf.file(slot).clone() };
+            let file = File {
+                stamp: shelf.stamp_of(shelf.file(slot)),
+                ..shelf.file(slot).clone()
+            };
             let name_len = entries::name_len(self.catalog, shelf, &file.full);
-            Job { path: shelf.tree.root.join(Tree::under_root(&file.full, file.extension)), name_len, file, is_forced }
+            Job {
+                path: shelf
+                    .tree
+                    .root
+                    .join(Tree::under_root(&file.full, file.extension)),
+                name_len,
+                file,
+                is_forced,
+            }
         };
         let jobs: Vec<_> = needed.iter().map(job).collect();
         let effort = self.effort;
         let examine = |catalog: &Catalog, job: &Job| examine::examine(catalog, job, effort);
-        let files = self.catalog.for_each_file((&shelf.env, &self.memo), &jobs, self.progress, examine);
-        needed.iter().zip(files).for_each(|(&(slot, _), file)| self.shelves[index].replace(slot, file));
+        let files =
+            self.catalog
+                .for_each_file((&shelf.env, &self.memo), &jobs, self.progress, examine);
+        needed
+            .iter()
+            .zip(files)
+            .for_each(|(&(slot, _), file)| self.shelves[index].replace(slot, file));
     }
 
     /// Looks at every file, for a search that is about to say that it found nothing.
@@ -142,20 +187,38 @@ impl<'a> Survey<'a> {
     /// Looks at the files that an answer will show. True if any says something else now.
     pub fn check<'e>(&mut self, entries: impl IntoIterator<Item = &'e Entry>) -> bool {
         let mut needed = vec![Vec::new(); self.shelves.len()];
-        for (index, slot) in entries.into_iter().filter_map(|entry| Some((entry.shelf, entry.slot?))) {
+        for (index, slot) in entries
+            .into_iter()
+            .filter_map(|entry| Some((entry.shelf, entry.slot?)))
+        {
             let (shelf, file) = (&self.shelves[index], self.shelves[index].file(slot));
-            let is_forced = shelf.details(slot).is_none_or(|details| shelf.has_moved(&details.reads));
-            needed[index].extend((is_forced || !shelf.is_current(file)).then_some((slot, is_forced)));
+            let is_forced = shelf
+                .details(slot)
+                .is_none_or(|details| shelf.has_moved(&details.reads));
+            needed[index]
+                .extend((is_forced || !shelf.is_current(file)).then_some((slot, is_forced)));
         }
         let digests = |survey: &Self| {
             let of_shelf = |(shelf, slots): (&Shelf, &Vec<(Slot, bool)>)| {
-                slots.iter().map(|(slot, _)| shelf.file(*slot).digest).collect::<Vec<_>>()
+                slots
+                    .iter()
+                    .map(|(slot, _)| shelf.file(*slot).digest)
+                    .collect::<Vec<_>>()
             };
-            survey.shelves.iter().zip(&needed).map(of_shelf).collect::<Vec<_>>()
+            survey
+                .shelves
+                .iter()
+                .zip(&needed)
+                .map(of_shelf)
+                .collect::<Vec<_>>()
         };
         let before = digests(self);
-        needed.iter().enumerate().for_each(|(index, needed)| self.read(index, needed));
-        let is_different = before != digests(self) || needed.iter().flatten().any(|(_, is_forced)| *is_forced);
+        needed
+            .iter()
+            .enumerate()
+            .for_each(|(index, needed)| self.read(index, needed));
+        let is_different =
+            before != digests(self) || needed.iter().flatten().any(|(_, is_forced)| *is_forced);
         if is_different {
             self.explore(false);
         }
@@ -166,8 +229,11 @@ impl<'a> Survey<'a> {
     pub fn rebuild(&mut self) {
         for index in 0..self.shelves.len() {
             let is_old = |file: &File| !matches!(file.details, Some(record::Blob::Fresh(_)));
-            let all: Vec<_> =
-                self.shelves[index].slots().filter(|(_, file)| is_old(file)).map(|(slot, _)| (slot, true)).collect();
+            let all: Vec<_> = self.shelves[index]
+                .slots()
+                .filter(|(_, file)| is_old(file))
+                .map(|(slot, _)| (slot, true))
+                .collect();
             self.read(index, &all);
         }
         self.explore(false);
@@ -176,19 +242,29 @@ impl<'a> Survey<'a> {
     /// Keeps what was learnt. A search that cannot is only slower, so most callers pass over the error.
     pub fn save(&self) -> Result<()> {
         let folder = self.catalog.settings.cache_dir.as_ref();
-        let nowhere =
-            || Diagnostic::fault("there is nowhere to keep an index").hint("set HOME or RMOD_CACHE_DIR".to_owned());
-        let mut changed = self.shelves.iter().filter(|shelf| shelf.is_changed && shelf.is_worth_storing());
+        let nowhere = || {
+            Diagnostic::fault("there is nowhere to keep an index")
+                .hint("set HOME or RMOD_CACHE_DIR".to_owned())
+        };
+        let mut changed = self
+            .shelves
+            .iter()
+            .filter(|shelf| shelf.is_changed && shelf.is_worth_storing());
         changed.try_for_each(|shelf| shelf.save(folder.ok_or_else(nowhere)?))
     }
 
     pub fn publish(&self, folder: &Path) -> Result<()> {
-        self.shelves.iter().filter(|shelf| shelf.is_worth_storing()).try_for_each(|shelf| shelf.publish(folder))
+        self.shelves
+            .iter()
+            .filter(|shelf| shelf.is_worth_storing())
+            .try_for_each(|shelf| shelf.publish(folder))
     }
 
     pub fn status(&self) -> Vec<TreeStatus<'_>> {
         fn status(shelf: &Shelf) -> TreeStatus<'_> {
-            let count = |counts: &dyn Fn(&File) -> bool| shelf.slots().filter(|(_, file)| counts(file)).count();
+            let count = |counts: &dyn Fn(&File) -> bool| {
+                shelf.slots().filter(|(_, file)| counts(file)).count()
+            };
             TreeStatus {
                 tree: &shelf.tree.root,
                 index: shelf.stored.as_ref().map(|stored| &*stored.path),
@@ -197,7 +273,11 @@ impl<'a> Survey<'a> {
                 failed: count(&|file| file.has_failed),
             }
         }
-        self.shelves.iter().filter(|shelf| shelf.is_worth_storing()).map(status).collect()
+        self.shelves
+            .iter()
+            .filter(|shelf| shelf.is_worth_storing())
+            .map(status)
+            .collect()
     }
 
     /// Adds the trees that the index knows to lie behind others, reading nothing.
@@ -212,11 +292,24 @@ impl<'a> Survey<'a> {
 
 /// Removes the indexes in a folder, and the remains of any that were being written. Gives how many.
 pub fn clear(folder: &Path) -> Result<usize> {
-    let is_index = |path: &Path| path.extension().is_some_and(|extension| extension == store::EXTENSION);
-    let is_remnant =
-        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(UNFINISHED.as_bytes()));
-    let paths: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    for path in paths.iter().filter(|path| is_index(path) || is_remnant(path)) {
+    let is_index = |path: &Path| {
+        path.extension()
+            .is_some_and(|extension| extension == store::EXTENSION)
+    };
+    let is_remnant = |path: &Path| {
+        path.file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(UNFINISHED.as_bytes()))
+    };
+    let paths: Vec<_> = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    for path in paths
+        .iter()
+        .filter(|path| is_index(path) || is_remnant(path))
+    {
         std::fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, error))?;
     }
     Ok(paths.iter().filter(|path| is_index(path)).count())

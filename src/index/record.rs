@@ -90,7 +90,10 @@ impl Details {
             .iter()
             .filter_map(|line| line.split_once(':'))
             .find(|(title, _)| title.trim().eq_ignore_ascii_case("description"));
-        let is_plain = |line: &&String| line.split_once(": ").is_none_or(|(title, _)| title.split(' ').count() > 2);
+        let is_plain = |line: &&String| {
+            line.split_once(": ")
+                .is_none_or(|(title, _)| title.split(' ').count() > 2)
+        };
         titled
             .map(|(_, text)| text)
             .or_else(|| self.whatis.iter().find(is_plain).map(String::as_str))
@@ -106,8 +109,14 @@ pub struct Stamp(Option<[u8; 8]>);
 impl Stamp {
     /// `now` is in seconds, from before the file was read.
     pub fn of(found: &Stat, now: i64) -> Self {
-        let facts =
-            (found.st_ino, found.st_size, found.st_mtime, found.st_mtime_nsec, found.st_ctime, found.st_ctime_nsec);
+        let facts = (
+            found.st_ino,
+            found.st_size,
+            found.st_mtime,
+            found.st_mtime_nsec,
+            found.st_ctime,
+            found.st_ctime_nsec,
+        );
         Stamp((now - found.st_ctime >= SETTLING_SECONDS).then(|| digest(&facts).to_le_bytes()))
     }
 

@@ -19,7 +19,11 @@ impl Survey<'_> {
         // As in Lmod, a route through a hidden module is given only if there is no other.
         routes.sort_by_key(|(is_hidden, _)| *is_hidden);
         let least = routes.first().map(|(is_hidden, _)| *is_hidden);
-        routes.into_iter().filter(|(is_hidden, _)| Some(*is_hidden) == least).map(|(_, route)| route).collect()
+        routes
+            .into_iter()
+            .filter(|(is_hidden, _)| Some(*is_hidden) == least)
+            .map(|(_, route)| route)
+            .collect()
     }
 
     pub fn is_within_reach(&self, entry: &Entry) -> bool {
@@ -35,10 +39,14 @@ impl Survey<'_> {
         for &(from, slot) in &self.openers[shelf] {
             if !visiting.contains(&from) && routes.len() < ROUTE_LIMIT {
                 let opener = self.modulefile(&self.entry_at(from, slot));
-                let is_hidden =
-                    self.catalog.within(&self.shelves[from].tree, || self.catalog.hiding(&opener).is_some());
+                let is_hidden = self.catalog.within(&self.shelves[from].tree, || {
+                    self.catalog.hiding(&opener).is_some()
+                });
                 let onward = |(was_hidden, route): (bool, Route)| {
-                    (was_hidden || is_hidden, [route, vec![opener.id.clone()]].concat())
+                    (
+                        was_hidden || is_hidden,
+                        [route, vec![opener.id.clone()]].concat(),
+                    )
                 };
                 routes.extend(self.routes_to(from, visiting).into_iter().map(onward));
             }
@@ -60,18 +68,36 @@ impl Survey<'_> {
             Fit::Leading => !entry.hidden && !is_exact,
             _ => false,
         });
-        let mut ways: Vec<_> =
-            found.iter().flat_map(|entry| self.routes(entry)).filter(|route| !route.is_empty()).collect();
+        let mut ways: Vec<_> = found
+            .iter()
+            .flat_map(|entry| self.routes(entry))
+            .filter(|route| !route.is_empty())
+            .collect();
         ways.sort_by_cached_key(|route| {
-            let count = |test: &dyn Fn(&ModuleId) -> bool| route.iter().filter(|id| test(id)).count();
+            let count =
+                |test: &dyn Fn(&ModuleId) -> bool| route.iter().filter(|id| test(id)).count();
             let replaced = count(&|id| has.iter().any(|other| other.same_name(id) && other != id));
-            let is_default =
-                |id: &ModuleId| id.name().parse().is_ok_and(|name| self.catalog.available(&name).as_ref() == Some(id));
+            let is_default = |id: &ModuleId| {
+                id.name()
+                    .parse()
+                    .is_ok_and(|name| self.catalog.available(&name).as_ref() == Some(id))
+            };
             let versions: Vec<_> = route
                 .iter()
-                .map(|id| (id.name().to_owned(), Reverse(id.version().map(|version| order.key(version)))))
+                .map(|id| {
+                    (
+                        id.name().to_owned(),
+                        Reverse(id.version().map(|version| order.key(version))),
+                    )
+                })
                 .collect();
-            (replaced, Reverse(count(&|id| has.contains(id))), route.len(), Reverse(count(&is_default)), versions)
+            (
+                replaced,
+                Reverse(count(&|id| has.contains(id))),
+                route.len(),
+                Reverse(count(&is_default)),
+                versions,
+            )
         });
         ways.dedup();
         ways

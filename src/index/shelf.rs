@@ -44,13 +44,34 @@ pub struct Shelf {
 
 impl Shelf {
     /// Lists only the folders that have changed, and no more than `allowance` of them.
-    pub fn open(catalog: &Catalog, tree: Rc<Tree>, env: Environment, allowance: &mut usize) -> Self {
+    pub fn open(
+        catalog: &Catalog,
+        tree: Rc<Tree>,
+        env: Environment,
+        allowance: &mut usize,
+    ) -> Self {
         let label = Label::new(&tree.root, &catalog.settings);
         let (stored, listing) = Stored::open(&label, &catalog.settings).unzip();
-        let root = rustix::fs::open(&tree.root, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()).ok();
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64);
-        let mut shelf =
-            Shelf { tree, folders: Vec::new(), env, stored, is_changed: false, is_variant: false, label, root, now };
+        let root = rustix::fs::open(
+            &tree.root,
+            OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC,
+            Mode::empty(),
+        )
+        .ok();
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .map_or(0, |time| time.as_secs() as i64);
+        let mut shelf = Shelf {
+            tree,
+            folders: Vec::new(),
+            env,
+            stored,
+            is_changed: false,
+            is_variant: false,
+            label,
+            root,
+            now,
+        };
         let listing = listing.unwrap_or_default();
         let (mut old, stamps) = shelf.recall(&listing);
         let mut places: HashMap<_, _> = listing.paths.iter().copied().zip(0..old.len()).collect();
@@ -60,7 +81,9 @@ impl Shelf {
         while let Some(path) = waiting.pop() {
             let place = places.remove(path.as_str());
             let stamp = place.and_then(|place| stamps[place].get().copied());
-            let Some(stamp) = stamp.unwrap_or_else(|| folder_stamp(shelf.root.as_ref(), &path, now)) else {
+            let Some(stamp) =
+                stamp.unwrap_or_else(|| folder_stamp(shelf.root.as_ref(), &path, now))
+            else {
                 shelf.is_changed |= place.is_some();
                 continue;
             };
@@ -74,7 +97,13 @@ impl Shelf {
                     folder
                 }
             };
-            waiting.extend(folder.subfolders.iter().rev().map(|name| join(&folder.path, name)));
+            waiting.extend(
+                folder
+                    .subfolders
+                    .iter()
+                    .rev()
+                    .map(|name| join(&folder.path, name)),
+            );
             shelf.folders.push(folder);
         }
         shelf.is_changed |= !places.is_empty();
@@ -91,7 +120,11 @@ impl Shelf {
             if first >= stamps.len() {
                 return;
             }
-            for (path, stamp) in listing.paths[first..].iter().zip(&stamps[first..]).take(FOLDERS_PER_TURN) {
+            for (path, stamp) in listing.paths[first..]
+                .iter()
+                .zip(&stamps[first..])
+                .take(FOLDERS_PER_TURN)
+            {
                 stamp.get_or_init(|| folder_stamp(root, path, now));
             }
         };
@@ -118,25 +151,50 @@ impl Shelf {
         stamp: Stamp,
         earlier: Option<&Folder<'static>>,
     ) -> Folder<'static> {
-        let Contents { mut files, mut folders, markers, has_dangling_link, .. } =
-            self.tree.list(catalog, &path).unwrap_or_default();
+        let Contents {
+            mut files,
+            mut folders,
+            markers,
+            has_dangling_link,
+            ..
+        } = self.tree.list(catalog, &path).unwrap_or_default();
         // Its target can appear with no change to this folder.
-        let stamp = if has_dangling_link { Stamp::default() } else { stamp };
+        let stamp = if has_dangling_link {
+            Stamp::default()
+        } else {
+            stamp
+        };
         files.sort_by_cached_key(|(stem, _)| catalog.order().key(stem));
         folders.sort_by_cached_key(|name| name.to_lowercase());
-        let known: HashMap<_, _> =
-            earlier.iter().flat_map(|folder| &folder.files).map(|file| ((&*file.full, file.extension), file)).collect();
+        let known: HashMap<_, _> = earlier
+            .iter()
+            .flat_map(|folder| &folder.files)
+            .map(|file| ((&*file.full, file.extension), file))
+            .collect();
         // Saving a file by renaming changes its folder, so each file here must be looked at again.
         let file = |(stem, extension): (String, usize)| {
             let full = join(&path, &stem);
             match known.get(&(full.as_str(), extension)) {
                 Some(&file) if self.is_current(file) => file.clone(),
-                Some(&file) => File { stamp: Stamp::default(), ..file.clone() },
-                None => File { full: full.into(), extension, ..File::default() },
+                Some(&file) => File {
+                    stamp: Stamp::default(),
+                    ..file.clone()
+                },
+                None => File {
+                    full: full.into(),
+                    extension,
+                    ..File::default()
+                },
             }
         };
         let files = files.into_iter().map(file).collect();
-        Folder { path: Cow::Owned(path), stamp, has_markers: !markers.is_empty(), subfolders: folders, files }
+        Folder {
+            path: Cow::Owned(path),
+            stamp,
+            has_markers: !markers.is_empty(),
+            subfolders: folders,
+            files,
+        }
     }
 
     pub fn file(&self, (folder, file): Slot) -> &File<'static> {
@@ -144,14 +202,21 @@ impl Shelf {
     }
 
     pub fn slots(&self) -> impl Iterator<Item = (Slot, &File<'static>)> {
-        let in_folder =
-            |(index, folder): (usize, &'_ Folder<'static>)| (0..folder.files.len()).map(move |file| (index, file));
-        self.folders.iter().enumerate().flat_map(in_folder).map(|slot| (slot, self.file(slot)))
+        let in_folder = |(index, folder): (usize, &'_ Folder<'static>)| {
+            (0..folder.files.len()).map(move |file| (index, file))
+        };
+        self.folders
+            .iter()
+            .enumerate()
+            .flat_map(in_folder)
+            .map(|slot| (slot, self.file(slot)))
     }
 
     pub fn stamp_of(&self, file: &File) -> Stamp {
         let found = self.stat(&Tree::under_root(&file.full, file.extension));
-        found.map(|found| Stamp::of(&found, self.now)).unwrap_or_default()
+        found
+            .map(|found| Stamp::of(&found, self.now))
+            .unwrap_or_default()
     }
 
     pub fn is_current(&self, file: &File) -> bool {
@@ -160,24 +225,44 @@ impl Shelf {
 
     pub fn replace(&mut self, (folder, index): Slot, file: File<'static>) {
         // A link has lost its target, so the folder must be listed again.
-        if file.stamp == Stamp::default() && self.stat(&Tree::under_root(&file.full, file.extension)).is_none() {
+        if file.stamp == Stamp::default()
+            && self
+                .stat(&Tree::under_root(&file.full, file.extension))
+                .is_none()
+        {
             self.folders[folder].stamp = Stamp::default();
         }
         let old = std::mem::replace(&mut self.folders[folder].files[index], file);
         let new = self.file((folder, index));
-        let bytes = |file: &File| file.details.as_ref().map(|blob| Stored::bytes(self.stored.as_ref(), blob));
-        self.is_changed |=
-            bytes(&old) != bytes(new) || File { details: None, ..old } != File { details: None, ..new.clone() };
+        let bytes = |file: &File| {
+            file.details
+                .as_ref()
+                .map(|blob| Stored::bytes(self.stored.as_ref(), blob))
+        };
+        self.is_changed |= bytes(&old) != bytes(new)
+            || File {
+                details: None,
+                ..old
+            } != File {
+                details: None,
+                ..new.clone()
+            };
     }
 
     /// `None` if they have not been read yet, or are damaged.
     pub fn details(&self, slot: Slot) -> Option<Details> {
-        postcard::from_bytes(&Stored::bytes(self.stored.as_ref(), self.file(slot).details.as_ref()?)?).ok()
+        postcard::from_bytes(&Stored::bytes(
+            self.stored.as_ref(),
+            self.file(slot).details.as_ref()?,
+        )?)
+        .ok()
     }
 
     /// Whether a variable has another value than when a file read it.
     pub fn has_moved(&self, reads: &Reads) -> bool {
-        reads.iter().any(|(name, seen)| digest(&self.env.get(name)) != *seen)
+        reads
+            .iter()
+            .any(|(name, seen)| digest(&self.env.get(name)) != *seen)
     }
 
     pub fn is_worth_storing(&self) -> bool {
@@ -190,23 +275,37 @@ impl Shelf {
 
     /// For all users to read, so without what is closed to some: they read that for themselves.
     pub fn publish(&self, folder: &Path) -> Result<()> {
-        let grants = |path: &Path, rights| path.metadata().is_ok_and(|found| found.mode() & rights == rights);
+        let grants = |path: &Path, rights| {
+            path.metadata()
+                .is_ok_and(|found| found.mode() & rights == rights)
+        };
         let allows = |path: &Path, rights| {
             let real = self.tree.root.join(path).canonicalize();
-            real.is_ok_and(|real| grants(&real, rights) && real.ancestors().skip(1).all(|above| grants(above, 0o001)))
+            real.is_ok_and(|real| {
+                grants(&real, rights) && real.ancestors().skip(1).all(|above| grants(above, 0o001))
+            })
         };
-        let is_open = |folder: &&Folder| Path::new(&*folder.path).ancestors().all(|path| allows(path, 0o005));
+        let is_open = |folder: &&Folder| {
+            Path::new(&*folder.path)
+                .ancestors()
+                .all(|path| allows(path, 0o005))
+        };
         let mut open: Folders = self.folders.iter().filter(is_open).cloned().collect();
         for file in open.iter_mut().flat_map(|folder| &mut folder.files) {
             if !allows(&Tree::under_root(&file.full, file.extension), 0o004) {
-                *file = File { full: file.full.clone(), extension: file.extension, ..File::default() };
+                *file = File {
+                    full: file.full.clone(),
+                    extension: file.extension,
+                    ..File::default()
+                };
             }
         }
         let is_new = !folder.exists();
         self.write(folder, &open, 0o644)?;
         // Whatever the administrator's umask.
-        let mut modes =
-            [(folder.join(&self.label.file_name), 0o644)].into_iter().chain(is_new.then(|| (folder.into(), 0o755)));
+        let mut modes = [(folder.join(&self.label.file_name), 0o644)]
+            .into_iter()
+            .chain(is_new.then(|| (folder.into(), 0o755)));
         modes.try_for_each(|(path, mode)| {
             fs::set_permissions(&path, fs::Permissions::from_mode(mode))
                 .map_err(|error| Diagnostic::io("share", &path, error))
@@ -220,10 +319,18 @@ impl Shelf {
 }
 
 fn folder_stamp(root: Option<&OwnedFd>, path: &str, now: i64) -> Option<Stamp> {
-    let found = rustix::fs::statat(root?, if path.is_empty() { "." } else { path }, AtFlags::empty());
+    let found = rustix::fs::statat(
+        root?,
+        if path.is_empty() { "." } else { path },
+        AtFlags::empty(),
+    );
     found.ok().map(|found| Stamp::of(&found, now))
 }
 
 fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+    if folder.is_empty() {
+        name.to_owned()
+    } else {
+        [folder, "/", name].concat()
+    }
 }

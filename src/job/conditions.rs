@@ -8,9 +8,17 @@ use super::{UNKNOWN, World};
 
 /// What `[ ]` or `[[ ]]` holds.
 pub(super) fn holds(test: Node, scope: Scope, world: &World) -> Option<bool> {
-    let operator = test.child_by_field_name("operator").map(|operator| scope.text(operator))?;
-    let operands: Vec<_> = children(test).into_iter().filter(|part| part.kind() != "test_operator").collect();
-    let inner = Scope { depth: scope.depth + 1, ..scope };
+    let operator = test
+        .child_by_field_name("operator")
+        .map(|operator| scope.text(operator))?;
+    let operands: Vec<_> = children(test)
+        .into_iter()
+        .filter(|part| part.kind() != "test_operator")
+        .collect();
+    let inner = Scope {
+        depth: scope.depth + 1,
+        ..scope
+    };
     let sides = || operands.iter().map(|side| holds(*side, inner, world));
     match operator {
         _ if inner.depth > super::walk::DEPTH_LIMIT => None,
@@ -24,7 +32,10 @@ pub(super) fn holds(test: Node, scope: Scope, world: &World) -> Option<bool> {
             }
         }
         _ => {
-            let mut words: Vec<_> = operands.iter().map(|part| scope.whole(Some(*part), world)).collect();
+            let mut words: Vec<_> = operands
+                .iter()
+                .map(|part| scope.whole(Some(*part), world))
+                .collect();
             words.insert(words.len().saturating_sub(1), operator.to_owned());
             compared(&words)
         }
@@ -36,7 +47,9 @@ pub(super) fn compared(words: &[String]) -> Option<bool> {
     let number = |word: &str| word.parse::<i64>().ok();
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         _ if words.concat().contains(['*', '?', '[', UNKNOWN]) => None,
-        [left, operator @ ("=" | "==" | "!="), right] => Some((left == right) == (operator != "!=")),
+        [left, operator @ ("=" | "==" | "!="), right] => {
+            Some((left == right) == (operator != "!="))
+        }
         [operator @ ("-z" | "-n"), text] => Some(text.is_empty() == (operator == "-z")),
         [left, operator, right] => {
             let order = number(left)?.cmp(&number(right)?);
@@ -48,7 +61,10 @@ pub(super) fn compared(words: &[String]) -> Option<bool> {
                 ("-gt", order.is_gt()),
                 ("-ge", order.is_ge()),
             ];
-            verdicts.into_iter().find(|(name, _)| *name == operator).map(|(_, verdict)| verdict)
+            verdicts
+                .into_iter()
+                .find(|(name, _)| *name == operator)
+                .map(|(_, verdict)| verdict)
         }
         _ => None,
     }

@@ -4,11 +4,16 @@
 const CONDITION: &str = "csh_condition";
 
 pub fn as_bourne(text: &str) -> String {
-    text.lines().map(|line| translate(line.trim_start()) + "\n").collect()
+    text.lines()
+        .map(|line| translate(line.trim_start()) + "\n")
+        .collect()
 }
 
 fn translate(line: &str) -> String {
-    let (word, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
+    let (word, rest) = line.split_at(
+        line.find(|c: char| !c.is_ascii_alphabetic())
+            .unwrap_or(line.len()),
+    );
     if !rest.is_empty() && !rest.starts_with([' ', '\t', '(', ':']) {
         return line.to_owned();
     }
@@ -37,7 +42,10 @@ fn translate(line: &str) -> String {
         "while" => format!("while {CONDITION}; do :"),
         "end" => "done".into(),
         "switch" => format!("case {} in {CONDITION}) :", after_brackets(rest).0),
-        "case" => format!(";; {}) :", rest.rsplit_once(':').map_or(rest, |(pattern, _)| pattern)),
+        "case" => format!(
+            ";; {}) :",
+            rest.rsplit_once(':').map_or(rest, |(pattern, _)| pattern)
+        ),
         "default" => ";; *) :".into(),
         "endsw" => ";; esac".into(),
         _ => line.replace(">>&", ">>"),
@@ -51,5 +59,7 @@ fn after_brackets(text: &str) -> (&str, &str) {
         depth += i32::from(c == '(') - i32::from(c == ')');
         depth == 0
     });
-    end.filter(|end| *end > 0).map_or(("", text), |end| (&text[1..end], text[end + 1..].trim_start()))
+    end.filter(|end| *end > 0).map_or(("", text), |end| {
+        (&text[1..end], text[end + 1..].trim_start())
+    })
 }

@@ -26,8 +26,13 @@ impl Header {
     pub fn of(text: &str) -> Self {
         let mut header = Header::default();
         if let Some(line) = text.lines().next().and_then(|line| line.strip_prefix("#!")) {
-            header.is_login = line.split_whitespace().any(|word| word == "--login" || is_short(word, 'l'));
-            header.shell = line.split_whitespace().map(base).find(|word| word != "env" && !word.starts_with('-'));
+            header.is_login = line
+                .split_whitespace()
+                .any(|word| word == "--login" || is_short(word, 'l'));
+            header.shell = line
+                .split_whitespace()
+                .map(base)
+                .find(|word| word != "env" && !word.starts_with('-'));
         }
         let (mut is_over, mut keeps_all) = (false, false);
         for (line, number) in text.lines().zip(1..) {
@@ -47,19 +52,24 @@ impl Header {
             header.scheduler.get_or_insert(scheduler);
             for (option, value) in options(&words[1..]) {
                 match (scheduler, option) {
-                    (Scheduler::Slurm, "--export") => header.starts_afresh = !value.to_uppercase().starts_with("ALL"),
-                    (Scheduler::Slurm, "--chdir" | "-D") | (Scheduler::Pbs, "-d") => header.folder = Some(value.into()),
+                    (Scheduler::Slurm, "--export") => {
+                        header.starts_afresh = !value.to_uppercase().starts_with("ALL")
+                    }
+                    (Scheduler::Slurm, "--chdir" | "-D") | (Scheduler::Pbs, "-d") => {
+                        header.folder = Some(value.into())
+                    }
                     (Scheduler::Slurm, "--gres" | "--tres-per-task") => {
-                        header.has_gpu |= value
-                            .split(',')
-                            .any(|item| (item.contains("gpu") || item.contains("shard")) && is_some(item))
+                        header.has_gpu |= value.split(',').any(|item| {
+                            (item.contains("gpu") || item.contains("shard")) && is_some(item)
+                        })
                     }
                     (Scheduler::Slurm, _) if option == "-G" || option.starts_with("--gpus") => {
                         header.has_gpu |= is_some(value)
                     }
                     (Scheduler::Pbs, "-l") => {
-                        header.has_gpu |=
-                            value.split([':', ',', '+']).any(|item| item.contains("gpus=") && is_some(item))
+                        header.has_gpu |= value
+                            .split([':', ',', '+'])
+                            .any(|item| item.contains("gpus=") && is_some(item))
                     }
                     (Scheduler::Pbs, "-V") => keeps_all = true,
                     (Scheduler::Pbs, "-S") => header.shell = Some(base(value)),
@@ -74,16 +84,23 @@ impl Header {
     }
 
     pub fn is_csh(&self) -> bool {
-        self.shell.as_ref().is_some_and(|shell| shell.ends_with("csh"))
+        self.shell
+            .as_ref()
+            .is_some_and(|shell| shell.ends_with("csh"))
     }
 }
 
 fn base(path: &str) -> String {
-    Path::new(path).file_name().unwrap_or_default().to_string_lossy().into()
+    Path::new(path)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
 }
 
 fn is_short(word: &str, letter: char) -> bool {
-    word.strip_prefix('-').is_some_and(|letters| !letters.starts_with('-') && letters.contains(letter))
+    word.strip_prefix('-')
+        .is_some_and(|letters| !letters.starts_with('-') && letters.contains(letter))
 }
 
 /// Whether a request such as `gpu:a100:2` or `ngpus=0` is for more than none.
@@ -93,14 +110,20 @@ fn is_some(request: &str) -> bool {
 
 /// `--name=value`, `--name value`, `-Nvalue` and `-N value`, up to a comment.
 fn options<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
-    let mut words = words.iter().copied().take_while(|word| !word.starts_with('#')).peekable();
+    let mut words = words
+        .iter()
+        .copied()
+        .take_while(|word| !word.starts_with('#'))
+        .peekable();
     let mut found = Vec::new();
     while let Some(word) = words.next() {
         let (option, value) = match word.starts_with("--") {
             true => word.split_once('=').unwrap_or((word, "")),
             false => word.split_at_checked(2).unwrap_or((word, "")),
         };
-        let value = words.next_if(|next| value.is_empty() && !next.starts_with('-')).unwrap_or(value);
+        let value = words
+            .next_if(|next| value.is_empty() && !next.starts_with('-'))
+            .unwrap_or(value);
         found.push((option, value.trim_matches(['"', '\''])));
     }
     found

@@ -35,14 +35,21 @@ impl Script {
         let bytes = std::fs::read(path).map_err(|error| Diagnostic::io("read", path, error))?;
         if bytes.contains(&0) {
             let hint = "if it is a script in UTF-16, save it as UTF-8".to_owned();
-            return Err(Diagnostic::fault("this is not a shell script: it holds NUL bytes").at(path, None).hint(hint));
+            return Err(
+                Diagnostic::fault("this is not a shell script: it holds NUL bytes")
+                    .at(path, None)
+                    .hint(hint),
+            );
         }
         Ok(Script::of(path, &bytes))
     }
 
     /// One that another script sources, where that is a plain file.
     fn sourced(path: &Path) -> Option<Self> {
-        read_source(path).ok().filter(|bytes| !bytes.contains(&0)).map(|bytes| Script::of(path, &bytes))
+        read_source(path)
+            .ok()
+            .filter(|bytes| !bytes.contains(&0))
+            .map(|bytes| Script::of(path, &bytes))
     }
 
     fn of(path: &Path, bytes: &[u8]) -> Self {
@@ -85,7 +92,11 @@ pub struct World {
 
 impl World {
     pub fn new(env: Rc<Environment>, folder: Option<PathBuf>) -> Self {
-        World { env, folder, ..World::default() }
+        World {
+            env,
+            folder,
+            ..World::default()
+        }
     }
 }
 

@@ -30,12 +30,21 @@ pub(super) struct Ways {
 
 impl Ways {
     pub fn of(worlds: Vec<World>, success: Option<bool>) -> Self {
-        let [good, bad] = [true, false].map(|is| if success == Some(!is) { Vec::new() } else { worlds.clone() });
+        let [good, bad] = [true, false].map(|is| {
+            if success == Some(!is) {
+                Vec::new()
+            } else {
+                worlds.clone()
+            }
+        });
         Ways { good, bad }
     }
 
     fn and(self, other: Ways) -> Self {
-        Ways { good: joined(self.good, other.good), bad: joined(self.bad, other.bad) }
+        Ways {
+            good: joined(self.good, other.good),
+            bad: joined(self.bad, other.bad),
+        }
     }
 
     pub fn all(self) -> Vec<World> {
@@ -49,8 +58,16 @@ pub(super) fn joined(mut worlds: Vec<World>, more: Vec<World>) -> Vec<World> {
         if worlds.contains(&world) {
         } else if let Some(last) = worlds.get_mut(WAYS_LIMIT - 1) {
             let differs = |name: &str| last.env.get(name) != world.env.get(name);
-            let doubt = if differs("LOADEDMODULES") { Doubt::Modules } else { Doubt::None };
-            last.doubt = if differs("MODULEPATH") { Doubt::Trees } else { doubt.max(last.doubt).max(world.doubt) };
+            let doubt = if differs("LOADEDMODULES") {
+                Doubt::Modules
+            } else {
+                Doubt::None
+            };
+            last.doubt = if differs("MODULEPATH") {
+                Doubt::Trees
+            } else {
+                doubt.max(last.doubt).max(world.doubt)
+            };
             last.variables
                 .iter_mut()
                 .filter(|(name, own)| world.variables.get(*name) != Some(own))
@@ -79,11 +96,15 @@ impl Scope {
     }
 
     pub fn whole(self, node: Option<Node>, world: &World) -> String {
-        node.map(|node| Words::whole(node, &self.source.script.text, world)).unwrap_or_default()
+        node.map(|node| Words::whole(node, &self.source.script.text, world))
+            .unwrap_or_default()
     }
 
     pub fn place(self, node: Node) -> Place {
-        Place::new(&self.source.script.path, node.start_position().row as u32 + 1)
+        Place::new(
+            &self.source.script.path,
+            node.start_position().row as u32 + 1,
+        )
     }
 
     pub fn tested(self, is_tested: bool) -> Self {
@@ -112,8 +133,12 @@ pub(super) fn parse(mut script: Script, is_csh: bool) -> &'static Source {
         script.text = csh::as_bourne(&script.text);
     }
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the grammar is built with the parser");
-    let tree = parser.parse(&script.text, None).expect("only a parse that is cancelled gives no tree");
+    parser
+        .set_language(&tree_sitter_bash::LANGUAGE.into())
+        .expect("the grammar is built with the parser");
+    let tree = parser
+        .parse(&script.text, None)
+        .expect("only a parse that is cancelled gives no tree");
     Box::leak(Box::new(Source { script, tree }))
 }
 
@@ -122,26 +147,69 @@ pub fn follow(script: Script, header: &Header, mut start: World, player: &mut dy
     start.counts_from_one = is_csh || header.shell.as_deref() == Some("zsh");
     let main = parse(script, is_csh);
     let (functions, returned, broken, continued, locals, seen) = Default::default();
-    let mut walker = Walker { player, is_csh, functions, returned, broken, continued, locals, seen, main, work: 0 };
-    walker.walk(main.tree.root_node(), Scope { source: main, is_tested: false, depth: 0 }, vec![start]);
+    let mut walker = Walker {
+        player,
+        is_csh,
+        functions,
+        returned,
+        broken,
+        continued,
+        locals,
+        seen,
+        main,
+        work: 0,
+    };
+    walker.walk(
+        main.tree.root_node(),
+        Scope {
+            source: main,
+            is_tested: false,
+            depth: 0,
+        },
+        vec![start],
+    );
     let why = match main.tree.root_node().has_error() {
         _ if walker.work > WORK_LIMIT => "the script has too many steps to follow",
         true => "it is not reached, or lies in a part of the script that does not parse",
         false => "it is not reached, or is text for another shell",
     };
-    for (line, number) in main.script.text.lines().zip(1..).filter(|(_, number)| !walker.seen.contains(number)) {
+    for (line, number) in main
+        .script
+        .text
+        .lines()
+        .zip(1..)
+        .filter(|(_, number)| !walker.seen.contains(number))
+    {
         if mentions_a_load(line) {
-            walker.player.cannot_judge(Place::new(&main.script.path, number), why);
+            walker
+                .player
+                .cannot_judge(Place::new(&main.script.path, number), why);
         }
     }
 }
 
 fn mentions_a_load(line: &str) -> bool {
     let is_gap = |c: char| c.is_whitespace() || "\"'`;(|&".contains(c);
-    let words: Vec<_> =
-        line.split(is_gap).filter(|word| !word.is_empty()).take_while(|word| !word.starts_with('#')).collect();
-    let verbs = ["load", "add", "swap", "switch", "restore", "use", "unload", "purge", "run", "container"];
-    words.windows(2).any(|pair| PROGRAMS.contains(&pair[0]) && verbs.contains(&pair[1]))
+    let words: Vec<_> = line
+        .split(is_gap)
+        .filter(|word| !word.is_empty())
+        .take_while(|word| !word.starts_with('#'))
+        .collect();
+    let verbs = [
+        "load",
+        "add",
+        "swap",
+        "switch",
+        "restore",
+        "use",
+        "unload",
+        "purge",
+        "run",
+        "container",
+    ];
+    words
+        .windows(2)
+        .any(|pair| PROGRAMS.contains(&pair[0]) && verbs.contains(&pair[1]))
         || words.len() > 1 && words[0] == "ml"
 }
 
@@ -149,7 +217,11 @@ impl Walker<'_> {
     fn sequence(&mut self, nodes: &[Node<'static>], scope: Scope, worlds: Vec<World>) -> Ways {
         let mut ways = Ways::of(worlds, Some(true));
         for (index, node) in nodes.iter().enumerate() {
-            ways = self.walk(*node, scope.tested(scope.is_tested && index + 1 == nodes.len()), ways.all());
+            ways = self.walk(
+                *node,
+                scope.tested(scope.is_tested && index + 1 == nodes.len()),
+                ways.all(),
+            );
         }
         ways
     }
@@ -161,36 +233,58 @@ impl Walker<'_> {
         }
         let parts = children(node);
         match node.kind() {
-            "program" | "compound_statement" | "do_group" | "else_clause" | "variable_assignments" | "ERROR" => {
-                self.sequence(&parts, scope, worlds)
-            }
+            "program"
+            | "compound_statement"
+            | "do_group"
+            | "else_clause"
+            | "variable_assignments"
+            | "ERROR" => self.sequence(&parts, scope, worlds),
             "redirected_statement" => self.sequence(&field(node, "body"), scope, worlds),
             "list" => self.list(node, scope, worlds),
             "negated_command" => {
                 let Ways { good, bad } = self.sequence(&parts, scope, worlds);
-                Ways { good: bad, bad: good }
+                Ways {
+                    good: bad,
+                    bad: good,
+                }
             }
             "subshell" => {
                 self.sequence(&parts, scope, worlds.clone());
                 Ways::of(worlds, None)
             }
             "pipeline" => {
-                parts.iter().for_each(|part| _ = self.walk(*part, scope, worlds.clone()));
+                parts
+                    .iter()
+                    .for_each(|part| _ = self.walk(*part, scope, worlds.clone()));
                 Ways::of(worlds, None)
             }
             "if_statement" => self.branches(node, scope, worlds),
             "function_definition" => {
-                let name = node.child_by_field_name("name").map(|name| scope.text(name).to_owned());
-                self.functions.extend(name.zip(node.child_by_field_name("body").map(|body| (scope.source, body))));
+                let name = node
+                    .child_by_field_name("name")
+                    .map(|name| scope.text(name).to_owned());
+                self.functions.extend(
+                    name.zip(
+                        node.child_by_field_name("body")
+                            .map(|body| (scope.source, body)),
+                    ),
+                );
                 Ways::of(worlds, Some(true))
             }
-            _ => worlds.into_iter().fold(Ways::default(), |ways, world| ways.and(self.step(node, scope, world))),
+            _ => worlds.into_iter().fold(Ways::default(), |ways, world| {
+                ways.and(self.step(node, scope, world))
+            }),
         }
     }
 
     fn list(&mut self, node: Node<'static>, scope: Scope, worlds: Vec<World>) -> Ways {
-        let [left, right] = children(node)[..] else { return self.sequence(&children(node), scope, worlds) };
-        if !node.children(&mut node.walk()).any(|token| token.kind() == "||") {
+        let [left, right] = children(node)[..] else {
+            return self.sequence(&children(node), scope, worlds);
+        };
+        if !node
+            .children(&mut node.walk())
+            .any(|token| token.kind() == "||")
+        {
             let Ways { good, bad } = self.walk(left, scope, worlds);
             return Ways::of(bad, Some(false)).and(self.walk(right, scope, good));
         }
@@ -201,7 +295,10 @@ impl Walker<'_> {
 
     /// Whether this, taken after a failure, ends the script or the function, and so is no way on.
     fn gives_up(&self, node: Node, scope: Scope) -> bool {
-        let inner = Scope { depth: scope.depth + 20, ..scope };
+        let inner = Scope {
+            depth: scope.depth + 20,
+            ..scope
+        };
         match node.kind() {
             _ if inner.depth > DEPTH_LIMIT => false,
             "command" => match node
@@ -213,12 +310,14 @@ impl Walker<'_> {
                     self.gives_up(*body, Scope { source, ..inner })
                         && !source.script.text[body.byte_range()].contains("return")
                 }
-                Some((name, None)) => ["exit", "return", "die", "abort", "fail", "fatal"].contains(&name),
+                Some((name, None)) => {
+                    ["exit", "return", "die", "abort", "fail", "fatal"].contains(&name)
+                }
                 None => false,
             },
-            "compound_statement" | "else_clause" | "redirected_statement" => {
-                children(node).into_iter().any(|part| self.gives_up(part, inner))
-            }
+            "compound_statement" | "else_clause" | "redirected_statement" => children(node)
+                .into_iter()
+                .any(|part| self.gives_up(part, inner)),
             _ => false,
         }
     }
@@ -226,13 +325,17 @@ impl Walker<'_> {
     fn branches(&mut self, node: Node<'static>, scope: Scope, mut worlds: Vec<World>) -> Ways {
         let is_clause = |part: &Node| part.kind().ends_with("_clause");
         let mut ways = Ways::default();
-        for clause in [node].into_iter().chain(children(node).into_iter().filter(is_clause)) {
+        for clause in [node]
+            .into_iter()
+            .chain(children(node).into_iter().filter(is_clause))
+        {
             let then = clause
                 .children(&mut clause.walk())
                 .find(|token| token.kind() == "then")
                 .map(|token| token.start_byte());
             let parts = children(clause).into_iter().filter(|part| !is_clause(part));
-            let (condition, body): (Vec<_>, Vec<_>) = parts.partition(|part| Some(part.start_byte()) < then);
+            let (condition, body): (Vec<_>, Vec<_>) =
+                parts.partition(|part| Some(part.start_byte()) < then);
             let gives_up = match condition.first().map(Node::kind) {
                 Some("negated_command") => body.iter().any(|part| self.gives_up(*part, scope)),
                 _ => clause
@@ -242,7 +345,10 @@ impl Walker<'_> {
                     .is_some_and(|next| self.gives_up(next, scope)),
             };
             let Ways { good, bad } = self.sequence(&condition, scope.tested(!gives_up), worlds);
-            (ways, worlds) = (ways.and(self.sequence(&body, scope.tested(false), good)), bad);
+            (ways, worlds) = (
+                ways.and(self.sequence(&body, scope.tested(false), good)),
+                bad,
+            );
         }
         ways.and(Ways::of(worlds, Some(true)))
     }
@@ -252,17 +358,29 @@ impl Walker<'_> {
         match node.kind() {
             "command" => return self.command(node, scope, world),
             "case_statement" => return self.cases(node, scope, world),
-            "for_statement" | "c_style_for_statement" | "while_statement" => return self.turns(node, scope, world),
+            "for_statement" | "c_style_for_statement" | "while_statement" => {
+                return self.turns(node, scope, world);
+            }
             "test_command" => {
-                let verdict = children(node).first().and_then(|test| holds(*test, scope, &world));
+                let verdict = children(node)
+                    .first()
+                    .and_then(|test| holds(*test, scope, &world));
                 return Ways::of(vec![world], verdict);
             }
             "variable_assignment" => assign(node, scope, &mut world, false),
             "declaration_command" => {
-                let exports = scope.text(node).starts_with("export") || scope.text(node).contains(" -x ");
+                let exports =
+                    scope.text(node).starts_with("export") || scope.text(node).contains(" -x ");
                 for part in children(node) {
                     if scope.text(node).starts_with("local") {
-                        self.locals.push(scope.text(part).split(['=', '+']).next().unwrap_or_default().to_owned());
+                        self.locals.push(
+                            scope
+                                .text(part)
+                                .split(['=', '+'])
+                                .next()
+                                .unwrap_or_default()
+                                .to_owned(),
+                        );
                     }
                     match part.kind() {
                         "variable_assignment" => assign(part, scope, &mut world, exports),
@@ -273,23 +391,38 @@ impl Walker<'_> {
                     }
                 }
             }
-            "unset_command" => children(node).iter().for_each(|name| world.assign(scope.text(*name), None, false)),
+            "unset_command" => children(node)
+                .iter()
+                .for_each(|name| world.assign(scope.text(*name), None, false)),
             _ => {}
         }
         Ways::of(vec![world], None)
     }
 
     fn cases(&mut self, node: Node<'static>, scope: Scope, world: World) -> Ways {
-        let (value, mut ways) = (scope.whole(node.child_by_field_name("value"), &world), Ways::default());
-        for item in children(node).into_iter().filter(|part| part.kind() == "case_item") {
+        let (value, mut ways) = (
+            scope.whole(node.child_by_field_name("value"), &world),
+            Ways::default(),
+        );
+        for item in children(node)
+            .into_iter()
+            .filter(|part| part.kind() == "case_item")
+        {
             let patterns = field(item, "value");
             let fits = |pattern: &Node| match scope.whole(Some(*pattern), &world) {
                 pattern if pattern == "*" => Some(true),
-                pattern if pattern.contains(['*', '?', '[', UNKNOWN]) || value.contains(UNKNOWN) => None,
+                pattern
+                    if pattern.contains(['*', '?', '[', UNKNOWN]) || value.contains(UNKNOWN) =>
+                {
+                    None
+                }
                 pattern => Some(pattern == value),
             };
             if patterns.iter().any(|pattern| fits(pattern) != Some(false)) {
-                let body: Vec<_> = children(item).into_iter().filter(|part| !patterns.contains(part)).collect();
+                let body: Vec<_> = children(item)
+                    .into_iter()
+                    .filter(|part| !patterns.contains(part))
+                    .collect();
                 ways = ways.and(self.sequence(&body, scope.tested(false), vec![world.clone()]));
             }
             if patterns.iter().any(|pattern| fits(pattern) == Some(true)) {
@@ -301,26 +434,37 @@ impl Walker<'_> {
 
     /// A loop over known words takes each. Any other is followed once.
     fn turns(&mut self, node: Node<'static>, scope: Scope, world: World) -> Ways {
-        let variable = node.child_by_field_name("variable").map(|name| scope.text(name));
+        let variable = node
+            .child_by_field_name("variable")
+            .map(|name| scope.text(name));
         let values = Some(field(node, "value"))
             .filter(|list| !list.is_empty())
             .map_or_else(unknown, |list| scope.words(&list, &world));
         let outer = std::mem::take(&mut self.broken);
-        let mut worlds = self.sequence(&field(node, "condition"), scope.tested(true), vec![world]).all();
+        let mut worlds = self
+            .sequence(&field(node, "condition"), scope.tested(true), vec![world])
+            .all();
         for value in values {
             for world in &mut worlds {
                 variable.inspect(|name| world.assign(name, Some(vec![value.clone()]), false));
             }
             let outer = std::mem::take(&mut self.continued);
-            worlds = self.sequence(&field(node, "body"), scope.tested(false), worlds).all();
+            worlds = self
+                .sequence(&field(node, "body"), scope.tested(false), worlds)
+                .all();
             worlds = joined(worlds, std::mem::replace(&mut self.continued, outer));
         }
-        Ways::of(joined(worlds, std::mem::replace(&mut self.broken, outer)), None)
+        Ways::of(
+            joined(worlds, std::mem::replace(&mut self.broken, outer)),
+            None,
+        )
     }
 }
 
 fn assign(node: Node, scope: Scope, world: &mut World, exports: bool) {
-    let Some(name) = node.child_by_field_name("name") else { return };
+    let Some(name) = node.child_by_field_name("name") else {
+        return;
+    };
     let value = node.child_by_field_name("value");
     let is_array = value.is_some_and(|value| value.kind() == "array");
     let mut items = match value {
@@ -331,7 +475,11 @@ fn assign(node: Node, scope: Scope, world: &mut World, exports: bool) {
     let name = scope.text(name).split('[').next().unwrap_or_default();
     if scope.text(node)[name.len()..].starts_with("+=") {
         items.splice(..0, world.value(name).unwrap_or_default());
-        items = if is_array { items } else { vec![items.concat()] };
+        items = if is_array {
+            items
+        } else {
+            vec![items.concat()]
+        };
     }
     world.assign(name, Some(items), exports);
 }

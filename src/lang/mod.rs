@@ -34,7 +34,10 @@ const LUA_FILES_PER_INTERPRETER: usize = 32;
 const TEXT_LIMIT: usize = 16 << 20;
 
 fn too_much_text() -> Diagnostic {
-    Diagnostic::fault(format!("stopped at {} MiB of values and messages", TEXT_LIMIT >> 20))
+    Diagnostic::fault(format!(
+        "stopped at {} MiB of values and messages",
+        TEXT_LIMIT >> 20
+    ))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +59,8 @@ impl Language {
 
 /// A file with no ending is a modulefile only if it says so: trees hold READMEs and scripts too.
 pub fn is_modulefile(file: &ModuleFile) -> bool {
-    Language::of(&file.path) != Language::Tcl || file.source().is_ok_and(|text| text.starts_with(tcl::MAGIC))
+    Language::of(&file.path) != Language::Tcl
+        || file.source().is_ok_and(|text| text.starts_with(tcl::MAGIC))
 }
 
 /// What scripts may ask about the command that runs them.
@@ -112,12 +116,17 @@ impl Languages {
             return known.clone();
         }
         let document = yaml::Document::read(file).map(Rc::new);
-        self.documents.borrow_mut().insert(file.path.clone().into(), document.clone());
+        self.documents
+            .borrow_mut()
+            .insert(file.path.clone().into(), document.clone());
         document
     }
 
     fn lua(&self) -> Result<&lua::Interpreter> {
-        self.lua.get_or_init(|| lua::Interpreter::start(&self.settings)).as_ref().map_err(Clone::clone)
+        self.lua
+            .get_or_init(|| lua::Interpreter::start(&self.settings))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// `None` for a script, and for a file that cannot be read: evaluating it will say why.
@@ -128,7 +137,9 @@ impl Languages {
 
     pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
         match Language::of(&file.path) {
-            Language::Yaml if host.mode() == Mode::Spider => yaml::Document::read(file)?.evaluate(file, host),
+            Language::Yaml if host.mode() == Mode::Spider => {
+                yaml::Document::read(file)?.evaluate(file, host)
+            }
             Language::Yaml => self.document(file)?.evaluate(file, host),
             Language::Lua => self.evaluate_lua(&mut Script::new(self, file, host)),
             Language::Tcl => tcl::evaluate(&mut Script::new(self, file, host)),
@@ -147,7 +158,9 @@ impl Languages {
                         .map(Rc::new)
                         .inspect(|new| self.deeper_luas.borrow_mut().push(new.clone()))
                 };
-                known.map_or_else(start, Ok).and_then(|lua| lua.evaluate(script))
+                known
+                    .map_or_else(start, Ok)
+                    .and_then(|lua| lua.evaluate(script))
             }
         };
         self.lua_depth.set(depth);
@@ -156,11 +169,18 @@ impl Languages {
 
     /// Reads a file of rules that stands in `folder`, a path under a MODULEPATH entry. The rules that
     /// are right are given even if others are not.
-    pub fn rules(&self, file: &ModuleFile, folder: &str, host: &mut dyn Host) -> (Vec<Rule>, Result<()>) {
+    pub fn rules(
+        &self,
+        file: &ModuleFile,
+        folder: &str,
+        host: &mut dyn Host,
+    ) -> (Vec<Rule>, Result<()>) {
         let mut book = RuleBook::new(folder);
         let script = &mut Script::new(self, file, host);
         let outcome = match Language::of(&file.path) {
-            Language::Yaml => file.source().and_then(|source| yaml::rules(&file.path, source, folder, &mut book.rules)),
+            Language::Yaml => file
+                .source()
+                .and_then(|source| yaml::rules(&file.path, source, folder, &mut book.rules)),
             Language::Lua => self.lua().and_then(|lua| lua.rules(script, &mut book)),
             Language::Tcl => tcl::rules(script, &mut book),
         };
@@ -168,7 +188,13 @@ impl Languages {
     }
 
     /// What a shell script changes, and whether it succeeded. `line` is the script and its arguments, as the shell would read them.
-    pub fn source(&self, prologue: &str, shell: &str, line: &[u8], host: &mut dyn Host) -> Result<bool> {
+    pub fn source(
+        &self,
+        prologue: &str,
+        shell: &str,
+        line: &[u8],
+        host: &mut dyn Host,
+    ) -> Result<bool> {
         let nothing = ModuleFile::new(crate::name::ModuleId::from_full(shell), Default::default());
         Script::new(self, &nothing, host).source_after(prologue, shell, line, None)
     }
@@ -185,7 +211,8 @@ impl Languages {
 
     /// Whether a Lua pattern, from a rule, is found in the text.
     pub fn pattern_matches(&self, pattern: &str, text: &str) -> bool {
-        self.lua().is_ok_and(|lua| lua.pattern_matches(pattern, text))
+        self.lua()
+            .is_ok_and(|lua| lua.pattern_matches(pattern, text))
     }
 
     /// The modules in a table that Lmod wrote, of a shell or of a collection, and its MODULEPATH.

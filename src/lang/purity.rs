@@ -40,13 +40,22 @@ pub fn pattern(text: &str) -> Regex {
 }
 
 pub fn read(text: &str, is_lua: bool) -> Result<Reading, String> {
-    static HARMLESS_IN_LUA: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bos\s*\.\s*getenv\b|\bio\s*\.\s*stderr\b"));
+    static HARMLESS_IN_LUA: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\bos\s*\.\s*getenv\b|\bio\s*\.\s*stderr\b"));
     static HARMLESS_IN_TCL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?m)^\s*#.*[^\\]$|\bmodule-info\s+(?:mode|name)\b|\bfile\s+(?:join|dirname|tail)\s")
+        pattern(
+            r"(?m)^\s*#.*[^\\]$|\bmodule-info\s+(?:mode|name)\b|\bfile\s+(?:join|dirname|tail)\s",
+        )
     });
-    static TCL_COMMAND: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)(?:^|[\[;{])\s*(?:::)?([\w-]+)|\[\s*(\$)"#));
+    static TCL_COMMAND: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?m)(?:^|[\[;{])\s*(?:::)?([\w-]+)|\[\s*(\$)"#));
     let (code, table) = match is_lua {
-        true => (HARMLESS_IN_LUA.replace_all(&lua_code(text), " getenv").into_owned(), LUA),
+        true => (
+            HARMLESS_IN_LUA
+                .replace_all(&lua_code(text), " getenv")
+                .into_owned(),
+            LUA,
+        ),
         false => (without_descriptions(text), TCL),
     };
     let words = |code: &str| -> Vec<String> {
@@ -69,17 +78,27 @@ pub fn read(text: &str, is_lua: bool) -> Result<Reading, String> {
             r#"\bif\s*\{\s*!?\s*\[\s*(?:module-info mode|is-loaded)\s[^\[\]$]*\]\s*\}|\bif\s+not\s*\(?\s*isloaded\([\s']*\)\s*\)?\s*then\b"#,
         )
     });
-    static COMMENT_OR_BRACED_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*#.*|\$\{\w+\}"));
-    static LUA_LOGIC: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"[\[#<>:]|[=~]=|\b(?:if|while|repeat|for|and|or|not|function)\b|(\w+)\s*[({']"));
+    static COMMENT_OR_BRACED_NAME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^\s*#.*|\$\{\w+\}"));
+    static LUA_LOGIC: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"[\[#<>:]|[=~]=|\b(?:if|while|repeat|for|and|or|not|function)\b|(\w+)\s*[({']")
+    });
     let rest = OWN_TESTS.replace_all(&code, "");
     let has_logic = match is_lua {
-        true => LUA_LOGIC
-            .captures_iter(&rest)
-            .any(|found| found.get(1).is_none_or(|called| !is_in(LUA_PLAIN, called.as_str()))),
-        false => words(&COMMENT_OR_BRACED_NAME.replace_all(&rest, "")).iter().any(|word| !is_in(TCL_PLAIN, word)),
+        true => LUA_LOGIC.captures_iter(&rest).any(|found| {
+            found
+                .get(1)
+                .is_none_or(|called| !is_in(LUA_PLAIN, called.as_str()))
+        }),
+        false => words(&COMMENT_OR_BRACED_NAME.replace_all(&rest, ""))
+            .iter()
+            .any(|word| !is_in(TCL_PLAIN, word)),
     };
-    let code = if is_lua { code } else { HARMLESS_IN_TCL.replace_all(&code, "set ").into_owned() };
+    let code = if is_lua {
+        code
+    } else {
+        HARMLESS_IN_TCL.replace_all(&code, "set ").into_owned()
+    };
     let variables = [
         ("ModulesCurrentModulefile", "asks where it lies"),
         ("tcl_platform", "asks about the machine"),
@@ -88,9 +107,12 @@ pub fn read(text: &str, is_lua: bool) -> Result<Reading, String> {
     if let Some((word, why)) = variables.iter().find(|(word, _)| code.contains(word)) {
         return Err(format!("it {why} (`{word}`)"));
     }
-    let found =
-        words(&code).into_iter().find_map(|word| Some((table.iter().find(|(_, list)| is_in(list, &word))?.0, word)));
-    found.map_or(Ok(Reading { has_logic }), |(why, word)| Err(format!("it {why} (`{word}`)")))
+    let found = words(&code)
+        .into_iter()
+        .find_map(|word| Some((table.iter().find(|(_, list)| is_in(list, &word))?.0, word)));
+    found.map_or(Ok(Reading { has_logic }), |(why, word)| {
+        Err(format!("it {why} (`{word}`)"))
+    })
 }
 
 /// Without its comments, and with a lone `'` for each string.
@@ -100,10 +122,14 @@ fn lua_code(mut text: &str) -> String {
         code.push_str(&text[..at]);
         text = &text[at..];
         let after_dashes = text.strip_prefix("--").unwrap_or(text);
-        let level = after_dashes.strip_prefix('[').map(|rest| &rest[..rest.len() - rest.trim_start_matches('=').len()]);
+        let level = after_dashes
+            .strip_prefix('[')
+            .map(|rest| &rest[..rest.len() - rest.trim_start_matches('=').len()]);
         let past = |end: &str| text.find(end).map_or(text.len(), |at| at + end.len());
-        let length = match (level.filter(|level| after_dashes[1 + level.len()..].starts_with('[')), text.as_bytes()[0])
-        {
+        let length = match (
+            level.filter(|level| after_dashes[1 + level.len()..].starts_with('[')),
+            text.as_bytes()[0],
+        ) {
             (Some(level), _) => past(&format!("]{level}]")),
             _ if text.starts_with("--") => past("\n"),
             (_, quote @ (b'"' | b'\'')) => {
@@ -114,7 +140,10 @@ fn lua_code(mut text: &str) -> String {
                         byte == quote
                     }
                 };
-                text.bytes().skip(1).position(closes).map_or(text.len(), |at| at + 2)
+                text.bytes()
+                    .skip(1)
+                    .position(closes)
+                    .map_or(text.len(), |at| at + 2)
             }
             _ => 1,
         };
@@ -144,7 +173,9 @@ fn without_descriptions(mut text: &str) -> String {
             }
             depth == 0
         };
-        let Some(length) = text[start.end()..].bytes().position(closes) else { break };
+        let Some(length) = text[start.end()..].bytes().position(closes) else {
+            break;
+        };
         code.push_str(&text[..start.start()]);
         text = &text[start.end() + length + 1..];
     }

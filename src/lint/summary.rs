@@ -43,15 +43,23 @@ impl Summary {
         let mut outcome = catalog.languages.evaluate(file, &mut recorder);
         // What a script does only at load is checked too, where running it can do no harm.
         let is_lua = file.path.extension().is_some_and(|ending| ending == "lua");
-        let is_harmless =
-            || file.source().is_ok_and(|text| purity::read(&String::from_utf8_lossy(text), is_lua).is_ok());
-        if outcome.is_ok() && recorder.directives.contains(&Directive::HasUnloadCode) && is_harmless() {
+        let is_harmless = || {
+            file.source()
+                .is_ok_and(|text| purity::read(&String::from_utf8_lossy(text), is_lua).is_ok())
+        };
+        if outcome.is_ok()
+            && recorder.directives.contains(&Directive::HasUnloadCode)
+            && is_harmless()
+        {
             recorder = Recorder::new(catalog, Mode::Load);
             outcome = catalog.languages.evaluate(file, &mut recorder);
         }
         let mut summary = Summary {
             fault: outcome.err().filter(|error| error.cause == Cause::Fault),
-            lacks_a_variable: recorder.reads.iter().any(|name| catalog.env.get(name).is_none()),
+            lacks_a_variable: recorder
+                .reads
+                .iter()
+                .any(|name| catalog.env.get(name).is_none()),
             is_open_to_all: super::is_open_to_all(&file.path),
             ..Summary::default()
         };
@@ -66,7 +74,11 @@ impl Summary {
                 }),
                 Directive::Conflict(conflict) => {
                     summary.conflicts.extend(
-                        conflict.any_of.iter().map(ToString::to_string).filter(|other| other != file.id.name()),
+                        conflict
+                            .any_of
+                            .iter()
+                            .map(ToString::to_string)
+                            .filter(|other| other != file.id.name()),
                     );
                 }
                 Directive::Warn(warning) if catalog.languages.manifest(file).is_some() => {
@@ -95,11 +107,23 @@ impl Summary {
                 _ => {}
             }
         }
-        let root = roots.iter().flatten().next().map(Value::as_path).filter(|root| {
-            root.is_absolute() && !summary.lacks_a_variable
-                || roots[0].is_some() && root.is_absolute() && !root.to_string_lossy().contains("${env:")
-        });
-        let top = |root: &Path| root.ancestors().take_while(|folder| !folder.exists()).last().map(Path::to_owned);
+        let root = roots
+            .iter()
+            .flatten()
+            .next()
+            .map(Value::as_path)
+            .filter(|root| {
+                root.is_absolute() && !summary.lacks_a_variable
+                    || roots[0].is_some()
+                        && root.is_absolute()
+                        && !root.to_string_lossy().contains("${env:")
+            });
+        let top = |root: &Path| {
+            root.ancestors()
+                .take_while(|folder| !folder.exists())
+                .last()
+                .map(Path::to_owned)
+        };
         summary.missing_root = root.and_then(|root| Some((root.to_owned(), top(root)?)));
         Some(summary)
     }

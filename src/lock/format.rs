@@ -107,17 +107,36 @@ const GPUS: [(ContainerGpu, &str); 4] = [
 ];
 
 pub(super) fn word_for<T: PartialEq>(table: &[(T, &str)], item: T) -> String {
-    table.iter().find(|(listed, _)| *listed == item).expect("the table lists every variant").1.to_owned()
+    table
+        .iter()
+        .find(|(listed, _)| *listed == item)
+        .expect("the table lists every variant")
+        .1
+        .to_owned()
 }
 
 pub(super) fn meaning_of<T: Copy>(table: &[(T, &str)], word: &str) -> Result<T> {
-    let found = table.iter().find(|(_, listed)| *listed == word).map(|(item, _)| *item);
+    let found = table
+        .iter()
+        .find(|(_, listed)| *listed == word)
+        .map(|(item, _)| *item);
     found.ok_or_else(|| Diagnostic::fault(format!("the lock holds the unknown word {word:?}")))
 }
 
 fn flags(module: &mut Loaded) -> [(&'static str, &mut bool); 4] {
-    let Loaded { declared, sticky, has_unload_code, guarded, .. } = module;
-    [("declared", declared), ("sticky", sticky), ("unload-code", has_unload_code), ("guarded", guarded)]
+    let Loaded {
+        declared,
+        sticky,
+        has_unload_code,
+        guarded,
+        ..
+    } = module;
+    [
+        ("declared", declared),
+        ("sticky", sticky),
+        ("unload-code", has_unload_code),
+        ("guarded", guarded),
+    ]
 }
 
 impl Module {
@@ -136,11 +155,24 @@ impl Module {
     }
 
     pub fn add_record(&mut self, loaded: &Loaded) {
-        let specs = |requirement: &Requirement| requirement.any_of.iter().map(ToString::to_string).collect::<Vec<_>>();
+        let specs = |requirement: &Requirement| {
+            requirement
+                .any_of
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+        };
         let need = |edge: &Edge| {
-            let target = edge.target.as_ref().map(ToString::to_string).unwrap_or_default();
+            let target = edge
+                .target
+                .as_ref()
+                .map(ToString::to_string)
+                .unwrap_or_default();
             let specs = Some(specs(&edge.requirement)).filter(|specs| *specs != [target.clone()]);
-            [word_for(&BONDS, edge.bond), target].into_iter().chain(specs.into_iter().flatten()).collect()
+            [word_for(&BONDS, edge.bond), target]
+                .into_iter()
+                .chain(specs.into_iter().flatten())
+                .collect()
         };
         let record = Record {
             flags: flags(&mut loaded.clone())
@@ -165,28 +197,58 @@ impl Module {
 
     /// `all` are the lock's modules.
     pub fn loaded(&self, all: &[Module]) -> Result<Loaded> {
-        let mut loaded = Loaded::new(self.id(), self.file.clone().into(), request(&self.asked)?, Owner::USER);
+        let mut loaded = Loaded::new(
+            self.id(),
+            self.file.clone().into(),
+            request(&self.asked)?,
+            Owner::USER,
+        );
         loaded.automatic = self.automatic;
-        let Some(FlowMap(record)) = &self.record else { return Ok(loaded) };
+        let Some(FlowMap(record)) = &self.record else {
+            return Ok(loaded);
+        };
         let requirement = |specs: &[String]| {
-            Ok(Requirement { any_of: specs.iter().map(|spec| request(spec)).collect::<Result<_>>()?, line: None })
+            Ok(Requirement {
+                any_of: specs
+                    .iter()
+                    .map(|spec| request(spec))
+                    .collect::<Result<_>>()?,
+                line: None,
+            })
         };
         let edge = |words: &Vec<String>| {
             let [bond, target, specs @ ..] = &words[..] else {
                 return Err(Diagnostic::fault("a lock's `needs` is cut short"));
             };
-            let target = all.iter().find(|other| other.module == *target).map(Module::id);
+            let target = all
+                .iter()
+                .find(|other| other.module == *target)
+                .map(Module::id);
             let requirement = match (specs, &target) {
                 ([], Some(target)) => Request::exactly(target).into(),
                 ([], None) => requirement(&words[1..])?,
                 _ => requirement(specs)?,
             };
-            Ok(Edge { requirement, bond: meaning_of(&BONDS, bond)?, target })
+            Ok(Edge {
+                requirement,
+                bond: meaning_of(&BONDS, bond)?,
+                target,
+            })
         };
-        flags(&mut loaded).into_iter().for_each(|(name, flag)| *flag = record.flags.iter().any(|set| set == name));
-        loaded.conflicts = record.conflicts.iter().map(|specs| requirement(specs)).collect::<Result<_>>()?;
+        flags(&mut loaded)
+            .into_iter()
+            .for_each(|(name, flag)| *flag = record.flags.iter().any(|set| set == name));
+        loaded.conflicts = record
+            .conflicts
+            .iter()
+            .map(|specs| requirement(specs))
+            .collect::<Result<_>>()?;
         loaded.edges = record.needs.iter().map(edge).collect::<Result<_>>()?;
-        Ok(Loaded { families: record.families.clone(), reads: record.reads.clone(), ..loaded })
+        Ok(Loaded {
+            families: record.families.clone(),
+            reads: record.reads.clone(),
+            ..loaded
+        })
     }
 }
 
@@ -198,14 +260,25 @@ impl Container {
             stamp: None,
             commands: own.commands.clone(),
             gpu: word_for(&GPUS, own.gpu),
-            bind: own.binds.iter().map(|bind| text(bind)).collect::<Result<_>>()?,
-            env: own.env.iter().map(|(key, value)| Ok((key.to_string(), text(value)?))).collect::<Result<_>>()?,
+            bind: own
+                .binds
+                .iter()
+                .map(|bind| text(bind))
+                .collect::<Result<_>>()?,
+            env: own
+                .env
+                .iter()
+                .map(|(key, value)| Ok((key.to_string(), text(value)?)))
+                .collect::<Result<_>>()?,
         })
     }
 
     pub fn own(&self) -> Result<modulefile::Container> {
         let variable = |(name, value): (&String, &String)| {
-            Ok((Key::new(Kind::Variable, name).map_err(Diagnostic::fault)?, value.into()))
+            Ok((
+                Key::new(Kind::Variable, name).map_err(Diagnostic::fault)?,
+                value.into(),
+            ))
         };
         Ok(modulefile::Container {
             image: (&self.image).into(),

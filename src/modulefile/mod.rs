@@ -81,13 +81,23 @@ pub struct Requirement {
 
 impl From<Request> for Requirement {
     fn from(request: Request) -> Self {
-        Requirement { any_of: Rc::new([request]), line: None }
+        Requirement {
+            any_of: Rc::new([request]),
+            line: None,
+        }
     }
 }
 
 impl std::fmt::Display for Requirement {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.any_of.iter().map(Request::text).collect::<Vec<_>>().join(" | "))
+        f.write_str(
+            &self
+                .any_of
+                .iter()
+                .map(Request::text)
+                .collect::<Vec<_>>()
+                .join(" | "),
+        )
     }
 }
 

@@ -29,7 +29,11 @@ pub enum Rule {
 
 impl Rule {
     pub fn for_everyone(modules: Request, verdict: Verdict) -> Self {
-        Rule::Judge { subject: Subject::Modules(modules), verdict, audience: Box::default() }
+        Rule::Judge {
+            subject: Subject::Modules(modules),
+            verdict,
+            audience: Box::default(),
+        }
     }
 }
 
@@ -73,10 +77,15 @@ pub struct Audience {
 
 impl Audience {
     pub fn date(text: &str) -> Result<String, String> {
-        let shape: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+        let shape: String = text
+            .chars()
+            .map(|c| if c.is_ascii_digit() { '0' } else { c })
+            .collect();
         match ["0000-00-00", "0000-00-00T00:00"].contains(&shape.as_str()) {
             true => Ok(text.to_owned()),
-            false => Err(format!("`{text}` is not a date: write YYYY-MM-DD or YYYY-MM-DDTHH:MM")),
+            false => Err(format!(
+                "`{text}` is not a date: write YYYY-MM-DD or YYYY-MM-DDTHH:MM"
+            )),
         }
     }
 }

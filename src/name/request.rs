@@ -31,7 +31,12 @@ pub enum Fit {
 impl Request {
     /// Asks for one module by its full name.
     pub fn exactly(id: &ModuleId) -> Self {
-        Request { head: id.head, text: id.full.clone(), path: id.full.clone(), ranges: Vec::new() }
+        Request {
+            head: id.head,
+            text: id.full.clone(),
+            path: id.full.clone(),
+            ranges: Vec::new(),
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -49,7 +54,11 @@ impl Request {
 
     #[inline]
     pub fn fit(&self, id: &ModuleId, order: VersionOrder) -> Fit {
-        if self.head == id.head { self.fit_related(id, order) } else { Fit::No }
+        if self.head == id.head {
+            self.fit_related(id, order)
+        } else {
+            Fit::No
+        }
     }
 
     fn fit_related(&self, id: &ModuleId, order: VersionOrder) -> Fit {
@@ -61,22 +70,37 @@ impl Request {
             return Fit::No;
         }
         match below(id.full(), &self.path) {
-            Some(version) if self.ranges.iter().any(|range| within(range, version, order)) => Fit::Sure,
+            Some(version)
+                if self
+                    .ranges
+                    .iter()
+                    .any(|range| within(range, version, order)) =>
+            {
+                Fit::Sure
+            }
             _ if self.has_range() => Fit::No,
             Some(_) if self.path.len() < id.name().len() => Fit::Category,
             Some(_) => Fit::Sure,
             None if id.full() == self.path() => Fit::Sure,
-            None if self.path.len() > id.name().len() && leads(&self.path, id.full()) => Fit::Leading,
+            None if self.path.len() > id.name().len() && leads(&self.path, id.full()) => {
+                Fit::Leading
+            }
             None => Fit::No,
         }
     }
 }
 
 /// A bound includes, or excludes, whatever it is a leading part of.
-fn within((low, high): &(Bound<String>, Bound<String>), version: &str, order: VersionOrder) -> bool {
+fn within(
+    (low, high): &(Bound<String>, Bound<String>),
+    version: &str,
+    order: VersionOrder,
+) -> bool {
     let passes = |bound: &Bound<String>, side| match bound {
         Bound::Unbounded => true,
-        Bound::Included(edge) => leads(edge, version) || order.compare(version, edge).reverse() != side,
+        Bound::Included(edge) => {
+            leads(edge, version) || order.compare(version, edge).reverse() != side
+        }
         Bound::Excluded(edge) => !leads(edge, version) && order.compare(version, edge) == side,
     };
     passes(low, std::cmp::Ordering::Greater) && passes(high, std::cmp::Ordering::Less)
@@ -87,8 +111,12 @@ impl FromStr for Request {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let refuse = |why: &str| Err(format!("{typed:?} is not a module name: {why}"));
-        let text = typed.trim_start().trim_end_matches(|c: char| c == '/' || c.is_whitespace());
-        let (name, versions) = text.split_once('@').map_or((text, None), |(name, rest)| (name, Some(rest)));
+        let text = typed
+            .trim_start()
+            .trim_end_matches(|c: char| c == '/' || c.is_whitespace());
+        let (name, versions) = text
+            .split_once('@')
+            .map_or((text, None), |(name, rest)| (name, Some(rest)));
         if name.is_empty() {
             return refuse("the name is empty");
         }
@@ -98,19 +126,30 @@ impl FromStr for Request {
         if name.contains(':') {
             return refuse("a range is written NAME@LOW:HIGH");
         }
-        if text.split(['/', '@']).skip(usize::from(text.starts_with('/'))).any(|part| matches!(part, "" | "." | "..")) {
+        if text
+            .split(['/', '@'])
+            .skip(usize::from(text.starts_with('/')))
+            .any(|part| matches!(part, "" | "." | ".."))
+        {
             return refuse("a part of it is empty, `.` or `..`");
         }
         let text = Rc::<str>::from(text);
         let (path, ranges) = match versions {
             None => (text.clone(), Vec::new()),
-            Some(version) if !version.contains([':', ',']) => (format!("{name}/{version}").into(), Vec::new()),
+            Some(version) if !version.contains([':', ',']) => {
+                (format!("{name}/{version}").into(), Vec::new())
+            }
             Some(list) => match list.split(',').map(range).collect() {
                 Some(ranges) => (name.into(), ranges),
                 None => return refuse("a range is written LOW:HIGH, LOW: or :HIGH"),
             },
         };
-        Ok(Request { head: Head::of(&text), text, path, ranges })
+        Ok(Request {
+            head: Head::of(&text),
+            text,
+            path,
+            ranges,
+        })
     }
 }
 
@@ -156,14 +195,29 @@ mod tests {
             ("cudnn@7.1,7.3", "cudnn/7.3.1", Fit::Sure),
             ("cudnn@7:<8", "cudnn/8.0", Fit::No),
         ] {
-            let fit = request.parse::<Request>().unwrap().fit(&ModuleId::from_full(module), VersionOrder::Lmod);
+            let fit = request
+                .parse::<Request>()
+                .unwrap()
+                .fit(&ModuleId::from_full(module), VersionOrder::Lmod);
             assert_eq!(fit, expected, "{request} and {module}");
         }
     }
 
     #[test]
     fn malformed_requests_are_refused() {
-        for text in ["", "/", "../x", "a//b", "a/1:2", "a@", "a@:", "a@1:2:3", "@1", "a@../../x", "a\u{1b}b"] {
+        for text in [
+            "",
+            "/",
+            "../x",
+            "a//b",
+            "a/1:2",
+            "a@",
+            "a@:",
+            "a@1:2:3",
+            "@1",
+            "a@../../x",
+            "a\u{1b}b",
+        ] {
             assert!(text.parse::<Request>().is_err(), "{text:?}");
         }
     }

@@ -21,8 +21,15 @@ impl VersionOrder {
 
     /// For sorting, from the lowest version to the highest.
     pub fn key(self, version: &str) -> VersionKey {
-        let canonical = if self == VersionOrder::Lmod { canonical(version) } else { String::new() };
-        VersionKey { canonical, version: version.to_owned() }
+        let canonical = if self == VersionOrder::Lmod {
+            canonical(version)
+        } else {
+            String::new()
+        };
+        VersionKey {
+            canonical,
+            version: version.to_owned(),
+        }
     }
 }
 
@@ -34,7 +41,9 @@ pub struct VersionKey {
 
 impl Ord for VersionKey {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.canonical.cmp(&other.canonical).then_with(|| dictionary(self.version.as_bytes(), other.version.as_bytes()))
+        self.canonical
+            .cmp(&other.canonical)
+            .then_with(|| dictionary(self.version.as_bytes(), other.version.as_bytes()))
     }
 }
 
@@ -46,7 +55,9 @@ impl PartialOrd for VersionKey {
 
 /// Whether `part` is a leading part of `version`: 3.1 leads 3.1.4 and 3.1-gpu, but not 3.10.
 pub fn leads(part: &str, version: &str) -> bool {
-    version.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-', '_', '+', '=', '/']))
+    version
+        .strip_prefix(part)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-', '_', '+', '=', '/']))
 }
 
 /// A string that sorts as Lmod sorts the version; modulefiles see it through `convertToCanonical`.
@@ -54,7 +65,10 @@ pub fn canonical(version: &str) -> String {
     const ZERO: &str = "000000000.";
     const PATCH: &str = "*zfinal-.";
     fn drop_trailing(key: &mut String, part: &str) {
-        while key.strip_suffix(part).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')) {
+        while key
+            .strip_suffix(part)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        {
             key.truncate(key.len() - part.len());
         }
     }
@@ -92,7 +106,11 @@ pub fn canonical(version: &str) -> String {
     drop_trailing(&mut key, ZERO);
     drop_trailing(&mut key, PATCH);
     key.push_str("*zfinal");
-    if key.contains('/') { key.replace("./.", "/") } else { key }
+    if key.contains('/') {
+        key.replace("./.", "/")
+    } else {
+        key
+    }
 }
 
 fn dictionary(mut a: &[u8], mut b: &[u8]) -> Ordering {
@@ -135,13 +153,19 @@ mod tests {
 
     #[test]
     fn lmod_puts_words_and_suffixes_below_releases() {
-        assert_ascending(VersionOrder::Lmod, "live test 1.9 1.10 2.0dev1 2.0a1 2.0rc1 2.0 2.0-1 2.4.1-gpu 2.4.1 2020b");
+        assert_ascending(
+            VersionOrder::Lmod,
+            "live test 1.9 1.10 2.0dev1 2.0a1 2.0rc1 2.0 2.0-1 2.4.1-gpu 2.4.1 2020b",
+        );
         assert_eq!(VersionOrder::Lmod.compare("2.4", "2.4.0"), Ordering::Equal);
     }
 
     #[test]
     fn the_dictionary_puts_them_above() {
-        assert_ascending(VersionOrder::Dictionary, "1.9 1.09 1.10 2.0 2.0rc1 2.4.1 2.4.1-gpu Live live test");
+        assert_ascending(
+            VersionOrder::Dictionary,
+            "1.9 1.09 1.10 2.0 2.0rc1 2.4.1 2.4.1-gpu Live live test",
+        );
     }
 
     #[test]

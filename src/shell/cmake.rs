@@ -20,7 +20,12 @@ impl Syntax for CMake {
 
     fn render(&self, out: &mut ShellCode, difference: &Difference) {
         for (name, value) in difference.variables() {
-            out.put(&[if value.is_some() { "set" } else { "unset" }, "(ENV{", name, "} "]);
+            out.put(&[
+                if value.is_some() { "set" } else { "unset" },
+                "(ENV{",
+                name,
+                "} ",
+            ]);
             value.inspect(|value| self.quote(out, value));
             out.put(&[")\n"]);
         }

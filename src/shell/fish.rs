@@ -28,7 +28,15 @@ impl Syntax for Fish {
             let name = key.name();
             match (key.kind(), value) {
                 (kind @ (Kind::Variable | Kind::Alias), Some(value)) => {
-                    out.put(&[if kind == Kind::Alias { "alias " } else { "set -gx " }, name, " "]);
+                    out.put(&[
+                        if kind == Kind::Alias {
+                            "alias "
+                        } else {
+                            "set -gx "
+                        },
+                        name,
+                        " ",
+                    ]);
                     self.quote(out, value);
                     out.put(&[";\n"]);
                 }
@@ -36,15 +44,26 @@ impl Syntax for Fish {
                 (Kind::Alias | Kind::Function, None) => out.put(&["functions -e ", name, ";\n"]),
                 // Most such functions only pass their arguments on to a command.
                 (Kind::Function, Some(body)) => {
-                    let body =
-                        ["\"$@\"", "$@", "$*"].iter().fold(body.to_vec(), |body, all| body.replace(all, "$argv"));
-                    self.evaluate(out, &[b"function ", name.as_bytes(), b"\n", &body, b"\nend"].concat());
+                    let body = ["\"$@\"", "$@", "$*"]
+                        .iter()
+                        .fold(body.to_vec(), |body, all| body.replace(all, "$argv"));
+                    self.evaluate(
+                        out,
+                        &[b"function ", name.as_bytes(), b"\n", &body, b"\nend"].concat(),
+                    );
                 }
-                (Kind::FishCompletion, Some(words)) => {
-                    self.evaluate(out, &[b"complete -c ", name.as_bytes(), b" ", words].concat())
-                }
+                (Kind::FishCompletion, Some(words)) => self.evaluate(
+                    out,
+                    &[b"complete -c ", name.as_bytes(), b" ", words].concat(),
+                ),
                 (Kind::FishCompletion, None) => out.put(&["complete -e -c ", name, ";\n"]),
-                (Kind::CshFunction | Kind::FunctionExport | Kind::BashCompletion | Kind::TcshCompletion, _) => {}
+                (
+                    Kind::CshFunction
+                    | Kind::FunctionExport
+                    | Kind::BashCompletion
+                    | Kind::TcshCompletion,
+                    _,
+                ) => {}
             }
         }
         self.evaluate(out, difference.after.as_bytes());

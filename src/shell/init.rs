@@ -33,7 +33,12 @@ pub fn code(
         Shell::Tcsh => "if ( ! $?BASH_ENV ) setenv BASH_ENV @BASH_ENV@\n",
         _ => "[ -n \"${BASH_ENV-}\" ] || export BASH_ENV=@BASH_ENV@;\n",
     };
-    let whole = [template, set_bash_env, completion_template(shell).unwrap_or_default()].concat();
+    let whole = [
+        template,
+        set_bash_env,
+        completion_template(shell).unwrap_or_default(),
+    ]
+    .concat();
     let mut code = ShellCode::default();
     for (name, value) in exports {
         code.put(&match shell {
@@ -45,7 +50,16 @@ pub fn code(
         code.put(&[";\n"]);
     }
     code.append(
-        fill(shell, &whole, &[("@RMOD@", Some(rmod)), ("@BODY@", tcsh_body), ("@BASH_ENV@", bash_env)]).as_bytes(),
+        fill(
+            shell,
+            &whole,
+            &[
+                ("@RMOD@", Some(rmod)),
+                ("@BODY@", tcsh_body),
+                ("@BASH_ENV@", bash_env),
+            ],
+        )
+        .as_bytes(),
     );
     Some(code)
 }
@@ -67,12 +81,18 @@ fn completion_template(shell: Shell) -> Option<&'static str> {
 fn fill(shell: Shell, template: &str, paths: &[(&str, Option<&Path>)]) -> ShellCode {
     let mut code = ShellCode::default();
     // Comments are left out: an interactive zsh would run them.
-    for line in template.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with('#')) {
+    for line in template
+        .lines()
+        .filter(|line| !line.is_empty() && !line.trim_start().starts_with('#'))
+    {
         let mut rest = line;
         for (placeholder, path) in paths {
             if let Some((before, after)) = rest.split_once(placeholder) {
                 code.put(&[before]);
-                shell.syntax().quote(&mut code, path.map_or(&[], |path| path.as_os_str().as_bytes()));
+                shell.syntax().quote(
+                    &mut code,
+                    path.map_or(&[], |path| path.as_os_str().as_bytes()),
+                );
                 rest = after;
             }
         }

@@ -12,17 +12,40 @@ impl Syntax for Json {
         for chunk in value.utf8_chunks() {
             let quoted = serde_json::Value::from(chunk.valid()).to_string();
             out.put(&[&quoted[1..quoted.len() - 1]]);
-            chunk.invalid().iter().for_each(|byte| out.put(&[&format!("\\udc{byte:02x}")]));
+            chunk
+                .invalid()
+                .iter()
+                .for_each(|byte| out.put(&[&format!("\\udc{byte:02x}")]));
         }
         out.put(&["\""]);
     }
 
-    fn render(&self, out: &mut ShellCode, Difference { changes, before, after }: &Difference) {
+    fn render(
+        &self,
+        out: &mut ShellCode,
+        Difference {
+            changes,
+            before,
+            after,
+        }: &Difference,
+    ) {
         out.put(&["{\"ok\":true"]);
-        for (kind, title) in [(Kind::Variable, "env"), (Kind::Alias, "aliases"), (Kind::Function, "functions")] {
+        for (kind, title) in [
+            (Kind::Variable, "env"),
+            (Kind::Alias, "aliases"),
+            (Kind::Function, "functions"),
+        ] {
             out.put(&[",\"", title, "\":{"]);
-            for (index, change) in changes.iter().filter(|change| change.key.kind() == kind).enumerate() {
-                out.put(&[if index > 0 { ",\"" } else { "\"" }, change.key.name(), "\":"]);
+            for (index, change) in changes
+                .iter()
+                .filter(|change| change.key.kind() == kind)
+                .enumerate()
+            {
+                out.put(&[
+                    if index > 0 { ",\"" } else { "\"" },
+                    change.key.name(),
+                    "\":",
+                ]);
                 match &change.value {
                     Some(value) => self.quote(out, value),
                     None => out.put(&["null"]),

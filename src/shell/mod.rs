@@ -37,14 +37,17 @@ pub struct ShellCode(Vec<u8>);
 
 impl ShellCode {
     fn put(&mut self, parts: &[&str]) {
-        parts.iter().for_each(|part| self.0.extend_from_slice(part.as_bytes()));
+        parts
+            .iter()
+            .for_each(|part| self.0.extend_from_slice(part.as_bytes()));
     }
 
     /// In double quotes, with all but plain ASCII, and the `special` bytes, written as `\xNN`.
     fn put_escaped(&mut self, value: &[u8], special: &[u8]) {
         self.put(&["\""]);
         for byte in value {
-            match (b' '..=b'~').contains(byte) && !b"\\\"".contains(byte) && !special.contains(byte) {
+            match (b' '..=b'~').contains(byte) && !b"\\\"".contains(byte) && !special.contains(byte)
+            {
                 true => self.0.push(*byte),
                 false => self.put(&[&format!("\\x{byte:02x}")]),
             }
@@ -101,7 +104,10 @@ pub struct Difference {
 impl Difference {
     /// All that a language other than a shell takes. Modules' own code is nearly always for a shell, whoever is asking.
     fn variables(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
-        let variables = self.changes.iter().filter(|change| change.key.kind() == Kind::Variable);
+        let variables = self
+            .changes
+            .iter()
+            .filter(|change| change.key.kind() == Kind::Variable);
         variables.map(|change| (change.key.name(), change.value.as_ref()))
     }
 }
@@ -172,11 +178,19 @@ impl Shell {
 
     pub fn render(self, difference: &Difference) -> Result<ShellCode> {
         let (syntax, changes) = (self.syntax(), &difference.changes);
-        let mut variables = changes.iter().map(|change| &change.key).filter(|key| key.kind() == Kind::Variable);
+        let mut variables = changes
+            .iter()
+            .map(|change| &change.key)
+            .filter(|key| key.kind() == Kind::Variable);
         if let Some(key) = variables.find(|key| syntax.read_only().contains(&key.name())) {
-            return Err(Diagnostic::fault(format!("cannot change {key}: the shell keeps that variable for itself")));
+            return Err(Diagnostic::fault(format!(
+                "cannot change {key}: the shell keeps that variable for itself"
+            )));
         }
-        let size = changes.iter().map(|change| 64 + change.value.as_ref().map_or(0, |value| value.len())).sum();
+        let size = changes
+            .iter()
+            .map(|change| 64 + change.value.as_ref().map_or(0, |value| value.len()))
+            .sum();
         let mut code = ShellCode(Vec::with_capacity(size));
         syntax.render(&mut code, difference);
         Ok(code)

@@ -15,7 +15,9 @@ impl Syntax for Posix {
                 out.put(&["\\'"]);
             }
             if !piece.is_empty() || value.is_empty() {
-                [b"'", piece, b"'"].iter().for_each(|part| out.0.extend_from_slice(part));
+                [b"'", piece, b"'"]
+                    .iter()
+                    .for_each(|part| out.0.extend_from_slice(part));
             }
         }
     }
@@ -59,7 +61,15 @@ impl Posix {
         }
         match (key.kind(), value) {
             (kind @ (Kind::Variable | Kind::Alias), Some(value)) => {
-                out.put(&[if kind == Kind::Alias { "alias " } else { "export " }, name, "="]);
+                out.put(&[
+                    if kind == Kind::Alias {
+                        "alias "
+                    } else {
+                        "export "
+                    },
+                    name,
+                    "=",
+                ]);
                 self.quote(out, value);
                 out.put(&[";\n"]);
             }
@@ -68,17 +78,31 @@ impl Posix {
             (Kind::Function, Some(body)) => {
                 // With `function` in front, an alias of the same name is not expanded.
                 out.put(&["eval \"${BASH_VERSION:+function }${ZSH_VERSION:+function }\""]);
-                let body: &[u8] = if body.trim_ascii().is_empty() { b":" } else { body };
+                let body: &[u8] = if body.trim_ascii().is_empty() {
+                    b":"
+                } else {
+                    body
+                };
                 self.quote(out, &[name.as_bytes(), b" () { ", body, b"\n}"].concat());
                 out.put(&[" || :;\n"]);
             }
             (Kind::Function, None) => out.put(&["unset -f ", name, QUIETLY]),
-            (Kind::FunctionExport, value) => {
-                out.put(&[IN_BASH, if value.is_some() { "export -f " } else { "export -fn " }, name, QUIETLY])
-            }
+            (Kind::FunctionExport, value) => out.put(&[
+                IN_BASH,
+                if value.is_some() {
+                    "export -f "
+                } else {
+                    "export -fn "
+                },
+                name,
+                QUIETLY,
+            ]),
             (Kind::BashCompletion, Some(words)) => {
                 out.put(&[IN_BASH]);
-                self.evaluate(out, &[b"complete ", &**words, b" ", name.as_bytes(), b" || :"].concat());
+                self.evaluate(
+                    out,
+                    &[b"complete ", &**words, b" ", name.as_bytes(), b" || :"].concat(),
+                );
             }
             (Kind::BashCompletion, None) => out.put(&[IN_BASH, "complete -r ", name, QUIETLY]),
             (Kind::CshFunction | Kind::TcshCompletion | Kind::FishCompletion, _) => {}

@@ -35,13 +35,21 @@ impl Syntax for Tcsh {
                 (Kind::Alias | Kind::CshFunction, None) => "unalias ",
                 (Kind::TcshCompletion, Some(_)) => "complete ",
                 (Kind::TcshCompletion, None) => "uncomplete ",
-                (Kind::Function | Kind::FunctionExport | Kind::BashCompletion | Kind::FishCompletion, _) => continue,
+                (
+                    Kind::Function
+                    | Kind::FunctionExport
+                    | Kind::BashCompletion
+                    | Kind::FishCompletion,
+                    _,
+                ) => continue,
             };
             out.put(&[verb, key.name(), " "]);
             match (key.kind(), value) {
                 (Kind::TcshCompletion, Some(words)) => out.append(words),
                 // Modulefiles write a function's arguments as Lmod has them, even for csh.
-                (Kind::CshFunction, Some(body)) => self.quote(out, &body.replace("\\!", "!").replace("$*", "!*")),
+                (Kind::CshFunction, Some(body)) => {
+                    self.quote(out, &body.replace("\\!", "!").replace("$*", "!*"))
+                }
                 _ => value.iter().for_each(|value| self.quote(out, value)),
             }
             out.put(&[";\n"]);

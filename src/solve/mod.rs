@@ -90,7 +90,11 @@ pub fn solve(
     let attempt = |later: Option<&[Goal]>, licences: &[Licence]| {
         let mut licences = licences.iter().peekable();
         loop {
-            let mut search = Search::new(universe, held, *licences.next().expect("there is at least one"));
+            let mut search = Search::new(
+                universe,
+                held,
+                *licences.next().expect("there is at least one"),
+            );
             let outcome = search.run(goal, later);
             if outcome.is_ok() || !search.was_restricted() || licences.peek().is_none() {
                 return outcome;
@@ -103,14 +107,28 @@ pub fn solve(
 
 /// Whether a requirement or a conflict is about the module.
 fn names(universe: &dyn Universe, specs: &Requirement, id: &ModuleId) -> bool {
-    specs.any_of.iter().any(|request| universe.meaning(request).is_ok_and(|meaning| meaning.accepts(id)))
+    specs.any_of.iter().any(|request| {
+        universe
+            .meaning(request)
+            .is_ok_and(|meaning| meaning.accepts(id))
+    })
 }
 
 /// What makes one module take the other's place.
-fn rivalry(a: &ModuleId, of_a: Option<&Manifest>, b: &ModuleId, of_b: Option<&Manifest>) -> Option<Over> {
+fn rivalry(
+    a: &ModuleId,
+    of_a: Option<&Manifest>,
+    b: &ModuleId,
+    of_b: Option<&Manifest>,
+) -> Option<Over> {
     if a.same_name(b) {
         return Some(Over::Name);
     }
     let of_b = of_b?;
-    of_a?.families.iter().find(|family| of_b.families.contains(family)).cloned().map(Over::Family)
+    of_a?
+        .families
+        .iter()
+        .find(|family| of_b.families.contains(family))
+        .cloned()
+        .map(Over::Family)
 }

@@ -69,7 +69,11 @@ struct Blame {
 }
 
 impl Blame {
-    fn add(&mut self, depths: impl IntoIterator<Item = usize>, dead_ends: impl IntoIterator<Item = DeadEnd>) {
+    fn add(
+        &mut self,
+        depths: impl IntoIterator<Item = usize>,
+        dead_ends: impl IntoIterator<Item = DeadEnd>,
+    ) {
         self.depths.extend(depths);
         self.dead_ends.extend(dead_ends);
         self.dead_ends.truncate(DEAD_ENDS_KEPT);
@@ -93,7 +97,17 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(universe: &'a dyn Universe, held: &'a [Held], licence: Licence) -> Self {
         let (agenda, horizon, choices, picks) = Default::default();
-        Search { universe, held, licence, restricted: false, retreats: 0, agenda, horizon, choices, picks }
+        Search {
+            universe,
+            held,
+            licence,
+            restricted: false,
+            retreats: 0,
+            agenda,
+            horizon,
+            choices,
+            picks,
+        }
     }
 
     /// Whether a wider licence could give another outcome.
@@ -102,24 +116,40 @@ impl<'a> Search<'a> {
     }
 
     /// With no `later` goals, the search also stops at the first horizon.
-    pub fn run(&mut self, goal: &Goal, later: Option<&[Goal]>) -> Result<Vec<Rc<ModuleFile>>, Failure> {
-        later.into_iter().flatten().rev().for_each(|goal| self.agenda.push(Task::MeetLater(goal.clone())));
+    pub fn run(
+        &mut self,
+        goal: &Goal,
+        later: Option<&[Goal]>,
+    ) -> Result<Vec<Rc<ModuleFile>>, Failure> {
+        later
+            .into_iter()
+            .flatten()
+            .rev()
+            .for_each(|goal| self.agenda.push(Task::MeetLater(goal.clone())));
         self.agenda.push(Task::Meet(goal.clone()));
         loop {
             match self.agenda.pop() {
                 Some(Task::Meet(goal)) => self.meet(goal, self.horizon.is_some())?,
                 Some(Task::MeetLater(goal)) => self.meet(goal, true)?,
-                Some(Task::Horizon) if later.is_some() => self.horizon = self.horizon.or(Some(self.picks.len())),
+                Some(Task::Horizon) if later.is_some() => {
+                    self.horizon = self.horizon.or(Some(self.picks.len()))
+                }
                 Some(Task::Horizon) | None => {
                     let checked = self.licence != Licence::Break && !self.held.is_empty();
-                    let offenders =
-                        if checked { held::offenders(self.universe, self.held, &self.picks) } else { vec![] };
+                    let offenders = if checked {
+                        held::offenders(self.universe, self.held, &self.picks)
+                    } else {
+                        vec![]
+                    };
                     if offenders.is_empty() {
                         let sure = &self.picks[..self.horizon.unwrap_or(self.picks.len())];
                         return Ok(sure.iter().map(|pick| pick.file.clone()).collect());
                     }
                     self.restricted = true;
-                    self.retreat(Blame { depths: offenders.into_iter().collect(), dead_ends: Vec::new() })?;
+                    self.retreat(Blame {
+                        depths: offenders.into_iter().collect(),
+                        dead_ends: Vec::new(),
+                    })?;
                     self.advance()?;
                 }
             }
@@ -135,32 +165,72 @@ impl<'a> Search<'a> {
             Err(error) => return Err(Failure::Lookup(error)),
         };
         let mut blame = Blame::default();
-        blame.add(goal_depth(&goal), candidates.is_empty().then(|| DeadEnd::Missing(goal.clone())));
+        blame.add(
+            goal_depth(&goal),
+            candidates
+                .is_empty()
+                .then(|| DeadEnd::Missing(goal.clone())),
+        );
         let (agenda, horizon) = (self.agenda.clone(), self.horizon);
-        self.choices.push(Choice { goal, untried: candidates.into_iter(), agenda, horizon, blame });
+        self.choices.push(Choice {
+            goal,
+            untried: candidates.into_iter(),
+            agenda,
+            horizon,
+            blame,
+        });
         self.advance()
     }
 
     /// `None` if the goal is met already. Loaded modules come first, then each alternative's files.
     fn candidates(&self, goal: &Goal) -> Result<Option<Vec<Candidate>>> {
         let (any_of, order) = (&goal.requirement.any_of, self.universe.order());
-        let loading = self.held.iter().filter(|module| module.loading).map(|module| &module.file.id);
-        let fixed = || self.picks.iter().map(|pick| &pick.file.id).chain(loading.clone());
-        if any_of.iter().any(|request| fixed().any(|id| request.fit(id, order) == Fit::Sure)) {
+        let loading = self
+            .held
+            .iter()
+            .filter(|module| module.loading)
+            .map(|module| &module.file.id);
+        let fixed = || {
+            self.picks
+                .iter()
+                .map(|pick| &pick.file.id)
+                .chain(loading.clone())
+        };
+        if any_of
+            .iter()
+            .any(|request| fixed().any(|id| request.fit(id, order) == Fit::Sure))
+        {
             return Ok(None);
         }
-        let meanings: Vec<_> = any_of.iter().map(|request| self.universe.meaning(request)).collect::<Result<_>>()?;
-        if meanings.iter().any(|meaning| fixed().any(|id| meaning.accepts(id))) {
+        let meanings: Vec<_> = any_of
+            .iter()
+            .map(|request| self.universe.meaning(request))
+            .collect::<Result<_>>()?;
+        if meanings
+            .iter()
+            .any(|meaning| fixed().any(|id| meaning.accepts(id)))
+        {
             return Ok(None);
         }
         // The older tools give a user the default of a script module, whichever version is loaded.
-        let keepable = self.held.iter().filter(|module| module.declared || !matches!(goal.origin, Origin::User));
-        let kept =
-            meanings.iter().flat_map(|meaning| keepable.clone().filter(|module| meaning.accepts(&module.file.id)));
-        let mut candidates: Vec<_> = kept.map(|module| (module.file.clone(), Some(module.manifest.clone()))).collect();
+        let keepable = self
+            .held
+            .iter()
+            .filter(|module| module.declared || !matches!(goal.origin, Origin::User));
+        let kept = meanings.iter().flat_map(|meaning| {
+            keepable
+                .clone()
+                .filter(|module| meaning.accepts(&module.file.id))
+        });
+        let mut candidates: Vec<_> = kept
+            .map(|module| (module.file.clone(), Some(module.manifest.clone())))
+            .collect();
         let loaded = candidates.len();
         for file in meanings.iter().flat_map(|meaning| &meaning.files) {
-            if candidates[..loaded].iter().all(|(kept, _)| kept.id != file.id) {
+            if candidates[..loaded]
+                .iter()
+                .all(|(kept, _)| kept.id != file.id)
+            {
                 candidates.push((file.clone(), None));
             }
         }
@@ -181,7 +251,12 @@ impl<'a> Search<'a> {
                 continue;
             }
             let manifest = manifest.or_else(|| self.universe.manifest(&file));
-            let pick = Rc::new(Pick { file, goal: choice.goal.clone(), manifest, depth });
+            let pick = Rc::new(Pick {
+                file,
+                goal: choice.goal.clone(),
+                manifest,
+                depth,
+            });
             match self.objection(&pick) {
                 Some((depth, dead_end)) => self.choices[pick.depth].blame.add(depth, dead_end),
                 None => {
@@ -195,22 +270,38 @@ impl<'a> Search<'a> {
     fn take(&mut self, pick: Rc<Pick>) {
         let choice = &self.choices[pick.depth];
         (self.agenda, self.horizon) = (choice.agenda.clone(), choice.horizon);
-        if pick.manifest.as_ref().is_none_or(|manifest| manifest.changes_modulepath) {
+        if pick
+            .manifest
+            .as_ref()
+            .is_none_or(|manifest| manifest.changes_modulepath)
+        {
             self.agenda.push(Task::Horizon);
         }
-        for requirement in pick.manifest.iter().flat_map(|manifest| &manifest.depends).rev() {
-            self.agenda.push(Task::Meet(Goal { requirement: requirement.clone(), origin: Origin::Pick(pick.clone()) }));
+        for requirement in pick
+            .manifest
+            .iter()
+            .flat_map(|manifest| &manifest.depends)
+            .rev()
+        {
+            self.agenda.push(Task::Meet(Goal {
+                requirement: requirement.clone(),
+                origin: Origin::Pick(pick.clone()),
+            }));
         }
         self.picks.push(pick);
     }
 
     /// Undoes the picks back to the latest that is to blame.
     fn retreat(&mut self, mut blame: Blame) -> Result<(), Failure> {
-        let Some(depth) = blame.depths.pop_last() else { return Err(Failure::DeadEnds(blame.dead_ends)) };
+        let Some(depth) = blame.depths.pop_last() else {
+            return Err(Failure::DeadEnds(blame.dead_ends));
+        };
         self.retreats += 1;
         if self.retreats > RETREAT_LIMIT {
             self.restricted = false;
-            return Err(Failure::TooHard(self.choices[self.choices.len() - 1].goal.clone()));
+            return Err(Failure::TooHard(
+                self.choices[self.choices.len() - 1].goal.clone(),
+            ));
         }
         self.picks.truncate(depth);
         self.choices.truncate(depth + 1);
@@ -221,23 +312,49 @@ impl<'a> Search<'a> {
     /// Why the pick cannot be made, and the depth of the earlier one that stands in its way.
     fn objection(&mut self, pick: &Rc<Pick>) -> Option<(Option<usize>, Option<DeadEnd>)> {
         let conflict = |a: &Pick, b: &Pick| {
-            let found = a.manifest.as_ref()?.conflicts.iter().find(|specs| names(self.universe, specs, &b.file.id));
+            let found = a
+                .manifest
+                .as_ref()?
+                .conflicts
+                .iter()
+                .find(|specs| names(self.universe, specs, &b.file.id));
             Some(Over::Conflict(a.file.clone(), found?.clone()))
         };
         for first in &self.picks {
-            let over = rivalry(&first.file.id, first.manifest.as_deref(), &pick.file.id, pick.manifest.as_deref());
-            if let Some(over) = over.or_else(|| conflict(first, pick)).or_else(|| conflict(pick, first)) {
+            let over = rivalry(
+                &first.file.id,
+                first.manifest.as_deref(),
+                &pick.file.id,
+                pick.manifest.as_deref(),
+            );
+            if let Some(over) = over
+                .or_else(|| conflict(first, pick))
+                .or_else(|| conflict(pick, first))
+            {
                 return Some((
                     Some(first.depth),
-                    Some(DeadEnd::Clash { first: first.clone(), second: pick.clone(), over }),
+                    Some(DeadEnd::Clash {
+                        first: first.clone(),
+                        second: pick.clone(),
+                        over,
+                    }),
                 ));
             }
         }
-        for (index, module) in self.held.iter().enumerate().filter(|(_, module)| module.is_replaced_by(pick)) {
+        for (index, module) in self
+            .held
+            .iter()
+            .enumerate()
+            .filter(|(_, module)| module.is_replaced_by(pick))
+        {
             if module.loading {
-                return Some((None, Some(DeadEnd::Loading(pick.clone(), module.file.id.clone()))));
+                return Some((
+                    None,
+                    Some(DeadEnd::Loading(pick.clone(), module.file.id.clone())),
+                ));
             }
-            let is_modest = self.licence == Licence::Keep && !matches!(pick.goal.origin, Origin::User);
+            let is_modest =
+                self.licence == Licence::Keep && !matches!(pick.goal.origin, Origin::User);
             if is_modest && held::survivors(self.held, &self.picks)[index] {
                 self.restricted = true;
                 return Some((None, None));

@@ -22,18 +22,32 @@ const EXPANSION_LIMIT: usize = 1032;
 const RECOVERY: &str = "`module purge --force` starts afresh, and so does a new login";
 
 pub fn damaged() -> Diagnostic {
-    Diagnostic::fault(format!("the record of loaded modules, in {HEADER}*, is damaged")).hint(RECOVERY.to_owned())
+    Diagnostic::fault(format!(
+        "the record of loaded modules, in {HEADER}*, is damaged"
+    ))
+    .hint(RECOVERY.to_owned())
 }
 
 pub fn open(env: &Environment) -> Result<Option<Vec<u8>>> {
     let Some(header) = env.get(HEADER) else {
-        return if env.get(&chunk_name(1)).is_some() { Err(damaged()) } else { Ok(None) };
+        return if env.get(&chunk_name(1)).is_some() {
+            Err(damaged())
+        } else {
+            Ok(None)
+        };
     };
-    let numbers: Vec<_> = header.to_string().split('.').map(|field| field.parse::<usize>().ok()).collect();
+    let numbers: Vec<_> = header
+        .to_string()
+        .split('.')
+        .map(|field| field.parse::<usize>().ok())
+        .collect();
     match numbers[..] {
-        [Some(FORMAT), Some(chunks), Some(size)] => unpack(env, chunks, size).map(Some).ok_or_else(damaged),
+        [Some(FORMAT), Some(chunks), Some(size)] => {
+            unpack(env, chunks, size).map(Some).ok_or_else(damaged)
+        }
         [Some(format), ..] if format > FORMAT => {
-            let message = format!("the loaded modules were recorded by a newer rmod, in format {format}");
+            let message =
+                format!("the loaded modules were recorded by a newer rmod, in format {format}");
             Err(Diagnostic::fault(message).hint(format!("use that rmod; or {RECOVERY}")))
         }
         _ => Err(damaged()),
@@ -45,7 +59,10 @@ fn unpack(env: &Environment, chunks: usize, size: usize) -> Option<Vec<u8>> {
     for index in 1..=chunks {
         text.extend_from_slice(env.get(&chunk_name(index))?);
     }
-    let packed = BASE64.decode(text).ok().filter(|packed| size <= packed.len() * EXPANSION_LIMIT)?;
+    let packed = BASE64
+        .decode(text)
+        .ok()
+        .filter(|packed| size <= packed.len() * EXPANSION_LIMIT)?;
     let mut bytes = vec![0; size];
     let (filled, status) = zlib_rs::decompress_slice(&mut bytes, &packed, InflateConfig::default());
     (status == ReturnCode::Ok && filled.len() == size).then_some(bytes)
@@ -57,14 +74,36 @@ pub fn seal(bytes: Option<&[u8]>, env: &Environment) -> Vec<Change> {
     if let Some(bytes) = bytes {
         let text = BASE64.encode(pack(bytes));
         let chunks = text.as_bytes().chunks(CHUNK_SIZE);
-        wanted.push((HEADER.into(), format!("{FORMAT}.{}.{}", chunks.len(), bytes.len()).into()));
-        wanted.extend(chunks.zip(1..).map(|(chunk, index)| (chunk_name(index), chunk.into())));
+        wanted.push((
+            HEADER.into(),
+            format!("{FORMAT}.{}.{}", chunks.len(), bytes.len()).into(),
+        ));
+        wanted.extend(
+            chunks
+                .zip(1..)
+                .map(|(chunk, index)| (chunk_name(index), chunk.into())),
+        );
     }
-    let is_chunk = |name: &str| name.strip_prefix(HEADER).is_some_and(|rest| rest.bytes().all(is_chunk_suffix));
-    let stale = env.iter().filter(|(name, _)| is_chunk(name) && wanted.iter().all(|(kept, _)| kept != name));
-    let mut changes: Vec<_> = stale.map(|(name, _)| Change { key: Key::own(name), value: None }).collect();
-    let fresh = wanted.into_iter().filter(|(name, value)| env.get(name) != Some(value));
-    changes.extend(fresh.map(|(name, value)| Change { key: Key::own(&name), value: Some(value) }));
+    let is_chunk = |name: &str| {
+        name.strip_prefix(HEADER)
+            .is_some_and(|rest| rest.bytes().all(is_chunk_suffix))
+    };
+    let stale = env
+        .iter()
+        .filter(|(name, _)| is_chunk(name) && wanted.iter().all(|(kept, _)| kept != name));
+    let mut changes: Vec<_> = stale
+        .map(|(name, _)| Change {
+            key: Key::own(name),
+            value: None,
+        })
+        .collect();
+    let fresh = wanted
+        .into_iter()
+        .filter(|(name, value)| env.get(name) != Some(value));
+    changes.extend(fresh.map(|(name, value)| Change {
+        key: Key::own(&name),
+        value: Some(value),
+    }));
     changes
 }
 
@@ -83,8 +122,14 @@ fn pack(bytes: &[u8]) -> Vec<u8> {
         .concat();
     }
     let mut buffer = vec![0; 2 * bytes.len()];
-    let (packed, status) =
-        zlib_rs::compress_slice(&mut buffer, bytes, DeflateConfig { mem_level: 6, ..DeflateConfig::new(2) });
+    let (packed, status) = zlib_rs::compress_slice(
+        &mut buffer,
+        bytes,
+        DeflateConfig {
+            mem_level: 6,
+            ..DeflateConfig::new(2)
+        },
+    );
     assert_eq!(status, ReturnCode::Ok, "nothing grows to twice its size");
     packed.to_vec()
 }

@@ -66,8 +66,17 @@ pub struct Edge {
 
 impl Loaded {
     pub fn new(id: ModuleId, file: PathBuf, asked: Request, owner: Owner) -> Self {
-        let (automatic, declared, sticky, has_unload_code, guarded, families, conflicts, edges, reads) =
-            Default::default();
+        let (
+            automatic,
+            declared,
+            sticky,
+            has_unload_code,
+            guarded,
+            families,
+            conflicts,
+            edges,
+            reads,
+        ) = Default::default();
         Loaded {
             id,
             file,
@@ -87,7 +96,11 @@ impl Loaded {
 
     /// The request for this very module.
     pub fn exactly(&self) -> Request {
-        if self.asked.path().starts_with('/') { self.asked.clone() } else { Request::exactly(&self.id) }
+        if self.asked.path().starts_with('/') {
+            self.asked.clone()
+        } else {
+            Request::exactly(&self.id)
+        }
     }
 
     pub fn modulefile(&self) -> ModuleFile {
@@ -110,7 +123,8 @@ impl State {
 
     /// The changes that store this state in place of the one in `env`.
     pub fn write(&self, env: &Environment) -> Vec<Change> {
-        let is_empty = self.active.is_empty() && self.inactive.is_empty() && self.histories.is_empty();
+        let is_empty =
+            self.active.is_empty() && self.inactive.is_empty() && self.histories.is_empty();
         envelope::seal((!is_empty).then(|| wire::encode(self)).as_deref(), env)
     }
 }
@@ -118,8 +132,12 @@ impl State {
 #[test]
 fn fuzz_state() {
     let script = include_str!("../../tests/formats/1/large-state.sh");
-    let pairs = script.lines().filter_map(|line| line.strip_prefix("export ")?.split_once('='));
-    let env: Environment = pairs.map(|(name, value)| (name.into(), value.trim_matches('"').into())).collect();
+    let pairs = script
+        .lines()
+        .filter_map(|line| line.strip_prefix("export ")?.split_once('='));
+    let env: Environment = pairs
+        .map(|(name, value)| (name.into(), value.trim_matches('"').into()))
+        .collect();
     let sample = envelope::open(&env).unwrap().unwrap();
     let mut state = wire::decode(&sample).unwrap();
     state.histories.retain(|(key, _)| !key.is_variable("FLAGS"));
@@ -127,10 +145,15 @@ fn fuzz_state() {
         let mut damaged = env.clone();
         damaged.set("__RMOD_STATE_1", Some(input.into()));
         assert!(State::read(&damaged).is_err());
-        let Some(state) = wire::decode(input) else { return false };
+        let Some(state) = wire::decode(input) else {
+            return false;
+        };
         assert!(wire::decode(&wire::encode(&state)).is_some());
         let mut ledger = crate::env::Ledger::open(Rc::new(env.clone()), state.histories);
-        state.active.iter().for_each(|module| ledger.withdraw(module.owner));
+        state
+            .active
+            .iter()
+            .for_each(|module| ledger.withdraw(module.owner));
         ledger.reassert(|_| true);
         ledger.changes(true);
         true

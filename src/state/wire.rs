@@ -85,7 +85,14 @@ const KINDS: [Kind; 8] = [
     Kind::TcshCompletion,
     Kind::FishCompletion,
 ];
-const BONDS: [Bond; 6] = [Bond::Firm, Bond::Depends, Bond::Load, Bond::Prereq, Bond::Always, Bond::Lasting];
+const BONDS: [Bond; 6] = [
+    Bond::Firm,
+    Bond::Depends,
+    Bond::Load,
+    Bond::Prereq,
+    Bond::Always,
+    Bond::Lasting,
+];
 const IF_PRESENT: [IfPresent; 3] = [IfPresent::Move, IfPresent::Leave, IfPresent::Repeat];
 
 const AUTOMATIC: u32 = 1;
@@ -95,7 +102,10 @@ const HAS_UNLOAD_CODE: u32 = 8;
 const GUARDED: u32 = 16;
 
 fn code<T: PartialEq>(table: &[T], item: T) -> u8 {
-    table.iter().position(|listed| *listed == item).expect("the table lists every variant") as u8
+    table
+        .iter()
+        .position(|listed| *listed == item)
+        .expect("the table lists every variant") as u8
 }
 
 fn bytes(value: &[u8]) -> Bytes<'_> {
@@ -107,21 +117,39 @@ pub fn encode(state: &State) -> Vec<u8> {
     let indexes: HashMap<_, _> = all().map(|module| &module.id).zip(0..).collect();
     let owners: HashMap<_, _> = all().map(|module| module.owner).zip(1..).collect();
     let document = Document {
-        modules: all().map(|module| encode_module(module, &indexes)).collect(),
+        modules: all()
+            .map(|module| encode_module(module, &indexes))
+            .collect(),
         active: state.active.len(),
         steps: encode_steps(&state.histories, &owners),
     };
-    postcard::to_extend(&document, Vec::with_capacity(1024 * document.modules.len())).expect("a Vec takes any length")
+    postcard::to_extend(&document, Vec::with_capacity(1024 * document.modules.len()))
+        .expect("a Vec takes any length")
 }
 
 fn encode_module<'a>(module: &'a Loaded, indexes: &HashMap<&ModuleId, usize>) -> Module<'a> {
-    let specs = |needed: &'a Requirement| (needed.any_of.iter().map(Request::text).collect(), needed.line);
+    let specs = |needed: &'a Requirement| {
+        (
+            needed.any_of.iter().map(Request::text).collect(),
+            needed.line,
+        )
+    };
     let edge = |edge: &'a Edge| {
-        let target = edge.target.as_ref().and_then(|id| Some((id, *indexes.get(id)?)));
-        let is_exact =
-            matches!((&*edge.requirement.any_of, target), ([only], Some((id, _))) if only.text() == id.full());
-        let specs = if is_exact { (Vec::new(), edge.requirement.line) } else { specs(&edge.requirement) };
-        (specs, code(&BONDS, edge.bond), target.map(|(_, index)| index))
+        let target = edge
+            .target
+            .as_ref()
+            .and_then(|id| Some((id, *indexes.get(id)?)));
+        let is_exact = matches!((&*edge.requirement.any_of, target), ([only], Some((id, _))) if only.text() == id.full());
+        let specs = if is_exact {
+            (Vec::new(), edge.requirement.line)
+        } else {
+            specs(&edge.requirement)
+        };
+        (
+            specs,
+            code(&BONDS, edge.bond),
+            target.map(|(_, index)| index),
+        )
     };
     let flags = [
         (module.automatic, AUTOMATIC),
@@ -134,8 +162,16 @@ fn encode_module<'a>(module: &'a Loaded, indexes: &HashMap<&ModuleId, usize>) ->
         full: module.id.full(),
         name_len: module.id.name().len(),
         file: bytes(module.file.as_os_str().as_bytes()),
-        asked: if module.asked.text() == module.id.full() { "" } else { module.asked.text() },
-        flags: flags.iter().filter(|(set, _)| *set).map(|(_, bit)| bit).sum(),
+        asked: if module.asked.text() == module.id.full() {
+            ""
+        } else {
+            module.asked.text()
+        },
+        flags: flags
+            .iter()
+            .filter(|(set, _)| *set)
+            .map(|(_, bit)| bit)
+            .sum(),
         families: module.families.iter().map(String::as_str).collect(),
         conflicts: module.conflicts.iter().map(specs).collect(),
         edges: module.edges.iter().map(edge).collect(),
@@ -143,8 +179,13 @@ fn encode_module<'a>(module: &'a Loaded, indexes: &HashMap<&ModuleId, usize>) ->
     }
 }
 
-fn encode_steps<'a>(histories: &'a [(Key, Vec<Step>)], owners: &HashMap<Owner, u32>) -> Vec<WireStep<'a>> {
-    let with_track = |(track, (_, steps)): (usize, &'a (Key, Vec<Step>))| steps.iter().map(move |step| (track, step));
+fn encode_steps<'a>(
+    histories: &'a [(Key, Vec<Step>)],
+    owners: &HashMap<Owner, u32>,
+) -> Vec<WireStep<'a>> {
+    let with_track = |(track, (_, steps)): (usize, &'a (Key, Vec<Step>))| {
+        steps.iter().map(move |step| (track, step))
+    };
     let mut steps: Vec<_> = histories.iter().enumerate().flat_map(with_track).collect();
     steps.sort_by_key(|(_, step)| step.time);
 
@@ -153,7 +194,10 @@ fn encode_steps<'a>(histories: &'a [(Key, Vec<Step>)], owners: &HashMap<Owner, u
     let (mut keys_seen, mut current_owner) = (0, Owner::USER);
     for (track, step) in steps {
         let key = &histories[track].0;
-        out.push(numbers[track].map_or_else(|| WireStep::NewKey(code(&KINDS, key.kind()), key.name()), WireStep::Key));
+        out.push(numbers[track].map_or_else(
+            || WireStep::NewKey(code(&KINDS, key.kind()), key.name()),
+            WireStep::Key,
+        ));
         if numbers[track].is_none() {
             (numbers[track], keys_seen) = (Some(keys_seen), keys_seen + 1);
         }
@@ -173,20 +217,32 @@ fn encode_op(op: &Op) -> WireStep<'_> {
     match op {
         Op::Set(value) => WireStep::Set(bytes(value)),
         Op::Unset => WireStep::Unset,
-        Op::Add { entries, end: End::Front, if_present: IfPresent::Move, priority: 0 }
-            if *entries.separator == *b":" =>
-        {
-            WireStep::Prepend(bytes(&entries.joined))
-        }
-        Op::Add { entries, end, if_present, priority } => WireStep::Add {
+        Op::Add {
+            entries,
+            end: End::Front,
+            if_present: IfPresent::Move,
+            priority: 0,
+        } if *entries.separator == *b":" => WireStep::Prepend(bytes(&entries.joined)),
+        Op::Add {
+            entries,
+            end,
+            if_present,
+            priority,
+        } => WireStep::Add {
             entries: bytes(&entries.joined),
             separator: bytes(&entries.separator),
             back: *end == End::Back,
             if_present: code(&IF_PRESENT, *if_present),
             priority: *priority,
         },
-        Op::Remove(list) => WireStep::Remove { entries: bytes(&list.joined), separator: bytes(&list.separator) },
-        Op::Seed { entries, stays_last } => WireStep::Seed {
+        Op::Remove(list) => WireStep::Remove {
+            entries: bytes(&list.joined),
+            separator: bytes(&list.separator),
+        },
+        Op::Seed {
+            entries,
+            stays_last,
+        } => WireStep::Seed {
             entries: bytes(&entries.joined),
             separator: bytes(&entries.separator),
             stays_last: *stays_last,
@@ -195,32 +251,62 @@ fn encode_op(op: &Op) -> WireStep<'_> {
 }
 
 pub fn decode(bytes: &[u8]) -> Option<State> {
-    let Document { modules, active, steps } = postcard::from_bytes(bytes).ok()?;
-    let ids: Vec<_> =
-        modules.iter().map(|module| ModuleId::new(module.full, module.name_len)).collect::<Option<_>>()?;
-    let loaded = modules.iter().enumerate().map(|(index, module)| decode_module(module, index, &ids).map(Rc::new));
+    let Document {
+        modules,
+        active,
+        steps,
+    } = postcard::from_bytes(bytes).ok()?;
+    let ids: Vec<_> = modules
+        .iter()
+        .map(|module| ModuleId::new(module.full, module.name_len))
+        .collect::<Option<_>>()?;
+    let loaded = modules
+        .iter()
+        .enumerate()
+        .map(|(index, module)| decode_module(module, index, &ids).map(Rc::new));
     let all: Vec<_> = loaded.collect::<Option<_>>()?;
     let (active, inactive) = all.split_at_checked(active)?;
-    Some(State { active: active.to_vec(), inactive: inactive.to_vec(), histories: decode_steps(steps)? })
+    Some(State {
+        active: active.to_vec(),
+        inactive: inactive.to_vec(),
+        histories: decode_steps(steps)?,
+    })
 }
 
 fn decode_module(module: &Module, index: usize, ids: &[ModuleId]) -> Option<Loaded> {
     let requirement = |(specs, line): &Specs| {
-        Some(Requirement { any_of: specs.iter().map(|spec| spec.parse().ok()).collect::<Option<_>>()?, line: *line })
+        Some(Requirement {
+            any_of: specs
+                .iter()
+                .map(|spec| spec.parse().ok())
+                .collect::<Option<_>>()?,
+            line: *line,
+        })
     };
     let edge = |(specs, bond, target): &(Specs, u8, Option<usize>)| {
         let target = target.and_then(|index| ids.get(index)).cloned();
         let requirement = match specs {
-            (none, line) if none.is_empty() => Requirement { line: *line, ..Request::exactly(target.as_ref()?).into() },
+            (none, line) if none.is_empty() => Requirement {
+                line: *line,
+                ..Request::exactly(target.as_ref()?).into()
+            },
             _ => requirement(specs)?,
         };
-        Some(Edge { requirement, bond: *BONDS.get(usize::from(*bond))?, target })
+        Some(Edge {
+            requirement,
+            bond: *BONDS.get(usize::from(*bond))?,
+            target,
+        })
     };
     let strings = |list: &[&str]| list.iter().copied().map(String::from).collect();
     Some(Loaded {
         id: ids[index].clone(),
         file: OsStr::from_bytes(module.file).into(),
-        asked: if module.asked.is_empty() { Request::exactly(&ids[index]) } else { module.asked.parse().ok()? },
+        asked: if module.asked.is_empty() {
+            Request::exactly(&ids[index])
+        } else {
+            module.asked.parse().ok()?
+        },
         owner: Owner(index as u32 + 1),
         automatic: module.flags & AUTOMATIC != 0,
         declared: module.flags & DECLARED != 0,
@@ -228,7 +314,11 @@ fn decode_module(module: &Module, index: usize, ids: &[ModuleId]) -> Option<Load
         has_unload_code: module.flags & HAS_UNLOAD_CODE != 0,
         guarded: module.flags & GUARDED != 0,
         families: strings(&module.families),
-        conflicts: module.conflicts.iter().map(requirement).collect::<Option<_>>()?,
+        conflicts: module
+            .conflicts
+            .iter()
+            .map(requirement)
+            .collect::<Option<_>>()?,
         edges: module.edges.iter().map(edge).collect::<Option<_>>()?,
         reads: strings(&module.reads),
     })
@@ -238,13 +328,19 @@ fn decode_steps(steps: Vec<WireStep>) -> Option<Vec<(Key, Vec<Step>)>> {
     let mut histories: Vec<(Key, Vec<Step>)> = Vec::new();
     let (mut track, mut owner) = (0, Owner::USER);
     let colon = Value::from(":");
-    let list = |joined: Bytes, separator: Bytes| Entries { joined: joined.into(), separator: separator.into() };
+    let list = |joined: Bytes, separator: Bytes| Entries {
+        joined: joined.into(),
+        separator: separator.into(),
+    };
     for (step, time) in steps.into_iter().zip(1..) {
         let op = |op| Event::Op(owner, op);
         let event = match step {
             WireStep::NewKey(kind, name) => {
                 track = histories.len();
-                histories.push((Key::new(*KINDS.get(usize::from(kind))?, name).ok()?, Vec::with_capacity(2)));
+                histories.push((
+                    Key::new(*KINDS.get(usize::from(kind))?, name).ok()?,
+                    Vec::with_capacity(2),
+                ));
                 continue;
             }
             WireStep::Key(number) => {
@@ -258,19 +354,34 @@ fn decode_steps(steps: Vec<WireStep>) -> Option<Vec<(Key, Vec<Step>)>> {
             WireStep::Outside(value) => Event::Outside(value.map(Value::from)),
             WireStep::Set(value) => op(Op::Set(value.into())),
             WireStep::Unset => op(Op::Unset),
-            WireStep::Prepend(joined) => {
-                op(Op::add(Entries { joined: joined.into(), separator: colon.clone() }, End::Front))
-            }
-            WireStep::Add { entries, separator, back, if_present, priority } => op(Op::Add {
+            WireStep::Prepend(joined) => op(Op::add(
+                Entries {
+                    joined: joined.into(),
+                    separator: colon.clone(),
+                },
+                End::Front,
+            )),
+            WireStep::Add {
+                entries,
+                separator,
+                back,
+                if_present,
+                priority,
+            } => op(Op::Add {
                 entries: list(entries, separator),
                 end: if back { End::Back } else { End::Front },
                 if_present: *IF_PRESENT.get(usize::from(if_present))?,
                 priority,
             }),
             WireStep::Remove { entries, separator } => op(Op::Remove(list(entries, separator))),
-            WireStep::Seed { entries, separator, stays_last } => {
-                op(Op::Seed { entries: list(entries, separator), stays_last })
-            }
+            WireStep::Seed {
+                entries,
+                separator,
+                stays_last,
+            } => op(Op::Seed {
+                entries: list(entries, separator),
+                stays_last,
+            }),
         };
         histories.get_mut(track)?.1.push(Step { time, event });
     }

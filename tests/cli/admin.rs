@@ -17,11 +17,20 @@ fn lint_finds_each_kind_of_fault_in_each_language() {
         ("typo/1.yaml", "description: a\ndepend: [lib]"),
         ("torn/1.lua", "\nsetenv('A'"),
         ("torn/2", "#%Module\nsetenv A {b"),
-        ("needy/1", "#%Module\n\nif {[module-info mode load]} { module load lob/1 }"),
+        (
+            "needy/1",
+            "#%Module\n\nif {[module-info mode load]} { module load lob/1 }",
+        ),
         ("never/1.lua", "conflict('lib')\nprereq('lib/1')"),
         ("rootless/1.yaml", "root: /absent/software"),
-        ("gcc/1.lua", "setenv('GCC', '/gcc'); prepend_path('MODULEPATH', os.getenv('TREE') .. '/.gcc')"),
-        (".gcc/mpi/1.lua", "setenv('MPI', os.getenv('GCC') .. '/mpi'); depends_on('ucx', 'lib/1')"),
+        (
+            "gcc/1.lua",
+            "setenv('GCC', '/gcc'); prepend_path('MODULEPATH', os.getenv('TREE') .. '/.gcc')",
+        ),
+        (
+            ".gcc/mpi/1.lua",
+            "setenv('MPI', os.getenv('GCC') .. '/mpi'); depends_on('ucx', 'lib/1')",
+        ),
         (".gcc/ucx/1.lua", "prereq('absent')"),
     ]);
     site.check(
@@ -64,15 +73,26 @@ fn lint_finds_each_kind_of_fault_in_each_language() {
         1
         "#,
     );
-    assert_eq!(site.json_at("rmod lint --json good", "/findings/0/check"), "root");
+    assert_eq!(
+        site.json_at("rmod lint --json good", "/findings/0/check"),
+        "root"
+    );
 }
 
 #[test]
 fn compare_reports_what_differs_under_both_real_tools() {
-    for peer in ["lmod/lmod/lmod/libexec/lmod", "modules/libexec/modulecmd.tcl"] {
-        let Some(peer) = program(checkout("target/peers").join(peer)) else { continue };
+    for peer in [
+        "lmod/lmod/lmod/libexec/lmod",
+        "modules/libexec/modulecmd.tcl",
+    ] {
+        let Some(peer) = program(checkout("target/peers").join(peer)) else {
+            continue;
+        };
         let site = Site::new(&[
-            ("lib/1", "#%Module\nprepend-path PATH /lib\nset-alias hi {echo hi}"),
+            (
+                "lib/1",
+                "#%Module\nprepend-path PATH /lib\nset-alias hi {echo hi}",
+            ),
             ("app/1", "#%Module\nmodule load lib\nsetenv LANG C"),
             ("torn/1", "#%Module\nsetenv A {b"),
             ("other/1", "#%Module\nsetenv WHO theirs"),
@@ -166,7 +186,9 @@ fn usage_is_recorded_and_a_bad_log_holds_nothing_up() {
         "#,
     );
     let syslog = std::os::unix::net::UnixDatagram::bind(site.path("syslog")).unwrap();
-    syslog.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+    syslog
+        .set_read_timeout(Some(std::time::Duration::from_secs(60)))
+        .unwrap();
     site.bash("RMOD_USAGE_LOG=$TREE/../syslog rmod run lib -- true");
     let mut message = [0; 1000];
     let size = syslog.recv(&mut message).unwrap();
@@ -175,13 +197,26 @@ fn usage_is_recorded_and_a_bad_log_holds_nothing_up() {
 
 #[test]
 fn the_profile_files_give_a_login_its_default_modules() {
-    if ["zsh", "tcsh", "fish", "ksh"].iter().any(|name| program(name).is_none()) {
+    if ["zsh", "tcsh", "fish", "ksh"]
+        .iter()
+        .any(|name| program(name).is_none())
+    {
         return;
     }
-    let site = Site::new(&[("base/1.yaml", "env: {prepend: {PATH: /base}}"), ("mine/1.yaml", "")]);
-    for (kind, file) in [("sh", "profile"), ("csh", ".cshrc"), ("fish", ".config/fish/config.fish")] {
+    let site = Site::new(&[
+        ("base/1.yaml", "env: {prepend: {PATH: /base}}"),
+        ("mine/1.yaml", ""),
+    ]);
+    for (kind, file) in [
+        ("sh", "profile"),
+        ("csh", ".cshrc"),
+        ("fish", ".config/fish/config.fish"),
+    ] {
         let text = std::fs::read_to_string(checkout(&format!("packaging/rmod.{kind}"))).unwrap();
-        site.write(&format!("home/{file}"), text.replace("@RMOD@", site.path("bin/rmod").to_str().unwrap()));
+        site.write(
+            &format!("home/{file}"),
+            text.replace("@RMOD@", site.path("bin/rmod").to_str().unwrap()),
+        );
     }
     site.check(
         r#"

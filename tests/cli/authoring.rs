@@ -28,12 +28,27 @@ setenv("ODD", "${x} $(y)\n  #z: "); set_alias("hi", "echo 'hi'"); family("apps")
 ];
 const OTHERS: &[(&str, &str)] = &[
     ("runs/1.lua", "setenv('NOW', capture('echo'))"),
-    ("decides/1.lua", "if os.getenv('CLUSTER') == 'a' then setenv('A', '1') end"),
-    ("decides/2", "#%Module\nif {[is-loaded base]} { setenv A 1 }"),
-    ("decides/3", "#%Module\nif {[file exists /a]} { setenv A 1 }"),
+    (
+        "decides/1.lua",
+        "if os.getenv('CLUSTER') == 'a' then setenv('A', '1') end",
+    ),
+    (
+        "decides/2",
+        "#%Module\nif {[is-loaded base]} { setenv A 1 }",
+    ),
+    (
+        "decides/3",
+        "#%Module\nif {[file exists /a]} { setenv A 1 }",
+    ),
     ("early/1.lua", "prepend_path('PATH', '/a'); load('base')"),
-    ("leaving/1.lua", "if mode() == 'unload' then execute{cmd='true', modeA={'unload'}} end"),
-    ("ordered/1.lua", "append_path('P', '/a'); remove_path('P', '/a')"),
+    (
+        "leaving/1.lua",
+        "if mode() == 'unload' then execute{cmd='true', modeA={'unload'}} end",
+    ),
+    (
+        "ordered/1.lua",
+        "append_path('P', '/a'); remove_path('P', '/a')",
+    ),
     ("wrapper/1.lua", "set_shell_function('f', 'true', '')"),
     ("README", "Not a module.\n"),
 ];
@@ -92,15 +107,30 @@ fn a_converted_tree_gives_the_same_shell_and_says_what_it_copied() {
 fn what_yaml_would_get_wrong_is_copied() {
     let scripts = [
         ("a/1.lua", "setenv('R', dirname(os.getenv('HOME')))"),
-        ("a/2.lua", "local t = {x = '/x'}; setenv('R', pathJoin('/a', t[os.getenv('USER')]))"),
+        (
+            "a/2.lua",
+            "local t = {x = '/x'}; setenv('R', pathJoin('/a', t[os.getenv('USER')]))",
+        ),
         ("a/3", "#%Module\nlassign $env(LIST) a b\nsetenv R $a$b"),
-        ("a/4.lua", "setenv('R', pathJoin('/a', os.getenv('MAYBE'), 'bin'))"),
-        ("a/5.lua", "local old = os.getenv('CC'); load('b'); setenv('R', old .. '')"),
+        (
+            "a/4.lua",
+            "setenv('R', pathJoin('/a', os.getenv('MAYBE'), 'bin'))",
+        ),
+        (
+            "a/5.lua",
+            "local old = os.getenv('CC'); load('b'); setenv('R', old .. '')",
+        ),
         ("a/6.lua", "conflict('b'); load('b/1')"),
-        ("a/7", "#%Module\nsource [file dirname $ModulesCurrentModulefile]/.common"),
+        (
+            "a/7",
+            "#%Module\nsource [file dirname $ModulesCurrentModulefile]/.common",
+        ),
         ("a/.common", "#%Module\nsetenv R 1"),
         ("inner/tree/mpi/4.lua", "setenv('R', myModuleFullName())"),
-        ("b/1.lua", "prepend_path('MODULEPATH', '/inner/tree'); setenv('R', os.getenv('ROOT') .. '/b')"),
+        (
+            "b/1.lua",
+            "prepend_path('MODULEPATH', '/inner/tree'); setenv('R', os.getenv('ROOT') .. '/b')",
+        ),
     ];
     Site::new(&scripts).check(
         r#"
@@ -114,12 +144,20 @@ fn what_yaml_would_get_wrong_is_copied() {
 
 #[test]
 fn new_writes_a_working_module_for_a_prefix_a_script_or_an_image() {
-    let (Some(_), Some(_)) = (program("cc"), program("python3")) else { return };
+    let (Some(_), Some(_)) = (program("cc"), program("python3")) else {
+        return;
+    };
     let site = Site::new(&[]);
     site.write("home/lib.c", "int answer(void) { return 42; }");
-    site.write("home/use.c", "#include <answer.h>\nint main(void) { return answer(); }");
+    site.write(
+        "home/use.c",
+        "#include <answer.h>\nint main(void) { return answer(); }",
+    );
     site.write("home/my ${app}/include/answer.h", "int answer(void);");
-    site.write("home/my ${app}/lib/python3.11/site-packages/mine.py", "print('from mine')");
+    site.write(
+        "home/my ${app}/lib/python3.11/site-packages/mine.py",
+        "print('from mine')",
+    );
     site.write(
         "home/vendor.sh",
         "export TARGET=$1 PATH=/vendor/bin:$PATH LD_LIBRARY_PATH=/vendor/lib:$LD_LIBRARY_PATH\nhelper() { :; }",

@@ -13,10 +13,16 @@ const MODULES: &[(&str, &str)] = &[
     ("two/1.lua", "depends_on('lib/2')"),
     ("banned/1.yaml", ""),
     ("aged/1.yaml", ""),
-    (".modulerc.yaml", "forbid: {banned: Licence.}\ndeprecate: {aged: Move on.}"),
+    (
+        ".modulerc.yaml",
+        "forbid: {banned: Licence.}\ndeprecate: {aged: Move on.}",
+    ),
     ("trainer/1.yaml", "needs: {gpu: nvidia}"),
     ("CUDA/12.lua", ""),
-    ("job/1.lua", "setenv('WORK', '/scratch/' .. os.getenv('SLURM_JOB_ID'))"),
+    (
+        "job/1.lua",
+        "setenv('WORK', '/scratch/' .. os.getenv('SLURM_JOB_ID'))",
+    ),
     ("boxed/1.yaml", "container: {image: /images/gone.sif}"),
     ("remote/1.yaml", "container: {image: 'docker://debian'}"),
     ("scratch/1.yaml", "env: {set: {WORK: '${env:SCRATCHDIR}'}}"),
@@ -25,17 +31,28 @@ const MODULES: &[(&str, &str)] = &[
 /// A line that ends in `#= error`, `#= advice` or `#= not judged` must get that finding, and no other line any.
 #[track_caller]
 fn check(script: &str) {
-    let (site, script) = (Site::new(MODULES), textwrap::dedent(script).trim_start().to_owned());
+    let (site, script) = (
+        Site::new(MODULES),
+        textwrap::dedent(script).trim_start().to_owned(),
+    );
     site.write("home/job", &script);
     site.write("home/env.sh", "VERSION=2\nmodule load gcc/12\n");
-    let marks = script
-        .lines()
-        .zip(1..)
-        .flat_map(|(line, n)| line.split("#= ").skip(1).map(move |mark| format!("job:{n}: {}\n", mark.trim())));
-    let expected = marks.collect::<String>() + if script.contains("#= error") { "1" } else { "0" };
+    let marks = script.lines().zip(1..).flat_map(|(line, n)| {
+        line.split("#= ")
+            .skip(1)
+            .map(move |mark| format!("job:{n}: {}\n", mark.trim()))
+    });
+    let expected = marks.collect::<String>()
+        + if script.contains("#= error") {
+            "1"
+        } else {
+            "0"
+        };
     assert_same_lines(
         &expected,
-        &site.bash("rmod check job >&2; rmod check -t job | cut -d: -f1-3; echo ${PIPESTATUS[0]}; ls ran"),
+        &site.bash(
+            "rmod check job >&2; rmod check -t job | cut -d: -f1-3; echo ${PIPESTATUS[0]}; ls ran",
+        ),
     );
 }
 
@@ -44,7 +61,10 @@ fn each_fault_has_its_line_and_a_fix() {
     let site = Site::new(MODULES);
     let lines = "module load lib\nmodule load mpi/4\nml viewer/1 editr/1 editor/1\nmodule load banned/1\nmodule load aged/1 trainer/1\n\
                  module load boxed/1 remote/1\nmodule lod lib\nrmod load lib/1\nmodule purge; module load one/1 two/1";
-    site.write("home/job", format!("#!/bin/bash\n#SBATCH --time 1\n{lines}\n"));
+    site.write(
+        "home/job",
+        format!("#!/bin/bash\n#SBATCH --time 1\n{lines}\n"),
+    );
     site.check(
         r#"
         $ rmod check job; echo $?
@@ -83,7 +103,10 @@ fn each_fault_has_its_line_and_a_fix() {
         "#,
     );
     assert_eq!(site.json_at("rmod check --json job", "/findings/3/line"), 4);
-    assert_eq!(site.json_at("rmod check --json absent", "/findings/0/kind"), "fault");
+    assert_eq!(
+        site.json_at("rmod check --json absent", "/findings/0/kind"),
+        "fault"
+    );
 }
 
 #[test]
@@ -189,10 +212,19 @@ fn gpus_are_looked_for_in_each_schedulers_directives() {
         "PBS -l select=1:ngpus=1",
         "PBS -l nodes=1:gpus=2",
     ] {
-        check(&format!("#!/bin/bash\n#{asks}\nmodule purge\nmodule load CUDA/12 trainer/1"));
+        check(&format!(
+            "#!/bin/bash\n#{asks}\nmodule purge\nmodule load CUDA/12 trainer/1"
+        ));
     }
-    for asks in ["SBATCH --gpus=0", "#SBATCH --gpus=1", "SBATCH -p gpu # --gpus=1", "PBS -l select=1:ngpus=0"] {
-        check(&format!("#!/bin/bash\n#{asks}\nmodule purge\nmodule load CUDA/12 #= advice"));
+    for asks in [
+        "SBATCH --gpus=0",
+        "#SBATCH --gpus=1",
+        "SBATCH -p gpu # --gpus=1",
+        "PBS -l select=1:ngpus=0",
+    ] {
+        check(&format!(
+            "#!/bin/bash\n#{asks}\nmodule purge\nmodule load CUDA/12 #= advice"
+        ));
     }
     check("#!/bin/bash\nmodule purge\n#SBATCH --gpus=1 #= advice\nmodule load trainer/1 #= advice");
 }

@@ -19,7 +19,9 @@ const CASES: [(&str, &str); 10] = [
 ];
 
 fn type_into(shell: &str, options: &str, init: &str) {
-    let (Some(tmux), Some(shell)) = (program("tmux"), program(shell)) else { return };
+    let (Some(tmux), Some(shell)) = (program("tmux"), program(shell)) else {
+        return;
+    };
     let site = Site::new(&[
         ("TensorFlow/1.15.yaml", ""),
         ("TensorFlow/2.4.yaml", ""),
@@ -29,11 +31,22 @@ fn type_into(shell: &str, options: &str, init: &str) {
     site.write("home/.local/share/fish/generated_completions/none", "");
     site.write("home/night.sh", "");
     let tmux = |arguments: &[&str]| {
-        site.text(site.command(&tmux).arg("-S").arg(site.path("socket")).args(arguments).output().unwrap())
+        site.text(
+            site.command(&tmux)
+                .arg("-S")
+                .arg(site.path("socket"))
+                .args(arguments)
+                .output()
+                .unwrap(),
+        )
     };
     // The shell is given as long as it needs: this is not a test of speed.
     let shows = |wanted: &str| {
-        let has_line = || tmux(&["capture-pane", "-p"]).lines().any(|line| line.contains(wanted));
+        let has_line = || {
+            tmux(&["capture-pane", "-p"])
+                .lines()
+                .any(|line| line.contains(wanted))
+        };
         (0..1200).any(|_| {
             has_line() || {
                 std::thread::sleep(Duration::from_millis(25));
@@ -41,8 +54,18 @@ fn type_into(shell: &str, options: &str, init: &str) {
             }
         })
     };
-    tmux(&["new-session", "-d", "-x", "200", &format!("exec {} {options}", shell.display())]);
-    tmux(&["send-keys", &format!("{init}; module load zlib/1.2; printf 'is %s\\n' ready"), "Enter"]);
+    tmux(&[
+        "new-session",
+        "-d",
+        "-x",
+        "200",
+        &format!("exec {} {options}", shell.display()),
+    ]);
+    tmux(&[
+        "send-keys",
+        &format!("{init}; module load zlib/1.2; printf 'is %s\\n' ready"),
+        "Enter",
+    ]);
     let mut failure = (!shows("is ready")).then_some("is ready");
     for (typed, expected) in CASES {
         tmux(&["send-keys", "-l", typed]);
@@ -56,7 +79,11 @@ fn type_into(shell: &str, options: &str, init: &str) {
     }
     let screen = tmux(&["capture-pane", "-p"]);
     tmux(&["kill-server"]);
-    assert!(failure.is_none(), "no {failure:?} in:\n{}", screen.trim_end());
+    assert!(
+        failure.is_none(),
+        "no {failure:?} in:\n{}",
+        screen.trim_end()
+    );
 }
 
 #[test]
@@ -66,12 +93,24 @@ fn bash_completes() {
 
 #[test]
 fn zsh_completes_with_and_without_compinit() {
-    type_into("zsh", "-f", "autoload compinit; compinit -u; eval \"$(rmod init zsh)\"");
-    type_into("zsh", "-f", "eval \"$(rmod init zsh)\"; autoload compinit; compinit -u");
+    type_into(
+        "zsh",
+        "-f",
+        "autoload compinit; compinit -u; eval \"$(rmod init zsh)\"",
+    );
+    type_into(
+        "zsh",
+        "-f",
+        "eval \"$(rmod init zsh)\"; autoload compinit; compinit -u",
+    );
     type_into("zsh", "-f", "eval \"$(rmod init zsh)\"");
 }
 
 #[test]
 fn fish_completes() {
-    type_into("fish", "", "set fish_autosuggestion_enabled 0; rmod init fish | source");
+    type_into(
+        "fish",
+        "",
+        "set fish_autosuggestion_enabled 0; rmod init fish | source",
+    );
 }

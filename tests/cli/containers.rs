@@ -2,7 +2,11 @@
 
 use crate::support::{Site, checkout, program};
 
-const RUNTIMES: [&str; 3] = ["apptainer/bin/apptainer", "singularityce/bin/singularity", "singularity/bin/singularity"];
+const RUNTIMES: [&str; 3] = [
+    "apptainer/bin/apptainer",
+    "singularityce/bin/singularity",
+    "singularity/bin/singularity",
+];
 
 const MODULES: &[(&str, &str)] = &[
     (
@@ -11,8 +15,14 @@ const MODULES: &[(&str, &str)] = &[
          bind: ['data,set:/data:ro']\n  env: {GREETING: 'a, \"b\" $(c)', LEVEL: module}",
     ),
     ("tensor/data,set/sample", ""),
-    ("host/1.yaml", "env: {prepend: {PYTHONPATH: /host/lib}, set: {BY_MODULE: 1, APPTAINERENV_PASSED: yes}}"),
-    ("tool/1.lua", "set_shell_function('tool', 'true', 'true'); export_shell_function('tool')"),
+    (
+        "host/1.yaml",
+        "env: {prepend: {PYTHONPATH: /host/lib}, set: {BY_MODULE: 1, APPTAINERENV_PASSED: yes}}",
+    ),
+    (
+        "tool/1.lua",
+        "set_shell_function('tool', 'true', 'true'); export_shell_function('tool')",
+    ),
 ];
 
 /// `said` prints rmod's own messages, without the runtime's. `counted` is a runtime that logs its pulls;
@@ -27,7 +37,9 @@ chmod +x /srv/counted
 
 fn site(runtime: &str, who: &str) -> Option<Site> {
     let runtime = program(checkout("target/peers").join(runtime))?;
-    ["docker-registry", "skopeo", "busybox", "ip", "cc"].into_iter().try_for_each(|name| program(name).map(drop))?;
+    ["docker-registry", "skopeo", "busybox", "ip", "cc"]
+        .into_iter()
+        .try_for_each(|name| program(name).map(drop))?;
     let site = Site::new(MODULES).on_node(who, "registry");
     std::os::unix::fs::symlink(&runtime, site.path("bin").join(runtime.file_name()?)).unwrap();
     Some(site.with_prelude(&format!(
@@ -38,7 +50,10 @@ fn site(runtime: &str, who: &str) -> Option<Site> {
 }
 
 fn check_as(users: &[&str], transcript: &str) {
-    for (runtime, who) in RUNTIMES.iter().flat_map(|runtime| users.iter().map(move |who| (runtime, who))) {
+    for (runtime, who) in RUNTIMES
+        .iter()
+        .flat_map(|runtime| users.iter().map(move |who| (runtime, who)))
+    {
         #[allow(clippy::print_stderr)]
         {
             eprintln!("--- {runtime} as {who}");
@@ -325,7 +340,10 @@ fn the_runtime_is_found_by_a_setting_or_missed_by_the_doctor() {
 #[test]
 fn loading_needs_no_runtime_and_ml_still_loads_a_module_named_container() {
     let site = Site::new(&[
-        ("container/1.yaml", "container: {image: a.sif, commands: [tool]}"),
+        (
+            "container/1.yaml",
+            "container: {image: a.sif, commands: [tool]}",
+        ),
         ("bad.yaml", "container: {image: a, commands: [..]}"),
     ]);
     site.check(

@@ -15,7 +15,11 @@ fn site(modules: usize) -> Site {
                 .map(|other| form(format!("m{other}/1")))
                 .collect::<String>()
         };
-        let paths = |form: fn(&str) -> String| ["PATH", "CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"].map(form).concat();
+        let paths = |form: fn(&str) -> String| {
+            ["PATH", "CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"]
+                .map(form)
+                .concat()
+        };
         let depends = if n > 0 { "depends:\n" } else { "" };
         site.write(
             &format!("yaml/m{n}/1.yaml"),
@@ -56,18 +60,23 @@ fn count(site: &Site, language: &str, modules: usize, wrapper: &str) -> u64 {
     number
 }
 
-const INSTRUCTIONS: &str =
-    "load valgrind -q --tool=callgrind --callgrind-out-file=counts; sed -n 's/^summary: //p' counts";
-const FILE_CALLS: &str = "load strace -f -o calls -e trace=%file,%fstat,read,getdents64,lseek,close; wc -l <calls";
+const INSTRUCTIONS: &str = "load valgrind -q --tool=callgrind --callgrind-out-file=counts; sed -n 's/^summary: //p' counts";
+const FILE_CALLS: &str =
+    "load strace -f -o calls -e trace=%file,%fstat,read,getdents64,lseek,close; wc -l <calls";
 
 #[test]
 fn a_load_stays_within_its_instructions_and_calls() {
-    let (Some(_), Some(_)) = (program("valgrind"), program("strace")) else { return };
+    let (Some(_), Some(_)) = (program("valgrind"), program("strace")) else {
+        return;
+    };
     let site = site(250);
     for (language, millions, calls_each) in [("yaml", 38, 6), ("lua", 52, 8), ("tcl", 39, 9)] {
         let [few, many] = [50, 250].map(|modules| count(&site, language, modules, INSTRUCTIONS));
         assert!(few < millions * 1_000_000, "{language}: {few} instructions");
-        assert!(many < few * 8, "{language}: {few} instructions for 50 modules, and {many} for 250");
+        assert!(
+            many < few * 8,
+            "{language}: {few} instructions for 50 modules, and {many} for 250"
+        );
         let [one, fifty] = [1, 50].map(|modules| count(&site, language, modules, FILE_CALLS));
         assert!(
             one <= 26 && fifty - one <= 49 * calls_each,

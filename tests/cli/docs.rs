@@ -7,7 +7,10 @@ const BUILDING: [&str; 3] = ["cargo ", ".ci/", "packaging/"];
 
 fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(checkout(page)).unwrap();
-    text.split(&format!("```{language}\n")).skip(1).map(|block| block.split("```").next().unwrap().to_owned()).collect()
+    text.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap().to_owned())
+        .collect()
 }
 
 fn pages() -> Vec<String> {
@@ -34,10 +37,12 @@ set -eo pipefail
 
 #[test]
 fn every_shell_example_runs() {
-    let peers =
-        ["apptainer/bin/apptainer", "lmod/lmod/lmod/libexec/lmod"].map(|peer| checkout("target/peers").join(peer));
+    let peers = ["apptainer/bin/apptainer", "lmod/lmod/lmod/libexec/lmod"]
+        .map(|peer| checkout("target/peers").join(peer));
     if peers.iter().any(|peer| program(peer).is_none())
-        || ["docker-registry", "skopeo", "busybox", "python3"].iter().any(|name| program(name).is_none())
+        || ["docker-registry", "skopeo", "busybox", "python3"]
+            .iter()
+            .any(|name| program(name).is_none())
     {
         return;
     }
@@ -51,7 +56,10 @@ fn every_shell_example_runs() {
         // Root needs no --fakeroot, and this root can have none.
         let script = examples
             .concat()
-            .replace("nvcr.io/nvidia/tensorflow:19.09-py3", "127.0.0.1:5000/ngc/tensor:1")
+            .replace(
+                "nvcr.io/nvidia/tensorflow:19.09-py3",
+                "127.0.0.1:5000/ngc/tensor:1",
+            )
             .replace("/apps/", "/srv/apps/")
             .replace(" --fakeroot", "");
         if !script.is_empty() {
@@ -59,8 +67,15 @@ fn every_shell_example_runs() {
                 .on_node("root", "registry")
                 .with_prelude(&format!("CHECKOUT='{}'{READER}", checkout("").display()));
             // A failure before `&&` does not stop a script, so each is caught here.
-            let checked: String = script.lines().map(|line| format!("{{ {line}\n}} >&2 || exit\n")).collect();
-            assert_eq!(site.bash(&format!("{checked}echo done")), "done\n", "in {page}");
+            let checked: String = script
+                .lines()
+                .map(|line| format!("{{ {line}\n}} >&2 || exit\n"))
+                .collect();
+            assert_eq!(
+                site.bash(&format!("{checked}echo done")),
+                "done\n",
+                "in {page}"
+            );
         }
     }
     assert!(count > 10);
@@ -68,7 +83,10 @@ fn every_shell_example_runs() {
 
 #[test]
 fn every_yaml_example_is_read() {
-    let examples: Vec<_> = pages().iter().flat_map(|page| blocks(page, "yaml")).collect();
+    let examples: Vec<_> = pages()
+        .iter()
+        .flat_map(|page| blocks(page, "yaml"))
+        .collect();
     assert!(examples.len() > 4);
     for example in examples {
         let site = Site::new(&[("name/2.1.yaml", "")]);
@@ -78,6 +96,10 @@ fn every_yaml_example_is_read() {
             _ => ("tree/name/2.1.yaml", "rmod show name"),
         };
         site.write(file, &example);
-        assert_eq!(site.bash(&format!("{command} 2>&1 >/dev/null; echo $?")), "0\n", "{example}");
+        assert_eq!(
+            site.bash(&format!("{command} 2>&1 >/dev/null; echo $?")),
+            "0\n",
+            "{example}"
+        );
     }
 }

@@ -30,5 +30,8 @@ fn every_example_module_and_alias_loads() {
         r#"unset MODULEPATH; module load hype-apps
         for name in $(rmod -t avail | sed '/[:/]$/d; s/(@.*//'); do (module load $name && echo ok || echo $name); done"#,
     );
-    assert!(said.lines().count() > 25 && said.lines().all(|line| line == "ok"), "{said}");
+    assert!(
+        said.lines().count() > 25 && said.lines().all(|line| line == "ok"),
+        "{said}"
+    );
 }

@@ -63,8 +63,14 @@ fn wrappers_and_images_of_another_user_are_not_picked_up() {
 #[test]
 fn an_interrupt_a_closed_pipe_or_a_changing_tree_applies_nothing() {
     let rude = [
-        ("slow/1.lua", "setenv('SLOW', '1'); os.execute('kill -INT $PPID')"),
-        ("changing/1.lua", "load('a'); os.execute('rm -r $TREE/a $TREE/b'); load('b')"),
+        (
+            "slow/1.lua",
+            "setenv('SLOW', '1'); os.execute('kill -INT $PPID')",
+        ),
+        (
+            "changing/1.lua",
+            "load('a'); os.execute('rm -r $TREE/a $TREE/b'); load('b')",
+        ),
     ];
     Site::new(&[MODULES, &rude].concat()).check(
         r#"
@@ -87,25 +93,48 @@ fn an_interrupt_a_closed_pipe_or_a_changing_tree_applies_nothing() {
 #[test]
 fn past_a_limit_there_is_a_refusal_within_two_gigabytes() {
     let site = Site::new(&[
-        ("greedy.lua", "local all = {}; while true do all[#all + 1] = string.rep('x', 1 << 20) .. #all end"),
-        ("doubling", &format!("#%Module\nset a xxxxxxxxxxxxxxxx\n{}setenv A $a", "set a $a$a\n".repeat(40))),
+        (
+            "greedy.lua",
+            "local all = {}; while true do all[#all + 1] = string.rep('x', 1 << 20) .. #all end",
+        ),
+        (
+            "doubling",
+            &format!(
+                "#%Module\nset a xxxxxxxxxxxxxxxx\n{}setenv A $a",
+                "set a $a$a\n".repeat(40)
+            ),
+        ),
         (
             "swelling.yaml",
             &format!(
                 "env:\n  set:\n    V0: xxxxxxxx\n{}",
-                (1..40).map(|n| format!("    V{n}: ${{env:V{0}}}${{env:V{0}}}\n", n - 1)).collect::<String>()
+                (1..40)
+                    .map(|n| format!("    V{n}: ${{env:V{0}}}${{env:V{0}}}\n", n - 1))
+                    .collect::<String>()
             ),
         ),
-        ("growing.lua", "setenv('A', 'x'); for i = 1, 60 do prepend_path('A', string.rep('y', 1 << 26) .. i) end"),
+        (
+            "growing.lua",
+            "setenv('A', 'x'); for i = 1, 60 do prepend_path('A', string.rep('y', 1 << 26) .. i) end",
+        ),
         ("huge.yaml", &"# filler\n".repeat(1 << 20)),
     ]);
     // One more pigeon than there are holes, which no search settles quickly.
     for (pigeon, hole) in (0..12).flat_map(|pigeon| (0..11).map(move |hole| (pigeon, hole))) {
-        site.write(&format!("tree/pigeon{pigeon}/{hole}.yaml"), format!("family: hole{hole}"));
+        site.write(
+            &format!("tree/pigeon{pigeon}/{hole}.yaml"),
+            format!("family: hole{hole}"),
+        );
     }
     site.write(
         "tree/flock.yaml",
-        format!("depends: [{}]", (0..12).map(|n| format!("pigeon{n}")).collect::<Vec<_>>().join(", ")),
+        format!(
+            "depends: [{}]",
+            (0..12)
+                .map(|n| format!("pigeon{n}"))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
     );
     site.check(
         r#"
@@ -139,7 +168,10 @@ fn no_secret_reaches_an_index_a_lock_or_a_log() {
 #[test]
 fn reading_ahead_changes_no_result() {
     let site = Site::new(&[
-        ("top/1.lua", "depends_on('b/1', 'c/1', 'deep/er/1') -- load absent/1\nsetenv('TOP', '1')"),
+        (
+            "top/1.lua",
+            "depends_on('b/1', 'c/1', 'deep/er/1') -- load absent/1\nsetenv('TOP', '1')",
+        ),
         ("b/1.yaml", "depends:\n- a/1\nenv: {set: {B: first}}"),
         ("a/1", "#%Module\nprepend-path LIST /a"),
         ("../later/b/1.lua", "setenv('B', 'later')"),
@@ -165,9 +197,18 @@ fn a_long_chain_of_scripts_loads() {
     let site = Site::new(&[("m0", "#%Module")]);
     for n in 1..=3000 {
         match n {
-            ..300 => site.write(&format!("tree/m{n}"), format!("#%Module\nif 1 {{ depends-on m{} }}", n - 1)),
-            300..1000 => site.write(&format!("tree/m{n}"), format!("#%Module\ndepends-on m{}", n - 1)),
-            _ => site.write(&format!("tree/m{n}.lua"), format!("help([==[\n]==])\ndepends_on('m{}')", n - 1)),
+            ..300 => site.write(
+                &format!("tree/m{n}"),
+                format!("#%Module\nif 1 {{ depends-on m{} }}", n - 1),
+            ),
+            300..1000 => site.write(
+                &format!("tree/m{n}"),
+                format!("#%Module\ndepends-on m{}", n - 1),
+            ),
+            _ => site.write(
+                &format!("tree/m{n}.lua"),
+                format!("help([==[\n]==])\ndepends_on('m{}')", n - 1),
+            ),
         }
     }
     site.check(
@@ -181,7 +222,11 @@ fn a_long_chain_of_scripts_loads() {
 
 #[test]
 fn carriage_returns_alone_end_a_line_of_tcl() {
-    Site::new(&[("plain", "#%Module\rsetenv A 1\r"), ("full", "#%Module\rif 1 { setenv B 2 }\r")]).check(
+    Site::new(&[
+        ("plain", "#%Module\rsetenv A 1\r"),
+        ("full", "#%Module\rif 1 { setenv B 2 }\r"),
+    ])
+    .check(
         r#"
         $ module load plain full; echo $A$B
         12

@@ -8,7 +8,10 @@ fn check(format: u32, transcript: &str) {
     let folder = checkout(&format!("tests/formats/{format}"));
     let prelude = format!("cp -a '{}'/. .; mv tree /srv\n", folder.display());
     let rmod = "rmod() { ~/../bin/rmod \"$@\"; }\n";
-    Site::new(&[]).on_node("root", "").with_prelude(&[rmod, &prelude].concat()).check(transcript);
+    Site::new(&[])
+        .on_node("root", "")
+        .with_prelude(&[rmod, &prelude].concat())
+        .check(transcript);
 }
 
 #[test]

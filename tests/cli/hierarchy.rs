@@ -5,12 +5,21 @@ use crate::support::Site;
 fn site() -> Site {
     Site::new(&[
         ("core/gcc/9.yaml", "family: compiler\nmodulepath: ../../gcc"),
-        ("core/icc/19.yaml", "family: compiler\nmodulepath: [\"${dir}/../../icc\"]"),
+        (
+            "core/icc/19.yaml",
+            "family: compiler\nmodulepath: [\"${dir}/../../icc\"]",
+        ),
         ("core/suite/1.yaml", "depends: [gcc, mpi, hdf]"),
         ("gcc/mpi/1.yaml", "modulepath: ../../gcc-mpi"),
         ("icc/mpi/2.yaml", "modulepath: ../../icc-mpi"),
-        ("gcc-mpi/hdf/1.yaml", "depends: [gcc]\nenv: {set: {HDF: gcc}}"),
-        ("icc-mpi/hdf/1.yaml", "depends: [icc]\nenv: {set: {HDF: icc}}"),
+        (
+            "gcc-mpi/hdf/1.yaml",
+            "depends: [gcc]\nenv: {set: {HDF: gcc}}",
+        ),
+        (
+            "icc-mpi/hdf/1.yaml",
+            "depends: [icc]\nenv: {set: {HDF: icc}}",
+        ),
         ("gcc/only/1.yaml", "sticky: no\nenv: {set: {ONLY: 1}}"),
     ])
 }

@@ -3,10 +3,22 @@
 use crate::support::{Site, checkout, program, skip};
 
 const MODULES: &[(&str, &str)] = &[
-    ("lib/1.lua", "prepend_path('PATH', '/opt/lib/bin'); setenv('LIB', 'a \"b\"')"),
-    ("app/1.yaml", "depends: [lib]\nenv: {prepend: {PATH: /opt/app/bin}}"),
-    ("old/1", "#%Module\nprepend-path PATH /opt/old/bin\nsetenv LIB old"),
-    ("tensor/1.yaml", "container: {image: 'docker://127.0.0.1:5000/ngc/tensor:1', commands: [ash]}"),
+    (
+        "lib/1.lua",
+        "prepend_path('PATH', '/opt/lib/bin'); setenv('LIB', 'a \"b\"')",
+    ),
+    (
+        "app/1.yaml",
+        "depends: [lib]\nenv: {prepend: {PATH: /opt/app/bin}}",
+    ),
+    (
+        "old/1",
+        "#%Module\nprepend-path PATH /opt/old/bin\nsetenv LIB old",
+    ),
+    (
+        "tensor/1.yaml",
+        "container: {image: 'docker://127.0.0.1:5000/ngc/tensor:1', commands: [ash]}",
+    ),
 ];
 
 /// A home whose profiles set rmod up, as a site's would. `probe` says what a job has. `submit` queues a script, and
@@ -23,13 +35,25 @@ outputs() { while [ "$(squeue --noheader)" ]; do sleep 0.1; done; grep -H . *.ou
 "#;
 
 fn cluster(services: &str) -> Option<Site> {
-    ["slurmctld", "slurmd", "sbatch", "munged", "ip", "zsh", "tcsh"]
-        .into_iter()
-        .try_for_each(|name| program(name).map(drop))?;
+    [
+        "slurmctld",
+        "slurmd",
+        "sbatch",
+        "munged",
+        "ip",
+        "zsh",
+        "tcsh",
+    ]
+    .into_iter()
+    .try_for_each(|name| program(name).map(drop))?;
     if !rustix::process::geteuid().is_root() {
         return skip("Slurm's daemons need root");
     }
-    Some(Site::new(MODULES).on_node("user", services).with_prelude(HOME))
+    Some(
+        Site::new(MODULES)
+            .on_node("user", services)
+            .with_prelude(HOME),
+    )
 }
 
 #[test]
@@ -77,8 +101,13 @@ fn every_kind_of_script_has_module_under_slurm() {
 #[test]
 fn a_container_command_and_a_frozen_lock_work_under_srun() {
     let runtime = program(checkout("target/peers/apptainer/bin/apptainer"));
-    let has_registry = ["docker-registry", "skopeo", "busybox"].into_iter().all(|name| program(name).is_some());
-    let (Some(site), Some(runtime), true) = (cluster("registry slurm"), runtime, has_registry) else { return };
+    let has_registry = ["docker-registry", "skopeo", "busybox"]
+        .into_iter()
+        .all(|name| program(name).is_some());
+    let (Some(site), Some(runtime), true) = (cluster("registry slurm"), runtime, has_registry)
+    else {
+        return;
+    };
     site.with_prelude(&format!("export RMOD_CONTAINER_RUNTIME='{}' APPTAINER_UNSQUASH=1\n", runtime.display())).check(
         r#"
         $ submit image '#!/bin/bash' '#SBATCH -n 2' 'module load tensor' 'srun ash -c "echo \$SLURM_PROCID /etc/in-the-*" 2>log | sort'; outputs
@@ -106,7 +135,11 @@ echo 'unset MODULEPATH; export RMOD_SOFTWARE=~/software' >>~/.bash_profile
 
 fn with_documented_scripts(site: Site) -> Site {
     let page = std::fs::read_to_string(checkout("docs/jobs.md")).unwrap();
-    let scripts: Vec<_> = page.split("```bash\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+    let scripts: Vec<_> = page
+        .split("```bash\n")
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap())
+        .collect();
     assert_eq!(scripts.len(), 3);
     ["slurm", "pbs-pro", "torque"]
         .iter()
@@ -157,8 +190,14 @@ fn init_leaves_the_users_bash_env_alone() {
 #[test]
 fn run_gives_one_command_the_modules() {
     let site = Site::new(MODULES);
-    site.write("tree/conda.lua", "execute{cmd='export BY_CODE=$#', modeA={'load'}}");
-    site.write("tree/wrapped.lua", "set_shell_function('tool', 'echo \"tool got $2\"', '')");
+    site.write(
+        "tree/conda.lua",
+        "execute{cmd='export BY_CODE=$#', modeA={'load'}}",
+    );
+    site.write(
+        "tree/wrapped.lua",
+        "set_shell_function('tool', 'echo \"tool got $2\"', '')",
+    );
     site.check(
         r#"
         $ module load old; rmod run app -- printenv LOADEDMODULES; rmod run --purge app -- printenv LOADEDMODULES; loaded
@@ -182,7 +221,10 @@ fn run_gives_one_command_the_modules() {
 #[test]
 fn why_names_the_module_behind_each_thing() {
     let site = Site::new(MODULES);
-    site.write("tree/mine/1.yaml", "depends: [app]\nenv: {prepend: {PATH: '${env:HOME}/bin'}}\naliases: {hi: echo hi}");
+    site.write(
+        "tree/mine/1.yaml",
+        "depends: [app]\nenv: {prepend: {PATH: '${env:HOME}/bin'}}\naliases: {hi: echo hi}",
+    );
     site.check(
         r#"
         $ mkdir bin; cp /usr/bin/tac bin; module load old mine; rmod why lib; rmod why LIB; rmod why tac; rmod why /opt/app/bin/tool

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Ok(entries) => entries
+            .flat_map(|entry| sources(&entry.unwrap().path()))
+            .collect(),
         Err(_) => vec![path.with_extension(path.extension().unwrap_or("rs".as_ref()))],
     }
 }
@@ -17,15 +19,26 @@ fn modules_import_only_from_lower_layers() {
     let lib = fs::read_to_string(src.join("lib.rs")).unwrap();
     let mut layers = HashMap::new();
     for (layer, block) in lib.split("// Layer").enumerate() {
-        layers.extend(block.lines().filter_map(|line| Some((line.strip_prefix("mod ")?.strip_suffix(';')?, layer))));
+        layers.extend(
+            block
+                .lines()
+                .filter_map(|line| Some((line.strip_prefix("mod ")?.strip_suffix(';')?, layer))),
+        );
     }
     assert!(layers.len() > 10);
     for (module, layer) in &layers {
         for file in sources(&src.join(module)) {
             for after in fs::read_to_string(&file).unwrap().split("crate::").skip(1) {
-                let used = after.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+                let used = after
+                    .split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .next()
+                    .unwrap();
                 let is_lower = layers.get(used).is_some_and(|other| other < layer);
-                assert!(used == *module || is_lower, "{} imports from {used:?}", file.display());
+                assert!(
+                    used == *module || is_lower,
+                    "{} imports from {used:?}",
+                    file.display()
+                );
             }
         }
     }

@@ -4,7 +4,10 @@ use crate::support::{Site, program};
 
 fn site() -> Site {
     Site::new(&[
-        ("lib/1.yaml", "description: \"A \\e[31mlibrary\"\nprovides: [numpy/1.17]"),
+        (
+            "lib/1.yaml",
+            "description: \"A \\e[31mlibrary\"\nprovides: [numpy/1.17]",
+        ),
         ("lib/2.yaml", "description: A library\ndepends: [zip]"),
         ("zip/1.yaml", ""),
         ("tool/1.yaml", "depends: [lib]"),
@@ -92,7 +95,10 @@ fn tree_draws_each_module_once() {
     );
     if program("dot").is_some() {
         site.write("tree/q\"\\.yaml", "depends: [lib]");
-        assert_eq!(site.bash(r#"module load 'q"\'; rmod tree --dot | dot -Tplain | grep -c ^edge"#), "2\n");
+        assert_eq!(
+            site.bash(r#"module load 'q"\'; rmod tree --dot | dot -Tplain | grep -c ^edge"#),
+            "2\n"
+        );
     }
 }
 
@@ -107,6 +113,10 @@ fn every_listing_has_a_json_form() {
         ("whatis App", "/modules/0/whatis/0", "Description: An app"),
         ("tree", "/roots/0", "tool/1"),
     ] {
-        assert_eq!(site.json_at(&format!("module load tool; rmod {command} --json"), pointer), expected, "{command}");
+        assert_eq!(
+            site.json_at(&format!("module load tool; rmod {command} --json"), pointer),
+            expected,
+            "{command}"
+        );
     }
 }

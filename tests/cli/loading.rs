@@ -27,7 +27,10 @@ depends:
 
 #[test]
 fn every_operation_applies_in_order_and_unloads_exactly() {
-    for text in [FULL.to_owned(), format!("\u{feff}{}", FULL.replace('\n', "  \r\n"))] {
+    for text in [
+        FULL.to_owned(),
+        format!("\u{feff}{}", FULL.replace('\n', "  \r\n")),
+    ] {
         Site::new(&[("all/1.0.yml", &text)]).check(
             r#"
             $ export OLD=x LIST=/one/::/two:/three:/one/ LUA_PATH=';;'; before=$(snapshot)
@@ -56,8 +59,14 @@ fn every_operation_applies_in_order_and_unloads_exactly() {
 #[test]
 fn the_users_edits_outlive_any_unload_order() {
     Site::new(&[
-        ("a/1.yaml", "env: {set: {CC: a}, prepend: {LIST: /a, MANPATH: /a}}"),
-        ("b/1.yaml", "env: {set: {CC: b}, prepend: {LIST: [/b, /a]}, remove: {LIST: /base}}"),
+        (
+            "a/1.yaml",
+            "env: {set: {CC: a}, prepend: {LIST: /a, MANPATH: /a}}",
+        ),
+        (
+            "b/1.yaml",
+            "env: {set: {CC: b}, prepend: {LIST: [/b, /a]}, remove: {LIST: /base}}",
+        ),
     ])
     .check(
         r#"
@@ -78,7 +87,10 @@ fn the_users_edits_outlive_any_unload_order() {
 fn dependencies_stay_while_anything_needs_them() {
     Site::new(&[
         ("lib/1.yaml", "env: {set: {LIB: /lib}}"),
-        ("a/1.yaml", "depends: lib\nenv: {set: {A: \"${env:LIB}/a\"}}"),
+        (
+            "a/1.yaml",
+            "depends: lib\nenv: {set: {A: \"${env:LIB}/a\"}}",
+        ),
         ("b/1.yaml", "depends: [lib, loop]"),
         ("loop/1.yaml", "depends: [b]"),
     ])
@@ -100,7 +112,12 @@ fn dependencies_stay_while_anything_needs_them() {
 
 #[test]
 fn sticky_modules_stay_unless_forced() {
-    Site::new(&[("site/1.yaml", "sticky: true\ndepends: [base]"), ("base/1.yaml", ""), ("a/1.yaml", "")]).check(
+    Site::new(&[
+        ("site/1.yaml", "sticky: true\ndepends: [base]"),
+        ("base/1.yaml", ""),
+        ("a/1.yaml", ""),
+    ])
+    .check(
         r#"
         $ module load site a; module purge 2>&1; loaded
         note: sticky modules stay: site/1 (`module --force purge` unloads them)
@@ -121,7 +138,10 @@ fn sticky_modules_stay_unless_forced() {
 #[test]
 fn needs_refuse_for_a_group_and_warn_for_a_gpu() {
     let site = Site::new(&[
-        ("licensed/1.yaml", "needs: {group: no-such-group, hint: Sign the licence.}"),
+        (
+            "licensed/1.yaml",
+            "needs: {group: no-such-group, hint: Sign the licence.}",
+        ),
         ("free/1.yaml", ""),
         ("app/1.yaml", "depends: [licensed | free]"),
         ("gpu/1.yaml", "needs: {gpu: amd}\nroot: /nowhere"),
@@ -142,8 +162,14 @@ fn needs_refuse_for_a_group_and_warn_for_a_gpu() {
         "#,
     );
     let said = site.bash("module load gpu 2>&1; loaded");
-    assert!(said.ends_with("warning: gpu/1: its root, /nowhere, does not exist\n[gpu/1]\n"), "{said}");
-    assert_eq!(said.contains("needs an AMD GPU"), !std::path::Path::new("/dev/kfd").exists());
+    assert!(
+        said.ends_with("warning: gpu/1: its root, /nowhere, does not exist\n[gpu/1]\n"),
+        "{said}"
+    );
+    assert_eq!(
+        said.contains("needs an AMD GPU"),
+        !std::path::Path::new("/dev/kfd").exists()
+    );
 }
 
 #[test]
@@ -187,9 +213,12 @@ fn reset_goes_back_to_the_logins_trees_and_modules() {
 
 #[test]
 fn a_dry_run_and_help_print_nothing_to_evaluate() {
-    Site::new(&[("lib/1.yaml", "env: {prepend: {PATH: /lib}}"), ("a/1.yaml", "depends: [lib]\nenv: {set: {A: 1}}")])
-        .check(
-            r#"
+    Site::new(&[
+        ("lib/1.yaml", "env: {prepend: {PATH: /lib}}"),
+        ("a/1.yaml", "depends: [lib]\nenv: {set: {A: 1}}"),
+    ])
+    .check(
+        r#"
         $ module load --dry-run a 2>&1; loaded
         would load lib/1
         would load a/1
@@ -199,5 +228,5 @@ fn a_dry_run_and_help_print_nothing_to_evaluate() {
         $ rmod load --help 2>/dev/null; rmod load --help 2>&1 | grep -c Usage
         1
         "#,
-        );
+    );
 }

@@ -11,8 +11,14 @@ const MODULES: &[(&str, &str)] = &[
         ".behind/app/1.lua",
         "prepend_path('PATH', '/early'); load('tool'); append_path('LIST', 'a', ';'); family('apps')\nset_alias('hi', 'echo hi')",
     ),
-    ("tool/1", "#%Module\nprepend-path PATH /tool/bin\nsetenv ODD \"no\\n\\t'#,]\\$(x) é\\u0001 \"\nunsetenv LANG"),
-    ("boxed/1.yaml", "container: {image: ../a.sif, commands: [prog]}"),
+    (
+        "tool/1",
+        "#%Module\nprepend-path PATH /tool/bin\nsetenv ODD \"no\\n\\t'#,]\\$(x) é\\u0001 \"\nunsetenv LANG",
+    ),
+    (
+        "boxed/1.yaml",
+        "container: {image: ../a.sif, commands: [prog]}",
+    ),
     ("a.sif", "one"),
 ];
 const SAME: &str = "values() { snapshot | grep -av '^__RMOD_'; }\n";

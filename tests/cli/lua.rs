@@ -19,8 +19,14 @@ fn the_helper_functions_answer_as_in_lmod() {
         string.upper = nil; leak = true; load(between("lib", "1", "<3")); same(loaded_modules()[1].fullName, "lib/2")
         prepend_path("LUA_PATH", "/x/?.lua;;", ";"); same(os.getenv("LUA_PATH"), "/x/?.lua;;")
         setenv{"STAYS", "yes", modeA={"load"}}; io.stdout:write("echo code"); print(";", "echo more")"#;
-    let library = r#"assert(string.upper("a") == "A" and not leak and os.getenv("PRIVATE") == "x")"#;
-    Site::new(&[("gcc/9/probe/1.lua", checks), ("lib/2.lua", library), ("lib/3.lua", "")]).check(
+    let library =
+        r#"assert(string.upper("a") == "A" and not leak and os.getenv("PRIVATE") == "x")"#;
+    Site::new(&[
+        ("gcc/9/probe/1.lua", checks),
+        ("lib/2.lua", library),
+        ("lib/3.lua", ""),
+    ])
+    .check(
         r#"
         $ MODULEPATH=$TREE/gcc/9:$TREE; module load probe 2>&1; loaded; show PRIVATE
         code
@@ -36,7 +42,10 @@ fn the_helper_functions_answer_as_in_lmod() {
 #[test]
 fn a_file_inherits_from_the_one_that_it_hides_or_points_at_another_version() {
     Site::new(&[
-        ("mine/cc/1.lua", "inherit(); setenv('MINE', os.getenv('SITE') .. '+')"),
+        (
+            "mine/cc/1.lua",
+            "inherit(); setenv('MINE', os.getenv('SITE') .. '+')",
+        ),
         ("site/cc/1.lua", "setenv('SITE', 'site')"),
         ("site/cc/0.lua", "setenv('VIA', 'signpost'); load('cc/1')"),
     ])
@@ -60,15 +69,29 @@ fn rules_come_from_folders_the_site_and_the_user_without_tcl() {
             r#"module_version("a/1", "default", "old"); module_alias("first", "a/1"); hide_version("a/4")"#,
         ),
         ("b/.version", "#%Module\nset ModulesVersion \"1\""),
-        ("deep/.modulerc", "#%Module\nmodule-version deep/x86/1 default\nmodule-version /x86 default"),
+        (
+            "deep/.modulerc",
+            "#%Module\nmodule-version deep/x86/1 default\nmodule-version /x86 default",
+        ),
         (
             "../site.lua",
             r#"forbid{name="a/3", message="Old licence."}; forbid{name="a/2", after="2999-01-01"}; hideRegex{name="^b/3"}"#,
         ),
     ]);
-    ["a/1", "a/2", "a/3", "a/4", "b/1", "b/2", "b/3", "deep/x86/1", "deep/x86/2", "deep/zen/1"]
-        .iter()
-        .for_each(|name| site.write(&format!("tree/{name}.lua"), ""));
+    [
+        "a/1",
+        "a/2",
+        "a/3",
+        "a/4",
+        "b/1",
+        "b/2",
+        "b/3",
+        "deep/x86/1",
+        "deep/x86/2",
+        "deep/zen/1",
+    ]
+    .iter()
+    .for_each(|name| site.write(&format!("tree/{name}.lua"), ""));
     site.check(
         r#"
         $ export RMOD_TCLSH=/absent LMOD_MODULERCFILE=$TREE/../site.lua; pick() { local n; for n; do (module load $n; loaded); done | xargs; }
@@ -104,12 +127,18 @@ hook.register("avail", function() end)
 #[test]
 fn a_site_package_adds_functions_and_hooks() {
     let site = Site::new(&[
-        ("a/1.lua", "family('cc'); depends_on('y'); setenv('ROOT', site_root())"),
+        (
+            "a/1.lua",
+            "family('cc'); depends_on('y'); setenv('ROOT', site_root())",
+        ),
         ("a/2.lua", ""),
         ("y/1.yaml", ""),
     ]);
     site.write("site/SitePackage.lua", SITE_PACKAGE);
-    site.write("site/helpers.lua", "return { root = function() return '/sw/' .. myModuleName() end }");
+    site.write(
+        "site/helpers.lua",
+        "return { root = function() return '/sw/' .. myModuleName() end }",
+    );
     site.check(
         r#"
         $ fails module load a/1
@@ -141,13 +170,20 @@ fn functions_reach_every_shell() {
         ("fish", "rmod init fish | source"),
         ("tcsh", "rmod init tcsh > i\nsource i"),
     ] {
-        let Some(path) = crate::support::program(shell) else { continue };
+        let Some(path) = crate::support::program(shell) else {
+            continue;
+        };
         let site = Site::new(&[(
             "f/1.lua",
             r#"set_shell_function("greet", 'echo hello "$@"', "echo hello $*"); set_shell_function("a-b", "true", "true")"#,
         )]);
-        let script = format!("{init}\nmodule load f\ngreet you\nmodule unload f\ngreet again\necho end\n");
-        assert_eq!(site.text(site.script(&path, &script).output().unwrap()), "hello you\nend\n", "{shell}");
+        let script =
+            format!("{init}\nmodule load f\ngreet you\nmodule unload f\ngreet again\necho end\n");
+        assert_eq!(
+            site.text(site.script(&path, &script).output().unwrap()),
+            "hello you\nend\n",
+            "{shell}"
+        );
     }
 }
 

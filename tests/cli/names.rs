@@ -6,10 +6,22 @@ const PICK: &str = r#"$ pick() { local n; for n; do (module load $n; loaded); do
 
 #[test]
 fn versions_are_ordered_and_shortened_as_the_dialect_has_it() {
-    let files =
-        ["a/2.0rc1", "a/2.0", "a/1.10", "a/1.9", "a/1.1", "a/1.1.1q", "a/.3", "tools/x/1", "bare", "../more/a/2.5"];
+    let files = [
+        "a/2.0rc1",
+        "a/2.0",
+        "a/1.10",
+        "a/1.9",
+        "a/1.1",
+        "a/1.1.1q",
+        "a/.3",
+        "tools/x/1",
+        "bare",
+        "../more/a/2.5",
+    ];
     let site = Site::new(&[("a/9.yaml~", ""), ("a/README", "")]);
-    files.iter().for_each(|name| site.write(&format!("tree/{name}.yaml"), ""));
+    files
+        .iter()
+        .for_each(|name| site.write(&format!("tree/{name}.yaml"), ""));
     site.check(&format!(
         r#"
         {PICK}
@@ -25,13 +37,18 @@ fn versions_are_ordered_and_shortened_as_the_dialect_has_it() {
 #[test]
 fn rules_give_defaults_and_aliases_and_keep_versions_back() {
     let site = Site::new(&[
-        ("a/.modulerc.yaml", "default: 1.10\naliases: {stable: 1.9, short: a/1.9}\nforbid: {0.1: It loses data.}"),
+        (
+            "a/.modulerc.yaml",
+            "default: 1.10\naliases: {stable: 1.9, short: a/1.9}\nforbid: {0.1: It loses data.}",
+        ),
         (
             ".modulerc.yaml",
             "aliases: {old: a/stable}\nhide: [b/3]\nforbid: {b/2: ''}\ndeprecate:\n  a@:1.9: Use 1.10.\n",
         ),
     ]);
-    for name in ["a/0.1", "a/1.9", "a/1.10", "a/2", "b/1", "b/2", "b/3", "c/1", "c/2"] {
+    for name in [
+        "a/0.1", "a/1.9", "a/1.10", "a/2", "b/1", "b/2", "b/3", "c/1", "c/2",
+    ] {
         site.write(&format!("tree/{name}.yaml"), "");
     }
     site.check(&format!(
@@ -56,7 +73,11 @@ fn rules_give_defaults_and_aliases_and_keep_versions_back() {
 
 #[test]
 fn one_bad_name_spoils_no_other() {
-    let site = Site::new(&[("good/1.yaml", ""), ("bad/1.yaml", ""), ("bad/.modulerc.yaml", "defualt: 1")]);
+    let site = Site::new(&[
+        ("good/1.yaml", ""),
+        ("bad/1.yaml", ""),
+        ("bad/.modulerc.yaml", "defualt: 1"),
+    ]);
     site.check(
         r#"
         $ mkdir $TREE/pipe; mkfifo $TREE/pipe/1.yaml; ln -s .. $TREE/good/up; ln -s self $TREE/self

@@ -20,13 +20,22 @@ impl Peer {
             Peer::Lmod => ("PEER_LMOD", "target/peers/lmod/lmod/lmod/libexec/lmod"),
             Peer::Modules => ("PEER_MODULES", "target/peers/modules/libexec/modulecmd.tcl"),
         };
-        let path = std::env::var_os(variable)
-            .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join(installed), PathBuf::from);
-        Some(format!("module() {{ eval \"$('{}' bash \"$@\")\"; }}", program(path)?.display()))
+        let path = std::env::var_os(variable).map_or_else(
+            || Path::new(env!("CARGO_MANIFEST_DIR")).join(installed),
+            PathBuf::from,
+        );
+        Some(format!(
+            "module() {{ eval \"$('{}' bash \"$@\")\"; }}",
+            program(path)?.display()
+        ))
     }
 
     pub fn dialect(self) -> &'static str {
-        if self == Peer::Lmod { "lmod" } else { "modules" }
+        if self == Peer::Lmod {
+            "lmod"
+        } else {
+            "modules"
+        }
     }
 }
 
@@ -57,7 +66,16 @@ fn write_tree(site: &Site, is_lua: bool) {
         for step in *steps {
             let words: Vec<&str> = match step.split_once(' ').unwrap_or((step, "")) {
                 ("opens", tree) => {
-                    vec!["prepend-path", "MODULEPATH", site.path("tree").join(tree).to_str().unwrap().to_owned().leak()]
+                    vec![
+                        "prepend-path",
+                        "MODULEPATH",
+                        site.path("tree")
+                            .join(tree)
+                            .to_str()
+                            .unwrap()
+                            .to_owned()
+                            .leak(),
+                    ]
                 }
                 ("shares", _) => vec!["append-path", "SHARED", "/shared"],
                 ("depends", other) => vec!["depends-on", other],
@@ -66,27 +84,56 @@ fn write_tree(site: &Site, is_lua: bool) {
             };
             calls.push(words.into_iter().map(String::from).collect());
         }
-        calls.push(["setenv", &format!("{name}_FROM"), path].map(String::from).into());
-        calls.push(["prepend-path", "LIST", &format!("/{path}")].map(String::from).into());
+        calls.push(
+            ["setenv", &format!("{name}_FROM"), path]
+                .map(String::from)
+                .into(),
+        );
+        calls.push(
+            ["prepend-path", "LIST", &format!("/{path}")]
+                .map(String::from)
+                .into(),
+        );
         let line = |call: &Vec<String>| match is_lua {
-            true => format!("{}(\"{}\")\n", call[0].replace('-', "_"), call[1..].join("\", \"")),
+            true => format!(
+                "{}(\"{}\")\n",
+                call[0].replace('-', "_"),
+                call[1..].join("\", \"")
+            ),
             false => call.join(" ") + "\n",
         };
-        let (ending, magic) = if is_lua { (".lua", "") } else { ("", "#%Module\n") };
-        site.write(&format!("tree/{path}{ending}"), magic.to_owned() + &calls.iter().map(line).collect::<String>());
+        let (ending, magic) = if is_lua {
+            (".lua", "")
+        } else {
+            ("", "#%Module\n")
+        };
+        site.write(
+            &format!("tree/{path}{ending}"),
+            magic.to_owned() + &calls.iter().map(line).collect::<String>(),
+        );
     }
 }
 
 /// Lmod's `restore` can leave the old modules' values behind, so a purge comes first. Environment Modules'
 /// leaves trees on MODULEPATH for good, so its collections open none.
 fn random_commands(rng: &mut Rng, peer: Peer) -> Vec<String> {
-    let save: &[_] =
-        if peer == Peer::Lmod { &["load part", "save kept"] } else { &["purge", "load tiff editor", "save kept"] };
-    let mut commands: Vec<_> = save.iter().chain(&["load gcc"]).map(ToString::to_string).collect();
+    let save: &[_] = if peer == Peer::Lmod {
+        &["load part", "save kept"]
+    } else {
+        &["purge", "load tiff editor", "save kept"]
+    };
+    let mut commands: Vec<_> = save
+        .iter()
+        .chain(&["load gcc"])
+        .map(ToString::to_string)
+        .collect();
     while commands.len() < 20 {
         match rng.u8(..10) {
-            0 => commands
-                .extend([save, &["purge", "restore kept"]][rng.usize(..3).min(1)].iter().map(ToString::to_string)),
+            0 => commands.extend(
+                [save, &["purge", "restore kept"]][rng.usize(..3).min(1)]
+                    .iter()
+                    .map(ToString::to_string),
+            ),
             _ => commands.push(random_command(rng)),
         }
     }
@@ -100,7 +147,10 @@ fn random_command(rng: &mut Rng) -> String {
         0..=9 => format!("load {request}"),
         10..=12 => format!("unload {name}"),
         13 => format!("swap {name} {request}"),
-        14 => format!("swap {}", ["gcc icc", "icc gcc/9", "gcc gcc/10"][rng.usize(..3)]),
+        14 => format!(
+            "swap {}",
+            ["gcc icc", "icc gcc/9", "gcc gcc/10"][rng.usize(..3)]
+        ),
         15 => "purge".into(),
         _ => format!("{} $TREE/extra", ["use", "use -a", "unuse"][rng.usize(..3)]),
     }
@@ -108,8 +158,10 @@ fn random_command(rng: &mut Rng) -> String {
 
 /// The shell after each command, and whether that succeeded.
 fn record(site: &Site, init: &str, commands: &[String]) -> Vec<(bool, BTreeMap<String, String>)> {
-    let steps: String =
-        commands.iter().map(|command| format!("module {command} >/dev/null 2>&1; echo \"== $?\"; env\n")).collect();
+    let steps: String = commands
+        .iter()
+        .map(|command| format!("module {command} >/dev/null 2>&1; echo \"== $?\"; env\n"))
+        .collect();
     let output = site.bash(&format!(
         "export MODULEPATH=$TREE/core LMOD_PIN_VERSIONS=yes MODULES_COLLECTION_PIN_VERSION=1\n{init}\n{steps}"
     ));
@@ -123,7 +175,12 @@ fn record(site: &Site, init: &str, commands: &[String]) -> Vec<(bool, BTreeMap<S
             .lines()
             .filter_map(|line| line.split_once('='))
             .filter(|(name, value)| is_compared(name) && !value.is_empty());
-        (text.starts_with("0\n"), pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect())
+        (
+            text.starts_with("0\n"),
+            pairs
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                .collect(),
+        )
     };
     output.split("== ").skip(1).map(shell).collect()
 }
@@ -138,7 +195,11 @@ fn agree(peer: Peer, is_lua: bool) {
         let site = Site::new(&[]);
         write_tree(&site, is_lua);
         let theirs = record(&site, &init, &commands);
-        let ours = record(&site, &format!("export RMOD_DIALECT={}", peer.dialect()), &commands);
+        let ours = record(
+            &site,
+            &format!("export RMOD_DIALECT={}", peer.dialect()),
+            &commands,
+        );
         assert_eq!((theirs.len(), ours.len()), (commands.len(), commands.len()));
         for step in 1..commands.len() {
             // Where a command fails in part, rmod changes nothing, on purpose; the two have then parted.
@@ -187,9 +248,14 @@ fn tcl_trees_agree_with_environment_modules() {
 
 #[test]
 fn a_takeover_undoes_a_sourced_script_and_keeps_inactive_modules() {
-    let Some(init) = Peer::Lmod.init() else { return };
+    let Some(init) = Peer::Lmod.init() else {
+        return;
+    };
     let site = Site::new(&[
-        ("core/vendor/1.lua", "source_sh('bash', os.getenv('TREE') .. '/vars.sh')"),
+        (
+            "core/vendor/1.lua",
+            "source_sh('bash', os.getenv('TREE') .. '/vars.sh')",
+        ),
         ("vars.sh", "export VENDOR=1 PATH=/v:$PATH"),
     ]);
     write_tree(&site, true);

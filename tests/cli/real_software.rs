@@ -32,7 +32,9 @@ env:
 
 #[test]
 fn open_mpi_compiles_and_runs_two_ranks() {
-    let (Some(mpicc), Some(_)) = (program("mpicc"), program("mpirun")) else { return };
+    let (Some(mpicc), Some(_)) = (program("mpicc"), program("mpirun")) else {
+        return;
+    };
     let site = Site::new(&[("openmpi/system.yaml", MODULEFILE)]);
     site.write("home/ranks.c", PROGRAM);
     site.check(&format!(

@@ -5,11 +5,15 @@ use crate::support::{Site, program};
 /// Each module is its name, its Lua and its Tcl.
 fn in_both(modules: &[(&str, &str, &str)], others: &[(&str, &str)], transcript: &str) {
     let lua = Site::new(others);
-    modules.iter().for_each(|(name, text, _)| lua.write(&format!("tree/{name}.lua"), text));
+    modules
+        .iter()
+        .for_each(|(name, text, _)| lua.write(&format!("tree/{name}.lua"), text));
     lua.check(transcript);
     if program("tclsh").is_some() {
         let tcl = Site::new(others);
-        modules.iter().for_each(|(name, _, text)| tcl.write(&format!("tree/{name}"), format!("#%Module\n{text}")));
+        modules.iter().for_each(|(name, _, text)| {
+            tcl.write(&format!("tree/{name}"), format!("#%Module\n{text}"))
+        });
         tcl.check(transcript);
     }
 }
@@ -57,10 +61,17 @@ fn three_languages_mix_in_one_graph_and_see_each_others_variables() {
                 r#"depends_on("lib"); setenv("APP", os.getenv("LIB") .. "/app" .. capture("printf %s $BASE"))"#,
                 "depends-on lib; setenv APP $env(LIB)/app[exec printenv BASE]",
             ),
-            ("base/2", r#"setenv("BASE", "/" .. myModuleFullName())"#, "setenv BASE /[module-info name]"),
+            (
+                "base/2",
+                r#"setenv("BASE", "/" .. myModuleFullName())"#,
+                "setenv BASE /[module-info name]",
+            ),
             ("base/3", "", ""),
         ],
-        &[("lib/1.yaml", "depends: ['base@:2']\nenv: {set: {LIB: \"${env:BASE}/lib\"}}")],
+        &[(
+            "lib/1.yaml",
+            "depends: ['base@:2']\nenv: {set: {LIB: \"${env:BASE}/lib\"}}",
+        )],
         r#"
         $ module load app; loaded; show APP
         [base/2:lib/1:app/1]
@@ -112,7 +123,11 @@ fn what_a_bundle_loads_stays_if_the_user_or_another_module_needs_it() {
             ("c/1", "", ""),
             ("bundle/1", r#"load("a", "b", "c")"#, "module load a b c"),
             ("needs-b/1", r#"depends_on("b")"#, "depends-on b"),
-            ("guarded/1", r#"if not isloaded("a") then load("a") end"#, "if {![is-loaded a]} { module load a }"),
+            (
+                "guarded/1",
+                r#"if not isloaded("a") then load("a") end"#,
+                "if {![is-loaded a]} { module load a }",
+            ),
             ("always/1", r#"always_load("c")"#, "always-load c"),
         ],
         &[],
@@ -190,7 +205,10 @@ fn a_sourced_script_is_undone_like_any_change() {
             r#"source_sh("bash", os.getenv("TREE") .. "/vars.sh 'an arg'")"#,
             "source-sh bash $env(TREE)/vars.sh {an arg}",
         )],
-        &[("vars.sh", "echo noise; export LIST=/v:$LIST:/w ARG=$1; unset OLD; alias va=vb; vf() { echo from vf; }")],
+        &[(
+            "vars.sh",
+            "echo noise; export LIST=/v:$LIST:/w ARG=$1; unset OLD; alias va=vb; vf() { echo from vf; }",
+        )],
         r#"
         $ export LIST=/a OLD=1; before=$(snapshot); module load vendor; show LIST ARG OLD; alias; vf
         LIST=/v:/a:/w
@@ -210,13 +228,21 @@ fn a_fault_gives_the_line_and_the_chain_and_a_runaway_is_stopped() {
     in_both(
         &[
             ("top/1", "\ndepends_on(\"typo\")", "depends-on typo"),
-            ("typo/1", "\nif true then\n  setenvv(\"A\", \"b\")\nend", "if {1} {\n  setenvv A b\n}"),
+            (
+                "typo/1",
+                "\nif true then\n  setenvv(\"A\", \"b\")\nend",
+                "if {1} {\n  setenvv A b\n}",
+            ),
             (
                 "loops/1",
                 "while true do pcall(function() while true do end end) end",
                 "while 1 { catch { while 1 {} } }",
             ),
-            ("chatters/1", "while true do pcall(setenv, 'A', 'b') end", "while 1 { catch { setenv A b } }"),
+            (
+                "chatters/1",
+                "while true do pcall(setenv, 'A', 'b') end",
+                "while 1 { catch { setenv A b } }",
+            ),
             (
                 "grows/1",
                 "local t = {} while true do t[#t + 1] = ('x'):rep(1e7) .. #t end",
@@ -262,7 +288,10 @@ fn show_help_and_whatis_run_no_load_code() {
 #[test]
 fn files_as_people_save_them_load_like_clean_ones() {
     let site = Site::new(&[]);
-    site.write("tree/lua/1.lua", b"\xef\xbb\xbf-- caf\xe9\r\nsetenv('LUA', [[a\r\nb\xe9]])\r\n");
+    site.write(
+        "tree/lua/1.lua",
+        b"\xef\xbb\xbf-- caf\xe9\r\nsetenv('LUA', [[a\r\nb\xe9]])\r\n",
+    );
     site.write(
         "tree/tcl/1",
         b"\xef\xbb\xbf#%Module\r\n# caf\xe9\r\nsetenv TCL \\\r\n  {a\r\nb\xe9}\r\nproc ModulesHelp {} { broken }",
@@ -289,7 +318,11 @@ fn files_as_people_save_them_load_like_clean_ones() {
 fn the_settings_that_sites_rely_on_act() {
     in_both(
         &[
-            ("a/1.5", "prepend_path('LIST', '/x')", "prepend-path LIST /x"),
+            (
+                "a/1.5",
+                "prepend_path('LIST', '/x')",
+                "prepend-path LIST /x",
+            ),
             ("a/2", "", ""),
             ("../more/a/3", "", ""),
             ("f/1", "family('f')", "family f"),

@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::support::{Site, program};
 
 /// Each evaluation of a file with this adds a line to `~/runs`.
-const COUNTED: &str = r#"io.open(os.getenv("HOME") .. "/runs", "a"):write(myModuleFullName(), "\n"):close()"#;
+const COUNTED: &str =
+    r#"io.open(os.getenv("HOME") .. "/runs", "a"):write(myModuleFullName(), "\n"):close()"#;
 
 fn hierarchy() -> Site {
     Site::new(&[
@@ -13,17 +14,35 @@ fn hierarchy() -> Site {
             "core/gcc/9.lua",
             "family('cc'); setenv('CC_TREE', 'gcc9'); prepend_path('MODULEPATH', os.getenv('TREE') .. '/gcc9')",
         ),
-        ("core/gcc/10.yaml", "family: cc\nenv: {set: {CC_TREE: gcc10}}\nmodulepath: ../../gcc10"),
-        ("core/gcc-doc/1.yaml", "description: Manuals\nhelp: All about größe."),
+        (
+            "core/gcc/10.yaml",
+            "family: cc\nenv: {set: {CC_TREE: gcc10}}\nmodulepath: ../../gcc10",
+        ),
+        (
+            "core/gcc-doc/1.yaml",
+            "description: Manuals\nhelp: All about größe.",
+        ),
         ("core/abgcc/1.yaml", ""),
-        ("gcc9/mpi/4.yaml", "modulepath: ${env:TREE}/${env:CC_TREE}-mpi"),
-        ("gcc10/mpi/4.yaml", "modulepath: ${env:TREE}/${env:CC_TREE}-mpi"),
+        (
+            "gcc9/mpi/4.yaml",
+            "modulepath: ${env:TREE}/${env:CC_TREE}-mpi",
+        ),
+        (
+            "gcc10/mpi/4.yaml",
+            "modulepath: ${env:TREE}/${env:CC_TREE}-mpi",
+        ),
         (
             "gcc9-mpi/HDF5/1.10.lua",
             "whatis('Description: Hierarchical data'); extensions('h5py/2.10'); help('Use h5cc.')",
         ),
-        ("gcc10-mpi/HDF5/1.10.yaml", "provides: [h5py/3.1]\nenv: {prepend: {PATH: \"${env:TREE}/../bin\"}}"),
-        ("gcc10-mpi/HDF5/1.12.yaml", "description: Hierarchical data\ncontainer: {image: x.sif, commands: [h5dump]}"),
+        (
+            "gcc10-mpi/HDF5/1.10.yaml",
+            "provides: [h5py/3.1]\nenv: {prepend: {PATH: \"${env:TREE}/../bin\"}}",
+        ),
+        (
+            "gcc10-mpi/HDF5/1.12.yaml",
+            "description: Hierarchical data\ncontainer: {image: x.sif, commands: [h5dump]}",
+        ),
     ])
 }
 
@@ -84,12 +103,19 @@ fn keyword_provides_and_overview_find_what_modules_hold() {
     for (command, pointer, expected) in [
         ("spider hdf5/1.12", "/modules/0/routes/0/1", "mpi/4"),
         ("keyword manuals", "/modules/0/description", "Manuals"),
-        ("provides h5dump", "/modules/0/supplies/0/kind", "container command"),
+        (
+            "provides h5dump",
+            "/modules/0/supplies/0/kind",
+            "container command",
+        ),
         ("overview", "/names/1/name", "gcc"),
         ("index status", "/trees/1/tree", "~/tree/gcc9"),
     ] {
         assert_eq!(
-            site.json_at(&format!("MODULEPATH=$TREE/core rmod {command} --json"), pointer),
+            site.json_at(
+                &format!("MODULEPATH=$TREE/core rmod {command} --json"),
+                pointer
+            ),
             expected,
             "{command}"
         );
@@ -173,18 +199,38 @@ fn a_route_that_hangs_on_a_variable_follows_it() {
 #[test]
 fn indexing_runs_each_command_once_and_lists_a_file_that_fails() {
     let site = Site::new(&[
-        ("loops/1.lua", "whatis('Description: spins'); while true do end"),
+        (
+            "loops/1.lua",
+            "whatis('Description: spins'); while true do end",
+        ),
         ("typo/1.yaml", "descripton: x"),
     ]);
     let has_tcl = program("tclsh").is_some();
     for n in 0..150 {
-        site.write(&format!("tree/lua/{n}.lua"), "whatis(capture('echo lua >>$HOME/runs; echo gpu'))");
+        site.write(
+            &format!("tree/lua/{n}.lua"),
+            "whatis(capture('echo lua >>$HOME/runs; echo gpu'))",
+        );
         site.write(&format!("tree/tcl/{n}"), "#%Module\nmodule-whatis [exec sh -c {echo tcl >>$HOME/runs; echo gpu}]\nproc ModulesHelp {} {puts stderr aid}");
     }
     let said = site.bash("rmod -t keyword gpu 2>/dev/null | wc -l; sort runs | xargs; rmod -t spider loops typo 2>&1; rmod -t keyword aid | wc -l");
-    assert!(said.starts_with(if has_tcl { "300\nlua tcl\n" } else { "150\nlua\n" }), "{said}");
-    let ending = if has_tcl { "loops/1\ntypo/1\n150\n" } else { "0\n" };
-    assert!(said.contains("endless loop") && said.contains("typo/1.yaml:1") && said.ends_with(ending), "{said}");
+    assert!(
+        said.starts_with(if has_tcl {
+            "300\nlua tcl\n"
+        } else {
+            "150\nlua\n"
+        }),
+        "{said}"
+    );
+    let ending = if has_tcl {
+        "loops/1\ntypo/1\n150\n"
+    } else {
+        "0\n"
+    };
+    assert!(
+        said.contains("endless loop") && said.contains("typo/1.yaml:1") && said.ends_with(ending),
+        "{said}"
+    );
 }
 
 #[test]
@@ -255,7 +301,10 @@ fn a_tree_that_several_modules_open_leads_on_by_the_variables_of_each() {
 #[test]
 fn what_changes_outside_the_tree_shows_too() {
     let site = Site::new(&[
-        ("core/tool/1.yaml", "env: {prepend: {PATH: '${env:ROOT:-/none}/bin'}}"),
+        (
+            "core/tool/1.yaml",
+            "env: {prepend: {PATH: '${env:ROOT:-/none}/bin'}}",
+        ),
         (
             "core/cc/1.lua",
             "assert(io.open(os.getenv('HOME') .. '/conf')); prepend_path('MODULEPATH', os.getenv('TREE') .. '/cc')",

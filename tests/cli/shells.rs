@@ -20,19 +20,39 @@ pub fn shells() -> Vec<Shell> {
     let shell = |(name, binary)| {
         let (init, status) = match name {
             "fish" => ("rmod init fish | source".to_owned(), "$status"),
-            "tcsh" => ("rmod init tcsh > init.csh\nsource init.csh".to_owned(), "$status"),
+            "tcsh" => (
+                "rmod init tcsh > init.csh\nsource init.csh".to_owned(),
+                "$status",
+            ),
             _ => (format!("eval \"$(rmod init {name})\""), "$?"),
         };
-        Some(Shell { name, path: program(binary)?, init, status })
+        Some(Shell {
+            name,
+            path: program(binary)?,
+            init,
+            status,
+        })
     };
-    let all = [("bash", "bash"), ("zsh", "zsh"), ("ksh", "ksh"), ("sh", "dash"), ("fish", "fish"), ("tcsh", "tcsh")];
+    let all = [
+        ("bash", "bash"),
+        ("zsh", "zsh"),
+        ("ksh", "ksh"),
+        ("sh", "dash"),
+        ("fish", "fish"),
+        ("tcsh", "tcsh"),
+    ];
     all.into_iter().filter_map(shell).collect()
 }
 
 pub fn variables(listing: &[u8]) -> BTreeMap<BString, BString> {
-    let pairs = listing.split_str("\0").filter_map(|pair| pair.split_once_str("="));
+    let pairs = listing
+        .split_str("\0")
+        .filter_map(|pair| pair.split_once_str("="));
     let shells_own = |name: &[u8]| [&b"_"[..], b"_AST_FEATURES"].contains(&name);
-    pairs.filter(|(name, _)| !shells_own(name)).map(|(name, value)| (name.into(), value.into())).collect()
+    pairs
+        .filter(|(name, _)| !shells_own(name))
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
 }
 
 fn hard_values() -> Vec<Vec<u8>> {
@@ -70,16 +90,28 @@ fn hard_values() -> Vec<Vec<u8>> {
         "; }",
     ];
     let mut values: Vec<Vec<u8>> = texts.map(Vec::from).into();
-    values.extend([b"caf\xe9".to_vec(), b"\xc3'\xff\\".to_vec(), (1..=255).collect(), b"a'!\"$ \\x\n".repeat(11_200)]);
+    values.extend([
+        b"caf\xe9".to_vec(),
+        b"\xc3'\xff\\".to_vec(),
+        (1..=255).collect(),
+        b"a'!\"$ \\x\n".repeat(11_200),
+    ]);
     values
 }
 
 /// A module that copies each value from `IN_n`, which reaches rmod without passing through a shell.
 fn copying_site() -> (Site, std::process::Command) {
-    let sets: String = (0..hard_values().len()).map(|n| format!("    OUT_{n}: ${{env:IN_{n}}}\n")).collect();
+    let sets: String = (0..hard_values().len())
+        .map(|n| format!("    OUT_{n}: ${{env:IN_{n}}}\n"))
+        .collect();
     let site = Site::new(&[("copy.yaml", &format!("env:\n  set:\n{sets}"))]);
     let mut command = site.command(RMOD);
-    command.envs(hard_values().iter().enumerate().map(|(n, value)| (format!("IN_{n}"), OsStr::from_bytes(value))));
+    command.envs(
+        hard_values()
+            .iter()
+            .enumerate()
+            .map(|(n, value)| (format!("IN_{n}"), OsStr::from_bytes(value))),
+    );
     (site, command)
 }
 
@@ -100,16 +132,32 @@ fn assert_arrived(listing: &[u8], reader: &str) {
 
 #[test]
 fn every_value_arrives_byte_for_byte() {
-    for (shell, locale) in shells().iter().flat_map(|shell| [(shell, "C"), (shell, "C.UTF-8")]) {
+    for (shell, locale) in shells()
+        .iter()
+        .flat_map(|shell| [(shell, "C"), (shell, "C.UTF-8")])
+    {
         let (site, mut rmod) = copying_site();
-        site.write("home/code", rmod.args(["--shell", shell.name, "load", "copy"]).output().unwrap().stdout);
+        site.write(
+            "home/code",
+            rmod.args(["--shell", shell.name, "load", "copy"])
+                .output()
+                .unwrap()
+                .stdout,
+        );
         let read = match shell.name {
             "fish" | "tcsh" => "source code",
             "zsh" => "setopt rc_quotes; eval \"$(cat code)\"",
             _ => "eval \"$(cat code)\"",
         };
-        let output = site.script(&shell.path, &format!("{read}\nenv -0\n")).env("LANG", locale).output().unwrap();
-        assert_arrived(&output.stdout, &format!("{} in {locale}: {}", shell.name, output.stderr.as_bstr()));
+        let output = site
+            .script(&shell.path, &format!("{read}\nenv -0\n"))
+            .env("LANG", locale)
+            .output()
+            .unwrap();
+        assert_arrived(
+            &output.stdout,
+            &format!("{} in {locale}: {}", shell.name, output.stderr.as_bstr()),
+        );
         assert!(!site.path("home/ran").exists());
     }
 }
@@ -118,28 +166,53 @@ fn every_value_arrives_byte_for_byte() {
 fn module_carries_hard_values_and_unload_takes_them_back() {
     for shell in shells() {
         let (site, rmod) = copying_site();
-        let script =
-            format!("{}\nenv -0 > before\nmodule load copy\nenv -0 > during\nmodule unload copy\nenv -0\n", shell.init);
-        let output =
-            site.script(&shell.path, &script).envs(rmod.get_envs().map(|(k, v)| (k, v.unwrap()))).output().unwrap();
+        let script = format!(
+            "{}\nenv -0 > before\nmodule load copy\nenv -0 > during\nmodule unload copy\nenv -0\n",
+            shell.init
+        );
+        let output = site
+            .script(&shell.path, &script)
+            .envs(rmod.get_envs().map(|(k, v)| (k, v.unwrap())))
+            .output()
+            .unwrap();
         let read = |name| std::fs::read(site.path(name)).unwrap();
         assert_arrived(&read("home/during"), shell.name);
-        assert!(variables(&read("home/before")) == variables(&output.stdout), "{}", shell.name);
+        assert!(
+            variables(&read("home/before")) == variables(&output.stdout),
+            "{}",
+            shell.name
+        );
     }
 }
 
 #[test]
 fn python_and_json_carry_the_same_values() {
-    let Some(python) = program("python3") else { return };
+    let Some(python) = program("python3") else {
+        return;
+    };
     let readers = [
         ("python", "exec(open('code').read()); assert _mlstatus"),
-        ("json", "import json; os.environ.update(json.load(open('code'))['env'])"),
+        (
+            "json",
+            "import json; os.environ.update(json.load(open('code'))['env'])",
+        ),
     ];
     for (format, read) in readers {
         let (site, mut rmod) = copying_site();
-        site.write("home/code", rmod.args(["load", "copy", "--shell", format]).output().unwrap().stdout);
-        let output =
-            site.script(&python, &format!("import os\n{read}\nos.execvp('env', ['env', '-0'])")).output().unwrap();
+        site.write(
+            "home/code",
+            rmod.args(["load", "copy", "--shell", format])
+                .output()
+                .unwrap()
+                .stdout,
+        );
+        let output = site
+            .script(
+                &python,
+                &format!("import os\n{read}\nos.execvp('env', ['env', '-0'])"),
+            )
+            .output()
+            .unwrap();
         assert_arrived(&output.stdout, format);
     }
     Site::new(&[]).check(
@@ -155,14 +228,30 @@ fn python_and_json_carry_the_same_values() {
 fn module_and_ml_work_alike_everywhere() {
     for shell in shells() {
         let site = Site::new(&[
-            ("a/1.yaml", "env: {prepend: {TOOL_PATH: /a}}\naliases: {hello: echo hello}"),
+            (
+                "a/1.yaml",
+                "env: {prepend: {TOOL_PATH: /a}}\naliases: {hello: echo hello}",
+            ),
             ("b/1.yaml", "env: {prepend: {TOOL_PATH: /b}}"),
-            ("breaks/1.yaml", "env: {set: {PATH: /nowhere, LD_LIBRARY_PATH: \"${env:HOME}\"}}"),
+            (
+                "breaks/1.yaml",
+                "env: {set: {PATH: /nowhere, LD_LIBRARY_PATH: \"${env:HOME}\"}}",
+            ),
         ]);
         site.write("home/libc.so.6", "not a library");
-        let Shell { init, status, name, .. } = &shell;
-        let expand = if *name == "bash" { "shopt -s expand_aliases" } else { "" };
-        let both = if ["tcsh"].contains(name) { ">& listed" } else { ">listed 2>&1" };
+        let Shell {
+            init, status, name, ..
+        } = &shell;
+        let expand = if *name == "bash" {
+            "shopt -s expand_aliases"
+        } else {
+            ""
+        };
+        let both = if ["tcsh"].contains(name) {
+            ">& listed"
+        } else {
+            ">listed 2>&1"
+        };
         let script = format!(
             "{init}\n{expand}\nml a\necho {status}\neval hello\nml -a b\nprintenv TOOL_PATH\nmodule load absent\necho {status}\n\
              module is-loaded b\necho {status}\nmodule is-loaded a\necho {status}\nmodule bogus\necho {status}\n\
@@ -178,9 +267,15 @@ fn a_failed_eval_stops_a_strict_script_and_a_cut_one_runs_nothing() {
     for shell in shells().iter().filter(|shell| shell.status == "$?") {
         let site = Site::new(&[("a/1.yaml", "env: {set: {A: 1, B: 2}}")]);
         let run = |script: &str| site.text(site.script(&shell.path, script).output().unwrap());
-        for failing in ["eval \"$(rmod load absent)\"", "eval \"$(rmod lod a)\"", "module load absent"] {
-            let script =
-                format!("set -eu\n{}\nmodule purge\nmodule load a\necho $A\n{failing}\necho reached", shell.init);
+        for failing in [
+            "eval \"$(rmod load absent)\"",
+            "eval \"$(rmod lod a)\"",
+            "module load absent",
+        ] {
+            let script = format!(
+                "set -eu\n{}\nmodule purge\nmodule load a\necho $A\n{failing}\necho reached",
+                shell.init
+            );
             assert_eq!(run(&script), "1\n", "{}: {failing}", shell.name);
         }
         assert_eq!(
@@ -199,16 +294,26 @@ fn init_survives_an_odd_path_and_no_home() {
         let folder = site.path("it's a $b!n");
         std::fs::create_dir(&folder).unwrap();
         std::os::unix::fs::symlink(RMOD, folder.join("rmod")).unwrap();
-        let mut command = site.script(&shell.path, &format!("{}\nmodule load a\nprintenv A\n", shell.init));
+        let mut command = site.script(
+            &shell.path,
+            &format!("{}\nmodule load a\nprintenv A\n", shell.init),
+        );
         command.env("PATH", format!("{}:/usr/bin:/bin", folder.display()));
         command.env("HOME", "/dev/null").env("TMPDIR", "/dev/null");
-        assert_eq!(site.text(command.output().unwrap()), "works\n", "{}", shell.name);
+        assert_eq!(
+            site.text(command.output().unwrap()),
+            "works\n",
+            "{}",
+            shell.name
+        );
     }
 }
 
 #[test]
 fn an_interactive_shell_gets_listings_on_stdout_in_columns_and_colour() {
-    let Some(python) = program("python3") else { return };
+    let Some(python) = program("python3") else {
+        return;
+    };
     let typist = "import os, pty, sys\npid, fd = pty.fork()\nif not pid: os.execv(sys.argv[1], sys.argv[1:])\n\
                   os.write(fd, b'source ./typed; exit\\n' if 'dash' not in sys.argv[1] else b'. ./typed; exit\\n')\n\
                   try:\n  while data := os.read(fd, 4096): sys.stdout.buffer.write(data)\nexcept OSError: pass";
@@ -216,23 +321,47 @@ fn an_interactive_shell_gets_listings_on_stdout_in_columns_and_colour() {
         let site = Site::new(&[("a/1.yaml", ""), ("a/2.yaml", "")]);
         site.write("home/.zshrc", "");
         site.write("home/.local/share/fish/generated_completions/none", "");
-        site.write("home/typed", format!("{}\nml a/1\nmodule avail\nmodule -t list | cat > piped\n", shell.init));
+        site.write(
+            "home/typed",
+            format!(
+                "{}\nml a/1\nmodule avail\nmodule -t list | cat > piped\n",
+                shell.init
+            ),
+        );
         let run = |no_color| {
-            site.text(site.script(&python, typist).arg(&shell.path).env("NO_COLOR", no_color).output().unwrap())
+            site.text(
+                site.script(&python, typist)
+                    .arg(&shell.path)
+                    .env("NO_COLOR", no_color)
+                    .output()
+                    .unwrap(),
+            )
         };
         assert!(run("1").contains("  a/1 (L)  a/2 (D)"), "{}", shell.name);
         assert!(run("").contains("\x1b[32ma/1 (L)\x1b[0m"), "{}", shell.name);
-        assert_eq!(std::fs::read_to_string(site.path("home/piped")).unwrap(), "a/1\n", "{}", shell.name);
+        assert_eq!(
+            std::fs::read_to_string(site.path("home/piped")).unwrap(),
+            "a/1\n",
+            "{}",
+            shell.name
+        );
     }
 }
 
 #[test]
 fn tcsh_announces_no_job_however_soon_rmod_is_done() {
     for shell in shells().into_iter().filter(|shell| shell.name == "tcsh") {
-        let script = format!("{}\n{}printenv A\n", shell.init, "module load a\nmodule unload a\nml a\n".repeat(20));
+        let script = format!(
+            "{}\n{}printenv A\n",
+            shell.init,
+            "module load a\nmodule unload a\nml a\n".repeat(20)
+        );
         let run = || {
             let site = Site::new(&[("a/1.yaml", "env: {set: {A: works}}")]);
-            assert_eq!(site.text(site.script(&shell.path, &script).output().unwrap()), "works\n");
+            assert_eq!(
+                site.text(site.script(&shell.path, &script).output().unwrap()),
+                "works\n"
+            );
         };
         // It is a race, which a busy machine loses more often.
         std::thread::scope(|scope| (0..6).for_each(|_| _ = scope.spawn(run)));

@@ -67,9 +67,11 @@ fn shell_habits_in_a_yaml_path_are_pointed_out() {
 
 #[test]
 fn a_set_up_script_that_loads_modules_gives_dependencies() {
-    for (shell, ending, set) in
-        [("bash", "sh", "export A="), ("tcsh", "csh", "setenv A "), ("fish", "fish", "set -gx A ")]
-    {
+    for (shell, ending, set) in [
+        ("bash", "sh", "export A="),
+        ("tcsh", "csh", "setenv A "),
+        ("fish", "fish", "set -gx A "),
+    ] {
         let Some(_) = program(shell) else { continue };
         let site = Site::new(&[]);
         site.write(

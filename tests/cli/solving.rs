@@ -10,7 +10,10 @@ fn gpu_site() -> Site {
         ("blas/2-cuda11.yaml", "depends: [cuda/11]"),
         ("old/1.yaml", "depends:\n  - blas@1:\n  - cuda@:10"),
         ("new/1.yaml", "depends: [blas/2]"),
-        ("any/1.yaml", "depends: [cuda]\nenv: {set: {SEEN: \"${env:CUDA}\"}}"),
+        (
+            "any/1.yaml",
+            "depends: [cuda]\nenv: {set: {SEEN: \"${env:CUDA}\"}}",
+        ),
         ("torn/1.yaml", "depends:\n  - blas/1\n  - cuda/11"),
         ("loner/1.yaml", "conflicts: [cuda/11]"),
         ("needy/1.yaml", "depends: [gone/2]"),
@@ -133,7 +136,12 @@ fn any_of_takes_a_loaded_one_and_a_family_has_one_member_in_both_dialects() {
 #[test]
 fn a_long_chain_does_not_overflow_the_stack() {
     let site = Site::new(&[("m3000/1.yaml", "")]);
-    (0..3000).for_each(|n| site.write(&format!("tree/m{n}/1.yaml"), format!("depends: m{}/1", n + 1)));
+    (0..3000).for_each(|n| {
+        site.write(
+            &format!("tree/m{n}/1.yaml"),
+            format!("depends: m{}/1", n + 1),
+        )
+    });
     site.check(
         r#"
         $ rmod tree -t m0 | wc -l

@@ -23,15 +23,21 @@ fails() {
 
 /// A program's path; or `None`, having said that the test is skipped. In CI nothing may be missing.
 pub fn program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
-    let found =
-        which::which_in(&name, Some("/usr/bin:/bin:/usr/local/bin:/usr/sbin"), "/").or_else(|_| which::which(&name));
-    found.ok().or_else(|| skip(&format!("{} is missing", name.as_ref().display())))
+    let found = which::which_in(&name, Some("/usr/bin:/bin:/usr/local/bin:/usr/sbin"), "/")
+        .or_else(|_| which::which(&name));
+    found
+        .ok()
+        .or_else(|| skip(&format!("{} is missing", name.as_ref().display())))
 }
 
 pub fn skip<T>(why: &str) -> Option<T> {
     assert!(std::env::var_os("CI").is_none(), "{why}");
     // Straight to the stream: the test runner hides what `eprintln!` says in a test that passes.
-    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"));
+    let _ = writeln!(
+        std::io::stderr(),
+        "SKIPPED {}: {why}",
+        std::thread::current().name().unwrap_or("a test")
+    );
     None
 }
 
@@ -49,21 +55,35 @@ pub struct Site {
 impl Site {
     /// Files are named under the tree, which is on MODULEPATH and in `$TREE`.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let site = Site { folder: tempfile::tempdir().unwrap(), wrapper: Vec::new(), prelude: BASH_PRELUDE.into() };
-        ["home", "bin", "tree"].iter().for_each(|name| std::fs::create_dir(site.path(name)).unwrap());
+        let site = Site {
+            folder: tempfile::tempdir().unwrap(),
+            wrapper: Vec::new(),
+            prelude: BASH_PRELUDE.into(),
+        };
+        ["home", "bin", "tree"]
+            .iter()
+            .for_each(|name| std::fs::create_dir(site.path(name)).unwrap());
         std::os::unix::fs::symlink(RMOD, site.path("bin/rmod")).unwrap();
-        files.iter().for_each(|(name, text)| site.write(&format!("tree/{name}"), text));
+        files
+            .iter()
+            .for_each(|(name, text)| site.write(&format!("tree/{name}"), text));
         site
     }
 
     /// Its scripts run under `tests/rigs/node`, as `root` or `user`, beside the rigs that `services` names.
     pub fn on_node(self, who: &str, services: &str) -> Self {
         let node = checkout("tests/rigs/node").into();
-        Site { wrapper: vec![format!("SERVICES={services}").into(), node, who.into()], ..self }
+        Site {
+            wrapper: vec![format!("SERVICES={services}").into(), node, who.into()],
+            ..self
+        }
     }
 
     pub fn with_prelude(self, code: &str) -> Self {
-        Site { prelude: self.prelude + code, ..self }
+        Site {
+            prelude: self.prelude + code,
+            ..self
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -78,9 +98,20 @@ impl Site {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().current_dir(self.path("home")).stdin(Stdio::null());
-        command.env("PATH", format!("{}:/usr/bin:/bin", self.path("bin").display())).env("LANG", "C.UTF-8");
-        command.env("HOME", self.path("home")).env("TREE", self.path("tree")).env("MODULEPATH", self.path("tree"));
+        command
+            .env_clear()
+            .current_dir(self.path("home"))
+            .stdin(Stdio::null());
+        command
+            .env(
+                "PATH",
+                format!("{}:/usr/bin:/bin", self.path("bin").display()),
+            )
+            .env("LANG", "C.UTF-8");
+        command
+            .env("HOME", self.path("home"))
+            .env("TREE", self.path("tree"))
+            .env("MODULEPATH", self.path("tree"));
         command
     }
 
@@ -94,12 +125,24 @@ impl Site {
     /// The stdout of a bash script that has `module`, with this site's folder written as `~`.
     pub fn bash(&self, script: &str) -> String {
         self.write("script", [&self.prelude, script].concat());
-        self.text(self.command("env").args(&self.wrapper).arg("bash").arg(self.path("script")).output().unwrap())
+        self.text(
+            self.command("env")
+                .args(&self.wrapper)
+                .arg("bash")
+                .arg(self.path("script"))
+                .output()
+                .unwrap(),
+        )
     }
 
     /// One value of the JSON that a bash script prints.
     pub fn json_at(&self, script: &str, pointer: &str) -> serde_json::Value {
-        self.bash(script).parse::<serde_json::Value>().unwrap().pointer(pointer).unwrap().clone()
+        self.bash(script)
+            .parse::<serde_json::Value>()
+            .unwrap()
+            .pointer(pointer)
+            .unwrap()
+            .clone()
     }
 
     pub fn text(&self, output: Output) -> String {
@@ -117,9 +160,18 @@ impl Site {
     pub fn check(&self, transcript: &str) {
         let transcript = textwrap::dedent(transcript);
         let lines = || transcript.trim().lines();
-        let echoed =
-            |line: &str| format!("status=$?; echo '$ {}'; (exit $status); {line}\n", line.replace('\'', r"'\''"));
-        let got = self.bash(&lines().filter_map(|line| line.strip_prefix("$ ")).map(echoed).collect::<String>());
+        let echoed = |line: &str| {
+            format!(
+                "status=$?; echo '$ {}'; (exit $status); {line}\n",
+                line.replace('\'', r"'\''")
+            )
+        };
+        let got = self.bash(
+            &lines()
+                .filter_map(|line| line.strip_prefix("$ "))
+                .map(echoed)
+                .collect::<String>(),
+        );
         assert_same_lines(transcript.trim(), got.trim());
     }
 }
@@ -128,10 +180,14 @@ impl Site {
 pub fn assert_same_lines(expected: &str, got: &str) {
     let [expected, got] = [expected, got].map(|text| text.lines().collect::<Vec<_>>());
     let difference = similar::capture_diff_slices(similar::Algorithm::Myers, &expected, &got);
-    let changes = difference.iter().flat_map(|op| op.iter_changes(&expected, &got));
+    let changes = difference
+        .iter()
+        .flat_map(|op| op.iter_changes(&expected, &got));
     assert!(
         expected == got,
         "\n{}",
-        changes.map(|change| format!("{} {}\n", change.tag(), change.value())).collect::<String>()
+        changes
+            .map(|change| format!("{} {}\n", change.tag(), change.value()))
+            .collect::<String>()
     );
 }

@@ -5,7 +5,9 @@ use crate::support::{Site, program};
 fn check(files: &[(&str, &str)], transcript: &str) {
     if program("tclsh").is_some() {
         let site = Site::new(&[]);
-        files.iter().for_each(|(name, text)| site.write(&format!("tree/{name}"), format!("#%Module\n{text}")));
+        files.iter().for_each(|(name, text)| {
+            site.write(&format!("tree/{name}"), format!("#%Module\n{text}"))
+        });
         site.check(transcript);
     }
 }
@@ -14,7 +16,10 @@ fn check(files: &[(&str, &str)], transcript: &str) {
 fn packages_namespaces_and_channels_work_and_no_file_sees_anothers() {
     check(
         &[
-            ("../lib/pkgIndex.tcl", "package ifneeded site 1 [list source $dir/site.tcl]"),
+            (
+                "../lib/pkgIndex.tcl",
+                "package ifneeded site 1 [list source $dir/site.tcl]",
+            ),
             (
                 "../lib/site.tcl",
                 "package provide site 1; namespace eval site { proc mark {} { setenv MARK [module-info name] } }",
@@ -33,7 +38,10 @@ fn packages_namespaces_and_channels_work_and_no_file_sees_anothers() {
             ),
             ("d/1", "proc setenv {args} {}; rename getenv {}"),
             ("f/1", "conflict e; file mkdir made"),
-            ("e/1", "if {[catch {module load absent}]} { setenv CAUGHT [getenv ABSENT yes] }"),
+            (
+                "e/1",
+                "if {[catch {module load absent}]} { setenv CAUGHT [getenv ABSENT yes] }",
+            ),
         ],
         r#"
         $ fails module load a | tail -1
@@ -99,7 +107,10 @@ fn rule_files_hide_forbid_tag_and_make_up_modules() {
             ),
             ("tools/b/.version", "set v 1\nset ModulesVersion $v"),
             (".template", "setenv MADE [module-info name]"),
-            (".modulerc", "foreach v {1 2} { module-virtual made/$v .template }"),
+            (
+                ".modulerc",
+                "foreach v {1 2} { module-virtual made/$v .template }",
+            ),
             ("../home/.modulerc", "module-alias mine tools/b/2"),
             ("broken/1", ""),
             ("broken/.modulerc", "nonsense"),
@@ -119,7 +130,10 @@ fn rule_files_hide_forbid_tag_and_make_up_modules() {
 #[test]
 fn a_helper_that_dies_is_an_error_and_a_modules_libraries_do_not_reach_it() {
     check(
-        &[("dies/1", "setenv A 1; exec kill -9 [pid]"), ("fine/1", "setenv FINE yes")],
+        &[
+            ("dies/1", "setenv A 1; exec kill -9 [pid]"),
+            ("fine/1", "setenv FINE yes"),
+        ],
         r#"
         $ fails module load dies
         error: ~/tree/dies/1: tclsh ended in the middle of this file

@@ -3,8 +3,14 @@
 use crate::support::{Site, checkout, program};
 
 const MODULES: &[(&str, &str)] = &[
-    ("lib/1.yaml", "description: A library\nenv: {set: {LIB: one}}\nmodulepath: [../../behind]"),
-    ("../behind/app/2.lua", "whatis('Description: An app'); depends_on('lib'); setenv('APP', 'two')"),
+    (
+        "lib/1.yaml",
+        "description: A library\nenv: {set: {LIB: one}}\nmodulepath: [../../behind]",
+    ),
+    (
+        "../behind/app/2.lua",
+        "whatis('Description: An app'); depends_on('lib'); setenv('APP', 'two')",
+    ),
 ];
 
 /// With the tool on PATH, which is in the Python environment that `.ci/install` makes.
@@ -14,15 +20,26 @@ fn with_tool(name: &str) -> Option<Site> {
     Some(
         Site::new(MODULES)
             .on_node("user", "")
-            .with_prelude(&format!("PATH=$PATH:'{}'; export USER=user\n", tool.parent()?.display())),
+            .with_prelude(&format!(
+                "PATH=$PATH:'{}'; export USER=user\n",
+                tool.parent()?.display()
+            )),
     )
 }
 
 #[test]
 fn easybuild_builds_on_a_dependency_and_its_module_loads() {
-    let (Some(site), Some(_)) = (with_tool("eb"), program("cc")) else { return };
-    site.write("home/hello.c", "#include <stdio.h>\nint main(void) { puts(WORD); }");
-    site.write("tree/words/1.yaml", "env: {set: {EBROOTWORDS: /words, EBVERSIONWORDS: 1, WORD: built-with-words}}");
+    let (Some(site), Some(_)) = (with_tool("eb"), program("cc")) else {
+        return;
+    };
+    site.write(
+        "home/hello.c",
+        "#include <stdio.h>\nint main(void) { puts(WORD); }",
+    );
+    site.write(
+        "tree/words/1.yaml",
+        "env: {set: {EBROOTWORDS: /words, EBVERSIONWORDS: 1, WORD: built-with-words}}",
+    );
     site.write(
         "home/hello-1.0.eb",
         r#"easyblock = 'CmdCp'
@@ -52,7 +69,9 @@ sanity_check_commands = ['hello']
 
 #[test]
 fn reframe_loads_a_tests_modules() {
-    let Some(site) = with_tool("reframe") else { return };
+    let Some(site) = with_tool("reframe") else {
+        return;
+    };
     site.write(
         "home/test.py",
         r#"import reframe as rfm
@@ -84,7 +103,9 @@ class HasApp(rfm.RunOnlyRegressionTest):
 
 #[test]
 fn snakemake_loads_a_rules_modules() {
-    let Some(site) = with_tool("snakemake") else { return };
+    let Some(site) = with_tool("snakemake") else {
+        return;
+    };
     site.write(
         "home/Snakefile",
         "rule a:\n    output: 'out'\n    envmodules: 'lib', 'app/2'\n    shell: 'echo $APP $LOADEDMODULES >{output}'\n",
@@ -99,7 +120,9 @@ fn snakemake_loads_a_rules_modules() {
 
 #[test]
 fn jupyter_lmod_and_lmods_own_python_file_list_and_load() {
-    let Some(site) = with_tool("python") else { return };
+    let Some(site) = with_tool("python") else {
+        return;
+    };
     site.write(
         "home/notebook.py",
         r#"import asyncio, os, module
@@ -147,16 +170,31 @@ fn lmods_calling_convention() {
         two
         "#,
     );
-    let (spider, file) = ("$LMOD_DIR/spider -o spider-json", site.path("behind/app/2.lua"));
-    let app = &site.json_at(spider, "/app")[file.to_str().unwrap().replace(site.path("").to_str().unwrap(), "~/")];
+    let (spider, file) = (
+        "$LMOD_DIR/spider -o spider-json",
+        site.path("behind/app/2.lua"),
+    );
+    let app = &site.json_at(spider, "/app")[file
+        .to_str()
+        .unwrap()
+        .replace(site.path("").to_str().unwrap(), "~/")];
     assert_eq!(app["parentAA"], serde_json::json!([["lib/1"]]));
-    assert_eq!([&app["fullName"], &app["Version"], &app["Description"]], ["app/2", "2", "An app"]);
-    assert_eq!(site.bash(&format!("{spider} $TREE")), site.bash("rmod spider -o spider-json"));
+    assert_eq!(
+        [&app["fullName"], &app["Version"], &app["Description"]],
+        ["app/2", "2", "An app"]
+    );
+    assert_eq!(
+        site.bash(&format!("{spider} $TREE")),
+        site.bash("rmod spider -o spider-json")
+    );
 }
 
 #[test]
 fn a_value_stays_text_in_every_language() {
-    if ["perl", "Rscript", "cmake", "python3"].iter().any(|name| program(name).is_none()) {
+    if ["perl", "Rscript", "cmake", "python3"]
+        .iter()
+        .any(|name| program(name).is_none())
+    {
         return;
     }
     let site = Site::new(&[(
@@ -185,7 +223,9 @@ fn a_value_stays_text_in_every_language() {
 
 #[test]
 fn the_schema_takes_what_rmod_takes() {
-    let Some(site) = with_tool("python") else { return };
+    let Some(site) = with_tool("python") else {
+        return;
+    };
     site.write(
         "home/validate.py",
         "import json, sys, jsonschema, yaml\nschema = jsonschema.Draft7Validator(json.load(open('schema')))\n\
@@ -195,10 +235,15 @@ fn the_schema_takes_what_rmod_takes() {
         "tree/rich.yaml",
         "depends:\n- lib@1:\nx-a: 1\nsticky: yes\nenv: {set: {A: 1.10, B: }, prepend: {P: [a, {if_folder: /b}]}}",
     );
-    ["depend: [a]", "env: {set: {A: [b]}}", "container: {gpu: auto}", "needs: {gpu: intel}"]
-        .iter()
-        .zip(1..)
-        .for_each(|(text, n)| site.write(&format!("home/bad/{n}.yaml"), text));
+    [
+        "depend: [a]",
+        "env: {set: {A: [b]}}",
+        "container: {gpu: auto}",
+        "needs: {gpu: intel}",
+    ]
+    .iter()
+    .zip(1..)
+    .for_each(|(text, n)| site.write(&format!("home/bad/{n}.yaml"), text));
     site.check(
         r#"
         $ rmod schema >schema; (unset MODULEPATH; rmod avail >/dev/null); rmod run rich -- true; echo $?

@@ -26,19 +26,33 @@ pub fn mark_folder_tests(text: &str, is_lua: bool) -> String {
     });
     let [test, step] = if is_lua { &*IN_LUA } else { &*IN_TCL };
     let rewrite = |found: &Captures| {
-        let marked = |line: &str| match step.captures(line).filter(|step| step[2] == *found[1].trim())? {
+        let marked = |line: &str| match step
+            .captures(line)
+            .filter(|step| step[2] == *found[1].trim())?
+        {
             step if is_lua => Some(format!("{} \"{IF_FOLDER}\" .. {})\n", &step[1], &step[2])),
-            step => Some(format!("{} \"{IF_FOLDER}{}\"\n", &step[1], step[2].trim_matches('"'))),
+            step => Some(format!(
+                "{} \"{IF_FOLDER}{}\"\n",
+                &step[1],
+                step[2].trim_matches('"')
+            )),
         };
-        let lines = found[2].lines().map(str::trim).filter(|line| !line.is_empty());
-        lines.map(marked).collect::<Option<String>>().unwrap_or_else(|| found[0].to_owned())
+        let lines = found[2]
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
+        lines
+            .map(marked)
+            .collect::<Option<String>>()
+            .unwrap_or_else(|| found[0].to_owned())
     };
     test.replace_all(text, rewrite).into_owned()
 }
 
 /// Sites put `package require` at the top of every file, whether or not it uses the package.
 pub fn without_packages(text: &str) -> String {
-    static LINE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^[ \t]*(?:package[ \t]+require|lappend[ \t]+auto_path)[ \t]+[\w./: \t-]+\r?$"));
+    static LINE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?m)^[ \t]*(?:package[ \t]+require|lappend[ \t]+auto_path)[ \t]+[\w./: \t-]+\r?$")
+    });
     LINE.replace_all(text, "").into_owned()
 }

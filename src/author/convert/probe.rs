@@ -73,18 +73,30 @@ impl Host for Probe {
         if name == "TCLLIBPATH" {
             return Some(self.tcl_packages.clone());
         }
-        let own = self.directives.iter().rev().find_map(|directive| match directive {
-            Directive::Edit(key, op) if key.is_variable(name) => Some(op),
-            _ => None,
-        });
+        let own = self
+            .directives
+            .iter()
+            .rev()
+            .find_map(|directive| match directive {
+                Directive::Edit(key, op) if key.is_variable(name) => Some(op),
+                _ => None,
+            });
         match own {
-            Some(Op::Set(value)) if !value.starts_with(IF_FOLDER.as_bytes()) => return Some(value.clone()),
-            Some(_) => self.question.set(Some("it reads a variable that it has changed")),
+            Some(Op::Set(value)) if !value.starts_with(IF_FOLDER.as_bytes()) => {
+                return Some(value.clone());
+            }
+            Some(_) => self
+                .question
+                .set(Some("it reads a variable that it has changed")),
             None if name == "LOADEDMODULES"
                 || name.starts_with("LMOD_FAMILY_")
-                    && self.directives.iter().any(|done| matches!(done, Directive::Family(_))) =>
+                    && self
+                        .directives
+                        .iter()
+                        .any(|done| matches!(done, Directive::Family(_))) =>
             {
-                self.question.set(Some("it reads what rmod sets while it loads"))
+                self.question
+                    .set(Some("it reads what rmod sets while it loads"))
             }
             None => self.reads_variables = true,
         }
@@ -92,7 +104,8 @@ impl Host for Probe {
             return Some(mark(name));
         }
         self.first_read.get_or_insert(self.directives.len());
-        self.read.extend(Some(name.to_owned()).filter(|name| !self.read.contains(name)));
+        self.read
+            .extend(Some(name.to_owned()).filter(|name| !self.read.contains(name)));
         (self.shell != Shell::Nothing).then(|| mark(name))
     }
 

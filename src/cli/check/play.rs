@@ -30,7 +30,9 @@ impl Player for Checker<'_> {
         let function = Some(&call.words[0]).filter(|program| *program != "rmod");
         let Cli { options, command } = match Cli::read(&Caller::as_typed(call.words)) {
             Ok(cli) => cli,
-            Err(_) if call.words.concat().contains(UNKNOWN) => return self.give_up(call, world, Doubt::Trees),
+            Err(_) if call.words.concat().contains(UNKNOWN) => {
+                return self.give_up(call, world, Doubt::Trees);
+            }
             Err(error) if !error.use_stderr() => return Some(true),
             Err(error) => return self.fail(call, world, usage_fault(&error)),
         };
@@ -43,9 +45,18 @@ impl Player for Checker<'_> {
         let is_known = !call.words.concat().contains(UNKNOWN);
         match command {
             Command::Change(_) if options.dry_run => None,
-            Command::Change(_) if function.is_none() && !call.is_evaluated && !call.is_piped && !call.is_tested => {
+            Command::Change(_)
+                if function.is_none()
+                    && !call.is_evaluated
+                    && !call.is_piped
+                    && !call.is_tested =>
+            {
                 let fault = Diagnostic::refused("this only prints code, and changes nothing");
-                self.fail(call, world, fault.hint(format!("eval \"$({})\"", call.words.join(" "))))
+                self.fail(
+                    call,
+                    world,
+                    fault.hint(format!("eval \"$({})\"", call.words.join(" "))),
+                )
             }
             Command::Change(change) => {
                 if call.is_piped && function.is_some() {
@@ -72,8 +83,19 @@ impl Player for Checker<'_> {
                 self.mentioned.push(name.unwrap_or("default".into()));
                 None
             }
-            Command::Act(Act::Lock { output, file, check: false, .. }) => {
-                self.mentioned.push(output.or(file).unwrap_or(lock::DEFAULT_FILE.into()).display().to_string());
+            Command::Act(Act::Lock {
+                output,
+                file,
+                check: false,
+                ..
+            }) => {
+                self.mentioned.push(
+                    output
+                        .or(file)
+                        .unwrap_or(lock::DEFAULT_FILE.into())
+                        .display()
+                        .to_string(),
+                );
                 None
             }
             Command::Tell(query @ (Tell::IsLoaded { .. } | Tell::IsAvail { .. }))
@@ -86,12 +108,14 @@ impl Player for Checker<'_> {
     }
 
     fn cannot_judge(&mut self, place: Place, why: &str) {
-        self.findings.add(Weight::Unjudged, place, Diagnostic::refused(why));
+        self.findings
+            .add(Weight::Unjudged, place, Diagnostic::refused(why));
     }
 
     fn pass(&mut self, words: &[String]) {
         self.mentioned.extend(words.iter().cloned());
-        if matches!(words, [verb, file, ..] if ["source", "."].contains(&&**verb) && !file.contains("activate")) {
+        if matches!(words, [verb, file, ..] if ["source", "."].contains(&&**verb) && !file.contains("activate"))
+        {
             self.given.push("module");
         }
     }
@@ -100,11 +124,19 @@ impl Player for Checker<'_> {
 impl<'a> Checker<'a> {
     pub fn new(header: &'a Header, start: &World, findings: &'a mut Findings) -> Self {
         let inherited = start.env.text("_LMFILES_").unwrap_or_default().to_owned();
-        Checker { header, findings, inherited, mentioned: Vec::new(), given: Vec::new() }
+        Checker {
+            header,
+            findings,
+            inherited,
+            mentioned: Vec::new(),
+            given: Vec::new(),
+        }
     }
 
     pub fn start_afresh(&self, world: &mut World) -> Result<()> {
-        let outcome = self.within(world, Options::default(), |cx| change::carry_out(cx, vec![Change::Reset]))?;
+        let outcome = self.within(world, Options::default(), |cx| {
+            change::carry_out(cx, vec![Change::Reset])
+        })?;
         (world.env, world.is_purged) = (Rc::new(world.env.with(&outcome.difference.changes)), true);
         Ok(())
     }
@@ -117,17 +149,31 @@ impl<'a> Checker<'a> {
         command: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
         let here = std::env::current_dir();
-        world.folder.iter().for_each(|folder| _ = std::env::set_current_dir(folder));
-        let shell = if self.header.is_csh() { Shell::Tcsh } else { Shell::Bash };
-        let options = Options { is_thorough: true, ..options };
+        world
+            .folder
+            .iter()
+            .for_each(|folder| _ = std::env::set_current_dir(folder));
+        let shell = if self.header.is_csh() {
+            Shell::Tcsh
+        } else {
+            Shell::Bash
+        };
+        let options = Options {
+            is_thorough: true,
+            ..options
+        };
         let outcome = Context::with(
             world.env.clone(),
             options,
-            Invocation { shell, command: "load" },
+            Invocation {
+                shell,
+                command: "load",
+            },
             &Console::silent(),
             command,
         );
-        here.iter().for_each(|folder| _ = std::env::set_current_dir(folder));
+        here.iter()
+            .for_each(|folder| _ = std::env::set_current_dir(folder));
         outcome
     }
 
@@ -138,21 +184,35 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn advise(&mut self, call: &Call, message: String, fix: &str) {
-        self.findings.add(Weight::Advice, call.place.clone(), Diagnostic::refused(message).hint(fix.to_owned()));
+        self.findings.add(
+            Weight::Advice,
+            call.place.clone(),
+            Diagnostic::refused(message).hint(fix.to_owned()),
+        );
     }
 
     pub(super) fn give_up(&mut self, call: &Call, world: &mut World, doubt: Doubt) -> Option<bool> {
         world.doubt = world.doubt.max(doubt);
-        self.cannot_judge(call.place.clone(), "it depends on a value that only the running job has");
+        self.cannot_judge(
+            call.place.clone(),
+            "it depends on a value that only the running job has",
+        );
         None
     }
 
-    pub(super) fn fail(&mut self, call: &Call, world: &mut World, mut error: Diagnostic) -> Option<bool> {
+    pub(super) fn fail(
+        &mut self,
+        call: &Call,
+        world: &mut World,
+        mut error: Diagnostic,
+    ) -> Option<bool> {
         let wants_another = error.wants_another;
         let is_in_doubt = match world.doubt {
             Doubt::None => false,
             Doubt::Modules => wants_another,
-            Doubt::Trees => wants_another || error.cause == Cause::Missing || error.missing.is_some(),
+            Doubt::Trees => {
+                wants_another || error.cause == Cause::Missing || error.missing.is_some()
+            }
         };
         let needs_the_job = error.unset_variable.is_some();
         let (weight, preface) = match () {
@@ -162,7 +222,8 @@ impl<'a> Checker<'a> {
             _ => (Weight::Fault, ""),
         };
         error.message.insert_str(0, preface);
-        self.findings.add_failure(weight, call.place.clone(), error, Some(call.words));
+        self.findings
+            .add_failure(weight, call.place.clone(), error, Some(call.words));
         if !call.is_tested {
             world.doubt = world.doubt.max(Doubt::Modules);
         }
@@ -170,17 +231,31 @@ impl<'a> Checker<'a> {
         (weight == Weight::Advice).then_some(false)
     }
 
-    fn change(&mut self, call: &Call, world: &mut World, options: Options, mut changes: Vec<Change>) -> Option<bool> {
+    fn change(
+        &mut self,
+        call: &Call,
+        world: &mut World,
+        options: Options,
+        mut changes: Vec<Change>,
+    ) -> Option<bool> {
         let mut success = Some(true);
         let is_unknown = |text: &str| text.contains(UNKNOWN);
-        let is_adrift =
-            |path: &Path| is_unknown(&path.to_string_lossy()) || path.is_relative() && world.folder.is_none();
+        let is_adrift = |path: &Path| {
+            is_unknown(&path.to_string_lossy()) || path.is_relative() && world.folder.is_none()
+        };
         let is_blind = changes.iter().any(|change| match change {
             Change::Load { .. } => false,
-            Change::Use { folders, .. } | Change::Unuse { folders } => folders.iter().any(|folder| is_adrift(folder)),
-            Change::Restore { lock: Some(lock), .. } => is_adrift(lock) || self.is_made_earlier(lock),
+            Change::Use { folders, .. } | Change::Unuse { folders } => {
+                folders.iter().any(|folder| is_adrift(folder))
+            }
+            Change::Restore {
+                lock: Some(lock), ..
+            } => is_adrift(lock) || self.is_made_earlier(lock),
             Change::Restore { name, .. }
-                if self.mentioned.iter().any(|word| word == name.as_deref().unwrap_or("default")) =>
+                if self
+                    .mentioned
+                    .iter()
+                    .any(|word| word == name.as_deref().unwrap_or("default")) =>
             {
                 true
             }
@@ -188,16 +263,31 @@ impl<'a> Checker<'a> {
         });
         if is_blind {
             let is_about_trees = matches!(changes[0], Change::Use { .. } | Change::Restore { .. });
-            return self.give_up(call, world, if is_about_trees { Doubt::Trees } else { Doubt::Modules });
+            return self.give_up(
+                call,
+                world,
+                if is_about_trees {
+                    Doubt::Trees
+                } else {
+                    Doubt::Modules
+                },
+            );
         }
         if let Some(Change::Load { modules, unload }) = changes.last_mut()
-            && modules.iter().chain(&*unload).any(|module| is_unknown(module))
+            && modules
+                .iter()
+                .chain(&*unload)
+                .any(|module| is_unknown(module))
         {
-            [modules, unload].into_iter().for_each(|list| list.retain(|module| !is_unknown(module)));
+            [modules, unload]
+                .into_iter()
+                .for_each(|list| list.retain(|module| !is_unknown(module)));
             success = self.give_up(call, world, Doubt::Modules);
         }
         let outcome = loop {
-            let error = match self.within(world, options.clone(), |cx| change::carry_out(cx, changes.clone())) {
+            let error = match self.within(world, options.clone(), |cx| {
+                change::carry_out(cx, changes.clone())
+            }) {
                 Ok(outcome) => break outcome,
                 Err(error) => error,
             };
@@ -216,9 +306,14 @@ impl<'a> Checker<'a> {
         if success == Some(true) {
             self.findings.add_success(call.place.clone(), call.words);
         }
-        if matches!(changes[0], Change::Purge | Change::Reset | Change::Restore { .. }) {
+        if matches!(
+            changes[0],
+            Change::Purge | Change::Reset | Change::Restore { .. }
+        ) {
             world.is_purged = true;
-            world.doubt = Some(world.doubt).filter(|doubt| *doubt == Doubt::Trees).unwrap_or_default();
+            world.doubt = Some(world.doubt)
+                .filter(|doubt| *doubt == Doubt::Trees)
+                .unwrap_or_default();
         }
         self.review(call, world, &changes[changes.len() - 1], &outcome);
         world.env = Rc::new(world.env.with(&outcome.difference.changes));
@@ -228,8 +323,15 @@ impl<'a> Checker<'a> {
 
 fn usage_fault(error: &clap::Error) -> Diagnostic {
     let text = error.to_string();
-    let tip = text.lines().find_map(|line| line.trim().strip_prefix("tip: ")).unwrap_or("see `rmod help`");
-    let message: Vec<_> =
-        text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    let tip = text
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("tip: "))
+        .unwrap_or("see `rmod help`");
+    let message: Vec<_> = text
+        .trim_start_matches("error: ")
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .map(str::trim)
+        .collect();
     Diagnostic::fault(message.join(" ")).hint(tip.to_owned())
 }

@@ -81,7 +81,10 @@ impl ContainerCommand {
     /// The target of a launch, and whether a GPU is asked for.
     pub fn launched(&self) -> Option<(&Path, bool)> {
         let (launching, target) = match self {
-            Self::Shell { launching, target } | Self::Exec { launching, target, .. } => (launching, target.as_path()),
+            Self::Shell { launching, target }
+            | Self::Exec {
+                launching, target, ..
+            } => (launching, target.as_path()),
             Self::Run { launching, words } => (launching, Path::new(&words[0])),
             _ => return None,
         };
@@ -95,7 +98,12 @@ pub struct Fetching {
     #[arg(long, alias = "nohttps")]
     pub no_https: bool,
     /// Pass one word to the runtime, such as -X--writable; may be repeated
-    #[arg(short = 'X', long = "runtime-arg", value_name = "WORD", allow_hyphen_values = true)]
+    #[arg(
+        short = 'X',
+        long = "runtime-arg",
+        value_name = "WORD",
+        allow_hyphen_values = true
+    )]
     pub runtime_args: Vec<OsString>,
 }
 

@@ -40,17 +40,29 @@ struct Finding {
 }
 
 fn ok(check: &'static str, found: impl Into<String>) -> Finding {
-    Finding { check, status: Status::Ok, found: found.into(), fix: None }
+    Finding {
+        check,
+        status: Status::Ok,
+        found: found.into(),
+        fix: None,
+    }
 }
 
 impl Finding {
     fn but(self, status: Status, fix: impl Into<String>) -> Self {
-        Finding { status, fix: Some(fix.into()), ..self }
+        Finding {
+            status,
+            fix: Some(fix.into()),
+            ..self
+        }
     }
 }
 
 fn failed(check: &'static str, error: &Diagnostic) -> Finding {
-    ok(check, error.to_string()).but(Status::Fault, error.hint.as_deref().unwrap_or("install the runtime again"))
+    ok(check, error.to_string()).but(
+        Status::Fault,
+        error.hint.as_deref().unwrap_or("install the runtime again"),
+    )
 }
 
 pub fn run(bench: &mut Bench) -> Result<bool> {
@@ -59,7 +71,10 @@ pub fn run(bench: &mut Bench) -> Result<bool> {
     match &runtime {
         Ok(runtime) => {
             findings.push(ok("runtime", runtime.path.display().to_string()));
-            findings.push(runtime.version().map_or_else(|error| failed("version", &error), |text| ok("version", text)));
+            findings.push(runtime.version().map_or_else(
+                |error| failed("version", &error),
+                |text| ok("version", text),
+            ));
         }
         Err(error) => findings.push(failed("runtime", error)),
     }
@@ -78,18 +93,43 @@ pub fn run(bench: &mut Bench) -> Result<bool> {
         }
     }));
     let env = runtime.map_or(&*cx.catalog.env, |runtime| &runtime.env);
-    let work = ["APPTAINER_TMPDIR", "SINGULARITY_TMPDIR", "TMPDIR"].iter().find_map(|name| env.path(name));
-    findings.push(room("work space", work.unwrap_or("/tmp".as_ref()), "APPTAINER_TMPDIR"));
+    let work = ["APPTAINER_TMPDIR", "SINGULARITY_TMPDIR", "TMPDIR"]
+        .iter()
+        .find_map(|name| env.path(name));
+    findings.push(room(
+        "work space",
+        work.unwrap_or("/tmp".as_ref()),
+        "APPTAINER_TMPDIR",
+    ));
 
-    let is_well = findings.iter().all(|finding| finding.status != Status::Fault);
+    let is_well = findings
+        .iter()
+        .all(|finding| finding.status != Status::Fault);
     if cx.options.json {
-        return cx.console.json(&serde_json::json!({ "ok": is_well, "checks": findings })).map(|_| is_well);
+        return cx
+            .console
+            .json(&serde_json::json!({ "ok": is_well, "checks": findings }))
+            .map(|_| is_well);
     }
     let mut page = cx.console.page();
-    for Finding { check, status, found, fix } in &findings {
-        let status = format!("{status:8}", status = ["ok", "warning", "fault"][*status as usize]);
-        page.put(if fix.is_some() { STRONG } else { PLAIN }, &format!("{status}{check:17}")).line(PLAIN, found);
-        fix.iter().for_each(|fix| _ = page.line(PLAIN, &format!("{:25}fix: {fix}", "")));
+    for Finding {
+        check,
+        status,
+        found,
+        fix,
+    } in &findings
+    {
+        let status = format!(
+            "{status:8}",
+            status = ["ok", "warning", "fault"][*status as usize]
+        );
+        page.put(
+            if fix.is_some() { STRONG } else { PLAIN },
+            &format!("{status}{check:17}"),
+        )
+        .line(PLAIN, found);
+        fix.iter()
+            .for_each(|fix| _ = page.line(PLAIN, &format!("{:25}fix: {fix}", "")));
     }
     cx.console.show(page).map(|_| is_well)
 }
@@ -97,31 +137,54 @@ pub fn run(bench: &mut Bench) -> Result<bool> {
 /// A setuid installation needs neither user namespaces nor FUSE.
 fn is_setuid(runtime: &Runtime) -> bool {
     let built = runtime.ask(&runtime.line("buildcfg")).unwrap_or_default();
-    let folder = built.lines().find_map(|line| line.strip_prefix("LIBEXECDIR=")).map(Path::new);
-    let has_starter = |name| folder.is_some_and(|folder| folder.join(name).join("bin/starter-suid").exists());
+    let folder = built
+        .lines()
+        .find_map(|line| line.strip_prefix("LIBEXECDIR="))
+        .map(Path::new);
+    let has_starter =
+        |name| folder.is_some_and(|folder| folder.join(name).join("bin/starter-suid").exists());
     has_starter("apptainer") || has_starter("singularity")
 }
 
 fn namespaces(is_setuid: bool) -> Finding {
     const CHECK: &str = "user namespaces";
     if rustix::process::geteuid().is_root() {
-        return match machine::own_mask("CapEff").is_some_and(|mask| mask >> CAP_SYS_RESOURCE & 1 == 0) {
-            true => ok(CHECK, "root lacks CAP_SYS_RESOURCE here, without which the runtime does not start")
-                .but(Status::Fault, "start rmod under `unshare -r`, or as an ordinary user"),
+        return match machine::own_mask("CapEff")
+            .is_some_and(|mask| mask >> CAP_SYS_RESOURCE & 1 == 0)
+        {
+            true => ok(
+                CHECK,
+                "root lacks CAP_SYS_RESOURCE here, without which the runtime does not start",
+            )
+            .but(
+                Status::Fault,
+                "start rmod under `unshare -r`, or as an ordinary user",
+            ),
             false => ok(CHECK, "root needs none"),
         };
     }
     let is_set_to = |setting: &str, value: &str| {
-        fs::read_to_string(Path::new("/proc/sys").join(setting.replace('.', "/"))).is_ok_and(|now| now.trim() == value)
+        fs::read_to_string(Path::new("/proc/sys").join(setting.replace('.', "/")))
+            .is_ok_and(|now| now.trim() == value)
     };
-    match NAMESPACE_SETTINGS.into_iter().find(|(setting, stops, _)| is_set_to(setting, stops)) {
+    match NAMESPACE_SETTINGS
+        .into_iter()
+        .find(|(setting, stops, _)| is_set_to(setting, stops))
+    {
         None => ok(CHECK, "allowed"),
         Some(_) if is_setuid => ok(CHECK, "restricted, but the runtime is setuid"),
         // An AppArmor profile may exempt the runtime.
-        Some((setting, stops, allows)) => ok(CHECK, format!("restricted: {setting} is {stops}")).but(
-            if setting.contains("apparmor") { Status::Warning } else { Status::Fault },
-            format!("ask an administrator for `sysctl {setting}={allows}`, or for a setuid runtime"),
-        ),
+        Some((setting, stops, allows)) => ok(CHECK, format!("restricted: {setting} is {stops}"))
+            .but(
+                if setting.contains("apparmor") {
+                    Status::Warning
+                } else {
+                    Status::Fault
+                },
+                format!(
+                    "ask an administrator for `sysctl {setting}={allows}`, or for a setuid runtime"
+                ),
+            ),
     }
 }
 
@@ -141,27 +204,57 @@ fn fuse(runtime: Option<&Runtime>, is_setuid: bool) -> Finding {
 fn gpu() -> Finding {
     match machine::nvidia_driver() {
         Some(driver) => match cuda::newest_for(&driver) {
-            Some(cuda) => ok("GPU", format!("NVIDIA, driver {driver}: runs images up to CUDA {cuda}")),
-            None => ok("GPU", format!("NVIDIA, driver {driver}")).but(Status::Warning, "ask for a newer driver"),
+            Some(cuda) => ok(
+                "GPU",
+                format!("NVIDIA, driver {driver}: runs images up to CUDA {cuda}"),
+            ),
+            None => ok("GPU", format!("NVIDIA, driver {driver}"))
+                .but(Status::Warning, "ask for a newer driver"),
         },
-        None if Gpu::Amd.is_present() && access("/dev/kfd", Access::READ_OK | Access::WRITE_OK).is_err() => {
-            ok("GPU", "AMD, but you may not open /dev/kfd")
-                .but(Status::Warning, "ask to join its group, `render` or `video`")
+        None if Gpu::Amd.is_present()
+            && access("/dev/kfd", Access::READ_OK | Access::WRITE_OK).is_err() =>
+        {
+            ok("GPU", "AMD, but you may not open /dev/kfd").but(
+                Status::Warning,
+                "ask to join its group, `render` or `video`",
+            )
         }
         None if Gpu::Amd.is_present() => ok("GPU", "AMD"),
-        None => ok("GPU", "none on this node, so none is bound; run this in a GPU job to check a driver"),
+        None => ok(
+            "GPU",
+            "none on this node, so none is bound; run this in a GPU job to check a driver",
+        ),
     }
 }
 
 fn room(check: &'static str, folder: &Path, variable: &str) -> Finding {
-    let existing = folder.ancestors().find(|above| above.exists()).unwrap_or(folder);
-    let fix = format!("set {variable} to a folder of yours with {} free", size_text(ROOM_WANTED));
+    let existing = folder
+        .ancestors()
+        .find(|above| above.exists())
+        .unwrap_or(folder);
+    let fix = format!(
+        "set {variable} to a folder of yours with {} free",
+        size_text(ROOM_WANTED)
+    );
     match access(existing, Access::WRITE_OK).and_then(|()| statvfs(existing.join("."))) {
         Ok(disk) => {
             let free = disk.f_bavail.saturating_mul(disk.f_frsize);
-            let finding = ok(check, format!("{}: {} free, quotas aside", folder.display(), size_text(free)));
-            if free < ROOM_WANTED { finding.but(Status::Warning, fix) } else { finding }
+            let finding = ok(
+                check,
+                format!(
+                    "{}: {} free, quotas aside",
+                    folder.display(),
+                    size_text(free)
+                ),
+            );
+            if free < ROOM_WANTED {
+                finding.but(Status::Warning, fix)
+            } else {
+                finding
+            }
         }
-        Err(error) => ok(check, Diagnostic::io("write to", folder, error).to_string()).but(Status::Fault, fix),
+        Err(error) => {
+            ok(check, Diagnostic::io("write to", folder, error).to_string()).but(Status::Fault, fix)
+        }
     }
 }

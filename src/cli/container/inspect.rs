@@ -22,9 +22,17 @@ pub fn run(bench: &mut Bench, fetching: &Fetching, typed: &Path) -> Result<bool>
     }
     let Some(image) = image else { return Ok(true) };
     let metadata = image.metadata_by_any_means(|| bench.runtime())?;
-    let stored = bench.store()?.list().into_iter().find(|stored| stored.path == path).map(|stored| stored.record);
-    let uri =
-        if let Source::Uri(uri) = &target.source { Some(uri.as_str()) } else { stored.as_ref().map(|own| &*own.uri) };
+    let stored = bench
+        .store()?
+        .list()
+        .into_iter()
+        .find(|stored| stored.path == path)
+        .map(|stored| stored.record);
+    let uri = if let Source::Uri(uri) = &target.source {
+        Some(uri.as_str())
+    } else {
+        stored.as_ref().map(|own| &*own.uri)
+    };
     let format = match image.format {
         Format::Sif => "SIF",
         Format::Squashfs => "squashfs",
@@ -35,16 +43,33 @@ pub fn run(bench: &mut Bench, fetching: &Fetching, typed: &Path) -> Result<bool>
     let rows = [
         ("path", json!(path.to_string_lossy())),
         ("format", json!(format)),
-        ("size", json!((image.format != Format::Sandbox).then_some(image.size))),
+        (
+            "size",
+            json!((image.format != Format::Sandbox).then_some(image.size)),
+        ),
         ("uri", json!(uri)),
-        ("digest", json!(stored.as_ref().map(|record| format!("sha256:{}", record.sha256)))),
+        (
+            "digest",
+            json!(
+                stored
+                    .as_ref()
+                    .map(|record| format!("sha256:{}", record.sha256))
+            ),
+        ),
         ("cuda", json!(cuda)),
         ("least_driver", json!(cuda.and_then(cuda::least_driver))),
-        ("commands", json!(target.module.map(|module| module.commands))),
+        (
+            "commands",
+            json!(target.module.map(|module| module.commands)),
+        ),
     ];
     if cx.options.json {
         let rows = rows.into_iter().chain([("labels", json!(metadata.labels))]);
-        return cx.console.json(&rows.map(|(key, value)| (key.to_owned(), value)).collect::<serde_json::Map<_, _>>());
+        return cx.console.json(
+            &rows
+                .map(|(key, value)| (key.to_owned(), value))
+                .collect::<serde_json::Map<_, _>>(),
+        );
     }
     let mut page = cx.console.page();
     for (key, value) in rows.iter().filter(|(_, value)| !value.is_null()) {
@@ -53,7 +78,10 @@ pub fn run(bench: &mut Bench, fetching: &Fetching, typed: &Path) -> Result<bool>
     }
     if !metadata.labels.is_empty() {
         page.gap().line(HEADING, "Labels:");
-        metadata.labels.iter().for_each(|(key, value)| _ = page.line(PLAIN, &format!("  {key}: {}", plain(value))));
+        metadata
+            .labels
+            .iter()
+            .for_each(|(key, value)| _ = page.line(PLAIN, &format!("  {key}: {}", plain(value))));
     }
     cx.console.show(page)
 }

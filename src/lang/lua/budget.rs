@@ -53,7 +53,8 @@ impl Budget {
     /// Work that rmod does for the file, whose time does not count.
     pub fn free<T>(&self, work: impl FnOnce() -> T) -> T {
         // Time also passes on a stalled disk and in a suspended job, so the processor must have been busy too.
-        let was_busy = || clock_gettime(ClockId::ThreadCPUTime).tv_sec >= TIME_LIMIT.as_secs() as i64;
+        let was_busy =
+            || clock_gettime(ClockId::ThreadCPUTime).tv_sec >= TIME_LIMIT.as_secs() as i64;
         self.change(|spent| {
             spent.time += spent.since.map_or(Duration::ZERO, |since| since.elapsed());
             spent.is_overtime |= spent.time >= TIME_LIMIT && was_busy();
@@ -76,7 +77,8 @@ impl Budget {
     /// that can be left behind. `start` is where one match is looked for; `None` looks for all.
     pub fn admits(&self, text: &LuaString, pattern: &LuaString, start: Option<i64>) -> bool {
         let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
-        if self.0.get().trials == TRIALS_PER_FILE || ways(text.len(), &pattern) < WAYS_WITHOUT_TRIAL {
+        if self.0.get().trials == TRIALS_PER_FILE || ways(text.len(), &pattern) < WAYS_WITHOUT_TRIAL
+        {
             return true;
         }
         self.change(|spent| spent.trials += 1);
@@ -102,11 +104,15 @@ impl Budget {
 impl Spent {
     pub fn excess(&self) -> Option<Diagnostic> {
         let limit = match self {
-            _ if self.instructions > INSTRUCTION_LIMIT => format!("{INSTRUCTION_LIMIT} instructions"),
+            _ if self.instructions > INSTRUCTION_LIMIT => {
+                format!("{INSTRUCTION_LIMIT} instructions")
+            }
             _ if self.is_overtime => format!("{} s", TIME_LIMIT.as_secs()),
             _ => return None,
         };
-        Some(Diagnostic::fault(format!("stopped after {limit}: is this an endless loop?")))
+        Some(Diagnostic::fault(format!(
+            "stopped after {limit}: is this an endless loop?"
+        )))
     }
 }
 
@@ -114,5 +120,7 @@ impl Spent {
 fn ways(length: usize, pattern: &[u8]) -> f64 {
     let count = |signs: &[u8]| pattern.iter().filter(|byte| signs.contains(byte)).count();
     let repeats = count(b"*+-") + usize::from(!pattern.starts_with(b"^"));
-    (1..=repeats).fold(2f64.powi(count(b"?") as i32), |ways, item| ways * (length + item) as f64 / item as f64)
+    (1..=repeats).fold(2f64.powi(count(b"?") as i32), |ways, item| {
+        ways * (length + item) as f64 / item as f64
+    })
 }

@@ -11,10 +11,14 @@ pub fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Answer {
     match call.name {
         "module_version" => book.version(&call.text(0)?, &call.texts()?[1..], call.line())?,
         "module_alias" => book.alias(&call.text(0)?, &call.text(1)?, call.line())?,
-        "module_virtual" => book.virtual_module(&call.text(0)?, &call.text(1)?, script.file.folder()),
-        "hide_version" | "hide_modulefile" => {
-            book.judge(&call.text(0)?, Verdict::Hide(Hiding::Plain), Audience::default())?
+        "module_virtual" => {
+            book.virtual_module(&call.text(0)?, &call.text(1)?, script.file.folder())
         }
+        "hide_version" | "hide_modulefile" => book.judge(
+            &call.text(0)?,
+            Verdict::Hide(Hiding::Plain),
+            Audience::default(),
+        )?,
         "hide" | "hideRegex" => {
             let hiding = match call.option_text("kind")?.as_deref() {
                 None | Some("hidden") => Hiding::Plain,
@@ -28,9 +32,11 @@ pub fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Answer {
             };
             judge(book, call, &Verdict::Hide(hiding))?;
         }
-        "forbid" | "forbidRegex" => {
-            judge(book, call, &Verdict::Forbid(call.option_text("message")?.unwrap_or_default()))?
-        }
+        "forbid" | "forbidRegex" => judge(
+            book,
+            call,
+            &Verdict::Forbid(call.option_text("message")?.unwrap_or_default()),
+        )?,
         _ => return verbs::call(script, call),
     }
     call.give(())
@@ -51,7 +57,9 @@ fn judge(book: &mut RuleBook, call: &Call, verdict: &Verdict) -> Result<(), Fail
     }
     for name in names {
         match call.name.ends_with("Regex") {
-            true => book.judge_subject(Subject::Pattern(name), verdict.clone(), audience.clone())?,
+            true => {
+                book.judge_subject(Subject::Pattern(name), verdict.clone(), audience.clone())?
+            }
             false => book.judge(&name, verdict.clone(), audience.clone())?,
         }
     }

@@ -34,19 +34,32 @@ pub struct LmodEntry {
 impl Interpreter {
     pub(super) fn load_site_package(&self, script: &mut Script) -> Result<()> {
         if !self.site.started.replace(true) {
-            let candidates = script.languages.settings.package_path.iter().map(|folder| folder.join("SitePackage.lua"));
+            let candidates = script
+                .languages
+                .settings
+                .package_path
+                .iter()
+                .map(|folder| folder.join("SitePackage.lua"));
             let load = |path| {
                 let file = ModuleFile::new(script.file.id.clone(), path);
                 let mut site = Script::new(script.languages, &file, script.host);
                 site.share_private_variables();
                 self.hosted(&mut site, verbs::call, || {
-                    self.runtime.raw_get::<Function>("need_library")?.call::<()>(())?;
+                    self.runtime
+                        .raw_get::<Function>("need_library")?
+                        .call::<()>(())?;
                     self.lua.register_module("SitePackage", true)?;
-                    let chunk = self.lua.load(file.source()?).set_name(format!("@{}", file.path.display()));
+                    let chunk = self
+                        .lua
+                        .load(file.source()?)
+                        .set_name(format!("@{}", file.path.display()));
                     Ok(chunk.set_mode(ChunkMode::Text).exec()?)
                 })
             };
-            let outcome = candidates.into_iter().find(|path| path.exists()).map_or(Ok(()), load);
+            let outcome = candidates
+                .into_iter()
+                .find(|path| path.exists())
+                .map_or(Ok(()), load);
             script.inherit_private_variables();
             self.site.outcome.get_or_init(|| outcome);
         }
@@ -78,7 +91,10 @@ impl Interpreter {
                     automatic: entry.get::<Option<u32>>("stackDepth")?.unwrap_or(0) > 0
                         || entry.get::<Option<i64>>("ref_count")?.is_some(),
                 };
-                entries.push((entry.get::<Option<i64>>("loadOrder")?.unwrap_or(0).abs(), module));
+                entries.push((
+                    entry.get::<Option<i64>>("loadOrder")?.unwrap_or(0).abs(),
+                    module,
+                ));
             }
             entries.sort_by_key(|(order, _)| *order);
             Ok((
@@ -108,29 +124,43 @@ impl SitePackage<'_> {
         let interpreter = self.languages.lua()?;
         let script = &mut Script::new(self.languages, file, host);
         interpreter.load_site_package(script)?;
-        if !interpreter.hooks().is_some_and(|hooks| hooks.contains_key(name).unwrap_or(false)) {
+        if !interpreter
+            .hooks()
+            .is_some_and(|hooks| hooks.contains_key(name).unwrap_or(false))
+        {
             return Ok(None);
         }
         interpreter.hosted(script, verbs::call, || {
-            let apply: Function = interpreter.lua.globals().get::<Table>("hook")?.get("apply")?;
-            Ok(Some(read(apply.call((name, arguments(&interpreter.lua)?))?)?))
+            let apply: Function = interpreter
+                .lua
+                .globals()
+                .get::<Table>("hook")?
+                .get("apply")?;
+            Ok(Some(read(
+                apply.call((name, arguments(&interpreter.lua)?))?,
+            )?))
         })
     }
 
     /// The `load` or the `unload` hook. It may refuse a module, but a fault in it must not stop every load.
     pub fn announce(&self, hook: &str, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
         let describe = |lua: &Lua| {
-            let table =
-                lua.create_table_from([("modFullName", file.id.full()), ("fn", &file.path.to_string_lossy())])?;
+            let table = lua.create_table_from([
+                ("modFullName", file.id.full()),
+                ("fn", &file.path.to_string_lossy()),
+            ])?;
             table.set(
                 "mname",
-                lua.globals().get::<Table>("MName")?.call_method::<Table>("new", ("mt", file.id.full()))?,
+                lua.globals()
+                    .get::<Table>("MName")?
+                    .call_method::<Table>("new", ("mt", file.id.full()))?,
             )?;
             Ok(table)
         };
         match self.apply(hook, (file, host), describe, |()| Ok(())) {
             Err(mut fault) if fault.cause == Cause::Fault => {
-                (fault.message, fault.hint) = (format!("the site's {hook} hook: {}", fault.message), None);
+                (fault.message, fault.hint) =
+                    (format!("the site's {hook} hook: {}", fault.message), None);
                 fault.place.take_if(|place| place.file == file.path);
                 host.perform(Directive::Warn(fault))
             }
@@ -150,21 +180,35 @@ impl SitePackage<'_> {
             Ok(asked.get_or_init(|| table).clone())
         };
         let answer = |()| asked.get().map_or(Ok(true), |table| table.get("isVisible"));
-        Ok(self.apply("isVisibleHook", (file, host), describe, answer)?.unwrap_or(true))
+        Ok(self
+            .apply("isVisibleHook", (file, host), describe, answer)?
+            .unwrap_or(true))
     }
 
     pub fn site_name(&self, host: &mut dyn Host) -> Result<Option<String>> {
-        Ok(self.apply("SiteName", (&no_module(), host), |_| Ok(()), Ok)?.flatten())
+        Ok(self
+            .apply("SiteName", (&no_module(), host), |_| Ok(()), Ok)?
+            .flatten())
     }
 
     /// What the site prints before and after a listing.
     pub fn around_listing(&self, kind: &str, host: &mut dyn Host) -> Result<(String, String)> {
         const LISTING: &str = "\0listing\0";
         let read = |lines: Option<Vec<mlua::LuaString>>| {
-            Ok(lines.iter().flatten().map(mlua::LuaString::to_string_lossy).collect::<String>())
+            Ok(lines
+                .iter()
+                .flatten()
+                .map(mlua::LuaString::to_string_lossy)
+                .collect::<String>())
         };
-        let text =
-            self.apply("msgHook", (&no_module(), host), |_| Ok((kind, vec![LISTING])), read)?.unwrap_or_default();
+        let text = self
+            .apply(
+                "msgHook",
+                (&no_module(), host),
+                |_| Ok((kind, vec![LISTING])),
+                read,
+            )?
+            .unwrap_or_default();
         let (before, after) = text.split_once(LISTING).unwrap_or(("", &text));
         Ok((before.into(), after.into()))
     }
@@ -174,8 +218,11 @@ impl SitePackage<'_> {
         let interpreter = self.languages.lua()?;
         interpreter.load_site_package(&mut Script::new(self.languages, &no_module(), host))?;
         let hooks = interpreter.hooks();
-        let mut names: Vec<_> =
-            hooks.iter().flat_map(|hooks| hooks.pairs::<String, Table>().flatten()).map(|(name, _)| name).collect();
+        let mut names: Vec<_> = hooks
+            .iter()
+            .flat_map(|hooks| hooks.pairs::<String, Table>().flatten())
+            .map(|(name, _)| name)
+            .collect();
         names.sort();
         Ok(names)
     }

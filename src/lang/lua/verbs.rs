@@ -48,26 +48,48 @@ pub fn call(script: &mut Script, call: &Call) -> Answer {
             Mode::Spider => "spider",
             Mode::CheckSyntax => "checkSyntax",
         }),
-        "isloaded" => call.give(script.is_loaded(&call.text(0)?) || is_pending(script, &call.text(0)?)),
+        "isloaded" => {
+            call.give(script.is_loaded(&call.text(0)?) || is_pending(script, &call.text(0)?))
+        }
         "isPending" => call.give(is_pending(script, &call.text(0)?)),
         "isAvail" => call.give(script.is_available(&call.text(0)?)),
         "depth" => call.give(script.host.loading().len()),
         "loaded_modules" => {
             let describe = |file: &crate::modulefile::ModuleFile| {
                 let (full, path) = (file.id.full(), file.path.to_string_lossy());
-                let names =
-                    [("sn", file.id.name()), ("fullName", full), ("name", full), ("userName", full), ("fn", &path)];
-                call.lua
-                    .create_table_from(names.into_iter().chain(file.id.version().map(|version| ("version", version))))
+                let names = [
+                    ("sn", file.id.name()),
+                    ("fullName", full),
+                    ("name", full),
+                    ("userName", full),
+                    ("fn", &path),
+                ];
+                call.lua.create_table_from(
+                    names
+                        .into_iter()
+                        .chain(file.id.version().map(|version| ("version", version))),
+                )
             };
-            call.give(script.host.all_loaded().iter().map(describe).collect::<mlua::Result<Vec<_>>>()?)
+            call.give(
+                script
+                    .host
+                    .all_loaded()
+                    .iter()
+                    .map(describe)
+                    .collect::<mlua::Result<Vec<_>>>()?,
+            )
         }
         "myModuleName" => call.give(id.name()),
         "myModuleFullName" => call.give(id.full()),
-        "myModuleVersion" => id.version().map_or_else(|| call.give(false), |version| call.give(version)),
-        "myModuleUsrName" => {
-            call.give(script.host.asked().map_or(id.full().to_owned(), |asked| asked.path().to_owned()))
-        }
+        "myModuleVersion" => id
+            .version()
+            .map_or_else(|| call.give(false), |version| call.give(version)),
+        "myModuleUsrName" => call.give(
+            script
+                .host
+                .asked()
+                .map_or(id.full().to_owned(), |asked| asked.path().to_owned()),
+        ),
         "myFileName" => call.give(BStr::new(script.file.path.as_os_str().as_bytes())),
         "myShellName" => call.give(shell.name()),
         "myShellType" => call.give(shell.family()),
@@ -78,18 +100,27 @@ pub fn call(script: &mut Script, call: &Call) -> Answer {
 }
 
 fn is_pending(script: &Script, name: &str) -> bool {
-    script.host.loading().iter().any(|id| id.name() == name || id.full() == name)
+    script
+        .host
+        .loading()
+        .iter()
+        .any(|id| id.name() == name || id.full() == name)
 }
 
 /// Variables, aliases and functions. False if the call is not one of these.
 fn edit(script: &mut Script, call: &Call) -> Result<bool, Failure> {
-    let set = |index| call.bytes(index).map(|value| Op::Set(Vec::from(value).into()));
+    let set = |index| {
+        call.bytes(index)
+            .map(|value| Op::Set(Vec::from(value).into()))
+    };
     match call.name {
         "setenv" if call.is_true(2) && script.variable(&call.text(0)?).is_some() => {}
         "pushenv" if call.value(1) == LuaValue::Boolean(false) => {
             script.edit(Kind::Variable, &call.text(0)?, Op::Unset, call.timing()?)?
         }
-        "setenv" | "pushenv" => script.edit(Kind::Variable, &call.text(0)?, set(1)?, call.timing()?)?,
+        "setenv" | "pushenv" => {
+            script.edit(Kind::Variable, &call.text(0)?, set(1)?, call.timing()?)?
+        }
         "unsetenv" => script.edit(Kind::Variable, &call.text(0)?, Op::Unset, call.timing()?)?,
         "prepend_path" => edit_path(script, call, Some(End::Front))?,
         "append_path" => edit_path(script, call, Some(End::Back))?,
@@ -104,14 +135,20 @@ fn edit(script: &mut Script, call: &Call) -> Result<bool, Failure> {
             script.define_function(&call.text(0)?, Some((&call.bytes(1)?, &csh)))?;
         }
         "unset_shell_function" => script.define_function(&call.text(0)?, None)?,
-        "export_shell_function" => {
-            script.edit(Kind::FunctionExport, &call.text(0)?, Op::Set("".into()), Timing::Usual)?
+        "export_shell_function" => script.edit(
+            Kind::FunctionExport,
+            &call.text(0)?,
+            Op::Set("".into()),
+            Timing::Usual,
+        )?,
+        "complete" => {
+            script.define_completion(&call.text(0)?, &call.text(1)?, Some(&call.bytes(2)?))?
         }
-        "complete" => script.define_completion(&call.text(0)?, &call.text(1)?, Some(&call.bytes(2)?))?,
         "uncomplete" => script.define_completion(&call.text(0)?, &call.text(1)?, None)?,
         "source_sh" => _ = script.source(&call.text(0)?, &call.bytes(1)?, None)?,
         "execute" => {
-            let (Some(code), timing @ Timing::Only { .. }) = (call.as_bytes(call.option("cmd"))?, call.timing()?)
+            let (Some(code), timing @ Timing::Only { .. }) =
+                (call.as_bytes(call.option("cmd"))?, call.timing()?)
             else {
                 return Err(Diagnostic::fault("write execute{cmd=\"…\", modeA={\"load\"}}").into());
             };
@@ -125,15 +162,26 @@ fn edit(script: &mut Script, call: &Call) -> Result<bool, Failure> {
 }
 
 fn edit_path(script: &mut Script, call: &Call, end: Option<End>) -> Result<(), Failure> {
-    let separator = call.as_bytes(call.value(2))?.or(call.as_bytes(call.option("delim"))?);
+    let separator = call
+        .as_bytes(call.value(2))?
+        .or(call.as_bytes(call.option("delim"))?);
     let priority = match call.option_text("priority")? {
-        Some(text) => {
-            text.parse::<f64>().map_err(|_| Diagnostic::fault(format!("the priority `{text}` is not a number")))?
-        }
+        Some(text) => text
+            .parse::<f64>()
+            .map_err(|_| Diagnostic::fault(format!("the priority `{text}` is not a number")))?,
         None => 0.0,
     };
-    let (value, separator) = (call.bytes(1)?, separator.unwrap_or_else(|| BString::from(":")));
-    let edit = PathEdit { end, value: &value, separator: &separator, priority: priority as i32, duplicates: false };
+    let (value, separator) = (
+        call.bytes(1)?,
+        separator.unwrap_or_else(|| BString::from(":")),
+    );
+    let edit = PathEdit {
+        end,
+        value: &value,
+        separator: &separator,
+        priority: priority as i32,
+        duplicates: false,
+    };
     Ok(script.edit_path(&call.text(0)?, edit, call.timing()?)?)
 }
 
@@ -141,7 +189,11 @@ fn edit_path(script: &mut Script, call: &Call, end: Option<End>) -> Result<(), F
 fn relate(script: &mut Script, call: &Call) -> Result<bool, Failure> {
     let mut each = |bond, optional| -> Result<(), Failure> {
         let timing = call.timing()?;
-        let bond = if timing == Timing::Usual { bond } else { Bond::Lasting };
+        let bond = if timing == Timing::Usual {
+            bond
+        } else {
+            Bond::Lasting
+        };
         if script.is_time(timing)? {
             script.require_each(&call.texts()?, bond, optional, call.line())?;
         }
@@ -157,12 +209,23 @@ fn relate(script: &mut Script, call: &Call) -> Result<bool, Failure> {
         "load_any" => script.require(&call.texts()?, Bond::Load, false, call.line())?,
         "prereq_any" => script.require(&call.texts()?, Bond::Prereq, false, call.line())?,
         "mgrload" => {
-            let entry = call.value(1).as_table().map(|entry| entry.get::<String>("userName")).transpose()?;
-            script.require(&[entry.map_or_else(|| call.text(1), Ok)?], Bond::Load, !call.is_true(0), call.line())?;
+            let entry = call
+                .value(1)
+                .as_table()
+                .map(|entry| entry.get::<String>("userName"))
+                .transpose()?;
+            script.require(
+                &[entry.map_or_else(|| call.text(1), Ok)?],
+                Bond::Load,
+                !call.is_true(0),
+                call.line(),
+            )?;
         }
         "conflict" => script.conflict(&call.texts()?, call.line())?,
         "unload" | "always_unload" => script.unload(&call.texts()?)?,
-        "purge" => script.host.perform(Directive::Purge { force: call.option("force") == LuaValue::Boolean(true) })?,
+        "purge" => script.host.perform(Directive::Purge {
+            force: call.option("force") == LuaValue::Boolean(true),
+        })?,
         "family" => script.host.perform(Directive::Family(call.text(0)?))?,
         "add_property" => script.add_property(&call.text(0)?, &call.text(1)?)?,
         "remove_property" => script.remove_property(&call.text(1)?)?,
@@ -170,9 +233,11 @@ fn relate(script: &mut Script, call: &Call) -> Result<bool, Failure> {
         "inherit" => match script.host.shadowed(script.file) {
             Some(next) => script.languages.evaluate(&next, script.host)?,
             None => {
-                return Err(
-                    Diagnostic::fault(format!("there is no {} to inherit in a later tree", script.file.id)).into()
-                );
+                return Err(Diagnostic::fault(format!(
+                    "there is no {} to inherit in a later tree",
+                    script.file.id
+                ))
+                .into());
             }
         },
         _ => return Ok(false),
@@ -186,7 +251,9 @@ fn speak(script: &mut Script, call: &Call) -> Result<bool, Failure> {
     let mode = script.host.mode();
     match call.name {
         "help" | "whatis" | "extensions" if mode.acts() => {}
-        "help" => script.host.perform(Directive::Help(call.texts()?.join("\n") + "\n"))?,
+        "help" => script
+            .host
+            .perform(Directive::Help(call.texts()?.join("\n") + "\n"))?,
         "whatis" => script.host.perform(Directive::Whatis(text()?))?,
         "extensions" => script.extensions(call.texts()?)?,
         "LmodMessage" => script.say(&[call.joined()?, b"\n".to_vec()].concat())?,
@@ -200,9 +267,12 @@ fn speak(script: &mut Script, call: &Call) -> Result<bool, Failure> {
         "LmodError" | "LmodSystemError" => return Err(Diagnostic::refused(text()?.trim()).into()),
         "LmodBreak" if mode != Mode::Load => {}
         "LmodBreak" | "os.exit" => {
-            let reason = Some(text()?).filter(|reason| call.name == "LmodBreak" && !reason.trim().is_empty());
+            let reason = Some(text()?)
+                .filter(|reason| call.name == "LmodBreak" && !reason.trim().is_empty());
             let mut refusal = script.decline();
-            refusal.message.extend(reason.iter().flat_map(|reason| [": ", reason.trim()]));
+            refusal
+                .message
+                .extend(reason.iter().flat_map(|reason| [": ", reason.trim()]));
             return Err(refusal.into());
         }
         _ => return Ok(false),

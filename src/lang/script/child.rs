@@ -34,24 +34,59 @@ impl Script<'_> {
     pub fn run_shell(&mut self, line: &[u8], input: &[u8]) -> Result<Finished> {
         self.once(&[line, input], |script| {
             let env = script.environment();
-            script.run(Command::new("/bin/sh").arg("-c").arg(OsStr::from_bytes(line)), &env, input)
+            script.run(
+                Command::new("/bin/sh")
+                    .arg("-c")
+                    .arg(OsStr::from_bytes(line)),
+                &env,
+                input,
+            )
         })
     }
 
     /// While indexing, gives what the same command gave before, waiting for it if another thread is at it.
-    pub fn once(&mut self, command: &[&[u8]], run: impl FnOnce(&mut Self) -> Result<Finished>) -> Result<Finished> {
-        let Some(memo) = &self.languages.memo else { return run(self) };
-        let cell = memo.0.lock().unwrap_or_else(PoisonError::into_inner).entry(command.join(&0)).or_default().clone();
+    pub fn once(
+        &mut self,
+        command: &[&[u8]],
+        run: impl FnOnce(&mut Self) -> Result<Finished>,
+    ) -> Result<Finished> {
+        let Some(memo) = &self.languages.memo else {
+            return run(self);
+        };
+        let cell = memo
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(command.join(&0))
+            .or_default()
+            .clone();
         cell.get_or_init(|| run(self)).clone()
     }
 
-    pub(super) fn run(&self, command: &mut Command, env: &Environment, input: &[u8]) -> Result<Finished> {
+    pub(super) fn run(
+        &self,
+        command: &mut Command,
+        env: &Environment,
+        input: &[u8],
+    ) -> Result<Finished> {
         self.languages.may_have_written.set(true);
-        command.env_clear().envs(env.iter().map(|(name, value)| (name, value.as_path())));
+        command
+            .env_clear()
+            .envs(env.iter().map(|(name, value)| (name, value.as_path())));
         // Complaints from a thousand files would bury a listing.
-        let stderr = if self.host.mode().acts() { Stdio::inherit() } else { Stdio::null() };
+        let stderr = if self.host.mode().acts() {
+            Stdio::inherit()
+        } else {
+            Stdio::null()
+        };
         let finished = stdin(input)
-            .and_then(|stdin| command.stdin(stdin).stdout(Stdio::piped()).stderr(stderr).spawn())
+            .and_then(|stdin| {
+                command
+                    .stdin(stdin)
+                    .stdout(Stdio::piped())
+                    .stderr(stderr)
+                    .spawn()
+            })
             .and_then(finish);
         finished.map_err(|error| {
             let program = command
@@ -79,13 +114,23 @@ fn finish(mut child: Child) -> io::Result<Finished> {
         child.kill()?;
     }
     let status = child.wait()?;
-    Ok(Finished { status: status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)), stdout: stdout? })
+    Ok(Finished {
+        status: status
+            .code()
+            .unwrap_or_else(|| 128 + status.signal().unwrap_or(0)),
+        stdout: stdout?,
+    })
 }
 
 /// Reads until the child ends: a daemon that it started may hold the pipe open for ever.
 fn read_all(child: &mut Child) -> io::Result<Vec<u8>> {
-    const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
-    let (Some(mut pipe), start) = (child.stdout.take(), Instant::now()) else { return Ok(Vec::new()) };
+    const TICK: Timespec = Timespec {
+        tv_sec: 0,
+        tv_nsec: 200_000_000,
+    };
+    let (Some(mut pipe), start) = (child.stdout.take(), Instant::now()) else {
+        return Ok(Vec::new());
+    };
     let (mut all, mut buffer) = (Vec::new(), [0; 8192]);
     while start.elapsed() < WAIT_LIMIT {
         let has_ended = child.try_wait()?.is_some();
@@ -93,7 +138,10 @@ fn read_all(child: &mut Child) -> io::Result<Vec<u8>> {
             match pipe.read(&mut buffer)? {
                 0 => return Ok(all),
                 _ if all.len() > OUTPUT_LIMIT => {
-                    return Err(io::Error::other(format!("it printed over {} MiB", OUTPUT_LIMIT >> 20)));
+                    return Err(io::Error::other(format!(
+                        "it printed over {} MiB",
+                        OUTPUT_LIMIT >> 20
+                    )));
                 }
                 count => all.extend_from_slice(&buffer[..count]),
             }
@@ -101,5 +149,8 @@ fn read_all(child: &mut Child) -> io::Result<Vec<u8>> {
             return Ok(all);
         }
     }
-    Err(io::Error::other(format!("it did not end in {} s", WAIT_LIMIT.as_secs())))
+    Err(io::Error::other(format!(
+        "it did not end in {} s",
+        WAIT_LIMIT.as_secs()
+    )))
 }

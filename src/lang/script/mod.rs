@@ -69,7 +69,14 @@ pub struct PathEdit<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(languages: &'a Languages, file: &'a ModuleFile, host: &'a mut dyn Host) -> Self {
-        Script { languages, file, host, inherited: languages.private.borrow().len(), calls: 0, text: 0 }
+        Script {
+            languages,
+            file,
+            host,
+            inherited: languages.private.borrow().len(),
+            calls: 0,
+            text: 0,
+        }
     }
 
     pub fn dialect(&self) -> &'a Dialect {
@@ -83,7 +90,9 @@ impl<'a> Script<'a> {
             return Err(too_much_text());
         }
         match self.calls > CALL_LIMIT {
-            true => Err(Diagnostic::fault(format!("stopped after {CALL_LIMIT} calls: is this an endless loop?"))),
+            true => Err(Diagnostic::fault(format!(
+                "stopped after {CALL_LIMIT} calls: is this an endless loop?"
+            ))),
             false => Ok(()),
         }
     }
@@ -102,17 +111,30 @@ impl<'a> Script<'a> {
     }
 
     pub fn variable(&mut self, name: &str) -> Option<Value> {
-        if let Some(Private::Is(_, value)) =
-            self.languages.private.borrow().iter().rfind(|private| private.name() == name)
+        if let Some(Private::Is(_, value)) = self
+            .languages
+            .private
+            .borrow()
+            .iter()
+            .rfind(|private| private.name() == name)
         {
             return value.clone();
         }
-        let identity = self.dialect().identity.iter().find(|(variable, _)| *variable == name);
-        identity.map(|(_, value)| (*value).into()).or_else(|| self.host.variable(name))
+        let identity = self
+            .dialect()
+            .identity
+            .iter()
+            .find(|(variable, _)| *variable == name);
+        identity
+            .map(|(_, value)| (*value).into())
+            .or_else(|| self.host.variable(name))
     }
 
     pub fn set_private(&mut self, name: &str, value: Option<Value>) {
-        self.languages.private.borrow_mut().push(Private::Is(name.to_owned(), value));
+        self.languages
+            .private
+            .borrow_mut()
+            .push(Private::Is(name.to_owned(), value));
     }
 
     /// SitePackage.lua sets them for all files.
@@ -127,16 +149,36 @@ impl<'a> Script<'a> {
     /// What a child of the file is given.
     pub fn environment(&mut self) -> Environment {
         let mut env = self.host.environment();
-        let private: Vec<_> = self.languages.private.borrow().iter().map(|private| private.name().to_owned()).collect();
-        let names = self.dialect().identity.iter().map(|(name, _)| *name).chain(private.iter().map(String::as_str));
+        let private: Vec<_> = self
+            .languages
+            .private
+            .borrow()
+            .iter()
+            .map(|private| private.name().to_owned())
+            .collect();
+        let names = self
+            .dialect()
+            .identity
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(private.iter().map(String::as_str));
         names.for_each(|name| env.set(name, self.variable(name)));
         env
     }
 
     pub fn edit(&mut self, kind: Kind, name: &str, op: Op, timing: Timing) -> Result<()> {
         let key = Key::new(kind, name.trim()).map_err(Diagnostic::fault)?;
-        if self.languages.private.borrow().iter().any(|private| key.is_variable(private.name())) {
-            self.languages.private.borrow_mut().push(Private::NoLonger(key.to_string()));
+        if self
+            .languages
+            .private
+            .borrow()
+            .iter()
+            .any(|private| key.is_variable(private.name()))
+        {
+            self.languages
+                .private
+                .borrow_mut()
+                .push(Private::NoLonger(key.to_string()));
         }
         match timing {
             Timing::Usual => self.host.perform(Directive::Edit(key, op)),
@@ -147,34 +189,57 @@ impl<'a> Script<'a> {
 
     /// Outside a load or unload, as in `show`, what a load would do is what counts.
     pub fn is_time(&mut self, timing: Timing) -> Result<bool> {
-        let Timing::Only { load, unload } = timing else { return Ok(true) };
-        let mode = if unload { self.ask_mode()? } else { self.host.mode() };
+        let Timing::Only { load, unload } = timing else {
+            return Ok(true);
+        };
+        let mode = if unload {
+            self.ask_mode()?
+        } else {
+            self.host.mode()
+        };
         Ok(if mode == Mode::Unload { unload } else { load })
     }
 
     pub fn edit_path(&mut self, name: &str, edit: PathEdit, timing: Timing) -> Result<()> {
         let (name, dialect) = (name.trim(), self.dialect());
         let joined = match dialect.tidies_paths {
-            true => paths::tidy_list(name, edit.value, edit.separator, self.languages.env.get("HOME")),
+            true => paths::tidy_list(
+                name,
+                edit.value,
+                edit.separator,
+                self.languages.env.get("HOME"),
+            ),
             false => Some(self.with_home(edit.value)),
         };
-        let Some(mut joined) = joined else { return Ok(()) };
+        let Some(mut joined) = joined else {
+            return Ok(());
+        };
         // Lmod writes an empty entry at a list's end twice, which is how LUA_PATH keeps its `;;`.
-        let ends_empty =
-            dialect.tidies_paths && joined.ends_with(edit.separator) && !edit.separator.is_empty() && name != "MANPATH";
-        let ends_list =
-            ends_empty && (edit.end == Some(End::Back) || edit.end.is_some() && self.variable(name).is_none());
+        let ends_empty = dialect.tidies_paths
+            && joined.ends_with(edit.separator)
+            && !edit.separator.is_empty()
+            && name != "MANPATH";
+        let ends_list = ends_empty
+            && (edit.end == Some(End::Back) || edit.end.is_some() && self.variable(name).is_none());
         if ends_list {
             joined = [&joined, edit.separator].concat().into();
         }
-        let entries = Entries { joined, separator: edit.separator.into() };
+        let entries = Entries {
+            joined,
+            separator: edit.separator.into(),
+        };
         let if_present = match dialect.if_present {
             IfPresent::Repeat if name == "MODULEPATH" || edit.priority != 0 => IfPresent::Move,
             _ if edit.duplicates || ends_list => IfPresent::Repeat,
             usual => usual,
         };
         let op = match edit.end {
-            Some(end) => Op::Add { entries, end, if_present, priority: edit.priority },
+            Some(end) => Op::Add {
+                entries,
+                end,
+                if_present,
+                priority: edit.priority,
+            },
             None => Op::Remove(entries),
         };
         self.edit(Kind::Variable, name, op, timing)
@@ -182,7 +247,14 @@ impl<'a> Script<'a> {
 
     /// Environment Modules leaves `~` for the shell to expand, at the start of a value or after a colon.
     pub fn with_home(&self, value: &[u8]) -> Value {
-        let Some(home) = self.languages.env.get("HOME").filter(|_| value.contains(&b'~')) else { return value.into() };
+        let Some(home) = self
+            .languages
+            .env
+            .get("HOME")
+            .filter(|_| value.contains(&b'~'))
+        else {
+            return value.into();
+        };
         let expanded = |entry: &[u8]| match entry {
             [b'~', rest @ ..] if rest.is_empty() || rest.starts_with(b"/") => [home, rest].concat(),
             _ => entry.to_vec(),
@@ -192,23 +264,47 @@ impl<'a> Script<'a> {
 
     /// `None` removes. The body for csh becomes an alias there.
     pub fn define_function(&mut self, name: &str, bodies: Option<(&[u8], &[u8])>) -> Result<()> {
-        let op = |body: Option<&[u8]>| body.map_or(Op::Unset, |body| Op::Set(without_last_semicolon(body).into()));
-        self.edit(Kind::Function, name, op(bodies.map(|(sh, _)| sh)), Timing::Usual)?;
+        let op = |body: Option<&[u8]>| {
+            body.map_or(Op::Unset, |body| {
+                Op::Set(without_last_semicolon(body).into())
+            })
+        };
+        self.edit(
+            Kind::Function,
+            name,
+            op(bodies.map(|(sh, _)| sh)),
+            Timing::Usual,
+        )?;
         match bodies {
             Some((_, [])) => Ok(()),
-            _ => self.edit(Kind::CshFunction, name, op(bodies.map(|(_, csh)| csh)), Timing::Usual),
+            _ => self.edit(
+                Kind::CshFunction,
+                name,
+                op(bodies.map(|(_, csh)| csh)),
+                Timing::Usual,
+            ),
         }
     }
 
     /// The older tools pass over a shell that has no such thing, and so does rmod.
-    pub fn define_completion(&mut self, shell: &str, name: &str, words: Option<&[u8]>) -> Result<()> {
+    pub fn define_completion(
+        &mut self,
+        shell: &str,
+        name: &str,
+        words: Option<&[u8]>,
+    ) -> Result<()> {
         let kind = match shell.trim().to_lowercase().as_str() {
             "bash" => Kind::BashCompletion,
             "tcsh" => Kind::TcshCompletion,
             "fish" => Kind::FishCompletion,
             _ => return Ok(()),
         };
-        self.edit(kind, name, words.map_or(Op::Unset, |words| Op::Set(words.into())), Timing::Usual)
+        self.edit(
+            kind,
+            name,
+            words.map_or(Op::Unset, |words| Op::Set(words.into())),
+            Timing::Usual,
+        )
     }
 
     pub fn add_property(&mut self, name: &str, values: &str) -> Result<()> {
@@ -221,7 +317,11 @@ impl<'a> Script<'a> {
 
     /// No other property has any effect to take back.
     pub fn remove_property(&mut self, values: &str) -> Result<()> {
-        if is_sticky(values) { self.host.perform(Directive::Sticky(false)) } else { Ok(()) }
+        if is_sticky(values) {
+            self.host.perform(Directive::Sticky(false))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn extensions(&mut self, lists: impl IntoIterator<Item = String>) -> Result<()> {
@@ -229,20 +329,37 @@ impl<'a> Script<'a> {
             return Ok(());
         }
         let names = |list: String| {
-            list.split([',', ' ', '\n']).filter(|name| !name.is_empty()).map(String::from).collect::<Vec<_>>()
+            list.split([',', ' ', '\n'])
+                .filter(|name| !name.is_empty())
+                .map(String::from)
+                .collect::<Vec<_>>()
         };
-        self.host.perform(Directive::Provides(lists.into_iter().flat_map(names).collect()))
+        self.host.perform(Directive::Provides(
+            lists.into_iter().flat_map(names).collect(),
+        ))
     }
 
     pub fn request(&self, text: &str) -> Result<Request> {
-        text.parse().map_err(|why| Diagnostic::new(Cause::Missing, why))
+        text.parse()
+            .map_err(|why| Diagnostic::new(Cause::Missing, why))
     }
 
     /// Any one of the modules.
-    pub fn require(&mut self, any_of: &[String], bond: Bond, optional: bool, line: Option<u32>) -> Result<()> {
-        let any_of = any_of.iter().map(|text| self.request(text)).collect::<Result<_>>();
+    pub fn require(
+        &mut self,
+        any_of: &[String],
+        bond: Bond,
+        optional: bool,
+        line: Option<u32>,
+    ) -> Result<()> {
+        let any_of = any_of
+            .iter()
+            .map(|text| self.request(text))
+            .collect::<Result<_>>();
         match any_of.map(|any_of| Requirement { any_of, line }) {
-            Ok(requirement) if requirement.any_of.is_empty() => Err(Diagnostic::fault("no module is named")),
+            Ok(requirement) if requirement.any_of.is_empty() => {
+                Err(Diagnostic::fault("no module is named"))
+            }
             Ok(requirement) if optional => self.host.perform(Directive::Try(requirement, bond)),
             Ok(requirement) => self.host.perform(Directive::Require(requirement, bond)),
             Err(_) if optional => Ok(()),
@@ -250,14 +367,26 @@ impl<'a> Script<'a> {
         }
     }
 
-    pub fn require_each(&mut self, modules: &[String], bond: Bond, optional: bool, line: Option<u32>) -> Result<()> {
-        modules.chunks(1).try_for_each(|module| self.require(module, bond, optional, line))
+    pub fn require_each(
+        &mut self,
+        modules: &[String],
+        bond: Bond,
+        optional: bool,
+        line: Option<u32>,
+    ) -> Result<()> {
+        modules
+            .chunks(1)
+            .try_for_each(|module| self.require(module, bond, optional, line))
     }
 
     /// What is not a name cannot be loaded, so there is nothing to conflict with or to unload.
     pub fn conflict(&mut self, modules: &[String], line: Option<u32>) -> Result<()> {
-        let any_of = modules.iter().filter_map(|text| text.parse().ok()).collect();
-        self.host.perform(Directive::Conflict(Requirement { any_of, line }))
+        let any_of = modules
+            .iter()
+            .filter_map(|text| text.parse().ok())
+            .collect();
+        self.host
+            .perform(Directive::Conflict(Requirement { any_of, line }))
     }
 
     pub fn unload(&mut self, modules: &[String]) -> Result<()> {
@@ -266,21 +395,31 @@ impl<'a> Script<'a> {
     }
 
     pub fn is_loaded(&mut self, module: &str) -> bool {
-        module.parse().is_ok_and(|request| self.host.loaded(&request).is_some())
+        module
+            .parse()
+            .is_ok_and(|request| self.host.loaded(&request).is_some())
     }
 
     pub fn is_available(&mut self, module: &str) -> bool {
-        module.parse().is_ok_and(|request| self.host.available(&request).is_some())
+        module
+            .parse()
+            .is_ok_and(|request| self.host.available(&request).is_some())
     }
 
     pub fn require_full_name(&mut self) -> Result<()> {
         let (id, asked) = (&self.file.id, self.host.asked());
         let is_short = asked.is_some_and(|asked| {
-            asked.path() != id.full() && id.full().starts_with(asked.path().trim_end_matches("/default"))
+            asked.path() != id.full()
+                && id
+                    .full()
+                    .starts_with(asked.path().trim_end_matches("/default"))
         });
         match is_short && self.host.mode() == Mode::Load {
-            true => Err(Diagnostic::refused(format!("{} must be loaded with its version", id.name()))
-                .hint(format!("module load {id}"))),
+            true => Err(Diagnostic::refused(format!(
+                "{} must be loaded with its version",
+                id.name()
+            ))
+            .hint(format!("module load {id}"))),
             false => Ok(()),
         }
     }
@@ -292,21 +431,29 @@ impl<'a> Script<'a> {
     }
 
     pub fn say(&mut self, text: &[u8]) -> Result<()> {
-        self.host.perform(Directive::Say(text.to_str_lossy().into_owned()))
+        self.host
+            .perform(Directive::Say(text.to_str_lossy().into_owned()))
     }
 
     pub fn warn(&mut self, text: &str, line: Option<u32>) -> Result<()> {
-        self.host.perform(Directive::Warn(Diagnostic::refused(text.trim()).at(&self.file.path, line)))
+        self.host.perform(Directive::Warn(
+            Diagnostic::refused(text.trim()).at(&self.file.path, line),
+        ))
     }
 
     /// The file stops itself, as with `break`.
     pub fn decline(&self) -> Diagnostic {
-        Diagnostic::new(Cause::Declined, format!("{} declines to load", self.file.id))
+        Diagnostic::new(
+            Cause::Declined,
+            format!("{} declines to load", self.file.id),
+        )
     }
 }
 
 fn is_sticky(values: &str) -> bool {
-    values.split(':').any(|value| matches!(value.trim(), "sticky" | "super-sticky"))
+    values
+        .split(':')
+        .any(|value| matches!(value.trim(), "sticky" | "super-sticky"))
 }
 
 pub fn without_last_semicolon(body: &[u8]) -> &[u8] {

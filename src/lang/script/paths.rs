@@ -10,11 +10,15 @@ const NEVER_EMPTY: [&str; 4] = ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "MODU
 /// Takes out `.` parts and extra slashes, and expands a leading `~`. A `//` at the end stays, for TeX.
 pub fn tidy(path: &[u8], home: Option<&Value>) -> Vec<u8> {
     let path = path.trim_ascii();
-    let is_plain = !path.windows(2).any(|pair| matches!(pair, b"//" | b"/.")) && !path.ends_with(b"/");
+    let is_plain =
+        !path.windows(2).any(|pair| matches!(pair, b"//" | b"/.")) && !path.ends_with(b"/");
     if is_plain && !path.starts_with(b"~") && !path.starts_with(b".") || path.contains_str("://") {
         return path.to_vec();
     }
-    let mut parts: Vec<&[u8]> = path.split_str("/").filter(|part| !matches!(*part, b"" | b".")).collect();
+    let mut parts: Vec<&[u8]> = path
+        .split_str("/")
+        .filter(|part| !matches!(*part, b"" | b"."))
+        .collect();
     match (path.first(), home) {
         (Some(b'/'), _) if parts.is_empty() => return b"/".to_vec(),
         (Some(b'/'), _) => parts.insert(0, b""),
@@ -29,11 +33,20 @@ pub fn tidy(path: &[u8], home: Option<&Value>) -> Vec<u8> {
 }
 
 /// `None` if no entry is left.
-pub fn tidy_list(variable: &str, value: &[u8], separator: &[u8], home: Option<&Value>) -> Option<Value> {
+pub fn tidy_list(
+    variable: &str,
+    value: &[u8],
+    separator: &[u8],
+    home: Option<&Value>,
+) -> Option<Value> {
     if !value.is_empty() && !value.contains_str(separator) {
-        return Some(tidy(value, home)).filter(|entry| !entry.is_empty()).map(Value::from);
+        return Some(tidy(value, home))
+            .filter(|entry| !entry.is_empty())
+            .map(Value::from);
     }
-    let mut entries: Vec<_> = split(value, separator).map(|entry| tidy(entry, home)).collect();
+    let mut entries: Vec<_> = split(value, separator)
+        .map(|entry| tidy(entry, home))
+        .collect();
     let (count, mut index) = (entries.len(), 0);
     entries.retain(|entry| {
         index += 1;
@@ -57,7 +70,11 @@ mod tests {
             ("", ""),
         ];
         for (path, expected) in cases {
-            assert_eq!(super::tidy(path.as_bytes(), Some(&"/home".into())), expected.as_bytes(), "{path}");
+            assert_eq!(
+                super::tidy(path.as_bytes(), Some(&"/home".into())),
+                expected.as_bytes(),
+                "{path}"
+            );
         }
     }
 }

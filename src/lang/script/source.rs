@@ -32,18 +32,29 @@ impl Script<'_> {
     }
 
     /// `prologue` is code for the shell, whose own effects do not count.
-    pub fn source_after(&mut self, prologue: &str, shell: &str, line: &[u8], script: Option<&[u8]>) -> Result<bool> {
+    pub fn source_after(
+        &mut self,
+        prologue: &str,
+        shell: &str,
+        line: &[u8],
+        script: Option<&[u8]>,
+    ) -> Result<bool> {
         if !matches!(self.host.mode(), Mode::Load | Mode::Show) {
             return Ok(true);
         }
-        let (options, verb, quiet, rest): (&[&str], _, _, _) = match shell.rsplit('/').next().unwrap_or(shell) {
-            "bash" | "bash-eval" => (&["--noprofile", "--norc"], ".", ">&2", BASH_REST),
-            "zsh" => (&["-f"], ".", ">&2", ZSH_REST),
-            "sh" | "dash" | "ksh" | "ksh93" => (&[], ".", ">&2", ""),
-            "csh" | "tcsh" => (&["-f"], "source", "> /dev/null", ""),
-            "fish" => (&["--no-config"], "source", ">&2", ""),
-            other => return Err(Diagnostic::fault(format!("cannot source a script of the shell `{other}`"))),
-        };
+        let (options, verb, quiet, rest): (&[&str], _, _, _) =
+            match shell.rsplit('/').next().unwrap_or(shell) {
+                "bash" | "bash-eval" => (&["--noprofile", "--norc"], ".", ">&2", BASH_REST),
+                "zsh" => (&["-f"], ".", ">&2", ZSH_REST),
+                "sh" | "dash" | "ksh" | "ksh93" => (&[], ".", ">&2", ""),
+                "csh" | "tcsh" => (&["-f"], "source", "> /dev/null", ""),
+                "fish" => (&["--no-config"], "source", ">&2", ""),
+                other => {
+                    return Err(Diagnostic::fault(format!(
+                        "cannot source a script of the shell `{other}`"
+                    )));
+                }
+            };
         let sourcing = match shell {
             "bash-eval" => [b"eval \"$(", line, b")\""].concat(),
             _ => [verb.as_bytes(), b" ", line].concat(),
@@ -51,26 +62,50 @@ impl Script<'_> {
         let status = if verb == "source" { "$status" } else { "$?" };
         let dump = format!("{VARIABLES}\n{rest}\n");
         let after = format!(" {quiet}\n/usr/bin/printf '%s{DIVIDER}\\0' {status}\n{dump}");
-        let program = [prologue.as_bytes(), dump.as_bytes(), &sourcing, after.as_bytes()].concat();
+        let program = [
+            prologue.as_bytes(),
+            dump.as_bytes(),
+            &sourcing,
+            after.as_bytes(),
+        ]
+        .concat();
         let mut command = Command::new(shell.trim_end_matches("-eval"));
         let mut env = self.environment();
         // Sourced over its own effects, a script would seem to have none.
         if self.host.is_reconstructing() {
             let whole = std::mem::take(&mut env);
-            let is_needed = |name: &str| ["HOME", "USER"].contains(&name) || line.contains_str(name);
+            let is_needed =
+                |name: &str| ["HOME", "USER"].contains(&name) || line.contains_str(name);
             whole
                 .iter()
                 .filter(|(name, _)| is_needed(name))
                 .for_each(|(name, value)| env.set(name, Some(value.clone())));
             env.set("PATH", Some(SYSTEM_PATH.into()));
         }
-        let output = self.run(command.args(options).arg("-c").arg(OsStr::from_bytes(&program)), &env, b"")?.stdout;
+        let output = self
+            .run(
+                command
+                    .args(options)
+                    .arg("-c")
+                    .arg(OsStr::from_bytes(&program)),
+                &env,
+                b"",
+            )?
+            .stdout;
 
-        let script = script.or_else(|| line.split_str(" ").next().filter(|word| word.find_byteset("$`*\\").is_none()));
-        let is_missing = script.is_some_and(|path| path.starts_with(b"/") && !Value::from(path).as_path().exists());
-        let halves = output.split_once_str(&format!("{DIVIDER}\0")).filter(|_| !is_missing);
-        let (before, after) =
-            halves.ok_or_else(|| Diagnostic::fault(format!("{shell} could not source {}", line.as_bstr())))?;
+        let script = script.or_else(|| {
+            line.split_str(" ")
+                .next()
+                .filter(|word| word.find_byteset("$`*\\").is_none())
+        });
+        let is_missing = script
+            .is_some_and(|path| path.starts_with(b"/") && !Value::from(path).as_path().exists());
+        let halves = output
+            .split_once_str(&format!("{DIVIDER}\0"))
+            .filter(|_| !is_missing);
+        let (before, after) = halves.ok_or_else(|| {
+            Diagnostic::fault(format!("{shell} could not source {}", line.as_bstr()))
+        })?;
         self.apply_difference(&snapshot(before), &snapshot(after))?;
         // The status stands between the last record and the divider.
         Ok(before.rsplit_str("\0").next() == Some(b"0"))
@@ -80,7 +115,10 @@ impl Script<'_> {
         for &(kind, name) in before.keys().filter(|key| !after.contains_key(key)) {
             self.edit(kind, name, Op::Unset, Timing::Usual)?;
         }
-        for (&(kind, name), new) in after.iter().filter(|(key, new)| before.get(key) != Some(new)) {
+        for (&(kind, name), new) in after
+            .iter()
+            .filter(|(key, new)| before.get(key) != Some(new))
+        {
             for op in operations(kind, name, before.get(&(kind, name)).copied(), new) {
                 self.edit(kind, name, op, Timing::Usual)?;
             }
@@ -90,10 +128,21 @@ impl Script<'_> {
 }
 
 fn snapshot(records: &[u8]) -> Snapshot<'_> {
-    const NOT_THE_SCRIPTS: [&str; 8] =
-        ["_", "PWD", "OLDPWD", "SHLVL", "_AST_FEATURES", "A__z", "LOADEDMODULES", "_LMFILES_"];
+    const NOT_THE_SCRIPTS: [&str; 8] = [
+        "_",
+        "PWD",
+        "OLDPWD",
+        "SHLVL",
+        "_AST_FEATURES",
+        "A__z",
+        "LOADEDMODULES",
+        "_LMFILES_",
+    ];
     let mut found = Snapshot::new();
-    for (title, value) in records.split_str("\0").filter_map(|record| record.split_once_str("=")) {
+    for (title, value) in records
+        .split_str("\0")
+        .filter_map(|record| record.split_once_str("="))
+    {
         let Ok(title) = title.to_str() else { continue };
         let (kind, name) = match title.split_once(' ') {
             Some(("alias", name)) => (Kind::Alias, name),
@@ -102,9 +151,13 @@ fn snapshot(records: &[u8]) -> Snapshot<'_> {
             _ => (Kind::Variable, title),
         };
         // bash prints a function with its braces.
-        let body =
-            value.strip_prefix(b"{ \n").and_then(|rest| rest.strip_suffix(b"\n}")).filter(|_| kind == Kind::Function);
-        if crate::env::Key::new(kind, name).is_ok() && !NOT_THE_SCRIPTS.contains(&name) && !name.starts_with("__RMOD_")
+        let body = value
+            .strip_prefix(b"{ \n")
+            .and_then(|rest| rest.strip_suffix(b"\n}"))
+            .filter(|_| kind == Kind::Function);
+        if crate::env::Key::new(kind, name).is_ok()
+            && !NOT_THE_SCRIPTS.contains(&name)
+            && !name.starts_with("__RMOD_")
         {
             found.insert((kind, name), body.unwrap_or(value));
         }
@@ -123,12 +176,17 @@ fn operations(kind: Kind, name: &str, old: Option<&[u8]>, new: &[u8]) -> Vec<Op>
     let padded = [b":", new, b":"].concat();
     match old.filter(|old| !old.is_empty()) {
         _ if kind != Kind::Variable => vec![Op::Set(new.into())],
-        None if name.ends_with("PATH") && name != "MANPATH" && !new.is_empty() => vec![add(new, End::Front)],
+        None if name.ends_with("PATH") && name != "MANPATH" && !new.is_empty() => {
+            vec![add(new, End::Front)]
+        }
         None => vec![Op::Set(new.into())],
         Some(old) => match padded.split_once_str(&[b":", old, b":"].concat()) {
             Some((front, back)) => {
                 let front = front.strip_prefix(b":").map(|added| add(added, End::Front));
-                front.into_iter().chain(back.strip_suffix(b":").map(|added| add(added, End::Back))).collect()
+                front
+                    .into_iter()
+                    .chain(back.strip_suffix(b":").map(|added| add(added, End::Back)))
+                    .collect()
             }
             None => vec![Op::Set(new.into())],
         },

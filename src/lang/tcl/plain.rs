@@ -6,7 +6,13 @@ use bstr::{BString, ByteSlice};
 /// A file that is this large, or whose variables make it so, is for Tcl and its limits.
 const SIZE_LIMIT: usize = 256 << 10;
 /// Tcl gives these a meaning.
-const SPECIAL_VARIABLES: [&str; 5] = ["env", "auto_path", "errorInfo", "errorCode", "ModulesCurrentModulefile"];
+const SPECIAL_VARIABLES: [&str; 5] = [
+    "env",
+    "auto_path",
+    "errorInfo",
+    "errorCode",
+    "ModulesCurrentModulefile",
+];
 
 pub struct Command {
     pub line: u32,
@@ -17,7 +23,12 @@ pub struct Command {
 pub type Plain = (Vec<Command>, Vec<(BString, BString)>);
 
 pub fn commands(text: &[u8]) -> Option<Plain> {
-    let mut reader = Reader { rest: text, line: 1, variables: Vec::new(), size: text.len() };
+    let mut reader = Reader {
+        rest: text,
+        line: 1,
+        variables: Vec::new(),
+        size: text.len(),
+    };
     let mut commands = Vec::with_capacity(32);
     while let Some(command) = reader.command()? {
         match &command.words[..] {
@@ -37,7 +48,9 @@ pub fn commands(text: &[u8]) -> Option<Plain> {
 }
 
 fn name_length(text: &[u8]) -> usize {
-    text.iter().position(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').unwrap_or(text.len())
+    text.iter()
+        .position(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_')
+        .unwrap_or(text.len())
 }
 
 struct Reader<'a> {
@@ -56,7 +69,12 @@ impl<'a> Reader<'a> {
     }
 
     fn skip(&mut self, blanks: &[u8]) {
-        self.take(self.rest.iter().position(|byte| !blanks.contains(byte)).unwrap_or(self.rest.len()));
+        self.take(
+            self.rest
+                .iter()
+                .position(|byte| !blanks.contains(byte))
+                .unwrap_or(self.rest.len()),
+        );
     }
 
     /// `Some(None)` at the end.
@@ -65,7 +83,11 @@ impl<'a> Reader<'a> {
             self.skip(b" \t\n");
             match self.rest.first() {
                 None => return Some(None),
-                Some(b'#') if self.take(self.rest.find_byte(b'\n').unwrap_or(self.rest.len())).ends_with(b"\\") => {
+                Some(b'#')
+                    if self
+                        .take(self.rest.find_byte(b'\n').unwrap_or(self.rest.len()))
+                        .ends_with(b"\\") =>
+                {
                     return None;
                 }
                 Some(b'#') => {}
@@ -76,7 +98,10 @@ impl<'a> Reader<'a> {
         while self.rest.first().is_some_and(|next| *next != b'\n') {
             self.size = Some(self.size + size_of::<BString>()).filter(|size| *size < SIZE_LIMIT)?;
             words.push(self.word()?);
-            self.rest.first().is_none_or(|next| b" \t\n".contains(next)).then(|| self.skip(b" \t"))?;
+            self.rest
+                .first()
+                .is_none_or(|next| b" \t\n".contains(next))
+                .then(|| self.skip(b" \t"))?;
         }
         Some(Some(Command { line, words }))
     }
@@ -102,8 +127,15 @@ impl<'a> Reader<'a> {
                 self.substituted(inside)
             }
             _ => {
-                let word = self.take(self.rest.iter().position(|byte| *byte <= b' ').unwrap_or(self.rest.len()));
-                self.substituted(Some(word).filter(|word| !word.is_empty() && !word.contains(&b';'))?)
+                let word = self.take(
+                    self.rest
+                        .iter()
+                        .position(|byte| *byte <= b' ')
+                        .unwrap_or(self.rest.len()),
+                );
+                self.substituted(
+                    Some(word).filter(|word| !word.is_empty() && !word.contains(&b';'))?,
+                )
             }
         }
     }
@@ -117,11 +149,14 @@ impl<'a> Reader<'a> {
                 Some(inside) => inside.split_once_str("}")?,
                 // Not an array's element, a namespace, or a name that goes on in another alphabet.
                 None => Some(after.split_at(name_length(after))).filter(|(_, rest)| {
-                    !rest.starts_with(b"(") && !rest.starts_with(b"::") && rest.first().is_none_or(u8::is_ascii)
+                    !rest.starts_with(b"(")
+                        && !rest.starts_with(b"::")
+                        && rest.first().is_none_or(u8::is_ascii)
                 })?,
             };
             let (_, value) = self.variables.iter().rfind(|(known, _)| known == name)?;
-            self.size = Some(self.size + value.len() + self.variables.len()).filter(|size| *size < SIZE_LIMIT)?;
+            self.size = Some(self.size + value.len() + self.variables.len())
+                .filter(|size| *size < SIZE_LIMIT)?;
             word.extend_from_slice(value);
             text = rest;
         }
@@ -144,23 +179,52 @@ fn fuzz_agrees_with_tclsh() {
         while {[gets stdin text] >= 0} { set said {}; catch {$child eval [binary decode hex $text]}; puts $said }\n";
     let script = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&script, ECHO).unwrap();
-    let Ok(mut tcl) = Command::new("tclsh").arg(script.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
+    let Ok(mut tcl) = Command::new("tclsh")
+        .arg(script.path())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
     else {
         assert!(std::env::var_os("CI").is_none(), "tclsh is missing");
-        return writeln!(std::io::stderr(), "SKIPPED fuzz_agrees_with_tclsh: tclsh is missing").unwrap();
+        return writeln!(
+            std::io::stderr(),
+            "SKIPPED fuzz_agrees_with_tclsh: tclsh is missing"
+        )
+        .unwrap();
     };
-    let (mut input, mut output) = (tcl.stdin.take().unwrap(), BufReader::new(tcl.stdout.take().unwrap()).lines());
-    let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    let (mut input, mut output) = (
+        tcl.stdin.take().unwrap(),
+        BufReader::new(tcl.stdout.take().unwrap()).lines(),
+    );
+    let hex = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect::<String>()
+    };
     let sample = b"#%Module\nset root /a\nset b {x {y} \\} $z}\n\n  # c\nsetenv\tA \"$root/b c${b}\"\nprepend-path P $root/bin:${root}x {}\n";
     crate::fuzz::run(&[sample, b"a \"b\nc\" d\"e {f\n}"], 10_000, |text| {
         let is_passed_on = |command: &self::Command| {
-            command.words[0].iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b'-') && command.words[0] != "set"
+            command.words[0]
+                .iter()
+                .all(|byte| byte.is_ascii_alphabetic() || *byte == b'-')
+                && command.words[0] != "set"
         };
-        let Some((ours, _)) = commands(text).filter(|(all, _)| all.iter().all(is_passed_on)) else { return false };
+        let Some((ours, _)) = commands(text).filter(|(all, _)| all.iter().all(is_passed_on)) else {
+            return false;
+        };
         writeln!(input, "{}", hex(text)).unwrap();
         let ours: String = ours
             .iter()
-            .map(|command| command.words.iter().map(|word| hex(word)).collect::<Vec<_>>().join(",") + ";")
+            .map(|command| {
+                command
+                    .words
+                    .iter()
+                    .map(|word| hex(word))
+                    .collect::<Vec<_>>()
+                    .join(",")
+                    + ";"
+            })
             .collect();
         assert_eq!(ours, output.next().unwrap().unwrap());
         true

@@ -24,7 +24,11 @@ pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
         "catch-up" => BString::default(),
         // These three stand behind the `env` array.
         "variable" => {
-            return Ok(script.variable(&call.arguments.concat().to_str_lossy()).map(bytes).into_iter().collect());
+            return Ok(script
+                .variable(&call.arguments.concat().to_str_lossy())
+                .map(bytes)
+                .into_iter()
+                .collect());
         }
         "environment" => {
             return Ok(script
@@ -37,28 +41,50 @@ pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
             script.set_private(&words()?.text(0)?, words()?.bytes(1).ok().map(Value::from));
             BString::default()
         }
-        "getenv" => script.variable(&words()?.text(0)?).map_or(words()?.bytes(1).unwrap_or_default().into(), bytes),
+        "getenv" => script
+            .variable(&words()?.text(0)?)
+            .map_or(words()?.bytes(1).unwrap_or_default().into(), bytes),
         "is-loaded" if call.arguments.is_empty() => truth(!script.host.all_loaded().is_empty()),
-        "is-loaded" => truth(words()?.modules().iter().any(|module| script.is_loaded(module))),
-        "is-avail" => truth(words()?.modules().iter().any(|module| script.is_available(module))),
+        "is-loaded" => truth(
+            words()?
+                .modules()
+                .iter()
+                .any(|module| script.is_loaded(module)),
+        ),
+        "is-avail" => truth(
+            words()?
+                .modules()
+                .iter()
+                .any(|module| script.is_available(module)),
+        ),
         "is-used" => {
             let modulepath = script.variable("MODULEPATH").unwrap_or_default();
-            let is_used = |folder: &Path| std::env::split_paths(modulepath.as_path()).any(|tree| tree == folder);
+            let is_used = |folder: &Path| {
+                std::env::split_paths(modulepath.as_path()).any(|tree| tree == folder)
+            };
             truth(if call.arguments.is_empty() {
                 !modulepath.is_empty()
             } else {
-                call.arguments.iter().any(|folder| is_used(Value::from(folder).as_path()))
+                call.arguments
+                    .iter()
+                    .any(|folder| is_used(Value::from(folder).as_path()))
             })
         }
-        "versioncmp" => {
-            (VersionOrder::Dictionary.compare(&words()?.text(0)?, &words()?.text(1)?) as i8).to_string().into()
-        }
-        "module-info" => {
-            module_info(script, &words()?.text(0)?, words()?.text(1).ok().filter(|word| !word.is_empty()))?
-        }
+        "versioncmp" => (VersionOrder::Dictionary.compare(&words()?.text(0)?, &words()?.text(1)?)
+            as i8)
+            .to_string()
+            .into(),
+        "module-info" => module_info(
+            script,
+            &words()?.text(0)?,
+            words()?.text(1).ok().filter(|word| !word.is_empty()),
+        )?,
         "uname" => uname(&words()?.text(0)?)?,
         "lsb-release" => script
-            .run_shell(format!("lsb_release -s --{}", words()?.text(0)?).as_bytes(), b"")?
+            .run_shell(
+                format!("lsb_release -s --{}", words()?.text(0)?).as_bytes(),
+                b"",
+            )?
             .stdout
             .trim_ascii()
             .into(),
@@ -75,8 +101,11 @@ pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
 
 fn module_info(script: &mut Script, what: &str, argument: Option<String>) -> Result<BString> {
     let invocation = script.languages.invocation;
-    let tell_or_compare =
-        |names: &[&str]| argument.as_ref().map_or(names[0].into(), |name| truth(names.contains(&name.as_str())));
+    let tell_or_compare = |names: &[&str]| {
+        argument.as_ref().map_or(names[0].into(), |name| {
+            truth(names.contains(&name.as_str()))
+        })
+    };
     let request = argument.as_ref().and_then(|text| text.parse().ok());
     Ok(match what {
         "mode" if argument.as_deref() == Some("switch") => truth(invocation.command == "switch"),
@@ -88,21 +117,33 @@ fn module_info(script: &mut Script, what: &str, argument: Option<String>) -> Res
             Mode::Help => &["help"],
             Mode::Whatis | Mode::Spider => &["whatis"],
         }),
-        "command" => script.ask_mode().map(|_| tell_or_compare(&[invocation.command]))?,
+        "command" => script
+            .ask_mode()
+            .map(|_| tell_or_compare(&[invocation.command]))?,
         "name" => script.file.id.full().into(),
-        "specified" => script.host.asked().map_or(script.file.id.full().into(), |asked| asked.text().into()),
+        "specified" => script
+            .host
+            .asked()
+            .map_or(script.file.id.full().into(), |asked| asked.text().into()),
         "shell" => tell_or_compare(&[invocation.shell.name()]),
         "shelltype" => tell_or_compare(&[invocation.shell.family()]),
         "type" => "Tcl".into(),
         "flags" => "0".into(),
-        "user" | "symbols" | "tags" => if argument.is_some() && what != "symbols" { "0" } else { "" }.into(),
+        "user" | "symbols" | "tags" => if argument.is_some() && what != "symbols" {
+            "0"
+        } else {
+            ""
+        }
+        .into(),
         "username" => tell_or_compare(&[&machine::user_name()]),
-        "usergroups" => {
-            argument.map_or_else(|| machine::group_names().into(), |group| truth(machine::in_group(&group)))
-        }
-        "loaded" => {
-            request.and_then(|request| script.host.loaded(&request)).map(|id| id.full().into()).unwrap_or_default()
-        }
+        "usergroups" => argument.map_or_else(
+            || machine::group_names().into(),
+            |group| truth(machine::in_group(&group)),
+        ),
+        "loaded" => request
+            .and_then(|request| script.host.loaded(&request))
+            .map(|id| id.full().into())
+            .unwrap_or_default(),
         "version" | "alias" => {
             let typed = argument.unwrap_or_default();
             match request.and_then(|request| script.host.available(&request)) {
@@ -111,7 +152,11 @@ fn module_info(script: &mut Script, what: &str, argument: Option<String>) -> Res
                 _ => BString::default(),
             }
         }
-        _ => return Err(Diagnostic::fault(format!("rmod has no `module-info {what}`"))),
+        _ => {
+            return Err(Diagnostic::fault(format!(
+                "rmod has no `module-info {what}`"
+            )));
+        }
     })
 }
 

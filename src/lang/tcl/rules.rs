@@ -23,12 +23,18 @@ pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Ans
     let words = || Words::leading(call, "");
     match call.name {
         "set" => book.default_version(&words()?.text(1)?),
-        "module-version" => book.version(&words()?.text(0)?, &words()?.modules()[1..], call.line)?,
+        "module-version" => {
+            book.version(&words()?.text(0)?, &words()?.modules()[1..], call.line)?
+        }
         "module-alias" => book.alias(&words()?.text(0)?, &words()?.text(1)?, call.line)?,
-        "module-virtual" => book.virtual_module(&words()?.text(0)?, &words()?.text(1)?, script.file.folder()),
+        "module-virtual" => {
+            book.virtual_module(&words()?.text(0)?, &words()?.text(1)?, script.file.folder())
+        }
         name if RULES.contains(&name) => judge(book, call)?,
         // Rules are still being read, so a name stands for itself.
-        "module-info" if words()?.text(0)? == "version" => return Ok(vec![words()?.bytes(1)?.into()]),
+        "module-info" if words()?.text(0)? == "version" => {
+            return Ok(vec![words()?.bytes(1)?.into()]);
+        }
         _ => return commands::call(script, call),
     }
     Ok(Vec::new())
@@ -37,8 +43,14 @@ pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Ans
 fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
     let known = "--soft --hard --hidden-loaded --before= --after= --user= --group= --not-user= --not-group= --message= --nearly-message=";
     let words = Words::anywhere(call.name, call.arguments, known)?;
-    let list =
-        |option| words.option_text(option).iter().flat_map(|list| list.split_whitespace()).map(String::from).collect();
+    let list = |option| {
+        words
+            .option_text(option)
+            .iter()
+            .flat_map(|list| list.split_whitespace())
+            .map(String::from)
+            .collect()
+    };
     let audience = Audience {
         users: list("--user"),
         groups: list("--group"),
@@ -48,7 +60,10 @@ fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
         after: words.option_text("--after"),
     };
     words.bytes(0)?;
-    let (mut modules, message) = (words.modules(), words.option_text("--message").unwrap_or_default());
+    let (mut modules, message) = (
+        words.modules(),
+        words.option_text("--message").unwrap_or_default(),
+    );
     let verdict = match call.name {
         "module-forbid" => Verdict::Forbid(message),
         "module-warn" => Verdict::Warn(message),
@@ -57,5 +72,7 @@ fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
         _ if words.has("--soft") => Verdict::Hide(Hiding::Soft),
         _ => Verdict::Hide(Hiding::Plain),
     };
-    modules.iter().try_for_each(|module| book.judge(module, verdict.clone(), audience.clone()))
+    modules
+        .iter()
+        .try_for_each(|module| book.judge(module, verdict.clone(), audience.clone()))
 }

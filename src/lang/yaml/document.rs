@@ -10,8 +10,14 @@ use crate::env::{Key, Kind, Value};
 use crate::machine::Gpu;
 use crate::modulefile::{ContainerGpu, Manifest, ModuleFile, Needs, Requirement};
 
-const YES_OR_NO: [(&str, bool); 6] =
-    [("true", true), ("false", false), ("yes", true), ("no", false), ("on", true), ("off", false)];
+const YES_OR_NO: [(&str, bool); 6] = [
+    ("true", true),
+    ("false", false),
+    ("yes", true),
+    ("no", false),
+    ("on", true),
+    ("off", false),
+];
 
 #[derive(Default)]
 pub struct Document {
@@ -51,13 +57,16 @@ pub(super) struct Container {
 
 impl Document {
     pub fn read(file: &ModuleFile) -> Result<Self> {
-        node::parse(file.source()?).and_then(|root| Self::from_node(&root)).map_err(|fault| fault.in_file(&file.path))
+        node::parse(file.source()?)
+            .and_then(|root| Self::from_node(&root))
+            .map_err(|fault| fault.in_file(&file.path))
     }
 
     fn from_node(root: &Node) -> Parsed<Self> {
         let (mut document, mut manifest) = (Document::default(), Manifest::default());
-        for Pair { key, value, .. } in
-            root.fields("a modulefile", keys(schema::MODULEFILE))?.filter(|pair| !pair.value.is_empty())
+        for Pair { key, value, .. } in root
+            .fields("a modulefile", keys(schema::MODULEFILE))?
+            .filter(|pair| !pair.value.is_empty())
         {
             match &**key {
                 "description" => document.description = value.optional_text(key)?,
@@ -68,7 +77,9 @@ impl Document {
                 "root" => document.root = Some(Template::read(value, key)?),
                 "depends" => manifest.depends = requirements(value, key)?,
                 "conflicts" => manifest.conflicts = requirements(value, key)?,
-                "family" => manifest.families = value.items().iter().map(family).collect::<Parsed<_>>()?,
+                "family" => {
+                    manifest.families = value.items().iter().map(family).collect::<Parsed<_>>()?
+                }
                 "modulepath" => document.modulepath = templates(value, key)?,
                 "sticky" => document.sticky = value.choice(key, &YES_OR_NO)?,
                 "message" => document.message = Some(Template::read(value, key)?),
@@ -78,8 +89,12 @@ impl Document {
                 _ => document.container = Some(Container::from_node(value)?),
             }
         }
-        manifest.changes_modulepath = !document.modulepath.is_empty() || document.env.changes("MODULEPATH");
-        Ok(Document { manifest: Rc::new(manifest), ..document })
+        manifest.changes_modulepath =
+            !document.modulepath.is_empty() || document.env.changes("MODULEPATH");
+        Ok(Document {
+            manifest: Rc::new(manifest),
+            ..document
+        })
     }
 }
 
@@ -89,7 +104,12 @@ impl Env {
         for Pair { key, value, .. } in node.fields("`env`", keys(schema::ENV))? {
             match &**key {
                 "unset" => {
-                    let name = |item: &Node| Ok((checked(Kind::Variable, item.text(key)?, item.line)?, item.line));
+                    let name = |item: &Node| {
+                        Ok((
+                            checked(Kind::Variable, item.text(key)?, item.line)?,
+                            item.line,
+                        ))
+                    };
                     env.unset = value.items().iter().map(name).collect::<Parsed<_>>()?;
                 }
                 "set" => env.set = keyed(value, key, Kind::Variable, Template::read_entry)?,
@@ -103,8 +123,17 @@ impl Env {
     }
 
     fn changes(&self, variable: &str) -> bool {
-        let lists = self.remove.iter().chain(&self.prepend).chain(&self.append).map(|(key, _)| key);
-        let scalars = self.unset.iter().map(|(key, _)| key).chain(self.set.iter().map(|(key, _)| key));
+        let lists = self
+            .remove
+            .iter()
+            .chain(&self.prepend)
+            .chain(&self.append)
+            .map(|(key, _)| key);
+        let scalars = self
+            .unset
+            .iter()
+            .map(|(key, _)| key)
+            .chain(self.set.iter().map(|(key, _)| key));
         lists.chain(scalars).any(|key| key.is_variable(variable))
     }
 }
@@ -123,8 +152,12 @@ impl Container {
             match &**key {
                 "image" => image = Some(Template::read(value, key)?),
                 "commands" => {
-                    commands =
-                        value.items().iter().filter(|item| !item.is_empty()).map(command).collect::<Parsed<_>>()?
+                    commands = value
+                        .items()
+                        .iter()
+                        .filter(|item| !item.is_empty())
+                        .map(command)
+                        .collect::<Parsed<_>>()?
                 }
                 "gpu" => gpu = value.choice(key, &gpus)?,
                 "bind" => binds = templates(value, key)?,
@@ -132,7 +165,13 @@ impl Container {
             }
         }
         let image = image.ok_or_else(|| Fault::new(node.line, "`container` needs an `image`"))?;
-        Ok(Container { image, commands, gpu, binds, env })
+        Ok(Container {
+            image,
+            commands,
+            gpu,
+            binds,
+            env,
+        })
     }
 }
 
@@ -146,7 +185,9 @@ fn needs(node: &Node) -> Parsed<Needs> {
         match &**key {
             _ if value.is_empty() => {}
             "group" => needs.group = value.optional_text(key)?,
-            "gpu" => needs.gpu = Some(value.choice(key, &[("nvidia", Gpu::Nvidia), ("amd", Gpu::Amd)])?),
+            "gpu" => {
+                needs.gpu = Some(value.choice(key, &[("nvidia", Gpu::Nvidia), ("amd", Gpu::Amd)])?)
+            }
             _ => needs.hint = value.optional_text(key)?,
         }
     }
@@ -155,10 +196,21 @@ fn needs(node: &Node) -> Parsed<Needs> {
 
 fn requirements(node: &Node, what: &str) -> Parsed<Vec<Requirement>> {
     let requirement = |item: &Node| {
-        let any_of = item.request_text(what)?.split('|').map(str::parse).collect::<Result<_, String>>();
-        Ok(Requirement { any_of: any_of.map_err(|why| Fault::new(item.line, why))?, line: Some(item.line) })
+        let any_of = item
+            .request_text(what)?
+            .split('|')
+            .map(str::parse)
+            .collect::<Result<_, String>>();
+        Ok(Requirement {
+            any_of: any_of.map_err(|why| Fault::new(item.line, why))?,
+            line: Some(item.line),
+        })
     };
-    node.items().iter().filter(|item| !item.is_empty()).map(requirement).collect()
+    node.items()
+        .iter()
+        .filter(|item| !item.is_empty())
+        .map(requirement)
+        .collect()
 }
 
 /// A name on the image's PATH, or a path in the image. Its last part becomes a file's name.
@@ -175,28 +227,50 @@ fn family(node: &Node) -> Parsed<String> {
     let name = node.text("family")?;
     match Key::new(Kind::Variable, name) {
         Ok(_) => Ok(name.to_owned()),
-        Err(_) => Err(Fault::new(node.line, format!("{name:?} is not a family name: use letters, digits and `_`"))),
+        Err(_) => Err(Fault::new(
+            node.line,
+            format!("{name:?} is not a family name: use letters, digits and `_`"),
+        )),
     }
 }
 
 fn separator(node: &Node, what: &str) -> Parsed<Value> {
     match node.text(what)? {
-        "" => Err(Fault::new(node.line, format!("the separator of {what} is empty")).hint("write a space as \" \"")),
+        "" => Err(
+            Fault::new(node.line, format!("the separator of {what} is empty"))
+                .hint("write a space as \" \""),
+        ),
         text => Ok(text.into()),
     }
 }
 
 fn templates(node: &Node, what: &str) -> Parsed<Vec<Template>> {
-    node.items().iter().map(|item| Template::read(item, what)).collect()
+    node.items()
+        .iter()
+        .map(|item| Template::read(item, what))
+        .collect()
 }
 
 fn entries(node: &Node, what: &str) -> Parsed<Vec<Template>> {
-    node.items().iter().map(|item| Template::read_entry(item, what)).collect()
+    node.items()
+        .iter()
+        .map(|item| Template::read_entry(item, what))
+        .collect()
 }
 
 /// A section whose keys are the names of variables or aliases.
-fn keyed<T>(node: &Node, what: &str, kind: Kind, read: fn(&Node, &str) -> Parsed<T>) -> Parsed<Vec<(Key, T)>> {
-    let entry = |pair: &Pair| Ok((checked(kind, &pair.key, pair.line)?, read(&pair.value, &pair.key)?));
+fn keyed<T>(
+    node: &Node,
+    what: &str,
+    kind: Kind,
+    read: fn(&Node, &str) -> Parsed<T>,
+) -> Parsed<Vec<(Key, T)>> {
+    let entry = |pair: &Pair| {
+        Ok((
+            checked(kind, &pair.key, pair.line)?,
+            read(&pair.value, &pair.key)?,
+        ))
+    };
     node.pairs(what)?.iter().map(entry).collect()
 }
 

@@ -14,27 +14,52 @@ use crate::modulefile::{Bond, Container, Directive, Host, ModuleFile};
 impl Document {
     pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
         if !host.mode().acts() {
-            self.describe().try_for_each(|directive| host.perform(directive))?;
+            self.describe()
+                .try_for_each(|directive| host.perform(directive))?;
         }
         let manifest = &self.manifest;
         let needs = self.needs.iter().cloned().map(Directive::Needs);
         let families = manifest.families.iter().cloned().map(Directive::Family);
-        let depends = manifest.depends.iter().map(|requirement| Directive::Require(requirement.clone(), Bond::Firm));
+        let depends = manifest
+            .depends
+            .iter()
+            .map(|requirement| Directive::Require(requirement.clone(), Bond::Firm));
         let conflicts = manifest.conflicts.iter().cloned().map(Directive::Conflict);
         let sticky = self.sticky.then_some(Directive::Sticky(true));
-        needs.chain(families).chain(depends).chain(conflicts).chain(sticky).try_for_each(|step| host.perform(step))?;
-        self.apply(&mut Scope { file, root: None, host, text: 0 }).map_err(|fault| fault.in_file(&file.path))
+        needs
+            .chain(families)
+            .chain(depends)
+            .chain(conflicts)
+            .chain(sticky)
+            .try_for_each(|step| host.perform(step))?;
+        self.apply(&mut Scope {
+            file,
+            root: None,
+            host,
+            text: 0,
+        })
+        .map_err(|fault| fault.in_file(&file.path))
     }
 
     fn describe(&self) -> impl Iterator<Item = Directive> {
         let keywords = Some(self.keywords.join(", ")).filter(|keywords| !keywords.is_empty());
-        let facts =
-            [("Description", self.description.clone()), ("Homepage", self.homepage.clone()), ("Keywords", keywords)];
-        let whatis = facts.into_iter().filter_map(|(title, text)| Some(format!("{title}: {}", text?.trim())));
-        let provides = (!self.provides.is_empty()).then(|| Directive::Provides(self.provides.clone()));
+        let facts = [
+            ("Description", self.description.clone()),
+            ("Homepage", self.homepage.clone()),
+            ("Keywords", keywords),
+        ];
+        let whatis = facts
+            .into_iter()
+            .filter_map(|(title, text)| Some(format!("{title}: {}", text?.trim())));
+        let provides =
+            (!self.provides.is_empty()).then(|| Directive::Provides(self.provides.clone()));
         whatis
             .map(Directive::Whatis)
-            .chain(self.help.as_ref().map(|text| Directive::Help(format!("{}\n", text.trim_end()))))
+            .chain(
+                self.help
+                    .as_ref()
+                    .map(|text| Directive::Help(format!("{}\n", text.trim_end()))),
+            )
             .chain(provides)
     }
 
@@ -51,9 +76,15 @@ impl Document {
         }
         set_all(scope, &self.env.set)?;
         let env = &self.env;
-        for (lists, end) in [(&env.remove, None), (&env.prepend, Some(End::Front)), (&env.append, Some(End::Back))] {
+        for (lists, end) in [
+            (&env.remove, None),
+            (&env.prepend, Some(End::Front)),
+            (&env.append, Some(End::Back)),
+        ] {
             for (key, templates) in lists {
-                let Some(entries) = self.entries(key, templates, scope)? else { continue };
+                let Some(entries) = self.entries(key, templates, scope)? else {
+                    continue;
+                };
                 let op = match end {
                     Some(end) => Op::add(entries, end),
                     None => Op::Remove(entries),
@@ -65,14 +96,25 @@ impl Document {
             let typed = template.value(scope)?;
             if !typed.is_empty() {
                 let tree = tidy(&scope.file.folder().join(typed.as_path()));
-                let op = Op::add(Entries::colon_separated(tree.as_os_str().as_bytes()), End::Front);
-                perform(scope, template.line, Directive::Edit(Key::own("MODULEPATH"), op))?;
+                let op = Op::add(
+                    Entries::colon_separated(tree.as_os_str().as_bytes()),
+                    End::Front,
+                );
+                perform(
+                    scope,
+                    template.line,
+                    Directive::Edit(Key::own("MODULEPATH"), op),
+                )?;
             }
         }
         set_all(scope, &self.aliases)?;
         if let Some(container) = &self.container {
             let expanded = expand_container(container, scope)?;
-            perform(scope, container.image.line, Directive::Container(Box::new(expanded)))?;
+            perform(
+                scope,
+                container.image.line,
+                Directive::Container(Box::new(expanded)),
+            )?;
         }
         if let Some(template) = &self.message {
             let text = template.value(scope)?.to_string();
@@ -84,12 +126,23 @@ impl Document {
     fn warn_of_shell_habits(&self, scope: &mut Scope) -> Parsed<()> {
         let lists = self.env.prepend.iter().chain(&self.env.append);
         let entries = lists.flat_map(|(key, list)| list.iter().map(move |entry| (key, entry)));
-        let values = self.env.set.iter().map(|(key, value)| (key, value)).chain(entries);
-        let paths = values.filter(|(key, _)| key.name().ends_with("PATH")).map(|(_, value)| value);
+        let values = self
+            .env
+            .set
+            .iter()
+            .map(|(key, value)| (key, value))
+            .chain(entries);
+        let paths = values
+            .filter(|(key, _)| key.name().ends_with("PATH"))
+            .map(|(_, value)| value);
         for path in self.root.iter().chain(&self.modulepath).chain(paths) {
             if let Some((typed, meant)) = path.shell_habit() {
-                let warning = Diagnostic::refused(format!("`{typed}` stays as it is typed: no shell expands it"));
-                let warning = warning.at(&scope.file.path, Some(path.line)).hint(format!("write {meant}"));
+                let warning = Diagnostic::refused(format!(
+                    "`{typed}` stays as it is typed: no shell expands it"
+                ));
+                let warning = warning
+                    .at(&scope.file.path, Some(path.line))
+                    .hint(format!("write {meant}"));
                 perform(scope, path.line, Directive::Warn(warning))?;
             }
         }
@@ -97,8 +150,17 @@ impl Document {
     }
 
     /// An item that comes to nothing is left out: in most search paths it would mean the working directory.
-    fn entries(&self, key: &Key, templates: &[Template], scope: &mut Scope) -> Parsed<Option<Entries>> {
-        let chosen = self.env.separators.iter().find(|(variable, _)| variable == key);
+    fn entries(
+        &self,
+        key: &Key,
+        templates: &[Template],
+        scope: &mut Scope,
+    ) -> Parsed<Option<Entries>> {
+        let chosen = self
+            .env
+            .separators
+            .iter()
+            .find(|(variable, _)| variable == key);
         let separator = chosen.map_or_else(|| Value::from(":"), |(_, separator)| separator.clone());
         let mut joined = Vec::with_capacity(128);
         for template in templates {
@@ -110,12 +172,18 @@ impl Document {
                 joined.extend_from_slice(&separator);
             }
         }
-        Ok(joined.strip_suffix(&*separator).map(Value::from).map(|joined| Entries { joined, separator }))
+        Ok(joined
+            .strip_suffix(&*separator)
+            .map(Value::from)
+            .map(|joined| Entries { joined, separator }))
     }
 }
 
 fn perform(scope: &mut Scope, line: u32, directive: Directive) -> Parsed<()> {
-    scope.host.perform(directive).map_err(|error| super::Fault { line, error })
+    scope
+        .host
+        .perform(directive)
+        .map_err(|error| super::Fault { line, error })
 }
 
 fn set_all(scope: &mut Scope, pairs: &[(Key, Template)]) -> Parsed<()> {
@@ -124,7 +192,11 @@ fn set_all(scope: &mut Scope, pairs: &[(Key, Template)]) -> Parsed<()> {
         if !template.counts(&value, scope) {
             return Ok(());
         }
-        perform(scope, template.line, Directive::Edit(key.clone(), Op::Set(value)))
+        perform(
+            scope,
+            template.line,
+            Directive::Edit(key.clone(), Op::Set(value)),
+        )
     })
 }
 
@@ -133,8 +205,16 @@ fn expand_container(container: &document::Container, scope: &mut Scope) -> Parse
         image: container.image.value(scope)?,
         commands: container.commands.clone(),
         gpu: container.gpu,
-        binds: container.binds.iter().map(|bind| bind.value(scope)).collect::<Parsed<_>>()?,
-        env: container.env.iter().map(|(key, text)| Ok((key.clone(), text.value(scope)?))).collect::<Parsed<_>>()?,
+        binds: container
+            .binds
+            .iter()
+            .map(|bind| bind.value(scope))
+            .collect::<Parsed<_>>()?,
+        env: container
+            .env
+            .iter()
+            .map(|(key, text)| Ok((key.clone(), text.value(scope)?)))
+            .collect::<Parsed<_>>()?,
     })
 }
 
@@ -147,5 +227,9 @@ fn tidy(path: &Path) -> PathBuf {
         }
     }
     let identity = |path: &Path| path.metadata().ok().map(|found| (found.dev(), found.ino()));
-    if short == path || identity(path).is_none_or(|real| identity(&short) == Some(real)) { short } else { path.into() }
+    if short == path || identity(path).is_none_or(|real| identity(&short) == Some(real)) {
+        short
+    } else {
+        path.into()
+    }
 }

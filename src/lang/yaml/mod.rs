@@ -25,15 +25,24 @@ type Parsed<T> = Result<T, Fault>;
 
 impl Fault {
     fn new(line: u32, message: impl Into<String>) -> Self {
-        Fault { line, error: Diagnostic::fault(message) }
+        Fault {
+            line,
+            error: Diagnostic::fault(message),
+        }
     }
 
     fn hint(self, hint: impl Into<String>) -> Self {
-        Fault { error: self.error.hint(hint.into()), ..self }
+        Fault {
+            error: self.error.hint(hint.into()),
+            ..self
+        }
     }
 
     fn expected(self, word: &str, choices: &[&str]) -> Self {
-        Fault { error: self.error.expected(word, choices), ..self }
+        Fault {
+            error: self.error.expected(word, choices),
+            ..self
+        }
     }
 
     fn in_file(self, path: &Path) -> Diagnostic {

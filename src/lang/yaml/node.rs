@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
-use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput};
+use serde_saphyr::granit_parser::{
+    ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput,
+};
 
 use super::{Fault, Parsed};
 
@@ -44,16 +46,31 @@ pub fn parse_fully(text: &str) -> Parsed<Node<'_>> {
     let mut options = Options::default();
     (options.flow_nesting_limit, options.block_nesting_limit) = (NESTING_LIMIT, NESTING_LIMIT);
     let parser = Parser::new_from_str_with_options(text, options);
-    let mut reader = Reader { text, parser, anchors: HashMap::default(), nodes: 0, copied: 0 };
-    let mut root = Node { line: 1, shape: Shape::Map(Vec::new()) };
+    let mut reader = Reader {
+        text,
+        parser,
+        anchors: HashMap::default(),
+        nodes: 0,
+        copied: 0,
+    };
+    let mut root = Node {
+        line: 1,
+        shape: Shape::Map(Vec::new()),
+    };
     loop {
         match reader.next()? {
             (Event::StreamEnd { .. }, _) => return Ok(root),
-            (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
+            (
+                Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. },
+                _,
+            ) => {}
             (event, span) => match reader.node(event, span)? {
                 node if node.is_empty() => {}
                 node if root.is_empty() => root = node,
-                node => return Err(Fault::new(node.line, "a second YAML document").hint("remove the `---` above it")),
+                node => {
+                    return Err(Fault::new(node.line, "a second YAML document")
+                        .hint("remove the `---` above it"));
+                }
             },
         }
     }
@@ -89,16 +106,24 @@ impl<'a> Reader<'a> {
                 let quoted = !matches!(style, ScalarStyle::Plain { .. });
                 // The parser writes `~` where nothing was typed.
                 let absent = !quoted && value == "~" && span.slice(self.text) != Some("~");
-                Shape::Text { text: if absent { Cow::Borrowed("") } else { value }, quoted }
+                Shape::Text {
+                    text: if absent { Cow::Borrowed("") } else { value },
+                    quoted,
+                }
             }
             Event::SequenceStart { .. } => Shape::List(self.list()?),
             Event::MappingStart { .. } => Shape::Map(self.map()?),
             Event::Alias { anchor_id, .. } => {
-                let (node, size) =
-                    self.anchors.get(&anchor_id).ok_or_else(|| Fault::new(line, "an alias to itself"))?;
+                let (node, size) = self
+                    .anchors
+                    .get(&anchor_id)
+                    .ok_or_else(|| Fault::new(line, "an alias to itself"))?;
                 (self.nodes, self.copied) = (self.nodes + size, self.copied + size);
                 if self.copied > ALIAS_LIMIT {
-                    return Err(Fault::new(line, format!("aliases stand for over {ALIAS_LIMIT} values")));
+                    return Err(Fault::new(
+                        line,
+                        format!("aliases stand for over {ALIAS_LIMIT} values"),
+                    ));
                 }
                 return Ok(node.clone());
             }
@@ -106,7 +131,8 @@ impl<'a> Reader<'a> {
         };
         let node = Node { line, shape };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, (node.clone(), self.nodes - first));
+            self.anchors
+                .insert(anchor, (node.clone(), self.nodes - first));
         }
         Ok(node)
     }
@@ -129,7 +155,11 @@ impl<'a> Reader<'a> {
                 (Event::MappingEnd { .. }, _) => break,
                 (event, span) => self.node(event, span)?,
             };
-            let Node { line, shape: Shape::Text { text: key, quoted } } = key else {
+            let Node {
+                line,
+                shape: Shape::Text { text: key, quoted },
+            } = key
+            else {
                 return Err(Fault::new(key.line, "a key must be plain text").hint(QUOTE_HINT));
             };
             let (event, span) = self.next()?;
@@ -141,26 +171,50 @@ impl<'a> Reader<'a> {
             } else if seen.insert(key.clone()) {
                 pairs.push(Pair { key, line, value });
             } else {
-                let first = pairs.iter().find(|pair| pair.key == key).map_or(line, |pair| pair.line);
-                return Err(Fault::new(line, format!("the key `{key}` is repeated: it is on line {first} too")));
+                let first = pairs
+                    .iter()
+                    .find(|pair| pair.key == key)
+                    .map_or(line, |pair| pair.line);
+                return Err(Fault::new(
+                    line,
+                    format!("the key `{key}` is repeated: it is on line {first} too"),
+                ));
             }
         }
-        pairs.extend(merged.into_iter().filter(|pair| seen.insert(pair.key.clone())));
+        pairs.extend(
+            merged
+                .into_iter()
+                .filter(|pair| seen.insert(pair.key.clone())),
+        );
         Ok(pairs)
     }
 
     fn syntax_error(&self, error: &ScanError) -> Fault {
         let line = error.marker().line();
-        let typed = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let typed = self
+            .text
+            .lines()
+            .nth(line.saturating_sub(1))
+            .unwrap_or_default();
         let fault = Fault::new(line as u32, format!("not valid YAML: {}", error.info()));
-        let in_brackets =
-            matches!(error.kind(), ErrorKind::ExpectedFlowMappingSeparator | ErrorKind::ExpectedFlowSequenceSeparator)
-                || typed.split("${").next().is_some_and(|before| before.contains(['[', '{']));
+        let in_brackets = matches!(
+            error.kind(),
+            ErrorKind::ExpectedFlowMappingSeparator | ErrorKind::ExpectedFlowSequenceSeparator
+        ) || typed
+            .split("${")
+            .next()
+            .is_some_and(|before| before.contains(['[', '{']));
         match typed {
-            _ if self.text.contains(":\u{a0}") => fault.hint("a no-break space follows a colon: type a plain one"),
+            _ if self.text.contains(":\u{a0}") => {
+                fault.hint("a no-break space follows a colon: type a plain one")
+            }
             _ if in_brackets && typed.contains("${") => fault.hint(QUOTE_HINT),
-            _ if typed.trim_start_matches(' ').starts_with('\t') => fault.hint("indent with spaces, not tabs"),
-            _ if typed.contains('@') => fault.hint("put quotes around a request that has `:` at the end of a range"),
+            _ if typed.trim_start_matches(' ').starts_with('\t') => {
+                fault.hint("indent with spaces, not tabs")
+            }
+            _ if typed.contains('@') => {
+                fault.hint("put quotes around a request that has `:` at the end of a range")
+            }
             _ if typed.matches(": ").count() > 1 && !in_brackets => {
                 fault.hint("put quotes around a value that holds `: `")
             }
@@ -175,7 +229,9 @@ impl<'a> Node<'a> {
     /// Whether the node, taken as a section, holds nothing.
     pub fn is_empty(&self) -> bool {
         match &self.shape {
-            Shape::Text { text, quoted } => text.is_empty() || !quoted && matches!(&**text, "~" | "null"),
+            Shape::Text { text, quoted } => {
+                text.is_empty() || !quoted && matches!(&**text, "~" | "null")
+            }
             Shape::List(items) => items.is_empty(),
             Shape::Map(pairs) => pairs.is_empty(),
         }
@@ -185,14 +241,24 @@ impl<'a> Node<'a> {
     pub fn text(&self, what: &str) -> Parsed<&str> {
         match &self.shape {
             Shape::Text { text, .. } => Ok(text),
-            Shape::List(_) => Err(Fault::new(self.line, format!("`{what}` takes text here, not a list"))),
-            Shape::Map(_) => Err(Fault::new(self.line, format!("`{what}` takes text here, not `key: value` pairs"))
-                .hint("put quotes around text that holds `: ` or starts with `{`")),
+            Shape::List(_) => Err(Fault::new(
+                self.line,
+                format!("`{what}` takes text here, not a list"),
+            )),
+            Shape::Map(_) => Err(Fault::new(
+                self.line,
+                format!("`{what}` takes text here, not `key: value` pairs"),
+            )
+            .hint("put quotes around text that holds `: ` or starts with `{`")),
         }
     }
 
     pub fn optional_text(&self, what: &str) -> Parsed<Option<String>> {
-        Ok(if self.is_empty() { None } else { Some(self.text(what)?.to_owned()) })
+        Ok(if self.is_empty() {
+            None
+        } else {
+            Some(self.text(what)?.to_owned())
+        })
     }
 
     /// A list, for which one item alone may stand.
@@ -205,14 +271,20 @@ impl<'a> Node<'a> {
     }
 
     pub fn texts(&self, what: &str) -> Parsed<Vec<String>> {
-        self.items().iter().map(|item| item.text(what).map(String::from)).collect()
+        self.items()
+            .iter()
+            .map(|item| item.text(what).map(String::from))
+            .collect()
     }
 
     pub fn pairs(&self, what: &str) -> Parsed<&[Pair<'a>]> {
         match &self.shape {
             Shape::Map(pairs) => Ok(pairs),
             _ if self.is_empty() => Ok(&[]),
-            _ => Err(Fault::new(self.line, format!("`{what}` takes `key: value` pairs"))),
+            _ => Err(Fault::new(
+                self.line,
+                format!("`{what}` takes `key: value` pairs"),
+            )),
         }
     }
 
@@ -222,8 +294,14 @@ impl<'a> Node<'a> {
         what: &str,
         keys: impl Iterator<Item = &'static str> + Clone,
     ) -> Parsed<impl Iterator<Item = &Pair<'a>>> {
-        let pairs = self.pairs(what)?.iter().filter(|pair| !pair.key.starts_with("x-"));
-        match pairs.clone().find(|pair| keys.clone().all(|key| key != pair.key)) {
+        let pairs = self
+            .pairs(what)?
+            .iter()
+            .filter(|pair| !pair.key.starts_with("x-"));
+        match pairs
+            .clone()
+            .find(|pair| keys.clone().all(|key| key != pair.key))
+        {
             Some(Pair { key, line, .. }) => {
                 Err(Fault::new(*line, format!("unknown key `{key}` in {what}"))
                     .expected(key, &keys.collect::<Vec<_>>()))
@@ -235,7 +313,9 @@ impl<'a> Node<'a> {
     /// One of some fixed words.
     pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Parsed<T> {
         let word = self.text(what)?;
-        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        let chosen = choices
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(word));
         chosen.map(|(_, value)| *value).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
             Fault::new(self.line, format!("`{what}` cannot be `{word}`")).expected(word, &names)
@@ -248,8 +328,11 @@ impl<'a> Node<'a> {
             Shape::Map(pairs) if pairs.len() == 1 && pairs[0].key.contains('@') => {
                 Ok(format!("{}:{}", pairs[0].key, pairs[0].value.request_text(what)?).into())
             }
-            Shape::Map(_) => Err(Fault::new(self.line, format!("`{what}` takes module names, not `key: value` pairs"))
-                .hint("write NAME/VERSION or NAME@LOW:HIGH")),
+            Shape::Map(_) => Err(Fault::new(
+                self.line,
+                format!("`{what}` takes module names, not `key: value` pairs"),
+            )
+            .hint("write NAME/VERSION or NAME@LOW:HIGH")),
             _ => self.text(what).map(Cow::Borrowed),
         }
     }

@@ -42,26 +42,62 @@ pub const MODULEFILE: &[Field] = &[
 ];
 
 pub const NEEDS: &[Field] = &[
-    ("group", Shape::Text, "It is refused to anyone outside this group"),
-    ("gpu", Shape::Choice(&["nvidia", "amd"]), "A warning on a node with none"),
+    (
+        "group",
+        Shape::Text,
+        "It is refused to anyone outside this group",
+    ),
+    (
+        "gpu",
+        Shape::Choice(&["nvidia", "amd"]),
+        "A warning on a node with none",
+    ),
     ("hint", Shape::Text, "The advice that goes with a refusal"),
 ];
 
 pub const ENV: &[Field] = &[
     ("unset", Shape::List, "Variables to remove"),
     ("set", Shape::Names(&Shape::Entry), "Variables to set"),
-    ("remove", Shape::Names(&Shape::List), "Entries to take out of lists"),
-    ("prepend", Shape::Names(&Shape::Entries), "Entries for the front of lists"),
-    ("append", Shape::Names(&Shape::Entries), "Entries for the end of lists"),
-    ("separators", Shape::Names(&Shape::Text), "For lists that are not joined by a colon"),
+    (
+        "remove",
+        Shape::Names(&Shape::List),
+        "Entries to take out of lists",
+    ),
+    (
+        "prepend",
+        Shape::Names(&Shape::Entries),
+        "Entries for the front of lists",
+    ),
+    (
+        "append",
+        Shape::Names(&Shape::Entries),
+        "Entries for the end of lists",
+    ),
+    (
+        "separators",
+        Shape::Names(&Shape::Text),
+        "For lists that are not joined by a colon",
+    ),
 ];
 
 pub const CONTAINER: &[Field] = &[
     ("image", Shape::Text, "A URI or a path"),
     ("commands", Shape::List, "Each becomes a program on PATH"),
-    ("gpu", Shape::Choice(&["auto", "nvidia", "amd", "none"]), "Whose driver to bind"),
-    ("bind", Shape::List, "The host's folders to show inside: SOURCE[:DESTINATION][:ro]"),
-    ("env", Shape::Names(&Shape::Text), "Variables inside the container"),
+    (
+        "gpu",
+        Shape::Choice(&["auto", "nvidia", "amd", "none"]),
+        "Whose driver to bind",
+    ),
+    (
+        "bind",
+        Shape::List,
+        "The host's folders to show inside: SOURCE[:DESTINATION][:ro]",
+    ),
+    (
+        "env",
+        Shape::Names(&Shape::Text),
+        "Variables inside the container",
+    ),
 ];
 
 impl Shape {
@@ -79,11 +115,15 @@ impl Shape {
                 json!({ "anyOf": [text, { "type": "object", "properties": { "if_folder": text }, "additionalProperties": false }] })
             }
             Shape::Entries => list(Shape::Entry.schema()),
-            Shape::Switch => json!({ "enum": [true, false, "true", "false", "yes", "no", "on", "off", null] }),
+            Shape::Switch => {
+                json!({ "enum": [true, false, "true", "false", "yes", "no", "on", "off", null] })
+            }
             Shape::Choice(words) => {
                 json!({ "enum": words.iter().map(|word| json!(word)).chain([Value::Null]).collect::<Vec<_>>() })
             }
-            Shape::Names(value) => json!({ "type": ["object", "null"], "additionalProperties": value.schema() }),
+            Shape::Names(value) => {
+                json!({ "type": ["object", "null"], "additionalProperties": value.schema() })
+            }
             Shape::Section(fields) => {
                 let property = |(key, shape, about): &Field| {
                     let mut schema = shape.schema();
