@@ -1,14 +1,50 @@
-//! A message for a person: what failed, where, through which chain, and what to type next.
+//! Errors and warnings: what failed, where, through which chain, and what to type next.
+//!
+//! Each part of rmod lists the ways in which it can fail as an enum that implements [`Cause`], in
+//! its own `error.rs`. That file is the one place that turns those causes into words. A
+//! [`Diagnostic`] carries a cause up to the user, and gathers its place and chain on the way.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-/// Why something failed, which decides whether `try-load` and an any-of go on.
+/// A typed reason for a failure. Its `Display` is the first line of the message.
+pub trait Cause: fmt::Display + fmt::Debug + Any + Send + Sync {
+    /// The kind of failure that this is.
+    fn category(&self) -> Category {
+        Category::Fault
+    }
+
+    /// Lines of evidence, which are printed under the first line.
+    fn details(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What the user can type or do next.
+    fn hint(&self) -> Option<String> {
+        None
+    }
+}
+
+/// A system call on a file failed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {verb} {}: {error}", path.display())]
+pub struct IoFailure {
+    /// What rmod tried to do, such as `read`.
+    pub verb: String,
+    pub path: PathBuf,
+    pub error: std::io::Error,
+}
+
+impl Cause for IoFailure {}
+
+/// The kind of a failure, which decides whether `try-load` and an any-of go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum Category {
     /// No module has the name.
     Missing,
     /// The module is not for this user or this machine.
@@ -42,9 +78,11 @@ impl fmt::Display for Place {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Details {
-    pub cause: Cause,
+    /// The typed causes, from the innermost to the one that the message describes.
+    causes: Vec<Arc<dyn Cause>>,
+    pub category: Category,
     pub message: String,
     pub place: Option<Place>,
     pub chain: Vec<String>,
@@ -60,13 +98,67 @@ pub struct Details {
 }
 
 /// Boxed, so that a `Result` on the load path stays small.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);
 
+impl<C: Cause> From<C> for Diagnostic {
+    fn from(cause: C) -> Self {
+        let mut diagnostic = Diagnostic::new(cause.category(), cause.to_string());
+        diagnostic.0.chain = cause.details();
+        diagnostic.0.hint = cause.hint();
+        diagnostic.0.causes.push(Arc::new(cause));
+        diagnostic
+    }
+}
+
+/// Two diagnostics are the same if the user could not tell them apart.
+impl PartialEq for Diagnostic {
+    fn eq(&self, other: &Self) -> bool {
+        let (one, other) = (&self.0, &other.0);
+        one.message == other.message
+            && one.place == other.place
+            && one.chain == other.chain
+            && one.hint == other.hint
+    }
+}
+
+impl Eq for Diagnostic {}
+
 impl Diagnostic {
-    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+    /// The cause of the given type, if this failure has one or wraps one.
+    pub fn cause<C: Cause>(&self) -> Option<&C> {
+        let mut outermost_first = self.0.causes.iter().rev();
+        outermost_first.find_map(|cause| (&**cause as &dyn Any).downcast_ref())
+    }
+
+    /// Describes the failure by a new cause. The place, the chain and the earlier causes stay.
+    pub fn wrap(mut self, cause: impl Cause) -> Self {
+        self.0.category = cause.category();
+        self.0.message = cause.to_string();
+        self.0.hint = cause.hint();
+        self.0.chain.extend(cause.details());
+        self.0.causes.push(Arc::new(cause));
+        self
+    }
+
+    /// Adds a cause that callers can match on. The words stay, but its hint wins if it has one.
+    pub fn also(mut self, cause: impl Cause) -> Self {
+        self.0.hint = cause.hint().or(self.0.hint.take());
+        self.0.chain.extend(cause.details());
+        self.0.causes.push(Arc::new(cause));
+        self
+    }
+
+    /// Changes the kind of failure. A missing dependency, for one, makes its dependent refused.
+    pub fn with_category(mut self, category: Category) -> Self {
+        self.0.category = category;
+        self
+    }
+
+    pub fn new(category: Category, message: impl Into<String>) -> Self {
         Diagnostic(Box::new(Details {
-            cause,
+            causes: Vec::new(),
+            category,
             message: message.into(),
             place: None,
             chain: Vec::new(),
@@ -79,19 +171,20 @@ impl Diagnostic {
     }
 
     pub fn fault(message: impl Into<String>) -> Self {
-        Self::new(Cause::Fault, message)
+        Self::new(Category::Fault, message)
     }
 
     pub fn refused(message: impl Into<String>) -> Self {
-        Self::new(Cause::Refused, message)
+        Self::new(Category::Refused, message)
     }
 
     pub fn io(verb: &str, path: &Path, error: impl Into<std::io::Error>) -> Self {
-        Self::fault(format!(
-            "cannot {verb} {}: {}",
-            path.display(),
-            error.into()
-        ))
+        let failure = IoFailure {
+            verb: verb.to_owned(),
+            path: path.to_owned(),
+            error: error.into(),
+        };
+        failure.into()
     }
 
     /// Gives the message a place, unless it has one: the innermost is the most exact.

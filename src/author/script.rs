@@ -41,7 +41,7 @@ pub fn add_script(
         .chain(arguments)
         .for_each(|word| line.word(word.as_bytes()));
     let mut recorder = Recorder::new(catalog, Mode::Load);
-    let has_succeeded = catalog.languages.source(
+    let has_succeeded = catalog.languages().source(
         &module_stand_in(shell),
         shell,
         line.as_bytes(),
@@ -104,7 +104,7 @@ pub fn add_script(
     }
     let text = String::from_utf8_lossy(&text);
     // What its modules would have set is in no environment.
-    let is_missed = |name: &&str| catalog.env.get(name).is_some() || !draft.depends.is_empty();
+    let is_missed = |name: &&str| catalog.env().get(name).is_some() || !draft.depends.is_empty();
     let missed: Vec<_> = inputs(&text).into_iter().filter(is_missed).collect();
     if !missed.is_empty() {
         notes.push(format!(

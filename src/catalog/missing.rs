@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::rank::Ranking;
 use super::{Catalog, Tree, without_extension};
-use crate::diagnostic::{Cause, Diagnostic, nearest};
+use crate::diagnostic::{Category, Diagnostic, nearest};
 use crate::lang::is_modulefile;
 use crate::name::Request;
 
@@ -15,9 +15,12 @@ impl Catalog {
     pub fn missing(&self, typed: &Request) -> Diagnostic {
         let request = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
         let mut error = match request == *typed {
-            true => Diagnostic::new(Cause::Missing, format!("no module {typed} on MODULEPATH")),
+            true => Diagnostic::new(
+                Category::Missing,
+                format!("no module {typed} on MODULEPATH"),
+            ),
             false => Diagnostic::new(
-                Cause::Missing,
+                Category::Missing,
                 format!("{typed} is an alias of {request}, which is not on MODULEPATH"),
             ),
         };

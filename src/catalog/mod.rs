@@ -38,11 +38,11 @@ use rules::Rules;
 pub use tree::Tree;
 
 pub struct Catalog {
-    pub env: Rc<Environment>,
-    pub settings: Rc<Settings>,
-    pub languages: Languages,
+    env: Rc<Environment>,
+    settings: Rc<Settings>,
+    languages: Languages,
     /// What was loaded when the command began, for files that are only being described.
-    pub loaded: RefCell<Vec<Rc<Loaded>>>,
+    loaded: RefCell<Vec<Rc<Loaded>>>,
     reader: Rc<reader::Reader>,
     global_rules: OnceCell<Rc<Rules>>,
     modulepath: RefCell<Option<Value>>,
@@ -83,6 +83,26 @@ impl Catalog {
             widened,
             warnings,
         }
+    }
+
+    /// The environment that the command was started in.
+    pub fn env(&self) -> &Rc<Environment> {
+        &self.env
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The interpreters that evaluate modulefiles.
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    /// Says which modules count as loaded for a file that is only being described.
+    pub fn set_loaded(&self, modules: Vec<Rc<Loaded>>) {
+        self.loaded.replace(modules);
     }
 
     /// False if it was that already.

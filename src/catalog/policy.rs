@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Catalog, Recorder};
 use crate::config::Marker;
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::machine;
 use crate::modulefile::{Audience, Hiding, ModuleFile, Rule, Subject, Verdict};
 use crate::name::{Fit, ModuleId};
@@ -84,7 +84,7 @@ impl Catalog {
     pub fn forbidden(&self, file: &ModuleFile) -> Option<Diagnostic> {
         let refusal = |path: &Path, verdict: &Verdict| match verdict {
             Verdict::Forbid(reason) => Some(
-                Diagnostic::new(Cause::Declined, sentence(&file.id, "forbidden", reason))
+                Diagnostic::new(Category::Declined, sentence(&file.id, "forbidden", reason))
                     .at(path, None),
             ),
             _ => None,

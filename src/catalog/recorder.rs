@@ -23,7 +23,7 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(catalog: &'a Catalog, mode: Mode) -> Self {
-        let ledger = Ledger::open(catalog.env.clone(), Vec::new());
+        let ledger = Ledger::open(catalog.env().clone(), Vec::new());
         Recorder {
             catalog,
             mode,

@@ -48,7 +48,7 @@ impl Rules {
         let file = ModuleFile::already_read(ModuleId::from_full(folder), path, source);
         let (rules, outcome) =
             catalog
-                .languages
+                .languages()
                 .rules(&file, folder, &mut Recorder::without_lookups(catalog));
         self.broken = self.broken.take().or(outcome.err());
         self.files.push(RuleFile {

@@ -122,7 +122,7 @@ impl Tree {
                 let has_lua = all.files.iter().any(|file| file.marker == Marker::LuaRules);
                 if !(has_lua
                     && marker != Marker::YamlRules
-                    && catalog.settings.dialect.tcl_like_lmod)
+                    && catalog.settings().dialect.tcl_like_lmod)
                 {
                     all.read(catalog, self.path(name, "").join(file), marker, name);
                 }
@@ -203,7 +203,7 @@ impl Tree {
         let is_marker = |marker: &Marker| {
             *marker != Marker::YamlRules || self.default_of(catalog, name).is_some()
         };
-        !catalog.settings.dialect.categories_load
+        !catalog.settings().dialect.categories_load
             && self
                 .contents(catalog, name)
                 .is_some_and(|contents| contents.markers.iter().any(is_marker))
@@ -214,7 +214,7 @@ impl Tree {
         let contents = self.contents(catalog, name)?;
         let rules = self.rules(catalog, name);
         catalog
-            .settings
+            .settings()
             .dialect
             .markers
             .iter()

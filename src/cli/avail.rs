@@ -74,7 +74,7 @@ pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
                 _ => {
                     let label = cx
                         .catalog
-                        .settings
+                        .settings()
                         .labels
                         .get(&tree.root)
                         .map(|label| format!("{label}:"));

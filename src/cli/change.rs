@@ -7,7 +7,7 @@ use super::args::{Change, requests};
 use super::console::printable;
 use super::{Context, route};
 use crate::catalog::Recorder;
-use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
+use crate::diagnostic::{Category, Diagnostic, Result, nearest};
 use crate::engine::{Notice, Outcome, Session};
 use crate::env::{End, Kind};
 use crate::modulefile::Mode;
@@ -22,7 +22,7 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
     if let (true, Change::Load { modules, .. }) = (cx.options.check_syntax, &change) {
         cx.state()?;
         for request in requests(modules)? {
-            cx.catalog.languages.evaluate(
+            cx.catalog.languages().evaluate(
                 &*cx.catalog.best(&request)?,
                 &mut Recorder::new(cx.catalog, Mode::CheckSyntax),
             )?;
@@ -41,7 +41,7 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
         let word = error
             .missing
             .as_deref()
-            .filter(|_| error.cause == Cause::Missing)
+            .filter(|_| error.category == Category::Missing)
             .filter(is_like_no_module);
         match word.and_then(super::misuse::command_near) {
             Some(command) => error.hint(format!("for the command, type `module {command}`")),
@@ -74,7 +74,7 @@ pub fn run(cx: &Context, change: Change, shell: Shell) -> Result<bool> {
 }
 
 pub fn tell_user(cx: &Context, outcome: &Outcome) {
-    if cx.catalog.settings.quiet {
+    if cx.catalog.settings().quiet {
         return;
     }
     let mut losses = 0;
@@ -101,7 +101,7 @@ pub fn tell_user(cx: &Context, outcome: &Outcome) {
 
 /// The changes as one transaction. If the last is a load of a module that lies behind others, the way is found.
 pub fn carry_out(cx: &Context, mut changes: Vec<Change>) -> Result<Outcome> {
-    let state = match State::read(&cx.catalog.env) {
+    let state = match State::read(cx.catalog.env()) {
         Err(mut lost)
             if cx.options.force && matches!(changes[0], Change::Purge | Change::Reset) =>
         {
@@ -240,7 +240,7 @@ fn preview(cx: &Context, before: &[std::rc::Rc<state::Loaded>], outcome: &Outcom
         };
         let old = cx
             .catalog
-            .env
+            .env()
             .get(key.name())
             .filter(|_| key.name().ends_with("PATH"))
             .map(ToString::to_string);

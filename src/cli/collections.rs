@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Context;
 use super::layout::{HEADING, PLAIN, STRONG};
 use crate::collection::{self, Collection, Member};
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::engine::{Session, Wanted};
 use crate::env::Value;
 
@@ -20,7 +20,7 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
             "`system` stands for the site's default modules, and cannot be saved",
         ));
     }
-    let collection = Collection::of(&cx.state()?.0, &cx.catalog.env)?;
+    let collection = Collection::of(&cx.state()?.0, cx.catalog.env())?;
     let has_modules = |saved: Collection| !saved.modules.is_empty();
     if collection.modules.is_empty() && !cx.options.force && read(cx, name).is_ok_and(has_modules) {
         let hint = format!("module --force save {name}");
@@ -29,10 +29,10 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
         ))
         .hint(hint));
     }
-    let is_known = collection::names(&cx.catalog.env)
+    let is_known = collection::names(cx.catalog.env())
         .iter()
         .any(|known| known == name);
-    collection.save(&cx.catalog.env, name)?;
+    collection.save(cx.catalog.env(), name)?;
     cx.note(&format!(
         "the loaded modules are saved as {name}{}",
         if is_known {
@@ -48,7 +48,9 @@ pub fn save(cx: &Context, name: Option<&str>) -> Result<bool> {
 pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Result<()> {
     let collection = match read(cx, name.unwrap_or(DEFAULT)) {
         _ if name == Some(SYSTEM) => return session.reset(),
-        Err(error) if error.cause == Cause::Missing && name.is_none() => return session.reset(),
+        Err(error) if error.category == Category::Missing && name.is_none() => {
+            return session.reset();
+        }
         Err(error) if name.is_some_and(|name| name.ends_with(".lock")) => {
             return Err(error.hint(format!(
                 "for a lock: module restore --lock {}",
@@ -58,7 +60,7 @@ pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Resul
         collection => collection?,
     };
     let wanted = |member: &Member| {
-        let module = if cx.catalog.settings.pin_versions {
+        let module = if cx.catalog.settings().pin_versions {
             &member.module
         } else {
             &member.asked
@@ -84,11 +86,11 @@ pub fn restore(cx: &Context, session: &mut Session, name: Option<&str>) -> Resul
 }
 
 fn read(cx: &Context, name: &str) -> Result<Collection> {
-    Collection::read(&cx.catalog.env, name, &cx.catalog.languages)
+    Collection::read(cx.catalog.env(), name, cx.catalog.languages())
 }
 
 pub fn list(cx: &Context) -> Result<bool> {
-    let (names, mut page) = (collection::names(&cx.catalog.env), cx.console.page());
+    let (names, mut page) = (collection::names(cx.catalog.env()), cx.console.page());
     match (cx.options.json, cx.options.terse) {
         (true, _) => return cx.console.json(&json!({ "collections": names })),
         (_, true) => names.iter().for_each(|name| _ = page.line(PLAIN, name)),
@@ -134,7 +136,7 @@ pub fn describe(cx: &Context, name: Option<&str>) -> Result<bool> {
 }
 
 pub fn disable(cx: &Context, name: &str) -> Result<bool> {
-    for kept in collection::disable(&cx.catalog.env, name)? {
+    for kept in collection::disable(cx.catalog.env(), name)? {
         cx.console.note(&format!(
             "{name} is disabled, and kept as {}",
             kept.display()

@@ -129,7 +129,7 @@ fn present_tool(cx: &Context, named: Option<PathBuf>) -> Result<PathBuf> {
     };
     let known = ["LMOD_CMD", "MODULES_CMD"]
         .iter()
-        .filter_map(|name| cx.catalog.env.path(name))
+        .filter_map(|name| cx.catalog.env().path(name))
         .map(Path::to_owned)
         .find(is_other);
     let hint =

@@ -70,7 +70,7 @@ pub fn run(cx: &Context, words: &[String]) -> Result<bool> {
             .iter()
             .map(|tree| tree.root.to_string_lossy().into_owned())
             .collect(),
-        "restore" | "save" | "describe" | "disable" => crate::collection::names(&cx.catalog.env),
+        "restore" | "save" | "describe" | "disable" => crate::collection::names(cx.catalog.env()),
         "load" | "try-load" | "load-any" | "swap" | "show" | "help" | "whatis" | "is-avail"
         | "tree" | "avail" | "spider" | "overview" => available(cx, word),
         "run"

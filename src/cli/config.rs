@@ -14,8 +14,11 @@ use crate::lang::CALLED_HOOKS;
 
 /// A wrong setting is reported, and the others are shown all the same.
 pub fn run(cx: &Context) -> Result<bool> {
-    let (settings, mut faults) = (&cx.catalog.settings, Settings::read_all(&cx.catalog.env).1);
-    let site = cx.catalog.languages.site_package();
+    let (settings, mut faults) = (
+        cx.catalog.settings(),
+        Settings::read_all(cx.catalog.env()).1,
+    );
+    let site = cx.catalog.languages().site_package();
     let hooks = site.and_then(|site| {
         site.hooks(&mut Recorder::without_lookups(cx.catalog))
             .map_err(|fault| faults.push(fault))
@@ -78,7 +81,7 @@ pub fn run(cx: &Context) -> Result<bool> {
         (
             "image_store",
             path(
-                &Store::new(&cx.catalog.env, settings)
+                &Store::new(cx.catalog.env(), settings)
                     .ok()
                     .map(|store| store.own),
             ),
@@ -108,7 +111,7 @@ pub fn run(cx: &Context) -> Result<bool> {
     origins.extend(
         others
             .into_iter()
-            .filter(|(_, name)| cx.catalog.env.get(name).is_some())
+            .filter(|(_, name)| cx.catalog.env().get(name).is_some())
             .map(|(key, name)| (key, name.to_owned())),
     );
     origins.extend(cx.options.quiet.then(|| ("quiet", "--quiet".to_owned())));

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::index::{self, Effort, Survey};
 
 pub fn run(cx: &Context, action: IndexAction) -> Result<bool> {
-    let settings = &cx.catalog.settings;
+    let settings = cx.catalog.settings();
     let shared_folder = || {
         let hint =
             "name a folder as `shared_index` in /etc/rmod/config.yaml, or in RMOD_SHARED_INDEX"

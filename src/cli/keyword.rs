@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Context;
 use super::layout::{FAINT, PLAIN, STRONG};
 use super::search::{Patterns, Shown, describe, find_fresh, list_names, list_tersely, with_survey};
-use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
+use crate::diagnostic::{Category, Diagnostic, Result, nearest};
 use crate::env::Value;
 use crate::index::{Effort, Entry, Survey};
 
@@ -33,7 +33,7 @@ pub fn keyword(cx: &Context, typed: &[String]) -> Result<bool> {
         });
         if found.is_empty() {
             return Err(Diagnostic::new(
-                Cause::Missing,
+                Category::Missing,
                 format!("no module mentions {}", typed.join(" or ")),
             ));
         }
@@ -106,7 +106,7 @@ pub fn provides(cx: &Context, wanted: &str) -> Result<bool> {
             let hint = nearest(wanted, survey.packages())
                 .map(|package| format!("did you mean {package}?"));
             return Err(Diagnostic::new(
-                Cause::Missing,
+                Category::Missing,
                 format!("no module provides a package or a command {wanted}"),
             )
             .hint(hint));

@@ -40,18 +40,18 @@ pub fn run(cx: &Context, typed: &[PathBuf], is_strict: bool) -> Result<bool> {
         env.set("MODULEPATH", Some(modulepath.clone()));
         let mut settings = Settings {
             strict: true,
-            ..Settings::clone(&cx.catalog.settings)
+            ..Settings::clone(cx.catalog.settings())
         };
         settings.dialect.prereq_loads = true;
-        let catalog = Catalog::new(Rc::new(env), settings, cx.catalog.languages.invocation);
+        let catalog = Catalog::new(Rc::new(env), settings, cx.catalog.languages().invocation);
         let mut session = Session::open(&catalog, State::default(), false);
         ids.iter()
             .try_for_each(|id| session.load(&[Request::exactly(id)]))?;
         session.finish().map(drop)
     };
     if !trees.is_empty()
-        && cx.catalog.env.get("MODULEPATH").is_none()
-        && cx.catalog.settings.modulepath.is_none()
+        && cx.catalog.env().get("MODULEPATH").is_none()
+        && cx.catalog.settings().modulepath.is_none()
     {
         cx.catalog.set_modulepath(Some("".into()));
     }
@@ -106,7 +106,7 @@ pub fn run(cx: &Context, typed: &[PathBuf], is_strict: bool) -> Result<bool> {
     let mut page = cx.console.page();
     for finding @ Finding { what, .. } in findings
         .iter()
-        .filter(|finding| finding.is_error || !cx.catalog.settings.quiet)
+        .filter(|finding| finding.is_error || !cx.catalog.settings().quiet)
     {
         let place = what
             .place

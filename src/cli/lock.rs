@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Context;
 use crate::config::folders;
 use crate::container::Store;
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::engine::{Session, Wanted};
 use crate::lock::{Lock, different_effects};
 use crate::state::Recording;
@@ -29,7 +29,7 @@ fn load_again(
 }
 
 pub fn write(cx: &Context, output: &Path, with_effects: bool) -> Result<bool> {
-    let (env, settings) = (&cx.catalog.env, &cx.catalog.settings);
+    let (env, settings) = (cx.catalog.env(), cx.catalog.settings());
     let mut session = cx.whole_session()?;
     let in_shell = session.recording();
     if in_shell.modules.is_empty() {
@@ -125,7 +125,7 @@ pub fn check(cx: &Context, path: &Path) -> Result<bool> {
 }
 
 pub fn restore(cx: &Context, session: &mut Session, path: &Path, frozen: bool) -> Result<()> {
-    let (env, settings, lock) = (&cx.catalog.env, &cx.catalog.settings, Lock::read(path)?);
+    let (env, settings, lock) = (cx.catalog.env(), cx.catalog.settings(), Lock::read(path)?);
     let (locked, modulepath) = (
         lock.recording(env).map_err(|error| error.at(path, None))?,
         lock.modulepath(),
@@ -140,7 +140,7 @@ pub fn restore(cx: &Context, session: &mut Session, path: &Path, frozen: bool) -
                     .hint(hint),
             );
         }
-        if !locked.code.is_empty() && cx.catalog.languages.invocation.shell.family() != "sh" {
+        if !locked.code.is_empty() && cx.catalog.languages().invocation.shell.family() != "sh" {
             let message = "the lock carries modules' code, which is for the Bourne shells";
             return Err(Diagnostic::refused(message)
                 .at(path, None)
@@ -170,7 +170,7 @@ pub fn restore(cx: &Context, session: &mut Session, path: &Path, frozen: bool) -
         lock.drift_on_disk(settings.dialect.name, &Store::new(env, settings)?),
     )?;
     let now = load_again(session, modulepath.as_ref(), &locked).map_err(|mut error| {
-        error.cause = Cause::Refused;
+        error.category = Category::Refused;
         error.chain([format!("in the lock {}", path.display())])
     })?;
     let mut lines = lock.drift_in_modules(&now);

@@ -181,7 +181,7 @@ impl Context<'_> {
             .for_each(|warning| {
                 console.warning(warning);
             });
-        catalog.languages.stop();
+        catalog.languages().stop();
         // The process is about to end, and freeing a large tree takes longer than listing it.
         std::mem::forget(catalog);
         outcome
@@ -189,14 +189,14 @@ impl Context<'_> {
 
     /// Also gives how many of the active modules, at their end, another tool has loaded.
     fn state(&self) -> Result<(State, usize)> {
-        Ok(self.with_strangers(State::read(&self.catalog.env)?))
+        Ok(self.with_strangers(State::read(self.catalog.env())?))
     }
 
     fn with_strangers(&self, mut state: State) -> (State, usize) {
-        let strangers = engine::strangers(self.catalog, &state);
+        let strangers = engine::foreign_modules(self.catalog, &state);
         let count = strangers.len();
         state.active.extend(strangers.into_iter().map(Rc::new));
-        self.catalog.loaded.replace(state.active.clone());
+        self.catalog.set_loaded(state.active.clone());
         (state, count)
     }
 
@@ -221,7 +221,7 @@ impl Context<'_> {
     fn show_listing(&self, kind: &str, mut page: Page) -> Result<bool> {
         if let Some(site) = self
             .catalog
-            .languages
+            .languages()
             .site_package()
             .filter(|_| !self.options.terse)
         {
@@ -261,7 +261,10 @@ impl Context<'_> {
     fn without_modules(&self) -> Result<Environment> {
         let mut session = self.whole_session()?;
         session.forget_all();
-        Ok(self.catalog.env.with(&session.finish()?.difference.changes))
+        Ok(self
+            .catalog
+            .env()
+            .with(&session.finish()?.difference.changes))
     }
 
     /// A bar, for work that turns out to take a while.
@@ -278,20 +281,20 @@ impl Context<'_> {
     }
 
     fn note(&self, text: &str) {
-        if !self.catalog.settings.quiet {
+        if !self.catalog.settings().quiet {
             self.console.note(text);
         }
     }
 
     fn warn(&self, warning: &Diagnostic) {
-        if !self.catalog.settings.quiet {
+        if !self.catalog.settings().quiet {
             self.console.warning(warning);
         }
     }
 
     /// The answer of `is-loaded` or `is-avail` about several modules.
     fn verdict(&self, answers: &[bool]) -> bool {
-        if self.catalog.settings.dialect.queries_need_all {
+        if self.catalog.settings().dialect.queries_need_all {
             !answers.contains(&false)
         } else {
             answers.contains(&true)

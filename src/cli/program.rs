@@ -9,7 +9,7 @@ use crate::process::CommandLine;
 
 impl Context<'_> {
     pub fn print_command(&self, line: &CommandLine) -> Result<()> {
-        self.console.code(&line.code(&self.catalog.env))
+        self.console.code(&line.code(self.catalog.env()))
     }
 
     /// Signals and the exit status are then the program's own. Returns only from a dry run or a failure.
@@ -21,8 +21,8 @@ impl Context<'_> {
             .take_warnings()
             .iter()
             .for_each(|warning| self.console.warning(warning));
-        self.catalog.languages.stop();
-        let error = line.command(&self.catalog.env).exec();
+        self.catalog.languages().stop();
+        let error = line.command(self.catalog.env()).exec();
         // As a shell's.
         let status = if error.kind() == std::io::ErrorKind::NotFound {
             127

@@ -3,7 +3,7 @@
 use super::Context;
 use super::args::requests;
 use super::search::with_survey;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Category, Diagnostic};
 use crate::index::Effort;
 use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
@@ -29,7 +29,7 @@ pub fn find(
     let missing = error
         .missing
         .as_ref()
-        .filter(|_| error.cause == Cause::Missing)?;
+        .filter(|_| error.category == Category::Missing)?;
     let position = typed
         .iter()
         .position(|text| text.trim_end_matches('/') == missing)?;
@@ -50,7 +50,7 @@ pub fn find(
     };
     // Earlier modules of the failed command may have opened trees, but the shell has none of them.
     cx.catalog
-        .set_modulepath(cx.catalog.env.get("MODULEPATH").cloned());
+        .set_modulepath(cx.catalog.env().get("MODULEPATH").cloned());
     let request = missing.parse().ok()?;
     let mut ways = with_survey(cx, effort, |survey| {
         let mut ways = survey.ways_to(&request, &has);
@@ -123,7 +123,7 @@ impl Detour {
                 self.missing
             ),
         };
-        Diagnostic::new(Cause::Missing, message)
+        Diagnostic::new(Category::Missing, message)
             .chain(others)
             .load_first(&self.modules.join(" "))
     }

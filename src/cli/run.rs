@@ -47,7 +47,7 @@ pub fn run(cx: &Context, run: &Run) -> Result<bool> {
     } = outcome.difference;
     let mut line = CommandLine {
         words: Vec::new(),
-        env: cx.catalog.env.with(&changes),
+        env: cx.catalog.env().with(&changes),
     };
     let functions: Vec<_> = changes
         .into_iter()

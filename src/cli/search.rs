@@ -170,7 +170,7 @@ pub fn find_fresh(
 pub fn warn_of_failures(cx: &Context, survey: &Survey, entries: &[Entry]) {
     let failed: Vec<_> = entries
         .iter()
-        .filter(|entry| survey.has_failed(entry) && !cx.catalog.settings.quiet)
+        .filter(|entry| survey.has_failed(entry) && !cx.catalog.settings().quiet)
         .collect();
     for fault in failed
         .iter()

@@ -52,7 +52,7 @@ pub fn run(cx: &Context, modules: &[String], mode: Mode) -> Result<bool> {
             page.line(PLAIN, text.trim_end());
             continue;
         }
-        cx.catalog.languages.evaluate(&file, &mut recorder)?;
+        cx.catalog.languages().evaluate(&file, &mut recorder)?;
         let (mut whatis, mut help) = (Vec::new(), String::new());
         for directive in &recorder.directives {
             match directive {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Context;
 use super::layout::{HEADING, PLAIN, Page, STRONG};
 use super::search::{self, Patterns, Shown, describe, find_fresh, list_names, list_tersely};
-use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
+use crate::diagnostic::{Category, Diagnostic, Result, nearest};
 use crate::index::{Effort, Entry, Survey};
 use crate::name::ModuleId;
 
@@ -41,7 +41,7 @@ pub fn run(cx: &Context, typed: &[String]) -> Result<bool> {
                 format!("`module keyword {first}` searches descriptions, and `module provides {first}` commands")
             });
             return Err(Diagnostic::new(
-                Cause::Missing,
+                Category::Missing,
                 format!("no module matches {}", patterns.typed.join(" or ")),
             )
             .hint(hint));

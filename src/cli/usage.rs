@@ -18,15 +18,15 @@ use crate::engine::Outcome;
 use crate::machine;
 
 pub fn record(cx: &Context, outcome: &Outcome) {
-    let (Some(log), false) = (&cx.catalog.settings.usage_log, cx.options.dry_run) else {
+    let (Some(log), false) = (&cx.catalog.settings().usage_log, cx.options.dry_run) else {
         return;
     };
     let job = ["SLURM_JOB_ID", "PBS_JOBID"]
         .iter()
-        .find_map(|name| cx.catalog.env.text(name));
+        .find_map(|name| cx.catalog.env().text(name));
     let was_loaded = |id: &str| {
         cx.catalog
-            .env
+            .env()
             .text("LOADEDMODULES")
             .is_some_and(|all| all.split(':').any(|old| old == id))
     };

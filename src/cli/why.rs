@@ -143,7 +143,7 @@ fn values(cx: &Context, recording: &Recording, name: &str) -> Vec<Answer> {
             };
             answers.push(answer(title, Some(module), format!("{} {did}", module.id)));
         }
-        let now = cx.catalog.env.get(name);
+        let now = cx.catalog.env().get(name);
         let is_lost = |entries: &crate::env::Entries| {
             entries.iter().any(|entry| {
                 now.is_none_or(|now| split(now, &entries.separator).all(|kept| kept != entry))
@@ -201,7 +201,7 @@ fn entries(recording: &Recording, path: &Path) -> Vec<Answer> {
 }
 
 fn command(cx: &Context, recording: &Recording, name: &str) -> Vec<Answer> {
-    let path = cx.catalog.env.get("PATH").map(Value::as_path);
+    let path = cx.catalog.env().get("PATH").map(Value::as_path);
     let mut found: Vec<_> = which::which_in_all(name, path, ".")
         .into_iter()
         .flatten()

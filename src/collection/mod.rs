@@ -8,7 +8,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::config::{folders, yaml_fault};
-use crate::diagnostic::{Cause, Diagnostic, Result, nearest};
+use crate::diagnostic::{Category, Diagnostic, Result, nearest};
 use crate::env::Environment;
 use crate::lang::Languages;
 use crate::state::{Loaded, State};
@@ -49,7 +49,7 @@ fn path(env: &Environment, name: &str) -> Result<PathBuf> {
     }
     let folder = folders::config(env).ok_or_else(|| {
         Diagnostic::new(
-            Cause::Missing,
+            Category::Missing,
             "collections are kept under HOME, which is not set",
         )
     })?;
@@ -93,7 +93,7 @@ fn files(env: &Environment, name: &str) -> Result<Vec<PathBuf>> {
                 format!("did you mean {name}?")
             });
         return Err(
-            Diagnostic::new(Cause::Missing, format!("there is no collection {name}")).hint(hint),
+            Diagnostic::new(Category::Missing, format!("there is no collection {name}")).hint(hint),
         );
     }
     Ok(found)

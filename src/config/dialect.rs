@@ -89,7 +89,7 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn lmod(env: &Environment) -> Result<Self> {
-        let is = |name, default| Ok(switch(env, name)?.unwrap_or(default));
+        let is = |name, default| switch(env, name).map(|found| found.unwrap_or(default));
         let keeps_versions = is("LMOD_DISABLE_SAME_NAME_AUTOSWAP", false)?;
         Ok(Dialect {
             name: "lmod",

@@ -133,7 +133,7 @@ impl Session<'_> {
 
     /// Back to the state of a login: its MODULEPATH, and the default modules.
     pub fn reset(&mut self) -> Result<()> {
-        let defaults = self.catalog.settings.default_modules.clone();
+        let defaults = self.catalog.settings().default_modules.clone();
         // With no defaults to put them back, the site's sticky modules must stay.
         self.remove_all(self.force || !defaults.is_empty());
         self.ledger

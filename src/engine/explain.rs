@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Session;
-use crate::diagnostic::{Cause, Diagnostic, Place};
+use crate::diagnostic::{Category, Diagnostic, Place};
 use crate::modulefile::Requirement;
 use crate::name::ModuleId;
 use crate::solve::{DeadEnd, Failure, Goal, Origin, Over, Pick};
@@ -83,7 +83,7 @@ impl Session<'_> {
     fn explain_dead_end(&self, dead_end: &DeadEnd) -> Diagnostic {
         match dead_end {
             DeadEnd::Missing(goal) if self.trying && !matches!(goal.origin, Origin::Pick(_)) => {
-                Diagnostic::new(Cause::Missing, format!("no module {}", goal.requirement))
+                Diagnostic::new(Category::Missing, format!("no module {}", goal.requirement))
             }
             DeadEnd::Missing(goal) => {
                 let mut error = self
@@ -94,7 +94,7 @@ impl Session<'_> {
                     error.message = format!("none of {} is on MODULEPATH", goal.requirement);
                 }
                 if matches!(goal.origin, Origin::Pick(_)) {
-                    error.cause = Cause::Refused;
+                    error.category = Category::Refused;
                 }
                 error
             }

@@ -87,7 +87,7 @@ impl Session<'_> {
             }
         }
 
-        let env = &self.catalog.env;
+        let env = self.catalog.env();
         let mut difference = Difference {
             changes: self.ledger.changes(self.redefine),
             ..Difference::default()
@@ -129,7 +129,7 @@ impl Session<'_> {
     fn check_requirements(&mut self) -> Result<()> {
         self.relink();
         let objects =
-            self.catalog.settings.strict || self.dialect().dependent == Dependent::Objects;
+            self.catalog.settings().strict || self.dialect().dependent == Dependent::Objects;
         for (holder, index) in self.dangling() {
             let edge = &holder.edges[index];
             let Some(lost) = &edge.target else { continue };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::load::Asker;
 use super::{Errand, Session};
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::env::Owner;
 use crate::name::{Fit, Request};
 use crate::solve::Universe;
@@ -147,7 +147,7 @@ impl Session<'_> {
                 self.edit(&id, |again| again.asked = module.asked.clone());
                 self.relink();
             }
-            Err(error) if error.cause == Cause::Fault => return Err(error),
+            Err(error) if error.category == Category::Fault => return Err(error),
             Err(error) => {
                 self.warn(error);
                 self.inactive.push(module);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::finish::LISTS;
 use super::{Notice, Session};
 use crate::container;
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::env::{End, Entries, Environment, Key, Kind, Op, Value};
 use crate::machine;
 use crate::modulefile::{Bond, Container, Directive, Host, Mode, ModuleFile, Needs};
@@ -165,7 +165,7 @@ impl Session<'_> {
         let file = self.frame().module.modulefile();
         let container = container::anchored(container, file.folder());
         if !container.commands.is_empty() {
-            let folder = container::commands::install(&self.catalog.env, &file.id, &container)?;
+            let folder = container::commands::install(self.catalog.env(), &file.id, &container)?;
             let entries = Entries::colon_separated(folder.as_os_str().as_bytes());
             self.edit_value(&Key::own("PATH"), Op::add(entries, End::Front))?;
         }
@@ -180,7 +180,7 @@ impl Session<'_> {
         if let Some(group) = group.filter(|group| !machine::in_group(group)) {
             let message = format!("{id} is for members of the group {group}, and you are not one");
             let hint = hint.unwrap_or_else(|| format!("ask to join {group}, then log in again"));
-            return Err(Diagnostic::new(Cause::Declined, message).hint(hint));
+            return Err(Diagnostic::new(Category::Declined, message).hint(hint));
         }
         if let Some(gpu) = gpu.filter(|gpu| !gpu.is_present()) {
             let message = format!("{id} needs an {} GPU, and this node has none", gpu.vendor());

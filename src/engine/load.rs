@@ -8,7 +8,7 @@ use super::choose::Choice;
 use super::explain::link;
 use super::{Errand, Frame, Replacement, Session};
 use crate::config::Second;
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::env::Owner;
 use crate::modulefile::{Bond, Mode, ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
@@ -45,7 +45,7 @@ impl Session<'_> {
         // Also with no alternative: a script may catch the failure and go on.
         self.roll_back(savepoint);
         self.advice.clear();
-        if requirement.any_of.len() == 1 || declined.cause == Cause::Fault {
+        if requirement.any_of.len() == 1 || declined.category == Category::Fault {
             return Err(declined);
         }
         let others = requirement
@@ -58,8 +58,8 @@ impl Session<'_> {
             ..*requirement
         };
         self.require(&others, asker)
-            .map_err(|error| match error.cause {
-                Cause::Missing => declined,
+            .map_err(|error| match error.category {
+                Category::Missing => declined,
                 _ => error.chain([format!("tried before: {}", declined.message)]),
             })
     }
@@ -70,8 +70,8 @@ impl Session<'_> {
         let outcome = load(self);
         self.trying = was_trying;
         match outcome {
-            Err(error) if error.cause == Cause::Declined => self.warn(error),
-            Err(error) if error.cause == Cause::Missing => {}
+            Err(error) if error.category == Category::Declined => self.warn(error),
+            Err(error) if error.category == Category::Missing => {}
             other => return other,
         }
         Ok(())
@@ -214,7 +214,7 @@ impl Session<'_> {
                 }
                 (_, Ok(())) => return Ok(frame.module),
                 (_, Err(mut error)) => {
-                    if error.cause == Cause::Fault && error.chain.is_empty() {
+                    if error.category == Category::Fault && error.chain.is_empty() {
                         let hint =
                             |name| format!("the last variable that it read, {name}, is not set");
                         let is_about_nil = error.hint.is_none() && error.message.contains("nil");
@@ -227,10 +227,10 @@ impl Session<'_> {
                         error.unset_variable = frame.unset_variable;
                     }
                     // To whoever asked for this module, one of its own that is missing is a refusal.
-                    error.cause = if error.cause == Cause::Missing {
-                        Cause::Refused
+                    error.category = if error.category == Category::Missing {
+                        Category::Refused
                     } else {
-                        error.cause
+                        error.category
                     };
                     return Err(error);
                 }
@@ -244,7 +244,7 @@ impl Session<'_> {
         frame: Frame,
         file: Option<&ModuleFile>,
     ) -> (Frame, Result<()>) {
-        let languages = &self.catalog.languages;
+        let languages = self.catalog.languages();
         let hook = languages
             .site_package()
             .map(|site| (site, frame.module.modulefile()));

@@ -26,7 +26,7 @@ use crate::solve::Universe;
 use crate::state::{Loaded, State};
 pub use finish::Outcome;
 pub use restore::Wanted;
-pub use takeover::strangers;
+pub use takeover::foreign_modules;
 
 pub struct Session<'a> {
     catalog: &'a Catalog,
@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
         Session {
             catalog,
             force,
-            ledger: Ledger::open(catalog.env.clone(), histories),
+            ledger: Ledger::open(catalog.env().clone(), histories),
             next_owner: active
                 .iter()
                 .chain(&inactive)
@@ -182,7 +182,7 @@ impl<'a> Session<'a> {
             errand: Errand::User,
             trying: false,
             modulepath_key: Key::own("MODULEPATH"),
-            settled: Some(catalog.env.get("MODULEPATH").cloned()),
+            settled: Some(catalog.env().get("MODULEPATH").cloned()),
             redefine: false,
         }
     }
@@ -246,7 +246,7 @@ impl<'a> Session<'a> {
     }
 
     fn dialect(&self) -> &'a Dialect {
-        &self.catalog.settings.dialect
+        &self.catalog.settings().dialect
     }
 
     /// The trees are read only if the names alone do not tell.

@@ -6,7 +6,7 @@ use super::explain::link;
 use super::load::Asker;
 use super::{Errand, Frame, Session};
 use crate::config::Second;
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::env::{Key, Kind, Op};
 use crate::modulefile::{Bond, Requirement};
 use crate::name::{Fit, ModuleId, Request, below};
@@ -40,7 +40,7 @@ impl Session<'_> {
         match met {
             // Lmod is content with some module of the name, and this one is.
             Err(error)
-                if error.cause == Cause::Missing
+                if error.category == Category::Missing
                     && is_lenient
                     && below(requirement.any_of[0].path(), module.id.name()).is_some() =>
             {
@@ -186,7 +186,7 @@ impl Session<'_> {
         }
         let site = self
             .catalog
-            .languages
+            .languages()
             .site_package()
             .map(|site| site.site_name(self))
             .transpose()?
@@ -195,7 +195,7 @@ impl Session<'_> {
         let other = tool
             .map(String::from)
             .or(site)
-            .or_else(|| self.catalog.settings.site_name.clone());
+            .or_else(|| self.catalog.settings().site_name.clone());
         for prefix in ["LMOD"]
             .into_iter()
             .chain(other.as_deref().filter(|other| *other != "LMOD"))

@@ -28,8 +28,8 @@ const BOOKKEEPING: [&str; 6] = [
 ];
 
 /// The modules that LOADEDMODULES names and rmod has no record of.
-pub fn strangers(catalog: &Catalog, state: &State) -> Vec<Loaded> {
-    let env = &catalog.env;
+pub fn foreign_modules(catalog: &Catalog, state: &State) -> Vec<Loaded> {
+    let env = catalog.env();
     let listed = |name| {
         env.get(name)
             .into_iter()
@@ -94,13 +94,13 @@ pub fn strangers(catalog: &Catalog, state: &State) -> Vec<Loaded> {
 }
 
 fn lmod_entries(catalog: &Catalog) -> Vec<LmodEntry> {
-    let chunks = (1..).map_while(|index| catalog.env.get(&format!("_ModuleTable{index:03}_")));
+    let chunks = (1..).map_while(|index| catalog.env().get(&format!("_ModuleTable{index:03}_")));
     let table = BASE64_STANDARD
         .decode(bstr::concat(chunks.map(|chunk| &**chunk)))
         .ok()
         .filter(|table| !table.is_empty());
     table
-        .and_then(|table| catalog.languages.lmod_table(&table).ok())
+        .and_then(|table| catalog.languages().lmod_table(&table).ok())
         .unwrap_or_default()
         .0
 }
@@ -118,7 +118,7 @@ impl Session<'_> {
         for index in self.active.len() - count..self.active.len() {
             let mut module = Loaded::clone(&self.active[index]);
             // Each file sees what the user had loaded before it, as it did then.
-            self.catalog.loaded.replace(
+            self.catalog.set_loaded(
                 self.active[..index]
                     .iter()
                     .filter(|earlier| !earlier.automatic)
@@ -127,7 +127,7 @@ impl Session<'_> {
             );
             if let Err(error) = self
                 .catalog
-                .languages
+                .languages()
                 .evaluate(&module.modulefile(), &mut recorder)
             {
                 self.warn(error.hint(format!(
@@ -164,7 +164,7 @@ impl Session<'_> {
         }
         self.before = (self.active.clone(), self.inactive.clone());
 
-        let env = self.catalog.env.clone();
+        let env = self.catalog.env().clone();
         for (key, mut ops) in steps {
             let now = (key.kind() == Kind::Variable).then(|| env.get(key.name()).cloned());
             // A value made from the date or a process number comes out otherwise the second time.
@@ -218,7 +218,7 @@ impl Session<'_> {
                 let ending = format!("_FAMILY_{}", family.to_uppercase());
                 for (name, value) in self
                     .catalog
-                    .env
+                    .env()
                     .iter()
                     .filter(|(name, _)| name.trim_end_matches("_VERSION").ends_with(&ending))
                 {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::load::Asker;
 use super::{Frame, Session};
 use crate::config::Dependent;
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::modulefile::{Bond, Mode};
 use crate::name::ModuleId;
 use crate::state::{Edge, Loaded};
@@ -57,7 +57,7 @@ impl Session<'_> {
     /// dependencies yet.
     pub(super) fn leave_with_dependents(&mut self, id: &ModuleId) -> LeftBehind {
         let follows =
-            self.dialect().dependent == Dependent::Follows && !self.catalog.settings.strict;
+            self.dialect().dependent == Dependent::Follows && !self.catalog.settings().strict;
         let mut dependents: Vec<Rc<Loaded>> = Vec::new();
         for module in self
             .active
@@ -114,7 +114,7 @@ impl Session<'_> {
                 false => Err(Diagnostic::refused("what it needs is gone")),
             };
             match outcome {
-                Err(error) if error.cause == Cause::Fault => return Err(error),
+                Err(error) if error.category == Category::Fault => return Err(error),
                 Err(error) => self.warn(Diagnostic::refused(format!(
                     "{} is unloaded too: {}",
                     module.id, error.message
@@ -211,7 +211,7 @@ impl Session<'_> {
             .iter()
             .any(|frame| frame.module.owner == module.owner);
         let runs = (module.has_unload_code || module.guarded && decides) && !is_leaving;
-        if runs || self.catalog.languages.site_package().is_some() && !is_leaving {
+        if runs || self.catalog.languages().site_package().is_some() && !is_leaving {
             let file = module.modulefile();
             match self.evaluate(
                 Frame::new(Mode::Unload, Loaded::clone(&module)),

@@ -177,7 +177,7 @@ impl Survey<'_> {
         versions.sort_by_cached_key(|entry| {
             entry
                 .version()
-                .map(|version| self.catalog.settings.dialect.order.key(version))
+                .map(|version| self.catalog.settings().dialect.order.key(version))
         });
     }
 

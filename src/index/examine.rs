@@ -107,10 +107,10 @@ pub fn examine(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
 
 pub fn describe(catalog: &Catalog, file: &ModuleFile) -> (Details, Routing) {
     let mut recorder = Recorder::new(catalog, Mode::Spider);
-    let outcome = catalog.languages.evaluate(file, &mut recorder);
+    let outcome = catalog.languages().evaluate(file, &mut recorder);
     // A message may quote a variable, which may be a secret.
     let hide = |text: String, name: &String| match catalog
-        .env
+        .env()
         .text(name)
         .filter(|value| value.len() > 3)
     {
@@ -129,7 +129,7 @@ pub fn describe(catalog: &Catalog, file: &ModuleFile) -> (Details, Routing) {
         ..Details::default()
     };
     let seen = |name: String| {
-        let value = digest(&catalog.env.get(&name));
+        let value = digest(&catalog.env().get(&name));
         (name, value)
     };
     let mut routing = Routing {

@@ -90,7 +90,7 @@ impl<'a> Survey<'a> {
             .position(|shelf| Rc::ptr_eq(&shelf.tree, tree))
             .unwrap_or_else(|| {
                 let env = opener.map_or_else(
-                    || Environment::clone(&self.catalog.env),
+                    || Environment::clone(self.catalog.env()),
                     |opener| self.env_behind(opener),
                 );
                 self.shelves.push(Shelf::open(
@@ -241,7 +241,7 @@ impl<'a> Survey<'a> {
 
     /// Keeps what was learnt. A search that cannot is only slower, so most callers pass over the error.
     pub fn save(&self) -> Result<()> {
-        let folder = self.catalog.settings.cache_dir.as_ref();
+        let folder = self.catalog.settings().cache_dir.as_ref();
         let nowhere = || {
             Diagnostic::fault("there is nowhere to keep an index")
                 .hint("set HOME or RMOD_CACHE_DIR".to_owned())

@@ -50,8 +50,8 @@ impl Shelf {
         env: Environment,
         allowance: &mut usize,
     ) -> Self {
-        let label = Label::new(&tree.root, &catalog.settings);
-        let (stored, listing) = Stored::open(&label, &catalog.settings).unzip();
+        let label = Label::new(&tree.root, catalog.settings());
+        let (stored, listing) = Stored::open(&label, catalog.settings()).unzip();
         let root = rustix::fs::open(
             &tree.root,
             OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC,

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Linter;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Category, Diagnostic};
 use crate::modulefile::ModuleFile;
 use crate::name::{Fit, Request};
 use crate::solve::Universe;
@@ -45,7 +45,7 @@ pub(super) fn check(linter: &mut Linter) {
         }
         let at = |error: Diagnostic| match &error.place {
             Some(place) if place.file == module.file.path => error,
-            _ => Diagnostic::new(error.cause, error.to_string())
+            _ => Diagnostic::new(error.category, error.to_string())
                 .hint(error.hint.clone())
                 .at(&module.file.path, None),
         };
@@ -56,7 +56,7 @@ pub(super) fn check(linter: &mut Linter) {
             }
             (Some(_), _) => linter.try_to_load(module).err().map(|error| {
                 (
-                    error.cause == Cause::Refused
+                    error.category == Category::Refused
                         && error.missing.is_some()
                         && error.chain.len() == 1,
                     "load",
@@ -76,7 +76,7 @@ pub(super) fn check(linter: &mut Linter) {
             (_, clash) if clash.is_some() || walk.has_rivals(linter) => linter
                 .try_to_load(module)
                 .err()
-                .filter(|error| error.cause == Cause::Refused)
+                .filter(|error| error.category == Category::Refused)
                 .map(|error| (true, "clash", at(error))),
             _ => None,
         };

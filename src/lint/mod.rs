@@ -159,7 +159,7 @@ impl Linter<'_> {
             .map(|file| (file.path.clone(), file.id.to_string(), file.id.name().len()))
             .collect();
         let summaries = self.catalog.for_each_file(
-            (&self.catalog.env, &Default::default()),
+            (self.catalog.env(), &Default::default()),
             &jobs,
             progress,
             |catalog, (path, full, name_len)| {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::catalog::{Catalog, Recorder};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Category, Diagnostic};
 use crate::env::{Op, Value};
 use crate::lang::{is_modulefile, purity};
 use crate::modulefile::{Bond, Directive, Mode, ModuleFile};
@@ -40,7 +40,7 @@ impl Summary {
             return None;
         }
         let mut recorder = Recorder::new(catalog, Mode::CheckSyntax);
-        let mut outcome = catalog.languages.evaluate(file, &mut recorder);
+        let mut outcome = catalog.languages().evaluate(file, &mut recorder);
         // What a script does only at load is checked too, where running it can do no harm.
         let is_lua = file.path.extension().is_some_and(|ending| ending == "lua");
         let is_harmless = || {
@@ -52,14 +52,16 @@ impl Summary {
             && is_harmless()
         {
             recorder = Recorder::new(catalog, Mode::Load);
-            outcome = catalog.languages.evaluate(file, &mut recorder);
+            outcome = catalog.languages().evaluate(file, &mut recorder);
         }
         let mut summary = Summary {
-            fault: outcome.err().filter(|error| error.cause == Cause::Fault),
+            fault: outcome
+                .err()
+                .filter(|error| error.category == Category::Fault),
             lacks_a_variable: recorder
                 .reads
                 .iter()
-                .any(|name| catalog.env.get(name).is_none()),
+                .any(|name| catalog.env().get(name).is_none()),
             is_open_to_all: super::is_open_to_all(&file.path),
             ..Summary::default()
         };
@@ -70,7 +72,7 @@ impl Summary {
                 Directive::Require(needed, bond) => summary.needs.push(Need {
                     any_of: needed.any_of.iter().map(ToString::to_string).collect(),
                     line: needed.line,
-                    is_loaded: bond != Bond::Prereq || catalog.settings.dialect.prereq_loads,
+                    is_loaded: bond != Bond::Prereq || catalog.settings().dialect.prereq_loads,
                 }),
                 Directive::Conflict(conflict) => {
                     summary.conflicts.extend(
@@ -81,7 +83,7 @@ impl Summary {
                             .filter(|other| other != file.id.name()),
                     );
                 }
-                Directive::Warn(warning) if catalog.languages.manifest(file).is_some() => {
+                Directive::Warn(warning) if catalog.languages().manifest(file).is_some() => {
                     summary.warnings.push(warning)
                 }
                 Directive::Family(family) => summary.families.push(family),

@@ -179,7 +179,7 @@ fn check_conflicts(catalog: &Catalog, directives: &[Directive]) -> Result<(), St
         needs.clone().any(|needed| {
             conflict.fit(
                 &ModuleId::from_full(needed.path()),
-                catalog.settings.dialect.order,
+                catalog.settings().dialect.order,
             ) != Fit::No
         })
     };

@@ -78,10 +78,10 @@ pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<
     let jobs: Vec<_> = items.iter().enumerate().filter_map(job).collect();
 
     // With no SitePackage.lua, whose functions could do anything unseen; and with `~` left to stand for any user's home.
-    let mut env = crate::env::Environment::clone(&catalog.env);
+    let mut env = crate::env::Environment::clone(catalog.env());
     env.set("LMOD_PACKAGE_PATH", None);
     env.set("HOME", Some(probe::mark("HOME")));
-    env.set("RMOD_DIALECT", Some(catalog.settings.dialect.name.into()));
+    env.set("RMOD_DIALECT", Some(catalog.settings().dialect.name.into()));
     // In a folder of trees, or behind a link, a path does not tell a module's name.
     let opens_trees = |item: &Item| has_line_with(&item.source, &["MODULEPATH", "module use"]);
     let is_deep = |full: &str| full.matches('/').count() > 1;

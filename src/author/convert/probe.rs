@@ -43,7 +43,7 @@ pub struct Probe {
 impl Probe {
     pub fn run(catalog: &Catalog, file: &ModuleFile, mode: Mode, shell: Shell) -> Result<Self> {
         let (directives, reads_variables, asked_about, question) = Default::default();
-        let tcl_packages = catalog.env.get("TCLLIBPATH").cloned().unwrap_or_default();
+        let tcl_packages = catalog.env().get("TCLLIBPATH").cloned().unwrap_or_default();
         let mut probe = Probe {
             mode,
             shell,
@@ -55,7 +55,10 @@ impl Probe {
             asked_about,
             question,
         };
-        catalog.languages.evaluate(file, &mut probe).map(|()| probe)
+        catalog
+            .languages()
+            .evaluate(file, &mut probe)
+            .map(|()| probe)
     }
 }
 

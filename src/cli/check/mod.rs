@@ -37,9 +37,9 @@ pub fn run(cx: &Context, scripts: &[PathBuf]) -> Result<bool> {
     let mut page = cx.console.page();
     let shown = findings
         .iter()
-        .filter(|finding| finding.weight == Weight::Fault || !cx.catalog.settings.quiet);
+        .filter(|finding| finding.weight == Weight::Fault || !cx.catalog.settings().quiet);
     shown.for_each(|finding| finding.print(&mut page, cx.options.terse));
-    if !cx.options.terse && !cx.catalog.settings.quiet {
+    if !cx.options.terse && !cx.catalog.settings().quiet {
         let [faults, advice, unjudged] =
             [Weight::Fault, Weight::Advice, Weight::Unjudged].map(count);
         page.gap().line(
@@ -127,7 +127,7 @@ fn check(cx: &Context, path: &Path, findings: &mut Findings) -> Result<()> {
 
     let home = cx
         .catalog
-        .env
+        .env()
         .path("HOME")
         .filter(|_| header.scheduler == Some(Scheduler::Pbs));
     let folder = header
@@ -136,7 +136,7 @@ fn check(cx: &Context, path: &Path, findings: &mut Findings) -> Result<()> {
         .map(Path::new)
         .or(home)
         .unwrap_or(".".as_ref());
-    let mut start = World::new(cx.catalog.env.clone(), std::path::absolute(folder).ok());
+    let mut start = World::new(cx.catalog.env().clone(), std::path::absolute(folder).ok());
     let mut checker = Checker::new(&header, &start, findings);
     if header.starts_afresh {
         checker.start_afresh(&mut start)?;

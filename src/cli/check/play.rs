@@ -9,7 +9,7 @@ use crate::cli::args::{Change, Cli, Command, Options, Tell};
 use crate::cli::console::Console;
 use crate::cli::wrapper::Caller;
 use crate::cli::{Context, change, lock};
-use crate::diagnostic::{Cause, Diagnostic, Place, Result};
+use crate::diagnostic::{Category, Diagnostic, Place, Result};
 use crate::job::{Call, Doubt, Header, Player, UNKNOWN, World};
 use crate::lang::Invocation;
 use crate::shell::Shell;
@@ -211,7 +211,7 @@ impl<'a> Checker<'a> {
             Doubt::None => false,
             Doubt::Modules => wants_another,
             Doubt::Trees => {
-                wants_another || error.cause == Cause::Missing || error.missing.is_some()
+                wants_another || error.category == Category::Missing || error.missing.is_some()
             }
         };
         let needs_the_job = error.unset_variable.is_some();

@@ -85,14 +85,18 @@ pub fn run(bench: &mut Bench) -> Result<bool> {
         Ok(store) => room("store", &store.own, "RMOD_IMAGE_STORE"),
         Err(error) => failed("store", &error),
     });
-    findings.extend(cx.catalog.settings.shared_images.as_deref().map(|folder| {
-        match fs::read_dir(folder) {
-            Ok(_) => ok("site's store", folder.display().to_string()),
-            Err(error) => ok("site's store", format!("{}: {error}", folder.display()))
-                .but(Status::Warning, "correct the setting `shared_images`"),
-        }
-    }));
-    let env = runtime.map_or(&*cx.catalog.env, |runtime| &runtime.env);
+    findings.extend(
+        cx.catalog
+            .settings()
+            .shared_images
+            .as_deref()
+            .map(|folder| match fs::read_dir(folder) {
+                Ok(_) => ok("site's store", folder.display().to_string()),
+                Err(error) => ok("site's store", format!("{}: {error}", folder.display()))
+                    .but(Status::Warning, "correct the setting `shared_images`"),
+            }),
+    );
+    let env = runtime.map_or(&*cx.catalog.env().as_ref(), |runtime| &runtime.env);
     let work = ["APPTAINER_TMPDIR", "SINGULARITY_TMPDIR", "TMPDIR"]
         .iter()
         .find_map(|name| env.path(name));

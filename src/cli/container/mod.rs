@@ -104,7 +104,7 @@ fn launch(
     let variables = |typed: &[OsString]| {
         typed
             .iter()
-            .map(|pair| variable(pair, &cx.catalog.env))
+            .map(|pair| variable(pair, cx.catalog.env()))
             .collect::<Result<_>>()
     };
     let mut launch = Launch {

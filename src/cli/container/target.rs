@@ -8,7 +8,7 @@ use super::{Context, Fetching};
 use crate::catalog::Recorder;
 use crate::container::build::Source;
 use crate::container::{Converter, Image, Runtime, Store, anchored};
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::engine::Session;
 use crate::env::Environment;
 use crate::modulefile::{Container, Directive, Mode};
@@ -35,13 +35,13 @@ pub struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(cx: &'a Context) -> Self {
-        let state = State::read(&cx.catalog.env)
+        let state = State::read(cx.catalog.env())
             .inspect_err(|error| cx.warn(error))
             .unwrap_or_default();
         Bench {
             cx,
             state,
-            env: Environment::clone(&cx.catalog.env),
+            env: Environment::clone(cx.catalog.env()),
             extra: Vec::new(),
             runtime: None,
         }
@@ -51,7 +51,7 @@ impl<'a> Bench<'a> {
     fn load(&mut self, request: &Request) -> Result<Option<Container>> {
         let state = self
             .cx
-            .with_strangers(State::read(&self.cx.catalog.env).unwrap_or_default())
+            .with_strangers(State::read(self.cx.catalog.env()).unwrap_or_default())
             .0;
         let mut session = Session::open(self.cx.catalog, state, true);
         if let Some(module) = session.loaded(request) {
@@ -65,7 +65,7 @@ impl<'a> Bench<'a> {
             .and_then(|id| session.container(id))
             .cloned();
         let outcome = session.finish()?;
-        self.env = self.cx.catalog.env.with(&outcome.difference.changes);
+        self.env = self.cx.catalog.env().with(&outcome.difference.changes);
         self.state = outcome.state;
         Ok(container)
     }
@@ -112,14 +112,14 @@ impl<'a> Bench<'a> {
             Ok(None) => Err(Diagnostic::fault(format!(
                 "the module {request} has no `container`"
             ))),
-            Err(error) if error.cause == Cause::Missing => {
+            Err(error) if error.category == Category::Missing => {
                 let message = format!("{request} is not an image here, a URI or a module");
                 let registry = format!("an image in a registry is written docker://{request}");
                 let near = error
                     .hint
                     .clone()
                     .filter(|hint| hint.starts_with("did you mean"));
-                Err(Diagnostic::new(Cause::Missing, message).hint(near.unwrap_or(registry)))
+                Err(Diagnostic::new(Category::Missing, message).hint(near.unwrap_or(registry)))
             }
             Err(error) => Err(error),
         }
@@ -129,7 +129,7 @@ impl<'a> Bench<'a> {
         if let Some(runtime) = &self.runtime {
             return Ok(runtime.clone());
         }
-        let settings = &self.cx.catalog.settings;
+        let settings = self.cx.catalog.settings();
         if let Some(module) = &settings.container_runtime_module {
             self.load(module).map_err(|error| {
                 error.chain(["for the setting `container_runtime_module`".to_owned()])
@@ -138,13 +138,13 @@ impl<'a> Bench<'a> {
         let runtime = Runtime::find(
             settings.container_runtime.as_deref(),
             self.env.clone(),
-            self.cx.catalog.env.clone(),
+            self.cx.catalog.env().clone(),
         )?;
         Ok(self.runtime.insert(Rc::new(runtime)).clone())
     }
 
     pub fn store(&self) -> Result<Store> {
-        Store::new(&self.cx.catalog.env, &self.cx.catalog.settings)
+        Store::new(self.cx.catalog.env(), self.cx.catalog.settings())
     }
 
     pub fn converter<'r>(&self, runtime: &'r Runtime, fetching: &'r Fetching) -> Converter<'r>
@@ -209,7 +209,7 @@ impl<'a> Bench<'a> {
 pub fn container_of(cx: &Context, module: &Loaded) -> Result<Option<Container>> {
     let (file, mut recorder) = (module.modulefile(), Recorder::new(cx.catalog, Mode::Load));
     if module.declared {
-        cx.catalog.languages.evaluate(&file, &mut recorder)?;
+        cx.catalog.languages().evaluate(&file, &mut recorder)?;
     }
     Ok(recorder
         .directives

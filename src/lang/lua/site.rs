@@ -6,7 +6,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, ObjectLike, Table};
 
 use super::{Interpreter, verbs};
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::lang::{Languages, Script};
 use crate::modulefile::{Directive, Host, ModuleFile};
 use crate::name::ModuleId;
@@ -158,7 +158,7 @@ impl SitePackage<'_> {
             Ok(table)
         };
         match self.apply(hook, (file, host), describe, |()| Ok(())) {
-            Err(mut fault) if fault.cause == Cause::Fault => {
+            Err(mut fault) if fault.category == Category::Fault => {
                 (fault.message, fault.hint) =
                     (format!("the site's {hook} hook: {}", fault.message), None);
                 fault.place.take_if(|place| place.file == file.path);

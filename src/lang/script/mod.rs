@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 
 use super::{Languages, TEXT_LIMIT, too_much_text};
 use crate::config::Dialect;
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::env::{End, Entries, Environment, IfPresent, Key, Kind, Op, Value};
 use crate::modulefile::{Bond, Directive, Host, Mode, ModuleFile, Moment, Requirement};
 use crate::name::Request;
@@ -341,7 +341,7 @@ impl<'a> Script<'a> {
 
     pub fn request(&self, text: &str) -> Result<Request> {
         text.parse()
-            .map_err(|why| Diagnostic::new(Cause::Missing, why))
+            .map_err(|why| Diagnostic::new(Category::Missing, why))
     }
 
     /// Any one of the modules.
@@ -444,7 +444,7 @@ impl<'a> Script<'a> {
     /// The file stops itself, as with `break`.
     pub fn decline(&self) -> Diagnostic {
         Diagnostic::new(
-            Cause::Declined,
+            Category::Declined,
             format!("{} declines to load", self.file.id),
         )
     }
