@@ -29,6 +29,7 @@ mod search;
 mod shells;
 mod slips;
 mod solving;
+#[path = "../support/mod.rs"]
 mod support;
 mod tcl;
 mod tools;
