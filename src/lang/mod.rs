@@ -1,6 +1,8 @@
 //! Turns a file into calls on a host. Nothing above this module asks which language a file is in.
 
+mod error;
 mod lua;
+mod observer;
 pub mod purity;
 mod script;
 mod tcl;
@@ -18,9 +20,11 @@ use foldhash::HashMap;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
-use crate::modulefile::{Host, Manifest, Mode, ModuleFile, Rule};
+use crate::modulefile::{Evaluation, Host, Manifest, Mode, ModuleFile, Rule};
 use crate::shell::Shell;
+pub use error::UnsetVariable;
 pub use lua::{CALLED_HOOKS, LmodEntry, SitePackage};
+use observer::Observer;
 pub use script::CommandMemo;
 use script::Script;
 use script::rules::RuleBook;
@@ -135,15 +139,33 @@ impl Languages {
         document.ok().map(|document| document.manifest.clone())
     }
 
+    /// Runs a modulefile, for a caller that needs only its directives.
     pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
-        match Language::of(&file.path) {
-            Language::Yaml if host.mode() == Mode::Spider => {
-                yaml::Document::read(file)?.evaluate(file, host)
-            }
-            Language::Yaml => self.document(file)?.evaluate(file, host),
-            Language::Lua => self.evaluate_lua(&mut Script::new(self, file, host)),
-            Language::Tcl => tcl::evaluate(&mut Script::new(self, file, host)),
+        self.observe(file, host).outcome
+    }
+
+    /// Runs a modulefile, and records what it asked about and did on the way.
+    pub fn observe(&self, file: &ModuleFile, host: &mut dyn Host) -> Evaluation {
+        let language = Language::of(&file.path);
+        if language == Language::Yaml {
+            let mut observer = Observer::new(host);
+            let outcome = self.evaluate_yaml(file, &mut observer);
+            let effects = observer.finish();
+            return Evaluation { outcome, effects };
         }
+        let mut script = Script::new(self, file, host);
+        let outcome = match language {
+            Language::Lua => self.evaluate_lua(&mut script),
+            _ => tcl::evaluate(&mut script),
+        };
+        script.finish(outcome)
+    }
+
+    fn evaluate_yaml(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
+        if host.mode() == Mode::Spider {
+            return yaml::Document::read(file)?.evaluate(file, host);
+        }
+        self.document(file)?.evaluate(file, host)
     }
 
     /// Lua allows only 200 calls through C to nest, so a long chain of files goes on in another interpreter.
@@ -175,16 +197,27 @@ impl Languages {
         folder: &str,
         host: &mut dyn Host,
     ) -> (Vec<Rule>, Result<()>) {
+        let (rules, evaluation) = self.observe_rules(file, folder, host);
+        (rules, evaluation.outcome)
+    }
+
+    /// As [`Self::rules`], with the record of what the file did.
+    pub fn observe_rules(
+        &self,
+        file: &ModuleFile,
+        folder: &str,
+        host: &mut dyn Host,
+    ) -> (Vec<Rule>, Evaluation) {
         let mut book = RuleBook::new(folder);
-        let script = &mut Script::new(self, file, host);
+        let mut script = Script::new(self, file, host);
         let outcome = match Language::of(&file.path) {
             Language::Yaml => file
                 .source()
                 .and_then(|source| yaml::rules(&file.path, source, folder, &mut book.rules)),
-            Language::Lua => self.lua().and_then(|lua| lua.rules(script, &mut book)),
-            Language::Tcl => tcl::rules(script, &mut book),
+            Language::Lua => self.lua().and_then(|lua| lua.rules(&mut script, &mut book)),
+            Language::Tcl => tcl::rules(&mut script, &mut book),
         };
-        (book.rules, outcome)
+        (book.rules, script.finish(outcome))
     }
 
     /// What a shell script changes, and whether it succeeded. `line` is the script and its arguments, as the shell would read them.

@@ -4,6 +4,7 @@
 //! returns, so the next line of the file sees what they set.
 
 mod directive;
+mod effects;
 mod file;
 mod rule;
 
@@ -13,6 +14,7 @@ use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
+pub use effects::{Access, Effect, Effects, Evaluation};
 pub use file::{ModuleFile, read_source, read_with};
 pub use rule::{Audience, Hiding, Rule, Subject, Verdict};
 

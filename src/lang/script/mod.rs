@@ -11,7 +11,9 @@ use super::{Languages, TEXT_LIMIT, too_much_text};
 use crate::config::Dialect;
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::env::{End, Entries, Environment, IfPresent, Key, Kind, Op, Value};
-use crate::modulefile::{Bond, Directive, Host, Mode, ModuleFile, Moment, Requirement};
+use crate::modulefile::{
+    Bond, Directive, Effect, Effects, Evaluation, Host, Mode, ModuleFile, Moment, Requirement,
+};
 use crate::name::Request;
 pub use child::{CommandMemo, Finished, WAIT_LIMIT};
 
@@ -22,6 +24,7 @@ pub struct Script<'a> {
     pub languages: &'a Languages,
     pub file: &'a ModuleFile,
     pub host: &'a mut dyn Host,
+    pub effects: Effects,
     /// How many private variables are other files', and so outlive this one.
     inherited: usize,
     calls: usize,
@@ -73,10 +76,16 @@ impl<'a> Script<'a> {
             languages,
             file,
             host,
+            effects: Effects::default(),
             inherited: languages.private.borrow().len(),
             calls: 0,
             text: 0,
         }
+    }
+
+    pub fn finish<T>(mut self, outcome: Result<T>) -> Evaluation<T> {
+        let effects = std::mem::take(&mut self.effects);
+        Evaluation { outcome, effects }
     }
 
     pub fn dialect(&self) -> &'a Dialect {
@@ -106,11 +115,13 @@ impl<'a> Script<'a> {
 
     /// A file that asks may have code for its unload.
     pub fn ask_mode(&mut self) -> Result<Mode> {
+        self.effects.note(Effect::Mode);
         self.host.perform(Directive::HasUnloadCode)?;
         Ok(self.host.mode())
     }
 
     pub fn variable(&mut self, name: &str) -> Option<Value> {
+        self.effects.note_variable(name);
         if let Some(Private::Is(_, value)) = self
             .languages
             .private
@@ -426,6 +437,7 @@ impl<'a> Script<'a> {
 
     /// Text for the shell to run, with its own newline.
     pub fn code(&mut self, moment: Moment, code: &[u8]) -> Result<()> {
+        self.effects.note(Effect::ShellCode);
         self.host.perform(Directive::HasUnloadCode)?;
         self.host.perform(Directive::Code(moment, code.to_vec()))
     }

@@ -1,0 +1,92 @@
+//! A host that passes every call on, and records the questions among them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::diagnostic::Result;
+use crate::env::{Environment, Value};
+use crate::modulefile::{Access, Directive, Effect, Effects, Host, Mode, ModuleFile};
+use crate::name::{ModuleId, Request};
+
+/// Stands between a YAML file and its host. A script keeps its own record, in `Script`.
+pub struct Observer<'a> {
+    host: &'a mut dyn Host,
+    effects: RefCell<Effects>,
+}
+
+impl<'a> Observer<'a> {
+    /// Starts an empty record.
+    pub fn new(host: &'a mut dyn Host) -> Self {
+        let effects = RefCell::default();
+        Observer { host, effects }
+    }
+
+    /// The record of all that was asked.
+    pub fn finish(self) -> Effects {
+        self.effects.into_inner()
+    }
+
+    fn note(&self, effect: Effect) {
+        self.effects.borrow_mut().note(effect);
+    }
+}
+
+impl Host for Observer<'_> {
+    fn mode(&self) -> Mode {
+        self.host.mode()
+    }
+
+    fn perform(&mut self, directive: Directive) -> Result<()> {
+        self.host.perform(directive)
+    }
+
+    fn variable(&mut self, name: &str) -> Option<Value> {
+        self.effects.get_mut().note_variable(name);
+        self.host.variable(name)
+    }
+
+    fn environment(&self) -> Environment {
+        self.note(Effect::ListsEnvironment);
+        self.host.environment()
+    }
+
+    fn is_folder(&self, path: &Value) -> bool {
+        let mut effects = self.effects.borrow_mut();
+        effects.note_path(path.as_path(), Access::Test);
+        self.host.is_folder(path)
+    }
+
+    fn is_reconstructing(&self) -> bool {
+        self.host.is_reconstructing()
+    }
+
+    fn asked(&self) -> Option<Request> {
+        self.note(Effect::Command);
+        self.host.asked()
+    }
+
+    fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
+        self.note(Effect::LoadedModules);
+        self.host.loaded(request)
+    }
+
+    fn all_loaded(&self) -> Vec<ModuleFile> {
+        self.note(Effect::LoadedModules);
+        self.host.all_loaded()
+    }
+
+    fn loading(&self) -> Vec<ModuleId> {
+        self.note(Effect::LoadedModules);
+        self.host.loading()
+    }
+
+    fn available(&self, request: &Request) -> Option<ModuleId> {
+        self.note(Effect::AvailableModules);
+        self.host.available(request)
+    }
+
+    fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>> {
+        self.note(Effect::AvailableModules);
+        self.host.shadowed(file)
+    }
+}
