@@ -278,7 +278,11 @@ fn conclude(script: &Script, end: &Call, last_refusal: Option<Diagnostic>) -> Re
     let unknown = message
         .strip_prefix("invalid command name \"")
         .and_then(|rest| rest.strip_suffix('"'));
-    let error = match (end.name, last_refusal, unknown) {
+    let unset = message
+        .strip_prefix("can't read \"env(")
+        .and_then(|rest| rest.split_once(')'))
+        .map(|(name, _)| super::UnsetVariable { name: name.into() });
+    let mut error = match (end.name, last_refusal, unknown) {
         ("ok", ..) => return Ok(()),
         ("break", ..) if script.host.mode() == Mode::Unload => {
             Diagnostic::refused("the file stops with `break`")
@@ -294,6 +298,9 @@ fn conclude(script: &Script, end: &Call, last_refusal: Option<Diagnostic>) -> Re
         }
         _ => Diagnostic::fault(message),
     };
+    if let Some(unset) = unset {
+        error = error.also(unset);
+    }
     Err(error.at(&script.file.path, end.line))
 }
 
