@@ -1,0 +1,35 @@
+//! Facts about the node that rmod runs on: its GPUs, its clock, and the user.
+
+mod clock;
+mod gpu;
+mod user;
+
+pub use clock::{local_time, now, universal_time};
+pub use gpu::{Gpu, nvidia_driver};
+pub use user::User;
+
+/// Where the system's own programs are, whatever modules have done to PATH.
+pub const SYSTEM_PATH: &str = "/usr/bin:/bin:/usr/local/bin:/usr/sbin:/sbin";
+
+/// One of the bit masks that the kernel shows for this process, such as `CapEff`.
+pub fn own_mask(name: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mut fields = status.lines().filter_map(|line| line.split_once(':'));
+    let (_, digits) = fields.find(|(field, _)| *field == name)?;
+    u64::from_str_radix(digits.trim(), 16).ok()
+}
+
+#[deprecated = "use `User::is_in_group`, from `catalog.user()`"]
+pub fn in_group(name: &str) -> bool {
+    User::default().is_in_group(name)
+}
+
+#[deprecated = "use `User::name`, from `catalog.user()`"]
+pub fn user_name() -> String {
+    User::default().name().to_owned()
+}
+
+#[deprecated = "use `User::group_names`, from `catalog.user()`"]
+pub fn group_names() -> String {
+    User::default().group_names().to_owned()
+}
