@@ -9,6 +9,7 @@ mod fuzz;
 mod diagnostic;
 mod digest;
 mod env;
+mod glob;
 mod machine;
 mod name;
 
