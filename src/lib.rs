@@ -12,6 +12,7 @@ mod env;
 mod glob;
 mod machine;
 mod name;
+mod parallel;
 
 // Layer 1
 mod config;
