@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::rank::Ranking;
 use super::{Catalog, Tree, without_extension};
-use crate::diagnostic::{Category, Diagnostic, nearest};
+use crate::diagnostic::{Diagnostic, nearest};
 use crate::lang::is_modulefile;
 use crate::name::Request;
 
@@ -14,18 +14,13 @@ const VERSIONS_SHOWN: usize = 8;
 impl Catalog {
     pub fn missing(&self, typed: &Request) -> Diagnostic {
         let request = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
-        let mut error = match request == *typed {
-            true => Diagnostic::new(
-                Category::Missing,
-                format!("no module {typed} on MODULEPATH"),
-            ),
-            false => Diagnostic::new(
-                Category::Missing,
-                format!("{typed} is an alias of {request}, which is not on MODULEPATH"),
-            ),
-        };
+        let mut error = Diagnostic::from(super::NotFound {
+            request: typed.to_string(),
+            alias_of: (request != *typed).then(|| request.to_string()),
+            advice: self.advice(request.path()),
+        });
         error.missing = Some(typed.to_string());
-        error.hint(self.advice(request.path()))
+        error
     }
 
     fn advice(&self, path: &str) -> String {

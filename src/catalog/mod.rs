@@ -2,24 +2,26 @@
 //!
 //! Only the files and folders that a question needs are read, and nothing is kept between commands.
 
+mod error;
 pub mod example;
 mod folder;
 mod listing;
 mod lookup;
 mod missing;
-mod parallel;
 mod policy;
 mod rank;
 mod reader;
 mod recorder;
 mod rules;
 mod tree;
+mod workers;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -27,17 +29,24 @@ use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Entries, Environment, Op, Value};
 use crate::lang::{self, Invocation, Languages};
+use crate::machine::User;
 use crate::modulefile::{Manifest, Meaning, ModuleFile};
 use crate::name::{Request, VersionOrder};
 use crate::solve::Universe;
 use crate::state::Loaded;
+pub use error::NotFound;
 pub use folder::{Contents, is_ignored, without_extension};
-pub use parallel::{Progress, thread_count};
 pub use recorder::Recorder;
 use rules::Rules;
 pub use tree::Tree;
+#[allow(deprecated)]
+pub use workers::thread_count;
+
+#[deprecated = "use `parallel::Progress`"]
+pub type Progress<'a> = crate::parallel::Progress<'a>;
 
 pub struct Catalog {
+    user: Arc<User>,
     env: Rc<Environment>,
     settings: Rc<Settings>,
     languages: Languages,
@@ -69,6 +78,7 @@ impl Catalog {
             languages.may_have_written.clone(),
         ));
         Catalog {
+            user: Arc::default(),
             env,
             settings,
             languages,
@@ -98,6 +108,11 @@ impl Catalog {
     /// The interpreters that evaluate modulefiles.
     pub fn languages(&self) -> &Languages {
         &self.languages
+    }
+
+    /// The user who runs the command.
+    pub fn user(&self) -> &User {
+        &self.user
     }
 
     /// Says which modules count as loaded for a file that is only being described.

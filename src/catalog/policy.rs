@@ -22,7 +22,9 @@ impl Catalog {
                 subject,
                 verdict,
                 audience,
-            } if self.covers(subject, file) => read(path, verdict).filter(|_| includes(audience)),
+            } if self.covers(subject, file) => {
+                read(path, verdict).filter(|_| includes(self.user(), audience))
+            }
             _ => None,
         };
         self.rules_about(file.id.full())
@@ -137,10 +139,10 @@ impl Catalog {
 }
 
 /// As in both older tools, naming users or groups overrides the exceptions, and either date will do.
-fn includes(audience: &Audience) -> bool {
+fn includes(user: &machine::User, audience: &Audience) -> bool {
     let is_among = |users: &[String], groups: &[String]| {
-        !users.is_empty() && users.contains(&machine::user_name())
-            || groups.iter().any(|group| machine::in_group(group))
+        !users.is_empty() && users.iter().any(|name| name == user.name())
+            || groups.iter().any(|group| user.is_in_group(group))
     };
     let is_meant = match audience.users.len() + audience.groups.len() {
         0 => !is_among(&audience.not_users, &audience.not_groups),

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Survey;
+use super::Index;
 use super::shelf::{Shelf, Slot};
 use crate::env::{Environment, Value};
 
-impl Survey<'_> {
+impl Index<'_> {
     pub(super) fn follow_routes(&mut self, index: usize) {
         let routings = self.shelves[index]
             .slots()

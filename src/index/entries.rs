@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::record::{Details, File};
 use super::shelf::{Shelf, Slot};
-use super::{Survey, examine};
+use super::{Index, examine};
 use crate::catalog::{Catalog, Tree};
 use crate::modulefile::{Hiding, ModuleFile};
 use crate::name::{ModuleId, Request};
@@ -26,7 +26,22 @@ pub struct Entry {
     elsewhere: Option<Box<Path>>,
 }
 
+/// Whether a search gives hidden modules too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hidden {
+    Include,
+    Omit,
+}
+
 impl Entry {
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.is_ruled
+    }
+
     pub fn full(&self) -> &str {
         &self.full
     }
@@ -76,7 +91,7 @@ pub(super) fn name_len(catalog: &Catalog, shelf: &Shelf, full: &str) -> usize {
     }
 }
 
-impl Survey<'_> {
+impl Index<'_> {
     fn ruled_folders(&self, index: usize) -> impl Iterator<Item = &str> {
         self.shelves[index]
             .folders
@@ -93,7 +108,7 @@ impl Survey<'_> {
     }
 
     /// The modules whose full names, or packages, are `wanted`: tree by tree, by name, and by version.
-    pub fn entries(&self, with_hidden: bool, wanted: impl Fn(&str, &str) -> bool) -> Vec<Entry> {
+    pub fn find(&self, hidden: Hidden, wanted: impl Fn(&str, &str) -> bool) -> Vec<Entry> {
         let rules: Vec<_> = (0..self.shelves.len())
             .map(|index| {
                 self.catalog
@@ -151,7 +166,7 @@ impl Survey<'_> {
                         .then(|| self.catalog.hiding(&self.modulefile(entry)))
                         .flatten();
                     entry.hidden |= hiding.is_some();
-                    hiding != Some(Hiding::Hard) && (with_hidden || !entry.hidden)
+                    hiding != Some(Hiding::Hard) && (hidden == Hidden::Include || !entry.hidden)
                 });
             });
             entries.sort_by(Entry::compare_names);

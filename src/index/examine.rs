@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::Effort;
+use super::Depth;
 use super::record::{Blob, Details, File, Routing, digest};
 use crate::catalog::{Catalog, Recorder};
 use crate::env::{Kind, Op};
@@ -49,7 +49,7 @@ pub struct Job {
     pub is_forced: bool,
 }
 
-pub fn examine(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
+pub fn examine(catalog: &Catalog, job: &Job, effort: Depth) -> File<'static> {
     let source = ModuleFile::new(
         ModuleId::split_at(&job.file.full, job.name_len),
         job.path.clone(),
@@ -69,7 +69,7 @@ pub fn examine(catalog: &Catalog, job: &Job, effort: Effort) -> File<'static> {
     }
     let mentions = |words: &[&str]| words.iter().any(|word| text.contains_str(word));
     let is_wanted =
-        effort == Effort::Everything || effort == Effort::Routes && mentions(&ROUTING_WORDS);
+        effort == Depth::Everything || effort == Depth::Routes && mentions(&ROUTING_WORDS);
     if file.details.is_some() || !file.is_modulefile || !is_wanted {
         return file;
     }

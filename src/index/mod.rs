@@ -4,6 +4,7 @@
 //! answer shows. No load depends on it.
 
 mod branches;
+mod deprecated;
 mod entries;
 mod examine;
 mod record;
@@ -15,14 +16,19 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::catalog::{Catalog, Progress, Tree};
+use crate::catalog::{Catalog, Tree};
 use crate::config::folders::UNFINISHED;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::lang::CommandMemo;
-pub use entries::Entry;
+use crate::parallel::Progress;
+#[allow(deprecated)]
+pub use deprecated::{Effort, Survey};
+pub use entries::{Entry, Hidden};
 use examine::Job;
+pub use record::Details;
 use record::{File, Stamp};
+pub use routes::Route;
 use shelf::{Shelf, Slot};
 
 /// A failed load looks for a route only as far as this many folders and files that the index lacks.
@@ -32,7 +38,7 @@ const TREE_LIMIT: usize = 10_000;
 
 /// How much must be known.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum Depth {
     /// Of the trees on MODULEPATH alone. No file is evaluated.
     Names,
     /// What can be learnt of the hierarchy at once, without building the index.
@@ -40,9 +46,9 @@ pub enum Effort {
     Everything,
 }
 
-pub struct Survey<'a> {
+pub struct Index<'a> {
     catalog: &'a Catalog,
-    effort: Effort,
+    effort: Depth,
     progress: Progress<'a>,
     /// Those of MODULEPATH, and then those that modules open.
     shelves: Vec<Shelf>,
@@ -50,6 +56,13 @@ pub struct Survey<'a> {
     openers: Vec<Vec<(usize, Slot)>>,
     allowance: usize,
     memo: Arc<CommandMemo>,
+}
+
+/// Whether a refresh found that some file says something else now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Refreshed {
+    Changed,
+    Unchanged,
 }
 
 pub struct TreeStatus<'a> {
@@ -60,14 +73,14 @@ pub struct TreeStatus<'a> {
     pub failed: usize,
 }
 
-impl<'a> Survey<'a> {
-    pub fn open(catalog: &'a Catalog, effort: Effort, progress: Progress<'a>) -> Self {
-        let allowance = if effort == Effort::Routes {
+impl<'a> Index<'a> {
+    pub fn open(catalog: &'a Catalog, effort: Depth, progress: Progress<'a>) -> Self {
+        let allowance = if effort == Depth::Routes {
             HASTY_ALLOWANCE
         } else {
             usize::MAX
         };
-        let mut survey = Survey {
+        let mut survey = Index {
             catalog,
             effort,
             progress,
@@ -111,7 +124,7 @@ impl<'a> Survey<'a> {
             let shelf = &self.shelves[index];
             let need = |(slot, file): (Slot, &File)| {
                 let is_unknown = match self.effort {
-                    Effort::Names => {
+                    Depth::Names => {
                         Tree::needs_reading(file.extension)
                             && (file.digest.is_none() || file.stamp == Stamp::default())
                     }
@@ -123,7 +136,7 @@ impl<'a> Survey<'a> {
                 let routing = file
                     .routing
                     .as_ref()
-                    .filter(|_| self.effort != Effort::Names);
+                    .filter(|_| self.effort != Depth::Names);
                 let is_forced = routing
                     .is_some_and(|routing| routing.is_volatile || shelf.has_moved(&routing.reads))
                     || thoroughly
@@ -139,7 +152,7 @@ impl<'a> Survey<'a> {
             }
             self.allowance = self.allowance.saturating_sub(needed.len());
             self.read(index, &needed);
-            if self.effort != Effort::Names {
+            if self.effort != Depth::Names {
                 self.part_routes(index);
                 self.follow_routes(index);
             }
@@ -172,7 +185,7 @@ impl<'a> Survey<'a> {
         let examine = |catalog: &Catalog, job: &Job| examine::examine(catalog, job, effort);
         let files =
             self.catalog
-                .for_each_file((&shelf.env, &self.memo), &jobs, self.progress, examine);
+                .map_files_with(&shelf.env, &self.memo, &jobs, self.progress, examine);
         needed
             .iter()
             .zip(files)
@@ -180,12 +193,12 @@ impl<'a> Survey<'a> {
     }
 
     /// Looks at every file, for a search that is about to say that it found nothing.
-    pub fn check_all(&mut self) {
+    pub fn refresh_all(&mut self) {
         self.explore(true);
     }
 
     /// Looks at the files that an answer will show. True if any says something else now.
-    pub fn check<'e>(&mut self, entries: impl IntoIterator<Item = &'e Entry>) -> bool {
+    pub fn refresh<'e>(&mut self, entries: impl IntoIterator<Item = &'e Entry>) -> Refreshed {
         let mut needed = vec![Vec::new(); self.shelves.len()];
         for (index, slot) in entries
             .into_iter()
@@ -221,8 +234,9 @@ impl<'a> Survey<'a> {
             before != digests(self) || needed.iter().flatten().any(|(_, is_forced)| *is_forced);
         if is_different {
             self.explore(false);
+            return Refreshed::Changed;
         }
-        is_different
+        Refreshed::Unchanged
     }
 
     /// Evaluates every file again: what it says may hang on more than its own text.

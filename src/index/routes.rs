@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Entry, Survey};
+use super::{Entry, Index};
 use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
 
@@ -12,10 +12,10 @@ const ROUTE_LIMIT: usize = 256;
 /// The modules that, loaded in order, put a tree on MODULEPATH.
 pub type Route = Vec<ModuleId>;
 
-impl Survey<'_> {
+impl Index<'_> {
     /// An empty route means that the module is within reach now.
     pub fn routes(&self, entry: &Entry) -> Vec<Route> {
-        let mut routes = self.routes_to(entry.shelf, &mut Vec::new());
+        let mut routes = self.routes_to_tree(entry.shelf, &mut Vec::new());
         // As in Lmod, a route through a hidden module is given only if there is no other.
         routes.sort_by_key(|(is_hidden, _)| *is_hidden);
         let least = routes.first().map(|(is_hidden, _)| *is_hidden);
@@ -26,11 +26,11 @@ impl Survey<'_> {
             .collect()
     }
 
-    pub fn is_within_reach(&self, entry: &Entry) -> bool {
+    pub fn is_on_modulepath(&self, entry: &Entry) -> bool {
         entry.shelf < self.catalog.trees().len()
     }
 
-    fn routes_to(&self, shelf: usize, visiting: &mut Vec<usize>) -> Vec<(bool, Route)> {
+    fn routes_to_tree(&self, shelf: usize, visiting: &mut Vec<usize>) -> Vec<(bool, Route)> {
         if shelf < self.catalog.trees().len() {
             return vec![(false, Vec::new())];
         }
@@ -48,7 +48,7 @@ impl Survey<'_> {
                         [route, vec![opener.id.clone()]].concat(),
                     )
                 };
-                routes.extend(self.routes_to(from, visiting).into_iter().map(onward));
+                routes.extend(self.routes_to_tree(from, visiting).into_iter().map(onward));
             }
         }
         visiting.pop();
@@ -58,10 +58,12 @@ impl Survey<'_> {
 
     /// The routes to whatever answers a request: first those that replace the fewest of the modules that
     /// the user `has`, then those that use the most of them, then the shortest, then those through defaults.
-    pub fn ways_to(&self, request: &Request, has: &[ModuleId]) -> Vec<Route> {
+    pub fn routes_to(&self, request: &Request, has: &[ModuleId]) -> Vec<Route> {
         let order = self.catalog.order();
         let first_part = request.path().split('/').next().unwrap_or_default();
-        let mut found = self.entries(true, |full, _| full.starts_with(first_part));
+        let mut found = self.find(super::Hidden::Include, |full, _| {
+            full.starts_with(first_part)
+        });
         let is_exact = found.iter().any(|entry| entry.full() == request.path());
         found.retain(|entry| match request.fit(&entry.id(), order) {
             Fit::Sure => !entry.hidden || entry.full() == request.path(),
