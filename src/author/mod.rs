@@ -1,8 +1,12 @@
 //! Writes YAML modulefiles: from a script in another language, or from software as it is installed.
 
 pub mod convert;
+mod create;
 mod draft;
+mod error;
 pub mod scaffold;
 pub mod script;
 
+pub use create::{IfExists, create_modulefile};
 pub use draft::Draft;
+pub use error::Error;

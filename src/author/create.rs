@@ -1,0 +1,66 @@
+//! Puts one new modulefile into a tree, so that it appears whole or not at all.
+
+use std::fs::{self, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::Error;
+use crate::catalog::Catalog;
+use crate::config::folders;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::name::ModuleId;
+
+/// What to do when the tree already has a file for the module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IfExists {
+    Refuse,
+    Replace,
+}
+
+/// Writes `yaml` as the tree's modulefile for `id`, and returns the file's path.
+///
+/// When several processes create one module at once with [`IfExists::Refuse`], exactly one succeeds.
+pub fn create_modulefile(
+    catalog: &Catalog,
+    tree: &Path,
+    id: &ModuleId,
+    yaml: &str,
+    if_exists: IfExists,
+) -> Result<PathBuf> {
+    let path = tree.join(format!("{id}.yaml"));
+    let written = match if_exists {
+        IfExists::Replace => folders::save(&path, yaml.as_bytes()),
+        IfExists::Refuse => {
+            // The new file would win over one in another language, so that counts too.
+            if let Some(old) = catalog.tree(tree).probe(catalog, id.full()) {
+                let path = old.path.clone();
+                return Err(Error::ModulefileExists { path }.into());
+            }
+            create_new(&path, yaml)
+        }
+    };
+    match written {
+        Ok(()) => Ok(path),
+        Err(error)
+            if error.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() =>
+        {
+            Err(Error::ModulefileExists { path }.into())
+        }
+        Err(error) => Err(Diagnostic::io("write", &path, error)),
+    }
+}
+
+/// Writes the file under a temporary name, and then gives it its own if nothing has taken that.
+fn create_new(path: &Path, text: &str) -> io::Result<()> {
+    let directory = path.parent().unwrap_or(path);
+    fs::create_dir_all(directory)?;
+    let file = tempfile::Builder::new()
+        .prefix(folders::UNFINISHED)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(directory)?;
+    file.as_file().write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist_noclobber(path)?;
+    Ok(())
+}
