@@ -40,6 +40,10 @@ pub fn code(
     ]
     .concat();
     let mut code = ShellCode::default();
+    let paths = [Some(rmod), tcsh_body, bash_env].into_iter().flatten();
+    let paths = paths.map(|path| path.as_os_str().as_bytes());
+    let mut values = exports.iter().map(|(_, value)| &**value).chain(paths);
+    shell.syntax().prepare_to_quote(&mut code, &mut values);
     for (name, value) in exports {
         code.put(&match shell {
             Shell::Fish => ["set -gx ", name, " "],

@@ -113,6 +113,9 @@ impl Difference {
 }
 
 trait Syntax {
+    /// Writes whatever must open the code if these values are to be quoted in it.
+    fn prepare_to_quote(&self, _out: &mut ShellCode, _values: &mut dyn Iterator<Item = &[u8]>) {}
+
     fn quote(&self, out: &mut ShellCode, value: &[u8]);
 
     /// Ends in success.
@@ -203,6 +206,9 @@ impl Shell {
     /// A command line that runs a program.
     pub fn command<'a>(self, words: impl IntoIterator<Item = &'a [u8]>) -> ShellCode {
         let mut code = ShellCode::default();
+        let words: Vec<&[u8]> = words.into_iter().collect();
+        self.syntax()
+            .prepare_to_quote(&mut code, &mut words.iter().copied());
         for word in words {
             self.syntax().quote(&mut code, word);
             code.put(&[" "]);

@@ -22,6 +22,7 @@ mod locks;
 mod lua;
 mod model;
 mod names;
+mod non_ascii;
 mod peers;
 mod real_software;
 mod scripts;
