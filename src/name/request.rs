@@ -114,8 +114,10 @@ impl FromStr for Request {
         let text = typed
             .trim_start()
             .trim_end_matches(|c: char| c == '/' || c.is_whitespace());
+        let is_path = text.starts_with('/');
         let (name, versions) = text
             .split_once('@')
+            .filter(|_| !is_path)
             .map_or((text, None), |(name, rest)| (name, Some(rest)));
         if name.is_empty() {
             return refuse("the name is empty");
@@ -123,11 +125,14 @@ impl FromStr for Request {
         if text.contains(char::is_control) {
             return refuse("it holds a control character");
         }
+        if is_path && name.contains(':') {
+            return refuse("a path cannot hold `:`, which separates the entries of _LMFILES_");
+        }
         if name.contains(':') {
             return refuse("a range is written NAME@LOW:HIGH");
         }
         if text
-            .split(['/', '@'])
+            .split(|c| c == '/' || c == '@' && !is_path)
             .skip(usize::from(text.starts_with('/')))
             .any(|part| matches!(part, "" | "." | ".."))
         {
