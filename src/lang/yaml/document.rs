@@ -200,7 +200,7 @@ fn requirements(node: &Node, what: &str) -> Parsed<Vec<Requirement>> {
             .request_text(what)?
             .split('|')
             .map(str::parse)
-            .collect::<Result<_, String>>();
+            .collect::<Result<_, _>>();
         Ok(Requirement {
             any_of: any_of.map_err(|why| Fault::new(item.line, why))?,
             line: Some(item.line),
