@@ -1,4 +1,4 @@
-//! Another program to start, with its arguments and environment: to run, to become, or to show.
+//! Another program to start, with its arguments and its environment. It can be run, or shown.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -7,77 +7,78 @@ use std::process::Command;
 use crate::env::{Environment, Value};
 use crate::shell::ShellCode;
 
+/// A program with its arguments, and the whole environment that it is to have.
 #[derive(Clone)]
 pub struct CommandLine {
-    /// The program first.
+    /// The program, and then its arguments.
     pub words: Vec<OsString>,
     pub env: Environment,
 }
 
 impl CommandLine {
+    /// Adds arguments at the end.
     pub fn push(&mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) {
-        self.words
-            .extend(words.into_iter().map(|word| word.as_ref().to_owned()));
+        for word in words {
+            self.words.push(word.as_ref().to_owned());
+        }
     }
 
-    fn changes<'a>(
-        &'a self,
-        own: &'a Environment,
-    ) -> impl Iterator<Item = (&'a str, Option<&'a Value>)> {
-        let gone = own
-            .iter()
-            .filter(|(name, _)| self.env.get(name).is_none())
-            .map(|(name, _)| (name, None));
-        let new = self
-            .env
-            .iter()
-            .filter(|(name, value)| own.get(name) != Some(value));
-        gone.chain(new.map(|(name, value)| (name, Some(value))))
-    }
-
-    /// `own` is this process's environment. Only the difference is applied, so variables that an
-    /// `Environment` cannot hold are passed on too.
-    pub fn command(&self, own: &Environment) -> Command {
+    /// A command that starts the program from this process, whose environment is `current`.
+    ///
+    /// Only the difference is applied, so variables that an `Environment` cannot hold pass too.
+    pub fn command(&self, current: &Environment) -> Command {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
-        for (name, value) in self.changes(own) {
-            match value {
-                Some(value) => command.env(name, value.as_path()),
-                None => command.env_remove(name),
-            };
+        for name in self.removed_variables(current) {
+            command.env_remove(name);
+        }
+        for (name, value) in self.changed_variables(current) {
+            command.env(name, value.as_path());
         }
         command
     }
 
-    /// A line that does the same in a Bourne shell whose environment is `own`.
-    pub fn code(&self, own: &Environment) -> ShellCode {
+    /// A line that starts the program from a Bourne shell whose environment is `current`.
+    pub fn code(&self, current: &Environment) -> ShellCode {
         let mut code = ShellCode::default();
-        if self.changes(own).next().is_some() {
+        if self.env != *current {
             code.word(b"env");
         }
-        for (name, value) in self.changes(own) {
-            // A copy is shown as a reference: it may be a registry's password.
-            let original = name
-                .strip_prefix("SINGULARITY_")
-                .map(|key| format!("APPTAINER_{key}"));
-            let is_name = name
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            match (
-                value,
-                original.filter(|original| is_name && own.get(original) == value),
-            ) {
-                (None, _) => [b"-u", name.as_bytes()]
-                    .into_iter()
-                    .for_each(|word| code.word(word)),
-                (_, Some(original)) => code.append(format!(" {name}=\"${original}\"").as_bytes()),
-                (Some(value), None) => code.word(&[name.as_bytes(), b"=", value].concat()),
+        for name in self.removed_variables(current) {
+            code.word(b"-u");
+            code.word(name.as_bytes());
+        }
+        for (name, value) in self.changed_variables(current) {
+            match original_of(name, value, current) {
+                Some(original) => code.append(format!(" {name}=\"${original}\"").as_bytes()),
+                None => code.word(&[name.as_bytes(), b"=", value].concat()),
             }
         }
-        self.words
-            .iter()
-            .for_each(|word| code.word(word.as_bytes()));
+        for word in &self.words {
+            code.word(word.as_bytes());
+        }
         code.append(b"\n");
         code
     }
+
+    fn removed_variables<'a>(&self, current: &'a Environment) -> impl Iterator<Item = &'a str> {
+        let names = current.iter().map(|(name, _)| name);
+        names.filter(|name| self.env.get(name).is_none())
+    }
+
+    fn changed_variables(&self, current: &Environment) -> impl Iterator<Item = (&str, &Value)> {
+        let variables = self.env.iter();
+        variables.filter(|(name, value)| current.get(name) != Some(value))
+    }
+}
+
+/// The variable of Apptainer's that a variable for Singularity was copied from.
+///
+/// A copy is shown as a reference to its original, because it may hold a registry's password.
+fn original_of(name: &str, value: &Value, current: &Environment) -> Option<String> {
+    let setting = name.strip_prefix("SINGULARITY_")?;
+    let original = format!("APPTAINER_{setting}");
+    let mut bytes = setting.bytes();
+    let is_shell_name = bytes.all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    (is_shell_name && current.get(&original) == Some(value)).then_some(original)
 }
