@@ -1,88 +1,140 @@
-//! A container module's commands, as scripts in a folder for PATH: `srun`, `mpirun` and `xargs` see no functions.
+//! A container module's commands, as scripts in a directory that goes on PATH.
 //!
-//! The folder is named for what it holds and never changes, so a queued job finds what it was given.
+//! They are scripts because `srun`, `mpirun` and `xargs` cannot call shell functions. The directory
+//! is named for its content and never changes, so a queued job finds what it was given.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
+use super::error::Error;
 use crate::config::folders;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{Environment, Value};
+use crate::diagnostic::Result;
+use crate::digest;
+use crate::env::Environment;
 use crate::machine::Gpu;
-use crate::modulefile::{Container, ContainerGpu};
+use crate::modulefile::{Container, ContainerGpu, read_source};
 use crate::name::ModuleId;
 use crate::shell::ShellCode;
 
+/// The directory, among rmod's data, that holds every module's directory of commands.
 const PARENT: &str = "container-commands";
 
+/// The first argument that rmod gets when the kernel starts it as a script's interpreter.
 pub const SCRIPT_FLAG: &str = "__script";
+
 const END_OF_SCRIPT: &[u8] = b" \"$@\"\n";
 
-/// The arguments for rmod that one of the scripts holds.
-pub fn arguments(script: &Path) -> Option<Vec<OsString>> {
-    let text = crate::modulefile::read_source(script).ok()?;
-    let line = text
-        .splitn(2, |byte| *byte == b'\n')
-        .nth(1)?
-        .strip_suffix(END_OF_SCRIPT)?;
-    Some(
-        ShellCode::words(line)
-            .into_iter()
-            .skip(2)
-            .map(OsString::from_vec)
-            .collect(),
-    )
-}
+/// Older kernels cut a `#!` line at 127 bytes.
+const LONGEST_INTERPRETER: usize = 99;
 
-/// Whether an entry of PATH is one of these folders.
-pub fn is_folder(entry: &[u8]) -> bool {
-    Value::from(entry)
-        .as_path()
-        .parent()
-        .is_some_and(|parent| parent.ends_with(PARENT))
-}
-
+/// Writes a module's commands unless they exist, and returns their directory.
 pub fn install(env: &Environment, module: &ModuleId, container: &Container) -> Result<PathBuf> {
-    let start = start_of_script(&folders::own_path()?, container);
-    let identity = [start.as_bytes(), container.commands.join("\0").as_bytes()].join(&0);
-    let name = format!(
-        "{PARENT}/{}",
-        crate::digest::file_name(module.full(), &identity)
-    );
-    let install =
-        |folder: &Path| folders::make_once(folder, |new| write(new, &start, &container.commands));
-    folders::shared_file(env, &name, install).map_err(|error| {
-        Diagnostic::fault(format!("cannot write the commands of {module}: {error}"))
-            .hint("set XDG_DATA_HOME to a folder that your jobs can reach".to_owned())
-    })
+    let scripts = Scripts::new(module, container)?;
+    let install = |directory: &Path| folders::make_once(directory, |new| scripts.write(new));
+    let directory = folders::shared_file(env, &scripts.directory_name(), install);
+    directory.map_err(|error| scripts.unwritable(error).into())
+}
+
+/// The directory that [`install`] would return. No script is written, as befits a dry run.
+pub fn directory(env: &Environment, module: &ModuleId, container: &Container) -> Result<PathBuf> {
+    let scripts = Scripts::new(module, container)?;
+    let directory = folders::shared_file(env, &scripts.directory_name(), |_| Ok(()));
+    directory.map_err(|error| scripts.unwritable(error).into())
+}
+
+/// Whether an entry of PATH is the directory of some module's commands.
+pub fn is_directory(entry: &[u8]) -> bool {
+    let entry = Path::new(OsStr::from_bytes(entry));
+    entry.parent().is_some_and(|path| path.ends_with(PARENT))
+        && entry.file_name().is_some_and(digest::is_file_name)
+}
+
+#[deprecated = "use is_directory"]
+pub fn is_folder(entry: &[u8]) -> bool {
+    is_directory(entry)
+}
+
+/// The arguments that one of the scripts gives to rmod, ahead of the user's own.
+pub fn arguments(script: &Path) -> Option<Vec<OsString>> {
+    let text = read_source(script).ok()?;
+    let (_interpreter, line) = text.split_once_str("\n")?;
+    let words = ShellCode::words(line.strip_suffix(END_OF_SCRIPT)?);
+    // The line starts with `exec` and the path of rmod.
+    let arguments = words.into_iter().skip(2);
+    Some(arguments.map(OsString::from_vec).collect())
+}
+
+/// The scripts of one module.
+struct Scripts<'a> {
+    module: &'a ModuleId,
+    commands: &'a [String],
+    /// The text that all the scripts share, up to the name of the command.
+    start: ShellCode,
+}
+
+impl<'a> Scripts<'a> {
+    fn new(module: &'a ModuleId, container: &'a Container) -> Result<Self> {
+        Ok(Scripts {
+            module,
+            commands: &container.commands,
+            start: start_of_script(&folders::own_path()?, container),
+        })
+    }
+
+    fn directory_name(&self) -> String {
+        let commands = self.commands.join("\0");
+        let content = [self.start.as_bytes(), commands.as_bytes()].join(&0);
+        let name = digest::file_name(self.module.full(), &content);
+        format!("{PARENT}/{name}")
+    }
+
+    fn write(&self, directory: &Path) -> io::Result<()> {
+        for command in self.commands {
+            let Some(name) = Path::new(command).file_name() else {
+                return Err(io::Error::other(format!("{command:?} is no command")));
+            };
+            let mut script = self.start.clone();
+            script.word(command.as_bytes());
+            script.append(END_OF_SCRIPT);
+
+            // Only the user may read it, since a value may have come from their environment.
+            let mut options = File::options();
+            options.write(true).create(true).truncate(true).mode(0o700);
+            let mut file = options.open(directory.join(name))?;
+            file.write_all(script.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn unwritable(&self, error: io::Error) -> Error {
+        let module = self.module.to_string();
+        Error::CommandsUnwritable { module, error }
+    }
 }
 
 /// Queued jobs hold these scripts, so the options that they use are as fixed as the state's format.
 fn start_of_script(rmod: &Path, container: &Container) -> ShellCode {
-    let mut code = ShellCode::default();
-    // rmod reads the script itself, which saves starting a shell, unless the kernel could not take its path.
     let rmod = rmod.as_os_str().as_bytes();
-    match rmod.len() < 100 && !rmod.iter().any(u8::is_ascii_whitespace) {
-        true => code.append(&[b"#!", rmod, b" ", SCRIPT_FLAG.as_bytes(), b"\n"].concat()),
-        false => code.append(b"#!/bin/sh\n"),
+    let mut code = ShellCode::default();
+    code.append(&interpreter_line(rmod));
+    for word in [b"exec", rmod, b"container", b"exec"] {
+        code.word(word);
     }
-    [b"exec", rmod, b"container", b"exec"]
-        .into_iter()
-        .for_each(|word| code.word(word));
     match container.gpu {
         ContainerGpu::Auto => {}
         ContainerGpu::Vendor(Gpu::Nvidia) => code.word(b"--nv"),
         ContainerGpu::Vendor(Gpu::Amd) => code.word(b"--rocm"),
         ContainerGpu::None => code.word(b"--no-gpu"),
     }
-    container
-        .binds
-        .iter()
-        .for_each(|bind| code.word(&[b"--bind=", &**bind].concat()));
+    for bind in &container.binds {
+        code.word(&[b"--bind=", &**bind].concat());
+    }
     for (key, value) in &container.env {
         code.word(&[b"--default-env=", key.name().as_bytes(), b"=", value].concat());
     }
@@ -91,22 +143,23 @@ fn start_of_script(rmod: &Path, container: &Container) -> ShellCode {
     code
 }
 
-fn write(folder: &Path, start: &ShellCode, commands: &[String]) -> io::Result<()> {
-    for command in commands {
-        let name = Path::new(command)
-            .file_name()
-            .ok_or_else(|| io::Error::other(format!("{command:?} is no command")))?;
-        let mut script = start.clone();
-        script.word(command.as_bytes());
-        script.append(END_OF_SCRIPT);
-        // Private: a value may have come from the user's environment.
-        let mut file = File::options()
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .mode(0o700)
-            .open(folder.join(name))?;
-        file.write_all(script.as_bytes())?;
+/// rmod reads the script itself, which saves starting a shell, if the kernel can take its path.
+fn interpreter_line(rmod: &[u8]) -> Vec<u8> {
+    if rmod.len() > LONGEST_INTERPRETER || rmod.iter().any(u8::is_ascii_whitespace) {
+        return b"#!/bin/sh\n".to_vec();
     }
-    Ok(())
+    [b"#!", rmod, b" ", SCRIPT_FLAG.as_bytes(), b"\n"].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_directory_that_only_shares_the_name_holds_no_commands() {
+        let name = digest::file_name("tool/1.0", b"content");
+        let own = format!("/home/a/.local/share/rmod/container-commands/{name}");
+        assert!(is_directory(own.as_bytes()));
+        assert!(!is_directory(b"/opt/container-commands/bin"));
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::Metadata;
 
-/// The least Linux driver for each CUDA, the newest first. From 11 on, it holds for all minor versions.
+/// Each CUDA version with the oldest Linux driver that runs it, the newest first. From CUDA 11 on,
+/// one driver runs every minor version.
 const LEAST_DRIVERS: [(&str, &str); 10] = [
     ("13", "580"),
     ("12", "525"),
@@ -16,47 +17,46 @@ const LEAST_DRIVERS: [(&str, &str); 10] = [
     ("8", "367.48"),
 ];
 
-fn numbers(version: &str) -> Vec<u32> {
-    version
-        .split('.')
-        .map_while(|part| part.parse().ok())
-        .collect()
-}
-
-/// From the variable CUDA_VERSION: an image's labels and NVIDIA_REQUIRE_CUDA are often those of an older base.
+/// The image's CUDA version, from the last line that sets `CUDA_VERSION`.
+///
+/// The labels and `NVIDIA_REQUIRE_CUDA` are not used: they are often those of an older base image.
 pub fn version(image: &Metadata) -> Option<&str> {
-    image
-        .environment
-        .values()
-        .flat_map(|script| script.lines())
-        .rev()
-        .find_map(|line| {
-            let value = line
-                .trim()
-                .trim_start_matches("export")
-                .trim_start()
-                .strip_prefix("CUDA_VERSION=")?;
-            value
-                .split(|c: char| !c.is_ascii_digit() && c != '.')
-                .find(|word| !numbers(word).is_empty())
-        })
+    let lines = image.environment.values().flat_map(|script| script.lines());
+    lines.rev().find_map(version_set_by)
 }
 
+/// Reads a line such as `export CUDA_VERSION="${CUDA_VERSION:-"12.1"}"`.
+fn version_set_by(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let assignment = match line.split_once(char::is_whitespace) {
+        Some(("export", rest)) => rest.trim_start(),
+        _ => line,
+    };
+    let value = assignment.strip_prefix("CUDA_VERSION=")?;
+    let mut words = value.split(|c: char| !c.is_ascii_digit() && c != '.');
+    words.find(|word| !numbers(word).is_empty())
+}
+
+/// The oldest driver that runs this version of CUDA.
 pub fn least_driver(cuda: &str) -> Option<&'static str> {
-    LEAST_DRIVERS
-        .iter()
-        .find(|(since, _)| numbers(cuda) >= numbers(since))
-        .map(|(_, driver)| *driver)
+    let mut rows = LEAST_DRIVERS.into_iter();
+    let (_, driver) = rows.find(|(since, _)| !is_older(cuda, since))?;
+    Some(driver)
 }
 
-/// The newest CUDA that a driver runs.
+/// The newest CUDA that this driver runs.
 pub fn newest_for(driver: &str) -> Option<&'static str> {
-    LEAST_DRIVERS
-        .iter()
-        .find(|(_, least)| !is_older(driver, least))
-        .map(|(cuda, _)| *cuda)
+    let mut rows = LEAST_DRIVERS.into_iter();
+    let (cuda, _) = rows.find(|(_, least)| !is_older(driver, least))?;
+    Some(cuda)
 }
 
-pub fn is_older(driver: &str, than: &str) -> bool {
-    numbers(driver) < numbers(than)
+/// Compares two versions that are numbers joined by dots.
+pub(super) fn is_older(version: &str, than: &str) -> bool {
+    numbers(version) < numbers(than)
+}
+
+fn numbers(version: &str) -> Vec<u32> {
+    let parts = version.split('.');
+    parts.map_while(|part| part.parse().ok()).collect()
 }

@@ -1,4 +1,5 @@
-//! A locked, hidden folder beside an image's place, in which the image is made before it is moved there.
+//! A locked, hidden directory beside an image's path, in which the image is made before it is
+//! moved there.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -11,79 +12,48 @@ use crate::digest;
 
 const LOCK: &str = "lock";
 
-/// Dropping it removes the folder. One that a killed process left is cleared by the next to lock it.
+/// A staging directory that this process holds. Dropping it removes the directory.
+///
+/// What a killed process left in one is cleared by the next process that locks it.
 pub struct Staging {
-    folder: PathBuf,
-    /// `None` on a file system with no locks, where others may be at work in the folder too.
+    directory: PathBuf,
+    /// `None` on a file system without locks, where others may be using the directory too.
     lock: Option<File>,
-    /// This process's own part of the folder: a killed build's runtime may still be writing to another.
+    /// This process's own subdirectory. A killed build's runtime may still be writing to another.
     pub work: PathBuf,
 }
 
 impl Staging {
-    pub fn folder_for(image: &Path) -> PathBuf {
+    /// The staging directory for the image at a path.
+    pub fn directory_for(image: &Path) -> PathBuf {
         let name = image.file_name().unwrap_or_default();
-        image.with_file_name(format!(
-            "{UNFINISHED}-{}",
-            digest::file_name(&name.to_string_lossy(), name.as_bytes())
-        ))
+        let unique = digest::file_name(&name.to_string_lossy(), name.as_bytes());
+        image.with_file_name(format!("{UNFINISHED}-{unique}"))
     }
 
-    pub fn is_one(path: &Path) -> bool {
-        path.file_name().is_some_and(|name| {
-            name.as_bytes()
-                .starts_with(format!("{UNFINISHED}-").as_bytes())
-        }) && path.join(LOCK).exists()
-    }
-
-    pub fn is_busy(folder: &Path) -> bool {
-        let lock = File::options().write(true).open(folder.join(LOCK));
-        !lock.is_ok_and(|lock| lock.try_lock().is_ok())
-    }
-
-    /// `waiting` is called if another process is making the same image.
-    pub fn open(folder: PathBuf, waiting: impl FnOnce()) -> io::Result<Self> {
-        let (path, mut waiting) = (folder.join(LOCK), Some(waiting));
-        let lock = loop {
-            match fs::create_dir(&folder) {
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
-                _ if folder.is_symlink() => {
-                    return Err(io::Error::other(format!("{} is a link", folder.display())));
-                }
-                _ => {}
-            }
-            let lock = match File::options().create(true).append(true).open(&path) {
-                Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
-                lock => lock?,
-            };
-            match lock.try_lock() {
-                Err(TryLockError::WouldBlock) => {
-                    waiting.take().into_iter().for_each(|tell| tell());
-                    lock.lock()?;
-                }
-                Err(TryLockError::Error(_)) => break None,
-                Ok(()) => {}
-            }
-            // The last holder has removed the file, and a newcomer may have locked another of its name.
-            if lock
-                .metadata()
-                .is_ok_and(|held| path.metadata().is_ok_and(|named| named.ino() == held.ino()))
-            {
-                break Some(lock);
-            }
-        };
-        if lock.is_some() {
-            let left = fs::read_dir(&folder)?
-                .flatten()
-                .filter(|entry| entry.file_name() != LOCK);
-            left.for_each(|entry| _ = remove_tree(&entry.path()));
+    /// Whether a path is a staging directory that no living process holds.
+    pub fn is_abandoned(path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !name.starts_with(&format!("{UNFINISHED}-")) {
+            return false;
         }
+        let lock = File::options().write(true).open(path.join(LOCK));
+        lock.is_ok_and(|lock| lock.try_lock().is_ok())
+    }
+
+    /// Creates and locks the directory. If another process holds it, calls `on_wait` and waits.
+    pub fn open(directory: PathBuf, on_wait: &dyn Fn()) -> io::Result<Self> {
+        let lock = lock_directory(&directory, on_wait)?;
+        if lock.is_some() {
+            clear_leftovers(&directory)?;
+        }
+        // From here on, a failure drops the value and so removes the directory.
         let mut staging = Staging {
-            work: PathBuf::new(),
-            folder,
+            directory,
             lock,
+            work: PathBuf::new(),
         };
-        staging.work = tempfile::tempdir_in(&staging.folder)?.keep();
+        staging.work = tempfile::tempdir_in(&staging.directory)?.keep();
         Ok(staging)
     }
 }
@@ -91,21 +61,84 @@ impl Staging {
 impl Drop for Staging {
     fn drop(&mut self) {
         let _ = remove_tree(&self.work);
-        let _ = fs::remove_file(self.folder.join(LOCK));
-        // On NFS an open file that is removed stays in its folder.
+        let _ = fs::remove_file(self.directory.join(LOCK));
+        // On NFS a removed file stays in its directory until it is closed.
         self.lock = None;
-        let _ = fs::remove_dir(&self.folder);
+        let _ = fs::remove_dir(&self.directory);
     }
 }
 
-/// A sandbox holds folders that even their owner may not write to.
+/// Returns the held lock, or `None` if the file system has no locks.
+///
+/// A holder removes the directory when it is done, so each step may have to start again.
+fn lock_directory(directory: &Path, on_wait: &dyn Fn()) -> io::Result<Option<File>> {
+    let path = directory.join(LOCK);
+    let mut has_waited = false;
+    loop {
+        create_directory(directory)?;
+        let lock = match File::options().create(true).append(true).open(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
+            opened => opened?,
+        };
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::Error(_)) => return Ok(None),
+            Err(TryLockError::WouldBlock) => {
+                if !has_waited {
+                    on_wait();
+                    has_waited = true;
+                }
+                lock.lock()?;
+            }
+        }
+        if is_still_at(&lock, &path) {
+            return Ok(Some(lock));
+        }
+    }
+}
+
+/// A link is refused, because whatever it leads to would be emptied.
+fn create_directory(directory: &Path) -> io::Result<()> {
+    if let Err(error) = fs::create_dir(directory)
+        && error.kind() != ErrorKind::AlreadyExists
+    {
+        return Err(error);
+    }
+    if directory.is_symlink() {
+        let message = format!("{} is a link", directory.display());
+        return Err(io::Error::other(message));
+    }
+    Ok(())
+}
+
+fn is_still_at(file: &File, path: &Path) -> bool {
+    match (file.metadata(), path.metadata()) {
+        (Ok(held), Ok(named)) => held.ino() == named.ino(),
+        _ => false,
+    }
+}
+
+fn clear_leftovers(directory: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(directory)?.flatten() {
+        if entry.file_name() != LOCK {
+            // What cannot be removed is in nobody's way.
+            let _ = remove_tree(&entry.path());
+        }
+    }
+    Ok(())
+}
+
 fn remove_tree(path: &Path) -> io::Result<()> {
     if !path.symlink_metadata()?.is_dir() {
         return fs::remove_file(path);
     }
-    fs::remove_dir_all(path).or_else(|_| {
-        fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
-        fs::read_dir(path)?.try_for_each(|entry| remove_tree(&entry?.path()))?;
-        fs::remove_dir(path)
-    })
+    if fs::remove_dir_all(path).is_ok() {
+        return Ok(());
+    }
+    // A sandbox holds directories that even their owner may not write to.
+    fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
+    for entry in fs::read_dir(path)? {
+        remove_tree(&entry?.path())?;
+    }
+    fs::remove_dir(path)
 }

@@ -1,0 +1,244 @@
+//! The ways in which work on containers can fail, and the words for each.
+
+use std::fmt;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+
+use crate::diagnostic::{Category, Cause};
+
+/// Why an image cannot be found, made or launched.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("no container runtime: neither apptainer nor singularity is on PATH")]
+    NoRuntime,
+    #[error("the container runtime {} is not a program here", .0.display())]
+    NamedRuntimeMissing(PathBuf),
+    #[error("{} {command} failed", runtime.display())]
+    QueryFailed {
+        runtime: PathBuf,
+        command: String,
+        stderr: String,
+    },
+
+    #[error("cannot bind {}: it does not exist on this node", .0.display())]
+    BindSourceMissing(PathBuf),
+    #[error("cannot bind {}: {error}", path.display())]
+    BindSourceUnreachable { path: PathBuf, error: io::Error },
+    #[error("cannot bind to {}: a path in the container starts with /", .0.display())]
+    RelativeBindDestination(PathBuf),
+    #[error("{runtime} cannot bind {}: the path holds its syntax", path.display())]
+    BindNotExpressible { runtime: String, path: PathBuf },
+
+    #[error("{} is neither an image nor a sandbox", .0.display())]
+    NotAnImage(PathBuf),
+    #[error("the image {} is truncated: it has {size} of {expected} bytes", path.display())]
+    Truncated {
+        path: PathBuf,
+        size: u64,
+        expected: u64,
+    },
+    #[error("the image {} is truncated: it has {size} bytes", path.display())]
+    TruncatedHeader { path: PathBuf, size: u64 },
+
+    #[error("the output comes first")]
+    OutputIsUri(PathBuf),
+    #[error("cannot write {}: {} is not a directory", output.display(), parent.display())]
+    NoOutputDirectory { output: PathBuf, parent: PathBuf },
+    #[error("{} exists already", .0.display())]
+    OutputExists(PathBuf),
+    #[error("{} exists and is not an image or a sandbox, so not even --force replaces it", .0.display())]
+    OutputIsNotAnImage(PathBuf),
+    #[error("something is mounted inside {}, and would be emptied with it", .0.display())]
+    OutputHoldsMount(PathBuf),
+    #[error("it is saved as UTF-16")]
+    Utf16Definition,
+
+    #[error("cannot {0}: interrupted")]
+    Interrupted(Task),
+    #[error("cannot {task}: {obstacle}")]
+    Obstructed { task: Task, obstacle: Obstacle },
+    #[error("cannot {task}: {runtime} failed ({status})")]
+    RuntimeFailed {
+        task: Task,
+        runtime: String,
+        status: ExitStatus,
+    },
+
+    #[error("there is no place for images: {0}")]
+    NoStore(io::Error),
+    #[error("cannot write to the image store {}: {error}", store.display())]
+    StoreUnwritable { store: PathBuf, error: io::Error },
+    #[error("cannot write the commands of {module}: {error}")]
+    CommandsUnwritable { module: String, error: io::Error },
+}
+
+impl Cause for Error {
+    fn category(&self) -> Category {
+        match self {
+            Error::OutputExists(_) | Error::OutputIsNotAnImage(_) | Error::OutputHoldsMount(_) => {
+                Category::Refused
+            }
+            _ => Category::Fault,
+        }
+    }
+
+    fn details(&self) -> Vec<String> {
+        match self {
+            Error::QueryFailed { stderr, .. } => stderr.lines().map(String::from).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn hint(&self) -> Option<String> {
+        let hint = match self {
+            Error::NoRuntime => {
+                "load its module (`module spider apptainer singularity`), or name it in the \
+                 setting `container_runtime` or `container_runtime_module`"
+            }
+            Error::NamedRuntimeMissing(_) => {
+                "correct the setting `container_runtime`, or RMOD_CONTAINER_RUNTIME"
+            }
+            Error::BindSourceMissing(_) | Error::BindSourceUnreachable { .. } => {
+                "create it, or take it out of `--bind` or `bind:`"
+            }
+            Error::BindNotExpressible { .. } => {
+                "bind a directory above it, or a symbolic link to it"
+            }
+            Error::Truncated { .. } | Error::TruncatedHeader { .. } => {
+                "check the free space, and copy or build it again"
+            }
+            Error::OutputIsUri(uri) => &format!("rmod container build OUTPUT {}", uri.display()),
+            Error::OutputExists(_) => "choose another name, or replace it with --force",
+            Error::OutputIsNotAnImage(_) => "choose another name",
+            Error::OutputHoldsMount(_) => "unmount it first",
+            Error::Utf16Definition => "save it as UTF-8",
+            Error::Obstructed { obstacle, .. } => obstacle.remedy(),
+            Error::RuntimeFailed { .. } => {
+                "its own message is above; `rmod container doctor` checks the set-up"
+            }
+            Error::NoStore(_) => "set RMOD_IMAGE_STORE",
+            Error::StoreUnwritable { .. } => {
+                "choose another place with RMOD_IMAGE_STORE, or make room with \
+                 `rmod container prune`"
+            }
+            Error::CommandsUnwritable { .. } => {
+                "set XDG_DATA_HOME to a directory that your jobs can reach"
+            }
+            Error::QueryFailed { .. }
+            | Error::RelativeBindDestination(_)
+            | Error::NotAnImage(_)
+            | Error::NoOutputDirectory { .. }
+            | Error::Interrupted(_) => return None,
+        };
+        Some(hint.to_owned())
+    }
+}
+
+/// What a runtime was started to do.
+#[derive(Debug)]
+pub enum Task {
+    /// Build the image at this path.
+    Build(PathBuf),
+    /// Pull the image with this URI.
+    Pull(String),
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Task::Build(output) => write!(f, "build {}", output.display()),
+            Task::Pull(uri) => write!(f, "pull {uri}"),
+        }
+    }
+}
+
+/// What stopped a build or a pull, as far as the runtime's output shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    #[error("the disk is full, or over its quota")]
+    DiskFull,
+    #[error("the registry has no TLS")]
+    NoTls,
+    #[error("the registry limits how often you may pull")]
+    RateLimit,
+    #[error("the registry refuses access")]
+    AccessDenied,
+    #[error("the registry has no such image")]
+    NoSuchImage,
+    #[error("the registry cannot be reached")]
+    Unreachable,
+    #[error("the runtime finds no mksquashfs or unsquashfs")]
+    NoSquashfsTools,
+    #[error("a definition file needs root")]
+    NeedsRoot,
+    #[error("--fakeroot is not set up for you")]
+    NoFakeroot,
+    #[error("the runtime lacks the rights that it needs")]
+    NoPrivilege,
+}
+
+impl Obstacle {
+    fn remedy(self) -> &'static str {
+        match self {
+            Obstacle::DiskFull => {
+                "free some space, or choose other places: APPTAINER_TMPDIR and \
+                 APPTAINER_CACHEDIR for the work, RMOD_IMAGE_STORE for pulled images"
+            }
+            Obstacle::NoTls => "if you trust the network, add --no-https",
+            Obstacle::RateLimit => {
+                "try later, or set APPTAINER_DOCKER_USERNAME and APPTAINER_DOCKER_PASSWORD"
+            }
+            Obstacle::AccessDenied => {
+                "check the name; if the image is private, set APPTAINER_DOCKER_USERNAME and \
+                 APPTAINER_DOCKER_PASSWORD"
+            }
+            Obstacle::NoSuchImage => "check the name and the tag",
+            Obstacle::Unreachable => {
+                "compute nodes often have no network: pull on a login node first, or set \
+                 HTTPS_PROXY"
+            }
+            Obstacle::NoSquashfsTools => {
+                "put their directory on PATH, or ask an administrator for the squashfs-tools \
+                 package"
+            }
+            Obstacle::NeedsRoot => "add --fakeroot",
+            Obstacle::NoFakeroot => {
+                "ask an administrator for the uidmap package and a range in /etc/subuid and \
+                 /etc/subgid, or build where you are root"
+            }
+            Obstacle::NoPrivilege => "rmod container doctor",
+        }
+    }
+}
+
+/// Something that the user should know about a launch, which goes ahead all the same.
+#[derive(Debug, thiserror::Error)]
+pub enum Warning {
+    #[error("the working directory is not bound: it would hide the image's {}", .0.display())]
+    WorkingDirectoryNotBound(PathBuf),
+    #[error(
+        "the image has CUDA {cuda}, which needs NVIDIA driver {needed} or later; \
+         this node has {driver}"
+    )]
+    DriverTooOld {
+        cuda: String,
+        needed: &'static str,
+        driver: String,
+        /// The newest CUDA that this node's driver runs.
+        usable_cuda: Option<&'static str>,
+    },
+}
+
+impl Cause for Warning {
+    fn hint(&self) -> Option<String> {
+        let Warning::DriverTooOld { usable_cuda, .. } = self else {
+            return None;
+        };
+        let mut hint = "use a node with a newer driver".to_owned();
+        if let Some(cuda) = usable_cuda {
+            hint += &format!(", or an image with CUDA {cuda}");
+        }
+        Some(hint)
+    }
+}

@@ -1,0 +1,158 @@
+//! Works out a launch as data: the image, its binds, its variables and its GPUs.
+//!
+//! Nothing here knows how a runtime spells any of it.
+
+mod directories;
+mod gpu;
+mod isolation;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::error::Warning;
+use super::{Bind, Image, Runtime, Uri};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::{Environment, Key, Value};
+use crate::modulefile::{Container, ContainerGpu};
+use crate::state::State;
+
+pub use directories::WorkingDirectory;
+pub use gpu::GpuAccess;
+
+/// What a launch starts in the container.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    /// An interactive shell.
+    Shell,
+    /// The command that the arguments give.
+    Exec,
+    /// The image's own program.
+    Run,
+}
+
+/// What the user asked of a launch.
+pub struct LaunchRequest {
+    pub action: Action,
+    pub arguments: Vec<OsString>,
+    pub gpu: ContainerGpu,
+    pub binds: Vec<Bind>,
+    /// Variables to set inside, unless the user has told the runtime another value.
+    pub default_env: Vec<(Key, Value)>,
+    /// Variables to set inside, whatever else sets them.
+    pub env: Vec<(Key, Value)>,
+    /// Options that go to the runtime as they were typed.
+    pub runtime_options: Vec<OsString>,
+}
+
+impl LaunchRequest {
+    /// Adds what a container module asks for. A choice of GPU that the user made stays.
+    pub fn add_module(&mut self, module: &Container) -> Result<()> {
+        if self.gpu == ContainerGpu::Auto {
+            self.gpu = module.gpu;
+        }
+        for list in &module.binds {
+            let binds = Bind::parse_list(list.as_path().as_os_str())?;
+            self.binds.extend(binds);
+        }
+        self.default_env.extend_from_slice(&module.env);
+        Ok(())
+    }
+}
+
+/// The container that a launch enters.
+pub enum LaunchTarget {
+    Image(Image),
+    /// The path that an image would have had, if a dry run had pulled it.
+    NotPulled(PathBuf),
+    /// A container that is running already, and so takes no new binds.
+    Instance(Uri),
+}
+
+impl LaunchTarget {
+    /// The word by which the runtime is told the target.
+    pub fn path(&self) -> &Path {
+        match self {
+            LaunchTarget::Image(image) => &image.path,
+            LaunchTarget::NotPulled(path) => path,
+            LaunchTarget::Instance(uri) => Path::new(uri.as_str()),
+        }
+    }
+
+    /// The image, if there is one on the disk.
+    pub fn image(&self) -> Option<&Image> {
+        match self {
+            LaunchTarget::Image(image) => Some(image),
+            LaunchTarget::NotPulled(_) | LaunchTarget::Instance(_) => None,
+        }
+    }
+}
+
+/// Everything that a container will be given. [`Runtime::launch_line`] makes it a command line.
+pub struct LaunchPlan {
+    pub target: LaunchTarget,
+    pub action: Action,
+    pub arguments: Vec<OsString>,
+    pub gpus: GpuAccess,
+    /// The binds that were asked for, and then those that rmod adds.
+    pub binds: Vec<Bind>,
+    pub working_directory: WorkingDirectory,
+    /// The variables that the container inherits: the host's, without what modules did to them.
+    pub inherited_env: Environment,
+    /// Variables to set inside, unless the user has told the runtime another value.
+    pub default_env: Vec<(Key, Value)>,
+    /// Variables to set inside, whatever else sets them.
+    pub env: Vec<(Key, Value)>,
+    /// Options that go to the runtime as they were typed.
+    pub runtime_options: Vec<OsString>,
+    /// What the user should be told before the launch.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl LaunchPlan {
+    /// Plans a launch on this node. `state` holds the modules that are loaded on the host.
+    pub fn new(
+        request: LaunchRequest,
+        target: LaunchTarget,
+        runtime: &Runtime,
+        state: &State,
+    ) -> Self {
+        let preferences = runtime.preferences(&request.runtime_options);
+        let mut warnings = Vec::new();
+
+        let gpus = GpuAccess::choose(request.gpu, &preferences);
+        if let Some(image) = target.image()
+            && let Some(warning) = gpus.check_driver(image, &runtime.env)
+        {
+            warnings.push(warning.into());
+        }
+
+        let mut binds = request.binds;
+        let mut working_directory = WorkingDirectory::LeftToRuntime;
+        if matches!(target, LaunchTarget::Instance(_)) {
+            binds.clear();
+        } else if !preferences.is_contained {
+            working_directory = directories::bind_automatically(&mut binds, &preferences, runtime);
+        }
+        if let WorkingDirectory::KeptOut(path) = &working_directory {
+            warnings.push(Warning::WorkingDirectoryNotBound(path.clone()).into());
+        }
+
+        let inherited_env = isolation::without_modules(runtime, state);
+        let mut default_env = isolation::default_variables(&inherited_env);
+        default_env.extend(request.default_env);
+
+        LaunchPlan {
+            target,
+            action: request.action,
+            arguments: request.arguments,
+            gpus,
+            binds,
+            working_directory,
+            inherited_env,
+            default_env,
+            env: request.env,
+            runtime_options: request.runtime_options,
+            warnings,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The driver for Apptainer, SingularityCE and Singularity, which share one command line.
+
+mod bind;
+mod failure;
+mod launch;
+mod options;
+mod variables;
+mod version;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::{Driver, Preferences, Runtime};
+use crate::container::error::Obstacle;
+use crate::container::{
+    Bind, Build, IfExists, Image, LaunchPlan, Metadata, OutputForm, Privilege, Pull, Transport, Uri,
+};
+use crate::diagnostic::Result;
+use crate::env::Environment;
+use crate::process::CommandLine;
+
+use options::UserOptions;
+
+const PROGRAMS: [&str; 2] = ["apptainer", "singularity"];
+
+/// The family of Apptainer and both kinds of Singularity.
+pub struct Apptainer;
+
+impl Driver for Apptainer {
+    fn programs(&self) -> &'static [&'static str] {
+        &PROGRAMS
+    }
+
+    fn prepare_environment(&self, program: &Path, env: &mut Environment) {
+        if !program.ends_with("apptainer") {
+            variables::copy_for_singularity(env);
+        }
+    }
+
+    fn needs_variable(&self, name: &str) -> bool {
+        variables::is_for_runtime(name)
+    }
+
+    fn preferences(&self, runtime: &Runtime, options: &[OsString]) -> Preferences {
+        UserOptions::new(runtime, options).preferences()
+    }
+
+    fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool {
+        bind::arguments(runtime, bind).is_ok()
+    }
+
+    fn launch_line(&self, runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine> {
+        launch::command_line(runtime, plan)
+    }
+
+    fn pull_line(&self, runtime: &Runtime, pull: &Pull, output: &Path) -> CommandLine {
+        let mut line = runtime.line("pull");
+        set_transport(&mut line, pull.transport, Some(pull.uri));
+        line.push(pull.runtime_options);
+        // By default the runtime would keep the layers, and a second copy, in the user's home.
+        if variables::get(&runtime.env, "CACHEDIR").is_none() {
+            line.push(["--disable-cache"]);
+        }
+        line.push([output.as_os_str(), pull.uri.as_str().as_ref()]);
+        line
+    }
+
+    fn build_line(
+        &self,
+        runtime: &Runtime,
+        build: &Build,
+        source: &Path,
+        output: &Path,
+    ) -> CommandLine {
+        let mut line = runtime.line("build");
+        set_transport(&mut line, build.transport, build.source.uri());
+        line.push(build.runtime_options);
+        if build.form == OutputForm::Sandbox {
+            line.push(["--sandbox"]);
+        }
+        if build.privilege == Privilege::Fakeroot {
+            line.push(["--fakeroot"]);
+        }
+        if build.if_exists == IfExists::Replace && !self.builds_in_place(runtime, build) {
+            line.push(["--force"]);
+        }
+        line.push([output, source]);
+        line
+    }
+
+    fn builds_in_place(&self, runtime: &Runtime, build: &Build) -> bool {
+        UserOptions::new(runtime, build.runtime_options).is_on("update")
+    }
+
+    fn diagnose(&self, line: &CommandLine, output: &str) -> Option<Obstacle> {
+        failure::diagnose(&line.words, output)
+    }
+
+    fn inspect_line(&self, runtime: &Runtime, options: &[OsString], image: &Path) -> CommandLine {
+        let mut line = runtime.line("inspect");
+        line.push(options);
+        line.push([image]);
+        line
+    }
+
+    fn read_metadata(&self, runtime: &Runtime, image: &Image) -> Result<Metadata> {
+        let options = ["--json", "--environment", "--labels", "--runscript"].map(OsString::from);
+        let json = runtime.ask(&self.inspect_line(runtime, &options, &image.path))?;
+        Ok(Metadata::parse(json.as_bytes()).unwrap_or_default())
+    }
+
+    fn is_setuid(&self, runtime: &Runtime) -> bool {
+        let configuration = runtime.ask(&runtime.line("buildcfg")).unwrap_or_default();
+        let mut lines = configuration.lines();
+        let Some(libexec) = lines.find_map(|line| line.strip_prefix("LIBEXECDIR=")) else {
+            return false;
+        };
+        let starter = |program| Path::new(libexec).join(program).join("bin/starter-suid");
+        PROGRAMS.iter().any(|program| starter(program).exists())
+    }
+}
+
+/// Turns TLS off by a variable, because the spelling of the option depends on the version.
+fn set_transport(line: &mut CommandLine, transport: Transport, uri: Option<&Uri>) {
+    if transport == Transport::Http || uri.is_some_and(Uri::is_loopback) {
+        variables::set(&mut line.env, "NOHTTPS", Some("1".into()));
+    }
+}

@@ -1,0 +1,76 @@
+//! What rmod needs from a family of container runtimes.
+//!
+//! To add a runtime, implement [`Driver`] in a module beside `apptainer` and list it in `DRIVERS`.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::Runtime;
+use crate::container::error::Obstacle;
+use crate::container::{Bind, Build, Image, LaunchPlan, Metadata, Pull};
+use crate::diagnostic::Result;
+use crate::env::Environment;
+use crate::machine::Gpu;
+use crate::process::CommandLine;
+
+/// Translates between rmod's plans and the options, variables and messages of a runtime.
+pub trait Driver {
+    /// The names of the programs that this driver serves, the preferred one first.
+    fn programs(&self) -> &'static [&'static str];
+
+    /// Adjusts the environment in which `program` will be started.
+    fn prepare_environment(&self, program: &Path, env: &mut Environment);
+
+    /// Whether the runtime itself reads a variable, so that a module's value for it must stay.
+    fn needs_variable(&self, name: &str) -> bool;
+
+    /// Reads what the user has told the runtime through its own options and variables.
+    fn preferences(&self, runtime: &Runtime, options: &[OsString]) -> Preferences;
+
+    /// Whether the runtime's command line can express a bind.
+    fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool;
+
+    /// The command line that carries out a launch.
+    fn launch_line(&self, runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine>;
+
+    /// The command line that pulls an image into the file `output`.
+    fn pull_line(&self, runtime: &Runtime, pull: &Pull, output: &Path) -> CommandLine;
+
+    /// The command line that builds `output` from `source`, which stand in for the build's own.
+    fn build_line(
+        &self,
+        runtime: &Runtime,
+        build: &Build,
+        source: &Path,
+        output: &Path,
+    ) -> CommandLine;
+
+    /// Whether the user's options make a build change an existing sandbox where it stands.
+    fn builds_in_place(&self, runtime: &Runtime, build: &Build) -> bool;
+
+    /// Recognises what stopped a build or a pull from the end of its output.
+    fn diagnose(&self, line: &CommandLine, output: &str) -> Option<Obstacle>;
+
+    /// The command line that has the runtime describe an image in its own words.
+    fn inspect_line(&self, runtime: &Runtime, options: &[OsString], image: &Path) -> CommandLine;
+
+    /// Asks the runtime for an image's metadata.
+    fn read_metadata(&self, runtime: &Runtime, image: &Image) -> Result<Metadata>;
+
+    /// Whether the runtime is installed setuid, and so needs neither user namespaces nor FUSE.
+    fn is_setuid(&self, runtime: &Runtime) -> bool;
+}
+
+/// What the user has told the runtime directly, as far as a plan must respect it.
+pub struct Preferences {
+    /// The container is to get no directory of the host that was not asked for.
+    pub is_contained: bool,
+    /// The working directory is not to be bound.
+    pub declines_working_directory: bool,
+    /// The user has chosen the directory in which the program starts.
+    pub names_start_directory: bool,
+    /// The drivers that are not to be bound, even if the node has them.
+    pub declined_gpus: Vec<Gpu>,
+    /// The binds that the runtime will make in any case.
+    pub binds: Vec<Bind>,
+}
