@@ -3,12 +3,14 @@
 // Each program uses only a part of it.
 #![allow(dead_code, unused_imports)]
 
+mod peer;
 pub mod session;
 mod site;
 mod skipping;
 
 use std::path::{Path, PathBuf};
 
+pub use peer::Peer;
 pub use session::assert_same_lines;
 pub use site::Site;
 pub use skipping::{find_program, program, report_skipped, skip};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bstr::ByteVec;
 use libtest_mimic::Failed;
 
-use crate::support::{Site, checkout, find_program};
+use crate::support::{Peer, Site, checkout, find_program};
 use crate::transcript::{Choice, Section, Transcript, Variant};
 
 /// One variant of a transcript, ready to run.
@@ -16,6 +16,8 @@ pub struct Scenario {
     prelude: String,
     node: Option<Node>,
     programs: Vec<PathBuf>,
+    /// The programs to link into the site's `bin`.
+    links: Vec<PathBuf>,
     needs_root: bool,
 }
 
@@ -60,6 +62,12 @@ impl Scenario {
                 let programs = names.iter().map(|name| program_path(name));
                 self.programs.extend(programs);
             }
+            ["link", name] => {
+                self.programs.push(program_path(name));
+                self.links.push(program_path(name));
+            }
+            ["peer", "lmod"] => self.add_peer(Peer::Lmod),
+            ["peer", "modules"] => self.add_peer(Peer::Modules),
             ["node", account @ ("root" | "user"), ref services @ ..] => {
                 self.programs.push("ip".into());
                 self.node = Some(Node {
@@ -82,6 +90,12 @@ impl Scenario {
         Ok(())
     }
 
+    fn add_peer(&mut self, peer: Peer) {
+        let program = peer.program();
+        self.prelude += &format!("PEER='{}'\n", program.display());
+        self.programs.push(program);
+    }
+
     /// Says what this machine lacks for the scenario, if anything.
     pub fn reason_to_skip(&self) -> Option<String> {
         for program in &self.programs {
@@ -100,6 +114,10 @@ impl Scenario {
         let site = Site::new(&[]).with_prelude(&self.prelude);
         for file in &self.files {
             site.write(&file.name, &file.content);
+        }
+        for program in self.links.iter().filter_map(find_program) {
+            let link = site.path("bin").join(program.file_name().unwrap());
+            std::os::unix::fs::symlink(program, link).unwrap();
         }
         match &self.node {
             Some(node) => site.on_node(&node.account, &node.services),

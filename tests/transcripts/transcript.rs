@@ -15,8 +15,10 @@
 //!   directory. Such files end in `.fixture`.
 //! - `=== needs PROGRAM…` skips the test if a program is missing. A name with a slash is a path
 //!   from the top of the repository. `=== needs-root` skips the test for any other user.
+//! - `=== link PROGRAM` needs a program, and puts a link to it first on PATH.
+//! - `=== peer lmod` or `=== peer modules` needs that older tool, and names its program in `$PEER`.
 //! - `=== node ACCOUNT SERVICE…` runs the sessions under `tests/rigs/node`, as `root` or `user`,
-//!   beside the other rigs that it names.
+//!   beside the other rigs that it names. A later such heading replaces an earlier one.
 //! - `=== for NAME in VALUE…` makes one test, a variant, for each value. `$NAME` is that value in
 //!   headings and in bash. Several such headings give every combination.
 //! - `=== [VALUE] HEADING` keeps a section to the variants that have that value.
