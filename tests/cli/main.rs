@@ -17,7 +17,6 @@ mod hierarchy;
 mod jobs;
 mod layers;
 mod listings;
-mod loading;
 mod locks;
 mod lua;
 mod model;
