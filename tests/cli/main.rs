@@ -3,7 +3,6 @@
 #![allow(clippy::disallowed_methods)]
 
 mod admin;
-mod bad_input;
 mod check;
 mod completion;
 mod containers;
