@@ -3,7 +3,6 @@
 #![allow(clippy::disallowed_methods)]
 
 mod admin;
-mod check;
 mod completion;
 mod containers;
 mod counts;
