@@ -7,7 +7,6 @@ mod completion;
 mod containers;
 mod counts;
 mod docs;
-mod example_site;
 mod faults;
 mod formats;
 mod hierarchy;
