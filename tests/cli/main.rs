@@ -7,7 +7,6 @@ mod completion;
 mod containers;
 mod counts;
 mod docs;
-mod faults;
 mod formats;
 mod hierarchy;
 mod jobs;
