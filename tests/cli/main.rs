@@ -7,7 +7,6 @@ mod completion;
 mod containers;
 mod counts;
 mod docs;
-mod hierarchy;
 mod jobs;
 mod layers;
 mod listings;
