@@ -9,7 +9,6 @@ mod counts;
 mod docs;
 mod jobs;
 mod layers;
-mod locks;
 mod lua;
 mod model;
 mod names;
