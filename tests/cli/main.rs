@@ -11,7 +11,6 @@ mod jobs;
 mod layers;
 mod lua;
 mod model;
-mod names;
 mod non_ascii;
 mod peers;
 mod real_software;
