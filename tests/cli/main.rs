@@ -13,7 +13,6 @@ mod lua;
 mod model;
 mod non_ascii;
 mod peers;
-mod search;
 mod shells;
 mod slips;
 mod solving;
