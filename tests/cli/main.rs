@@ -14,7 +14,6 @@ mod model;
 mod non_ascii;
 mod peers;
 mod shells;
-mod solving;
 #[path = "../support/mod.rs"]
 mod support;
 mod tcl;
