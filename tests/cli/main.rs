@@ -16,5 +16,4 @@ mod peers;
 mod shells;
 #[path = "../support/mod.rs"]
 mod support;
-mod tcl;
 mod tools;
