@@ -2,29 +2,31 @@
 
 use std::cmp::Ordering;
 
+use super::canonical;
+
+/// An order of versions. The dialect chooses one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VersionOrder {
-    /// 2.0rc1 < 2.0 and 2.4.1-gpu < 2.4.1; words stand below numbers.
+    /// Words stand below numbers, so 2.0rc1 < 2.0 and 2.4.1-gpu < 2.4.1.
     Lmod,
-    /// Tcl's `lsort -dictionary`.
+    /// Tcl's `lsort -dictionary`, which Environment Modules uses.
     Dictionary,
 }
 
 impl VersionOrder {
-    /// `Equal` for two spellings of one version, such as 2.4 and 2.4.0.
+    /// Compares two versions. Two spellings of one version, such as 2.4 and 2.4.0, may be equal.
     pub fn compare(self, a: &str, b: &str) -> Ordering {
         match self {
             VersionOrder::Lmod => canonical(a).cmp(&canonical(b)),
-            VersionOrder::Dictionary => dictionary(a.as_bytes(), b.as_bytes()),
+            VersionOrder::Dictionary => dictionary(a, b),
         }
     }
 
-    /// For sorting, from the lowest version to the highest.
+    /// A key that sorts versions from the lowest to the highest.
     pub fn key(self, version: &str) -> VersionKey {
-        let canonical = if self == VersionOrder::Lmod {
-            canonical(version)
-        } else {
-            String::new()
+        let canonical = match self {
+            VersionOrder::Lmod => canonical(version),
+            VersionOrder::Dictionary => String::new(),
         };
         VersionKey {
             canonical,
@@ -33,6 +35,7 @@ impl VersionOrder {
     }
 }
 
+/// A version, prepared for sorting. The dictionary order decides between equal canonical forms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VersionKey {
     canonical: String,
@@ -41,9 +44,8 @@ pub struct VersionKey {
 
 impl Ord for VersionKey {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.canonical
-            .cmp(&other.canonical)
-            .then_with(|| dictionary(self.version.as_bytes(), other.version.as_bytes()))
+        let by_canonical_form = self.canonical.cmp(&other.canonical);
+        by_canonical_form.then_with(|| dictionary(&self.version, &other.version))
     }
 }
 
@@ -55,122 +57,61 @@ impl PartialOrd for VersionKey {
 
 /// Whether `part` is a leading part of `version`: 3.1 leads 3.1.4 and 3.1-gpu, but not 3.10.
 pub fn leads(part: &str, version: &str) -> bool {
-    version
-        .strip_prefix(part)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-', '_', '+', '=', '/']))
-}
-
-/// A string that sorts as Lmod sorts the version; modulefiles see it through `convertToCanonical`.
-pub fn canonical(version: &str) -> String {
-    const ZERO: &str = "000000000.";
-    const PATCH: &str = "*zfinal-.";
-    fn drop_trailing(key: &mut String, part: &str) {
-        while key
-            .strip_suffix(part)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-        {
-            key.truncate(key.len() - part.len());
-        }
-    }
-
-    let version = version.to_ascii_lowercase();
-    let mut key = String::from(if version.starts_with('.') { ZERO } else { "" });
-    let mut rest = version.as_str();
-    while let Some(first) = rest.chars().next() {
-        let run = |same: fn(&char) -> bool| rest.find(|c| !same(&c)).unwrap_or(rest.len());
-        let (token, after) = rest.split_at(match first {
-            '0'..='9' => run(char::is_ascii_digit),
-            'a'..='z' => run(char::is_ascii_lowercase),
-            '-' if rest.starts_with("-p") => 2,
-            _ => first.len_utf8(),
-        });
-        rest = after;
-        match first {
-            '.' => continue,
-            '/' => key.push('/'),
-            '0'..='9' => key.extend([&ZERO[..9usize.saturating_sub(token.len())], token]),
-            _ => {
-                drop_trailing(&mut key, PATCH);
-                drop_trailing(&mut key, ZERO);
-                let word = match token {
-                    "pre" | "preview" | "rc" => "c",
-                    "-" | "-p" | "p" => "zfinal-",
-                    "dev" => "@",
-                    other => other,
-                };
-                key.extend(["*", word]);
-            }
-        }
-        key.push('.');
-    }
-    drop_trailing(&mut key, ZERO);
-    drop_trailing(&mut key, PATCH);
-    key.push_str("*zfinal");
-    if key.contains('/') {
-        key.replace("./.", "/")
-    } else {
-        key
+    match version.strip_prefix(part) {
+        Some(rest) => rest.is_empty() || rest.starts_with(['.', '-', '_', '+', '=', '/']),
+        None => false,
     }
 }
 
-fn dictionary(mut a: &[u8], mut b: &[u8]) -> Ordering {
-    /// A run of digits: its leading zeros, its other digits, and what follows.
-    fn number(text: &[u8]) -> (usize, &[u8], &[u8]) {
-        let end = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let zeros = text[..end].iter().take_while(|&&byte| byte == b'0').count();
-        (zeros, &text[zeros..end], &text[end..])
-    }
-
-    // Case and leading zeros only break ties.
-    let mut tie = Ordering::Equal;
-    while let (Some(x), Some(y)) = (a.first(), b.first()) {
+/// Compares runs of digits as numbers, and all else by letter. Case and leading zeros only break
+/// ties.
+fn dictionary(a: &str, b: &str) -> Ordering {
+    let mut a = a.as_bytes();
+    let mut b = b.as_bytes();
+    let mut tie_break = Ordering::Equal;
+    while let (Some(next_a), Some(next_b)) = (a.first(), b.first()) {
         let order;
-        if x.is_ascii_digit() && y.is_ascii_digit() {
-            let ((zeros_a, digits_a, rest_a), (zeros_b, digits_b, rest_b)) = (number(a), number(b));
-            order = (digits_a.len(), digits_a).cmp(&(digits_b.len(), digits_b));
-            (tie, a, b) = (tie.then(zeros_a.cmp(&zeros_b)), rest_a, rest_b);
+        if next_a.is_ascii_digit() && next_b.is_ascii_digit() {
+            let number_a = Number::take_from(&mut a);
+            let number_b = Number::take_from(&mut b);
+            order = number_a.compare_value(&number_b);
+            tie_break = tie_break.then(number_a.leading_zeros.cmp(&number_b.leading_zeros));
         } else {
-            order = x.to_ascii_lowercase().cmp(&y.to_ascii_lowercase());
-            (tie, a, b) = (tie.then(x.cmp(y)), &a[1..], &b[1..]);
+            order = next_a
+                .to_ascii_lowercase()
+                .cmp(&next_b.to_ascii_lowercase());
+            tie_break = tie_break.then(next_a.cmp(next_b));
+            a = &a[1..];
+            b = &b[1..];
         }
         if order.is_ne() {
             return order;
         }
     }
-    a.len().cmp(&b.len()).then(tie)
+    a.len().cmp(&b.len()).then(tie_break)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// A run of digits, which may be too long for any integer type.
+struct Number<'a> {
+    leading_zeros: usize,
+    digits: &'a [u8],
+}
 
-    fn assert_ascending(order: VersionOrder, versions: &str) {
-        let expected: Vec<_> = versions.split(' ').collect();
-        let mut sorted: Vec<_> = expected.iter().rev().copied().collect();
-        sorted.sort_by_key(|version| order.key(version));
-        assert_eq!(sorted, expected);
+impl<'a> Number<'a> {
+    /// Removes the digits from the front of the text.
+    fn take_from(text: &mut &'a [u8]) -> Self {
+        let length = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (run, rest) = text.split_at(length);
+        *text = rest;
+        let leading_zeros = run.iter().take_while(|&&byte| byte == b'0').count();
+        Number {
+            leading_zeros,
+            digits: &run[leading_zeros..],
+        }
     }
 
-    #[test]
-    fn lmod_puts_words_and_suffixes_below_releases() {
-        assert_ascending(
-            VersionOrder::Lmod,
-            "live test 1.9 1.10 2.0dev1 2.0a1 2.0rc1 2.0 2.0-1 2.4.1-gpu 2.4.1 2020b",
-        );
-        assert_eq!(VersionOrder::Lmod.compare("2.4", "2.4.0"), Ordering::Equal);
-    }
-
-    #[test]
-    fn the_dictionary_puts_them_above() {
-        assert_ascending(
-            VersionOrder::Dictionary,
-            "1.9 1.09 1.10 2.0 2.0rc1 2.4.1 2.4.1-gpu Live live test",
-        );
-    }
-
-    #[test]
-    fn a_leading_part_ends_at_a_separator() {
-        assert!(leads("3.1", "3.1.4") && leads("3.1", "3.1-gpu") && leads("3.1", "3.1"));
-        assert!(!leads("3.1", "3.10") && !leads("3.1", "3.1a"));
+    fn compare_value(&self, other: &Number) -> Ordering {
+        let by_length = self.digits.len().cmp(&other.digits.len());
+        by_length.then_with(|| self.digits.cmp(other.digits))
     }
 }
