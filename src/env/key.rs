@@ -3,13 +3,17 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::Error;
+
+/// A kind of thing that a shell holds under a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
+    /// An environment variable.
     Variable,
     Alias,
-    /// Its body is in the Bourne shells' language.
+    /// A function whose body is in the Bourne shells' language.
     Function,
-    /// What stands for a function in tcsh: an alias.
+    /// The alias that stands for a function in tcsh.
     CshFunction,
     /// bash's `export -f`.
     FunctionExport,
@@ -18,6 +22,7 @@ pub enum Kind {
     FishCompletion,
 }
 
+/// Names one variable, alias, function or completion. The name has been checked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
     kind: Kind,
@@ -25,7 +30,7 @@ pub struct Key {
 }
 
 /// The commands that rmod's own output is made of.
-const SHELL_WORDS: [&str; 15] = [
+const RESERVED_COMMANDS: [&str; 15] = [
     "alias",
     "begin",
     "end",
@@ -44,32 +49,16 @@ const SHELL_WORDS: [&str; 15] = [
 ];
 
 impl Key {
-    pub fn new(kind: Kind, name: &str) -> Result<Self, String> {
-        let made_of = |others: &[u8]| {
-            name.bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
-        };
+    /// Makes a key, if the name is fit for that kind of thing in every shell.
+    pub fn new(kind: Kind, name: &str) -> Result<Self, Error> {
         if kind == Kind::Variable {
-            if name.is_empty()
-                || name.starts_with(|first: char| first.is_ascii_digit())
-                || !made_of(b"_")
-            {
-                return Err(format!(
-                    "{name:?} is not a variable name: use letters, digits and `_`, and no digit first"
-                ));
+            if !is_variable_name(name) {
+                return Err(Error::BadVariableName(name.to_owned()));
             }
-        } else if name.is_empty()
-            || name.starts_with(['-', '+', '%'])
-            || name == "."
-            || !made_of(b"_-.+:@,%")
-        {
-            return Err(format!(
-                "{name:?} is not a command name: use letters, digits and `_-.+:@,%`"
-            ));
-        } else if SHELL_WORDS.contains(&name) {
-            return Err(format!(
-                "a module cannot redefine `{name}`: it could not be unloaded afterwards"
-            ));
+        } else if !is_command_name(name) {
+            return Err(Error::BadCommandName(name.to_owned()));
+        } else if RESERVED_COMMANDS.contains(&name) {
+            return Err(Error::ReservedCommand(name.to_owned()));
         }
         Ok(Key {
             kind,
@@ -77,22 +66,42 @@ impl Key {
         })
     }
 
-    /// A variable that rmod itself names.
+    /// The key of a variable that rmod itself names.
     pub fn own(name: &str) -> Self {
         Key::new(Kind::Variable, name).expect("rmod's own variables have valid names")
     }
 
+    /// The kind of thing that the key names.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
+    /// The name, which needs no quoting in any shell.
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// Whether this is the variable of the given name.
     pub fn is_variable(&self, name: &str) -> bool {
         self.kind == Kind::Variable && *self.name == *name
     }
+}
+
+/// Whether every shell takes this as the name of a variable.
+pub fn is_variable_name(name: &str) -> bool {
+    let starts_well = name.starts_with(|first: char| !first.is_ascii_digit());
+    starts_well && is_alphanumeric_or(b"_", name)
+}
+
+/// A leading `-` or `+` would be read as an option, and a leading `%` as a job.
+fn is_command_name(name: &str) -> bool {
+    let starts_well = name.starts_with(|first: char| !matches!(first, '-' | '+' | '%'));
+    starts_well && name != "." && is_alphanumeric_or(b"_-.+:@,%", name)
+}
+
+fn is_alphanumeric_or(others: &[u8], name: &str) -> bool {
+    name.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
 }
 
 impl fmt::Display for Key {

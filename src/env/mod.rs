@@ -1,5 +1,6 @@
 //! The environment as a value, the ledger of what modules did to it, and the difference to hand a shell.
 
+mod error;
 mod history;
 mod key;
 mod ledger;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
+pub use error::Error;
 pub use history::{Event, Owner, Step};
 pub use key::{Key, Kind};
 pub use ledger::{Ledger, Mark};
