@@ -1,155 +1,173 @@
-//! Settings: the site's file, then the user's, then `RMOD_*` variables.
+//! The settings, the table of dialects, and the places where rmod keeps files.
+//!
+//! Settings come from the site's file, the user's file, the older tools' variables and rmod's own
+//! variables. Each of these wins over those before it.
 
 mod dialect;
+pub mod directories;
+mod error;
 pub mod folders;
-mod layer;
+pub mod installation;
+mod keys;
+mod lmod;
+mod modules;
+mod values;
+pub mod whole_file;
+mod yaml;
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, Marker, Second};
-use layer::{DialectName, Layer};
+pub use error::Error;
+pub use lmod::LmodSettings;
+pub use modules::ModulesSettings;
+pub use values::{module_list, switch};
+pub use yaml::yaml_fault;
 
 const SITE_FILE: &str = "/etc/rmod/config.yaml";
 
+/// The settings that sites and users have made for an older tool, and that rmod honours.
+pub trait Source: Debug + Sync {
+    /// The name of the dialect that follows this tool.
+    fn dialect_name(&self) -> &'static str;
+
+    /// Applies the tool's settings that change its dialect. It is called only for that dialect.
+    fn adjust_dialect(&self, env: &Environment, dialect: &mut Dialect) -> Result<()>;
+
+    /// Applies the tool's settings that hold in every dialect. A wrong one is added to `faults`,
+    /// and changes nothing.
+    fn apply(&self, _env: &Environment, _settings: &mut Settings, _faults: &mut Vec<Diagnostic>) {}
+}
+
+/// All the older tools whose settings are read.
+pub type Sources = &'static [&'static dyn Source];
+
+/// Everything that a site or a user can set.
 #[derive(Clone, Debug)]
 pub struct Settings {
+    /// Whose rules to follow where the older tools disagree.
     pub dialect: Dialect,
     /// Refuse, rather than warn, when a script module would lose something that it depends on.
     pub strict: bool,
+    /// Print no notes and no warnings.
     pub quiet: bool,
     /// What an unset MODULEPATH stands for.
     pub modulepath: Option<Vec<PathBuf>>,
     /// What `reset` loads.
     pub default_modules: Vec<Request>,
-    /// A collection restores the versions that were saved, not today's defaults.
+    /// A collection restores the versions that were saved, and not today's defaults.
     pub pin_versions: bool,
-    /// `None` leaves it to how slow the file system is.
+    /// Whether to fetch dependencies on many threads. `None` does so if the file system is slow.
     pub read_ahead: Option<bool>,
+    /// The Tcl interpreter.
     pub tclsh: Option<PathBuf>,
-    /// Where the user's indexes are kept, and where the site has put some for everyone.
+    /// Where the user's indexes are kept.
     pub cache_dir: Option<PathBuf>,
+    /// Where the site keeps indexes for everyone.
     pub shared_index: Option<PathBuf>,
-    /// The container runtime's path or name, and a module that is loaded to find it.
+    /// The container runtime's path or name.
     pub container_runtime: Option<PathBuf>,
+    /// A module that is loaded to find the container runtime.
     pub container_runtime_module: Option<Request>,
-    /// Where the user's pulled images are kept, and where the site has put some for everyone.
+    /// Where the user's pulled images are kept.
     pub image_store: Option<PathBuf>,
+    /// Where the site keeps images for everyone.
     pub shared_images: Option<PathBuf>,
     /// Where SitePackage.lua and the site's other Lua packages are.
     pub package_path: Vec<PathBuf>,
-    /// Besides `LMOD`, the prefix of the `*_FAMILY_*` variables.
+    /// A prefix for the `*_FAMILY_*` variables, besides `LMOD`.
     pub site_name: Option<String>,
-    /// Files or folders of rules for all trees, the strongest first.
+    /// Files or directories of rules for all trees, the strongest first.
     pub rule_files: Vec<PathBuf>,
-    /// What `avail` calls some trees.
+    /// The names by which `avail` calls some trees.
     pub labels: BTreeMap<PathBuf, String>,
-    /// `syslog`, or a file.
+    /// Where usage records go: `syslog`, or a file.
     pub usage_log: Option<PathBuf>,
-    /// For each key that is set, its file or its variable.
+    /// For each key that is set, the file or the variable that set it.
     pub origins: BTreeMap<&'static str, String>,
+    /// The sources that were read. A worker thread reads its own settings from the same ones.
+    pub sources: Sources,
 }
 
 impl Settings {
-    pub fn read(env: &Environment) -> Result<Self> {
-        let (settings, faults) = Settings::read_all(env);
-        faults.into_iter().next().map_or(Ok(settings), Err)
+    /// Reads the settings, and fails if any of them is wrong.
+    pub fn read_strictly(env: &Environment, sources: Sources) -> Result<Self> {
+        let (settings, faults) = Settings::read_leniently(env, sources);
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault),
+            None => Ok(settings),
+        }
     }
 
-    /// A file or a variable with a fault is left out, and its fault given.
-    pub fn read_all(env: &Environment) -> (Self, Vec<Diagnostic>) {
-        let (mut all, mut origins, mut faults) = (Layer::default(), BTreeMap::new(), Vec::new());
-        for path in [SITE_FILE.into()]
-            .into_iter()
-            .chain(folders::config(env).map(|folder| folder.join("config.yaml")))
-        {
-            match Layer::from_file(&path) {
-                Ok(layer) => all.lay(layer, |key| {
-                    _ = origins.insert(key, path.display().to_string())
-                }),
-                Err(fault) => faults.push(fault),
-            }
+    /// Reads the settings, leaving out any file or variable that is wrong. Also gives the faults.
+    pub fn read_leniently(env: &Environment, sources: Sources) -> (Self, Vec<Diagnostic>) {
+        let mut settings = Settings::defaults(env, sources);
+        let mut faults = Vec::new();
+
+        faults.extend(keys::apply_file(Path::new(SITE_FILE), &mut settings).err());
+        if let Some(directory) = directories::config(env) {
+            let user_file = directory.join("config.yaml");
+            faults.extend(keys::apply_file(&user_file, &mut settings).err());
         }
-        all.lay_variables(env, |key, variable| match variable {
-            Ok(name) => _ = origins.insert(key, name.to_owned()),
-            Err(fault) => faults.push(fault),
-        });
-        let dialect = if matches!(all.dialect, Some(DialectName::Modules)) {
-            Dialect::modules
-        } else {
-            Dialect::lmod
-        };
-        let dialect = dialect(env)
-            .map_err(|fault| faults.push(fault))
-            .or_else(|()| dialect(&Environment::default()));
-        let pin_versions = switch(env, "LMOD_PIN_VERSIONS").map_err(|fault| faults.push(fault));
-        let paths = |name| {
-            env.get(name).map(|list| {
-                std::env::split_paths(list.as_path()).filter(|path| !path.as_os_str().is_empty())
-            })
-        };
-        let home_rules = env
-            .path("HOME")
-            .into_iter()
-            .flat_map(|home| [".modulerc.lua", ".modulerc"].map(|name| home.join(name)));
-        let site_rules = ["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"]
-            .into_iter()
-            .find_map(paths);
-        let settings = Settings {
-            dialect: dialect.expect("only a variable can be wrong"),
-            strict: all.strict.unwrap_or(false),
-            pin_versions: pin_versions.ok().flatten().unwrap_or(true),
-            read_ahead: all.read_ahead,
-            tclsh: all.tclsh,
-            cache_dir: all.cache_dir.or_else(|| folders::cache(env)),
-            shared_index: all.shared_index,
-            container_runtime: all.container_runtime,
-            container_runtime_module: all.container_runtime_module.map(|module| module.0),
-            image_store: all.image_store,
-            shared_images: all.shared_images,
-            labels: all.labels.unwrap_or_default(),
-            usage_log: all.usage_log.map(|log| log.0),
-            package_path: paths("LMOD_PACKAGE_PATH").into_iter().flatten().collect(),
-            site_name: env.text("LMOD_SITE_NAME").map(String::from),
-            rule_files: home_rules.chain(site_rules.into_iter().flatten()).collect(),
-            quiet: all.quiet.unwrap_or(false),
-            modulepath: all.modulepath,
-            default_modules: all
-                .default_modules
-                .into_iter()
-                .flatten()
-                .map(|module| module.0)
-                .collect(),
-            origins,
-        };
+        for source in sources {
+            source.apply(env, &mut settings, &mut faults);
+        }
+        keys::apply_variables(env, &mut settings, &mut faults);
+        faults.extend(settings.adjust_dialect(env).err());
+
         (settings, faults)
     }
-}
 
-pub fn yaml_fault(error: &serde_saphyr::Error, path: &Path) -> Diagnostic {
-    let line = error
-        .location()
-        .and_then(|place| u32::try_from(place.line()).ok());
-    let text = error.without_snippet().to_string();
-    Diagnostic::fault(
-        text.rsplit_once(" at line ")
-            .map_or(&*text, |(message, _)| message),
-    )
-    .at(path, line)
-}
+    #[deprecated = "use Settings::read_strictly"]
+    pub fn read(env: &Environment) -> Result<Self> {
+        Settings::read_strictly(env, &[&LmodSettings, &ModulesSettings])
+    }
 
-pub fn switch(env: &Environment, name: &str) -> Result<Option<bool>> {
-    let read = |text: &str| match text.to_ascii_lowercase().as_str() {
-        "1" | "yes" | "true" | "on" => Ok(true),
-        "0" | "no" | "false" | "off" => Ok(false),
-        _ => Err(bad_variable(name, text, &["1", "0", "yes", "no"])),
-    };
-    env.text(name).map(read).transpose()
-}
+    #[deprecated = "use Settings::read_leniently, with `settings.sources`"]
+    pub fn read_all(env: &Environment) -> (Self, Vec<Diagnostic>) {
+        Settings::read_leniently(env, &[&LmodSettings, &ModulesSettings])
+    }
 
-fn bad_variable(name: &str, value: &str, allowed: &[&str]) -> Diagnostic {
-    Diagnostic::fault(format!("{name} cannot be {value:?}")).expected(value, allowed)
+    fn defaults(env: &Environment, sources: Sources) -> Self {
+        Settings {
+            dialect: Dialect::LMOD,
+            strict: false,
+            quiet: false,
+            modulepath: None,
+            default_modules: Vec::new(),
+            pin_versions: true,
+            read_ahead: None,
+            tclsh: None,
+            cache_dir: directories::cache(env),
+            shared_index: None,
+            container_runtime: None,
+            container_runtime_module: None,
+            image_store: None,
+            shared_images: None,
+            package_path: Vec::new(),
+            site_name: None,
+            rule_files: Vec::new(),
+            labels: BTreeMap::new(),
+            usage_log: None,
+            origins: BTreeMap::new(),
+            sources,
+        }
+    }
+
+    /// Lets the tool that the dialect follows adjust it. After a fault the dialect is as it was.
+    fn adjust_dialect(&mut self, env: &Environment) -> Result<()> {
+        let mut adjusted = self.dialect.clone();
+        for source in self.sources {
+            if source.dialect_name() == adjusted.name {
+                source.adjust_dialect(env, &mut adjusted)?;
+            }
+        }
+        self.dialect = adjusted;
+        Ok(())
+    }
 }
