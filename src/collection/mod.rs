@@ -1,160 +1,127 @@
-//! Named collections of modules, kept as YAML in the user's settings folder.
+//! Named collections of modules, which `save` writes and `restore` loads.
+//!
+//! rmod keeps its own as YAML in the user's settings directory. Those that an older tool has saved
+//! are read through a [`Format`], and are never written.
 
-mod foreign;
+mod error;
+mod lmod;
+mod modules;
+mod store;
+mod yaml;
 
-use std::path::PathBuf;
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{folders, yaml_fault};
-use crate::diagnostic::{Category, Diagnostic, Result, nearest};
+use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Languages;
-use crate::state::{Loaded, State};
+use crate::state::State;
+pub use error::Error;
+pub use lmod::LmodCollections;
+pub use modules::ModulesCollections;
+pub use store::Collections;
 
-const FORMAT: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// A list of modules, with the MODULEPATH on which to find them.
 pub struct Collection {
-    format: u32,
-    /// With all the modules loaded. `None` if it was unset.
+    /// The entries of MODULEPATH with all the modules loaded, or `None` if it was unset.
     pub modulepath: Option<Vec<String>>,
-    /// In the order in which they were loaded.
+    /// The modules, in the order in which they were loaded.
     pub modules: Vec<Member>,
+    pub details: Details,
 }
 
-#[derive(Serialize, Deserialize)]
+/// One module of a collection.
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Member {
+    /// A request for the very module that was loaded.
     pub module: String,
+    /// The request that found it.
     pub asked: String,
+    /// Whether another module pulled it in.
     pub automatic: bool,
 }
 
-#[derive(Deserialize)]
-struct Header {
-    format: u32,
+/// What the list of modules cannot tell, and an exact restore needs. Most collections have none.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    /// The modules in the order in which their files start, if a file did something before it
+    /// loaded another.
+    pub starts: Vec<String>,
+    /// For a variable or an alias, the module behind each change, where that is not the order of
+    /// the list.
+    pub changes: BTreeMap<String, Vec<String>>,
+    /// For a module, its file, where the saved MODULEPATH does not lead to it.
+    pub files: BTreeMap<String, String>,
 }
 
-fn path(env: &Environment, name: &str) -> Result<PathBuf> {
-    if name.is_empty()
-        || name.starts_with('.')
-        || name.contains(|c: char| c == '/' || c.is_control())
-    {
-        return Err(Diagnostic::fault(format!(
-            "{name:?} is not a name for a collection: it cannot hold `/` or start with `.`"
-        )));
-    }
-    let folder = folders::config(env).ok_or_else(|| {
-        Diagnostic::new(
-            Category::Missing,
-            "collections are kept under HOME, which is not set",
-        )
-    })?;
-    Ok(folder.join("collections").join(format!("{name}.yaml")))
+/// The way in which one tool stores collections.
+pub trait Format {
+    /// Where the tool keeps this user's collections, in the order in which it looks.
+    fn locations(&self, env: &Environment) -> Vec<Location>;
+
+    /// Reads the text of the file at `path`, which lies in one of those locations.
+    fn parse(&self, path: &Path, text: &str, languages: &Languages) -> Result<Collection>;
 }
 
-/// Where collections may be, rmod's own first: each folder with its files' ending.
-fn places(env: &Environment) -> Vec<(PathBuf, String)> {
-    let own = folders::config(env).map(|folder| (folder.join("collections"), ".yaml".to_owned()));
-    own.into_iter().chain(foreign::places(env)).collect()
-}
-
-pub fn names(env: &Environment) -> Vec<String> {
-    let mut names = Vec::new();
-    for (folder, ending) in places(env) {
-        let files = std::fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| entry.path().is_file());
-        let files = files.filter_map(|entry| entry.file_name().into_string().ok());
-        let in_use = files.filter(|file| !file.starts_with('.') && !file.ends_with('~'));
-        names.extend(in_use.filter_map(|file| file.strip_suffix(&ending).map(String::from)));
-    }
-    names.sort();
-    names.dedup();
-    names
-}
-
-fn files(env: &Environment, name: &str) -> Result<Vec<PathBuf>> {
-    path(env, name)?;
-    let found: Vec<_> = places(env)
-        .into_iter()
-        .map(|(folder, ending)| folder.join(format!("{name}{ending}")))
-        .filter(|path| path.is_file())
-        .collect();
-    if found.is_empty() {
-        let names = names(env);
-        let hint = nearest(name, names.iter().map(String::as_str))
-            .map_or("`module savelist` lists them".into(), |name| {
-                format!("did you mean {name}?")
-            });
-        return Err(
-            Diagnostic::new(Category::Missing, format!("there is no collection {name}")).hint(hint),
-        );
-    }
-    Ok(found)
-}
-
-/// As in Lmod, the file is kept, with `~` after its name. Gives the new paths.
-pub fn disable(env: &Environment, name: &str) -> Result<Vec<PathBuf>> {
-    let rename = |path: PathBuf| {
-        let mut kept = path.clone().into_os_string();
-        kept.push("~");
-        std::fs::rename(&path, &kept)
-            .map(|()| kept.into())
-            .map_err(|error| Diagnostic::io("rename", &path, error))
-    };
-    files(env, name)?.into_iter().map(rename).collect()
+/// A directory of collections.
+pub struct Location {
+    pub directory: PathBuf,
+    /// What follows a collection's name in the name of its file.
+    pub suffix: String,
 }
 
 impl Collection {
+    /// A collection with no details.
+    pub fn new(modulepath: Option<Vec<String>>, modules: Vec<Member>) -> Self {
+        Collection {
+            modulepath,
+            modules,
+            details: Details::default(),
+        }
+    }
+
+    /// The collection of the modules that are active in a shell.
     pub fn of(state: &State, env: &Environment) -> Result<Self> {
-        let modulepath = env
-            .get("MODULEPATH")
-            .map(|path| std::str::from_utf8(path))
-            .transpose();
-        let modulepath = modulepath
-            .map_err(|_| Diagnostic::fault("MODULEPATH is not UTF-8, so it cannot be saved"))?;
-        let member = |module: &Rc<Loaded>| Member {
+        let mut modulepath = None;
+        if let Some(value) = env.get("MODULEPATH") {
+            let text = str::from_utf8(value).map_err(|_| Error::ModulepathNotUtf8)?;
+            modulepath = Some(text.split(':').map(String::from).collect());
+        }
+        let members = state.active.iter().map(|module| Member {
             module: module.exactly().to_string(),
             asked: module.asked.to_string(),
             automatic: module.automatic,
-        };
-        let modulepath = modulepath.map(|path| path.split(':').map(String::from).collect());
-        Ok(Collection {
-            format: FORMAT,
-            modulepath,
-            modules: state.active.iter().map(member).collect(),
-        })
+        });
+        Ok(Collection::new(modulepath, members.collect()))
     }
 
+    #[deprecated = "use Collections::plan_save"]
     pub fn save(&self, env: &Environment, name: &str) -> Result<()> {
-        let path = path(env, name)?;
-        let text =
-            serde_saphyr::to_string(self).map_err(|error| Diagnostic::fault(error.to_string()))?;
-        folders::save(&path, text.as_bytes()).map_err(|error| Diagnostic::io("write", &path, error))
+        Collections::new(env, ALL).plan_save(name)?.write(self)
     }
 
+    #[deprecated = "use Collections::read"]
     pub fn read(env: &Environment, name: &str, languages: &Languages) -> Result<Self> {
-        let (own, path) = (path(env, name)?, files(env, name)?.swap_remove(0));
-        let text =
-            std::fs::read_to_string(&path).map_err(|error| Diagnostic::io("read", &path, error))?;
-        if path != own {
-            return foreign::read(&path, &text, languages);
-        }
-        if let Ok(Header {
-            format: format @ 2..,
-        }) = serde_saphyr::from_str(&text)
-        {
-            return Err(Diagnostic::fault(format!(
-                "a newer rmod saved this collection, in format {format}"
-            ))
-            .at(&path, None));
-        }
-        serde_saphyr::from_str(&text).map_err(|error| yaml_fault(&error, &path))
+        Collections::new(env, ALL).read(name, languages)
     }
+}
+
+/// Only for the deprecated functions.
+const ALL: &[&dyn Format] = &[&LmodCollections, &ModulesCollections];
+
+#[deprecated = "use Collections::names"]
+pub fn names(env: &Environment) -> Vec<String> {
+    Collections::new(env, ALL).names()
+}
+
+#[deprecated = "use Collections::plan_disable"]
+pub fn disable(env: &Environment, name: &str) -> Result<Vec<PathBuf>> {
+    let plans = Collections::new(env, ALL).plan_disable(name)?.into_iter();
+    plans
+        .map(|plan| plan.perform().map(|()| plan.kept_as))
+        .collect()
 }
