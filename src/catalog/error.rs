@@ -1,8 +1,57 @@
 //! The ways in which finding a module can fail, and their words.
 
 use std::fmt;
+use std::io;
+use std::path::PathBuf;
 
 use crate::diagnostic::{Category, Cause};
+
+/// A failure or a warning that comes from the rules or the trees.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Error {
+    #[error("aliases form a cycle: {}", names.join(" -> "))]
+    AliasCycle { names: Vec<String> },
+
+    #[error("the default, {target}, does not exist")]
+    MissingDefault { target: String },
+
+    #[error("{module} is forbidden{}", after_colon(reason))]
+    Forbidden { module: String, reason: String },
+
+    #[error("{module} is deprecated{}", after_colon(reason))]
+    Deprecated { module: String, reason: String },
+
+    #[error("{module}: {text}")]
+    SiteWarning { module: String, text: String },
+
+    #[error("cannot write the example site: {0}")]
+    ExampleSite(io::Error),
+}
+
+impl Cause for Error {
+    fn category(&self) -> Category {
+        match self {
+            Error::Forbidden { .. } => Category::Declined,
+            Error::Deprecated { .. } | Error::SiteWarning { .. } => Category::Refused,
+            _ => Category::Fault,
+        }
+    }
+
+    fn hint(&self) -> Option<String> {
+        match self {
+            Error::ExampleSite(_) => Some("set MODULEPATH".to_owned()),
+            _ => None,
+        }
+    }
+}
+
+fn after_colon(reason: &str) -> String {
+    if reason.is_empty() {
+        String::new()
+    } else {
+        format!(": {}", reason.trim())
+    }
+}
 
 /// No module on MODULEPATH answers a request.
 #[derive(Debug)]
@@ -11,7 +60,18 @@ pub struct NotFound {
     pub request: String,
     /// What the request stands for, if it is an alias.
     pub alias_of: Option<String>,
-    pub(super) advice: String,
+    /// What the user may have meant, or can do next.
+    pub advice: Advice,
+}
+
+impl NotFound {
+    /// The module or the name that the request was probably a slip for.
+    pub fn nearest(&self) -> Option<&str> {
+        match &self.advice {
+            Advice::DidYouMean { module } => Some(module),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for NotFound {
@@ -33,6 +93,44 @@ impl Cause for NotFound {
     }
 
     fn hint(&self) -> Option<String> {
-        Some(self.advice.clone())
+        Some(self.advice.to_string())
     }
+}
+
+/// The hint that goes with a [`NotFound`].
+#[derive(Debug, thiserror::Error)]
+pub enum Advice {
+    #[error("check the path; the file must be a modulefile that you can read")]
+    CheckThePath,
+
+    #[error("MODULEPATH is empty: add a tree with `module use DIRECTORY`")]
+    EmptyModulepath,
+
+    #[error(
+        "{} is no modulefile: one in Tcl starts with `#%Module`, \
+         and other names end in .yaml or .lua",
+        file.display()
+    )]
+    NoModulefile { file: PathBuf },
+
+    #[error("for the file, write ./{file}")]
+    RelativeFile { file: String },
+
+    #[error("it is in a tree that is not in use: module use ~/modulefiles")]
+    UnusedPersonalTree,
+
+    #[error("write NAME/{version}, as one word")]
+    VersionAlone { version: String },
+
+    #[error("did you mean {module}?")]
+    DidYouMean { module: String },
+
+    #[error("there is {}", versions.join(", "))]
+    AllVersions { versions: Vec<String> },
+
+    #[error("there is {}, and more in `module avail {name}`", closest.join(", "))]
+    SomeVersions { closest: Vec<String>, name: String },
+
+    #[error("`module spider {name}` also looks behind other modules")]
+    TrySpider { name: String },
 }

@@ -1,33 +1,38 @@
-//! The example site, compiled in from `modulefiles/` and written out on first use.
+//! The example site, which is compiled in from `modulefiles/` and written out on first use.
 
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::config::folders;
-use crate::diagnostic::{Diagnostic, Result};
+use super::error::Error;
+use crate::config::{installation, whole_file};
+use crate::diagnostic::Result;
 use crate::env::Environment;
 
+// `build.rs` defines FILES, which has each file's name and text, and STAMP, a digest of them all.
 include!(concat!(env!("OUT_DIR"), "/example_site.rs"));
 
-pub fn write(site: &Path) -> std::io::Result<()> {
-    FILES
-        .iter()
-        .try_for_each(|(name, text)| folders::write_whole(&site.join(name), text.as_bytes()))
+/// Writes every file of the example site under a directory.
+pub fn write(site: &Path) -> io::Result<()> {
+    for (name, text) in FILES {
+        whole_file::write(&site.join(name), text.as_bytes())?;
+    }
+    Ok(())
 }
 
-/// The stamp is written last, so an interrupted first use is made good by the next. An upgrade writes over
-/// the same paths and deletes nothing, since queued jobs hold them.
+/// Returns the root of the example site, after writing it out if need be.
 pub fn install(env: &Environment) -> Result<PathBuf> {
-    let keep = |site: &Path| {
-        let stamp = site.with_extension("stamp");
-        if site.is_dir() && fs::read(&stamp).is_ok_and(|found| found == STAMP.as_bytes()) {
-            return Ok(());
-        }
-        write(site)?;
-        folders::write_whole(&stamp, STAMP.as_bytes())
-    };
-    folders::shared_file(env, "modulefiles", keep).map_err(|error| {
-        Diagnostic::fault(format!("cannot write the example site: {error}"))
-            .hint("set MODULEPATH".to_owned())
-    })
+    let site = installation::shared_file(env, "modulefiles", update);
+    Ok(site.map_err(Error::ExampleSite)?)
+}
+
+/// An upgrade writes over the same paths and deletes nothing, because queued jobs hold the paths.
+fn update(site: &Path) -> io::Result<()> {
+    let stamp = site.with_extension("stamp");
+    if site.is_dir() && fs::read(&stamp).is_ok_and(|found| found == STAMP.as_bytes()) {
+        return Ok(());
+    }
+    write(site)?;
+    // The stamp is written last, so that the next use makes good an interrupted one.
+    whole_file::write(&stamp, STAMP.as_bytes())
 }

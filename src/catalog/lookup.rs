@@ -1,282 +1,190 @@
-//! From a request to its files: aliases, then the exact name, then a folder, then a leading part.
+//! Finds the files that answer a request.
+//!
+//! Aliases are followed first. The request is then tried as a file's path, as a full name, as a
+//! directory of versions, and last as the leading part of a version.
 
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::folder::without_extension;
 use super::rank::Ranking;
 use super::rules::virtual_files;
-use super::{Catalog, Tree};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::{EXTENSIONS, is_modulefile};
-use crate::modulefile::{Hiding, Meaning, ModuleFile, Rule, read_source};
+use super::{Catalog, by_path, without_extension};
+use crate::diagnostic::Result;
+use crate::lang::is_modulefile;
+use crate::modulefile::{Hiding, Meaning, ModuleFile};
 use crate::name::{Fit, ModuleId, Request, below};
 use crate::solve::Universe;
 
 impl Catalog {
-    pub(super) fn look_up(&self, typed: &Request) -> Result<Meaning> {
-        self.global_rules();
-        self.reader.expect(
-            typed.path(),
-            self.trees().iter().map(|tree| tree.root.clone()),
-        );
-        let request = self.follow_aliases(typed)?;
-        let order = self.order();
-        let exactly = |file: Rc<ModuleFile>| {
-            Ok(Meaning {
-                request: Request::exactly(&file.id),
-                files: vec![file],
-                loose_fit: None,
-                order,
-            })
-        };
-        let path = request.path();
-        if path.starts_with('/') {
-            return by_path(path).map_or(
-                Ok(Meaning {
-                    request,
-                    files: Vec::new(),
-                    loose_fit: None,
-                    order,
-                }),
-                exactly,
-            );
-        }
-        let (parent, last) = path.rsplit_once('/').unwrap_or(("", path));
-        let is_default = last == "default" && !parent.is_empty();
-        let literal = (request.text() != path)
-            .then(|| self.exact(request.text()))
-            .flatten();
-        if let Some(file) = literal.or_else(|| {
-            (!request.has_range() && !is_default)
-                .then(|| self.exact(path))
-                .flatten()
-        }) {
-            return exactly(file);
-        }
-
-        let mut meaning = Meaning {
-            request: request.clone(),
-            files: Vec::new(),
-            loose_fit: None,
-            order,
-        };
-        let is_virtual = || {
-            !virtual_files(&self.rules_about(path), |name| below(name, path).is_some()).is_empty()
-        };
-        if request.has_range()
-            || self.trees().iter().any(|tree| tree.has_folder(path))
-            || is_virtual()
-        {
-            meaning.loose_fit = self
-                .settings
-                .dialect
-                .categories_load
-                .then_some(Fit::Category);
-            meaning.files = self.ranked(path, Ranking::DefaultFirst)?;
-        } else if !parent.is_empty() {
-            meaning.loose_fit = self.settings.dialect.leading_parts.then_some(Fit::Leading);
-            meaning.files = self.ranked(
-                parent,
-                if last == "latest" {
-                    Ranking::HighestFirst
-                } else {
-                    Ranking::DefaultFirst
-                },
-            )?;
-            if is_default || last == "latest" {
-                let Some(best) = meaning.files.iter().find(|file| is_modulefile(file)) else {
-                    return Ok(Meaning {
-                        files: Vec::new(),
-                        ..meaning
-                    });
-                };
-                return exactly(best.clone());
-            }
-        }
-        let files = std::mem::take(&mut meaning.files);
-        meaning.files = files
-            .into_iter()
-            .filter(|file| meaning.accepts(&file.id))
-            .skip_while(|file| !is_modulefile(file))
-            .collect();
-        match without_extension(path) {
-            bare if meaning.files.is_empty() && bare != path => {
-                self.exact(bare).map_or(Ok(meaning), exactly)
-            }
-            _ => Ok(meaning),
+    /// The file that a request would load. If there is none, the error has a [`super::NotFound`].
+    pub fn best(&self, request: &Request) -> Result<Rc<ModuleFile>> {
+        match self.meaning_anywhere(request)?.best() {
+            Some(file) => Ok(file.clone()),
+            None => Err(self.missing(request)),
         }
     }
 
-    /// The first tree's file of this name, unless an earlier tree has a folder of it.
-    pub(super) fn exact(&self, full: &str) -> Option<Rc<ModuleFile>> {
-        let trees = self.trees_with(full);
-        let file = match trees
-            .iter()
-            .enumerate()
-            .find_map(|(index, tree)| Some((index, tree.probe(self, full)?)))
-        {
-            Some((index, file)) => {
-                (!trees[..index].iter().any(|tree| tree.has_folder(full))).then_some(file)
-            }
-            None => virtual_files(&self.rules_about(full), |name| name == full)
-                .into_iter()
-                .next(),
-        };
-        file.filter(|file| self.hiding_by_rule(file) != Some(Hiding::Hard))
-    }
-
+    /// The module that a request would load, if any.
     pub fn available(&self, request: &Request) -> Option<ModuleId> {
-        Some(self.meaning(request).ok()?.best()?.id.clone())
+        let meaning = self.meaning(request).ok()?;
+        Some(meaning.best()?.id.clone())
+    }
+
+    /// What a request means. If nothing answers it, aliases are looked for everywhere.
+    pub fn meaning_anywhere(&self, request: &Request) -> Result<Rc<Meaning>> {
+        let meaning = self.meaning(request)?;
+        if meaning.best().is_none() && self.widen() {
+            return self.meaning(request);
+        }
+        Ok(meaning)
     }
 
     /// The file of the same name in a tree after this file's own.
     pub fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>> {
         let trees = self.trees();
-        let later = trees
+        let own = trees
             .iter()
-            .skip_while(|tree| !tree.holds(&file.id, &file.path))
-            .skip(1);
-        later
-            .into_iter()
-            .find_map(|tree| tree.probe(self, file.id.full()))
+            .position(|tree| tree.holds(&file.id, &file.path))?;
+        let mut later = trees[own + 1..].iter();
+        later.find_map(|tree| tree.probe(self, file.id.full()))
     }
 
-    /// The root of the innermost tree on MODULEPATH that a file lies in.
-    pub fn tree_holding(&self, file: &Path) -> Option<PathBuf> {
-        self.trees()
-            .iter()
-            .map(|tree| tree.root.clone())
-            .filter(|root| file.starts_with(root))
-            .max()
-    }
+    pub(super) fn look_up(&self, typed: &Request) -> Result<Meaning> {
+        // These are read first, so that the reader has seen how slow the file system is.
+        self.global_rules();
+        self.cache.reader.expect(typed.path(), &self.trees());
 
-    /// With many trees, one look for the name's folder saves several for files in it.
-    pub(super) fn trees_with(&self, full: &str) -> Vec<Rc<Tree>> {
-        let trees = self.trees();
-        let first = full
-            .split_once('/')
-            .map(|(first, _)| first)
-            .filter(|_| trees.len() > 1);
-        trees
-            .iter()
-            .filter(|tree| first.is_none_or(|first| tree.has_folder(first)))
-            .cloned()
-            .collect()
-    }
-
-    pub(super) fn follow_aliases(&self, typed: &Request) -> Result<Request> {
-        let mut trail = vec![typed.clone()];
-        loop {
-            let last = &trail[trail.len() - 1];
-            let mut sources = self.rules_about(last.path());
-            if self.widened.get() {
-                sources.extend(self.rules_of_every_name());
-            }
-            let alias = sources
-                .iter()
-                .flat_map(|rules| rules.iter())
-                .find_map(|(path, rule)| match rule {
-                    Rule::Alias { name, target, line }
-                        if name == last.path() && !last.has_range() =>
-                    {
-                        Some((path, target, line))
-                    }
-                    _ => None,
-                });
-            let Some((path, target, line)) = alias else {
-                return Ok(last.clone());
-            };
-            let is_cycle = trail.contains(target);
-            trail.push(target.clone());
-            if is_cycle {
-                let trail: Vec<_> = trail.iter().map(Request::text).collect();
-                return Err(Diagnostic::fault(format!(
-                    "aliases form a cycle: {}",
-                    trail.join(" -> ")
-                ))
-                .at(path, *line));
-            }
+        let request = self.follow_aliases(typed)?;
+        if request.is_path() {
+            return Ok(match by_path::open(request.path()) {
+                Some(file) => self.only(file),
+                None => self.choice(&request, Vec::new(), None),
+            });
         }
-    }
-
-    /// An alias may be given in another name's folder. That is too much to read for every load, so it is
-    /// done only for a name that is otherwise missing. True if there is now more to find.
-    pub fn widen(&self) -> bool {
-        let is_alias = |(_, rule): (_, &Rule)| matches!(rule, Rule::Alias { .. });
-        let is_news = !self.widened.replace(true)
-            && self
-                .rules_of_every_name()
-                .iter()
-                .any(|r| r.iter().any(is_alias));
-        if is_news {
-            self.meanings.take();
+        if let Some(file) = self.named_in_full(&request) {
+            return Ok(self.only(file));
         }
-        is_news
-    }
-
-    /// The meaning of a request that must be found if it can be.
-    pub fn meaning_anywhere(&self, request: &Request) -> Result<Rc<Meaning>> {
-        match self.meaning(request)? {
-            meaning if meaning.best().is_none() && self.widen() => self.meaning(request),
-            meaning => Ok(meaning),
-        }
-    }
-
-    pub fn best(&self, request: &Request) -> Result<Rc<ModuleFile>> {
-        self.meaning_anywhere(request)?
-            .best()
-            .cloned()
-            .ok_or_else(|| self.missing(request))
-    }
-
-    /// The visible names, as far as the first slash.
-    pub fn first_parts(&self) -> Vec<String> {
-        let mut names = Vec::new();
-        for tree in self.trees().iter() {
-            let Some(root) = tree.contents(self, "") else {
-                continue;
-            };
-            names.extend(
-                root.folders
-                    .iter()
-                    .chain(root.files.iter().map(|(stem, _)| stem))
-                    .cloned(),
-            );
-            names.extend(
-                tree.rules(self, "")
-                    .iter()
-                    .filter_map(|(_, rule)| match rule {
-                        Rule::Alias { name, .. } => name.split('/').next().map(String::from),
-                        _ => None,
-                    }),
-            );
-        }
-        names.retain(|name| !name.starts_with('.'));
-        names
-    }
-}
-
-/// A file named by its own path. That is a script's name too, as in Environment Modules; a YAML file is
-/// named as it would be in a tree, since `${name}` and `${version}` come from that.
-fn by_path(path: &str) -> Option<Rc<ModuleFile>> {
-    let full = without_extension(path);
-    let open = |file: String| {
-        let mut parts = full.rmatch_indices('/').map(|(at, _)| &full[at + 1..]);
-        let last = parts.next()?;
-        let id = match file.ends_with(".yaml") || file.ends_with(".yml") {
-            true if last.starts_with(|first: char| first.is_ascii_digit()) => {
-                ModuleId::from_full(parts.next()?)
-            }
-            true => ModuleId::from_full(last),
-            false => ModuleId::new(full, full.len())?,
+        let meaning = if self.names_a_directory(&request) {
+            self.versions_in_directory(&request)?
+        } else {
+            self.versions_by_last_part(&request)?
         };
-        let source = read_source(file.as_ref()).ok()?;
-        Some(ModuleFile::already_read(id, file.into(), Ok(source))).filter(is_modulefile)
-    };
-    [path.to_owned()]
-        .into_iter()
-        .chain(EXTENSIONS.map(|extension| format!("{full}{extension}")))
-        .find_map(open)
-        .map(Rc::new)
+        if meaning.files.is_empty()
+            && let Some(file) = self.named_with_another_extension(&request)
+        {
+            return Ok(self.only(file));
+        }
+        Ok(meaning)
+    }
+
+    fn named_in_full(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+        // A file may have `@` in its name.
+        if request.text() != request.path()
+            && let Some(file) = self.exact(request.text())
+        {
+            return Some(file);
+        }
+        if request.has_range() || request.path().ends_with("/default") {
+            return None;
+        }
+        self.exact(request.path())
+    }
+
+    /// `a/1.lua` still finds `a/1` after its file has been converted to another language.
+    fn named_with_another_extension(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+        let stem = without_extension(request.path());
+        if stem == request.path() {
+            return None;
+        }
+        self.exact(stem)
+    }
+
+    fn names_a_directory(&self, request: &Request) -> bool {
+        let path = request.path();
+        if request.has_range() || self.trees().iter().any(|tree| tree.has_directory(path)) {
+            return true;
+        }
+        let is_below = |name: &str| below(name, path).is_some();
+        !virtual_files(&self.rules_about(path), &is_below).is_empty()
+    }
+
+    fn versions_in_directory(&self, request: &Request) -> Result<Meaning> {
+        let files = self.ranked(request.path(), Ranking::DefaultFirst)?;
+        let categories_load = self.settings().dialect.categories_load;
+        Ok(self.choice(request, files, categories_load.then_some(Fit::Category)))
+    }
+
+    /// For `NAME/default`, `NAME/latest`, and `NAME/1` where the version is `1.2`.
+    fn versions_by_last_part(&self, request: &Request) -> Result<Meaning> {
+        let Some((directory, last)) = request.path().rsplit_once('/') else {
+            return Ok(self.choice(request, Vec::new(), None));
+        };
+        let ranking = match last {
+            "latest" => Ranking::HighestFirst,
+            _ => Ranking::DefaultFirst,
+        };
+        let files = self.ranked(directory, ranking)?;
+        let loose_fit = self
+            .settings()
+            .dialect
+            .leading_parts
+            .then_some(Fit::Leading);
+        if !matches!(last, "default" | "latest") {
+            return Ok(self.choice(request, files, loose_fit));
+        }
+        Ok(match files.into_iter().find(|file| is_modulefile(file)) {
+            Some(best) => self.only(best),
+            None => self.choice(request, Vec::new(), loose_fit),
+        })
+    }
+
+    /// The module of exactly this name, unless a rule hides it altogether.
+    fn exact(&self, full_name: &str) -> Option<Rc<ModuleFile>> {
+        let file = self.first_file(full_name)?;
+        (self.hiding_by_rule(&file) != Some(Hiding::Hard)).then_some(file)
+    }
+
+    /// The first tree's file of this name, or else a virtual module. A directory of the name in an
+    /// earlier tree wins over the file.
+    fn first_file(&self, full_name: &str) -> Option<Rc<ModuleFile>> {
+        let trees = self.trees_that_may_hold(full_name);
+        for (position, tree) in trees.iter().enumerate() {
+            if let Some(file) = tree.probe(self, full_name) {
+                let mut earlier = trees[..position].iter();
+                let is_behind_a_directory = earlier.any(|tree| tree.has_directory(full_name));
+                return (!is_behind_a_directory).then_some(file);
+            }
+        }
+        let rules = self.rules_about(full_name);
+        let virtual_files = virtual_files(&rules, &|name| name == full_name);
+        virtual_files.into_iter().next()
+    }
+
+    /// The meaning of a request that exactly one file answers.
+    fn only(&self, file: Rc<ModuleFile>) -> Meaning {
+        Meaning {
+            request: Request::exactly(&file.id),
+            files: vec![file],
+            loose_fit: None,
+            order: self.order(),
+        }
+    }
+
+    /// The meaning of a request that some of the `ranked` files may answer. Files are read only
+    /// until one proves to be a modulefile.
+    fn choice(
+        &self,
+        request: &Request,
+        ranked: Vec<Rc<ModuleFile>>,
+        loose_fit: Option<Fit>,
+    ) -> Meaning {
+        let mut meaning = Meaning {
+            request: request.clone(),
+            files: Vec::new(),
+            loose_fit,
+            order: self.order(),
+        };
+        let fitting = ranked.into_iter().filter(|file| meaning.accepts(&file.id));
+        meaning.files = fitting.skip_while(|file| !is_modulefile(file)).collect();
+        meaning
+    }
 }

@@ -1,10 +1,12 @@
-//! Says that nothing answers a request, and what may have been meant.
+//! Works out what the user may have meant by a request that nothing answers.
 
-use std::path::Path;
-use std::rc::Rc;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 
+use super::error::{Advice, NotFound};
+use super::names::first_part;
 use super::rank::Ranking;
-use super::{Catalog, Tree, without_extension};
+use super::{Catalog, without_extension};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::lang::is_modulefile;
 use crate::name::Request;
@@ -12,104 +14,108 @@ use crate::name::Request;
 const VERSIONS_SHOWN: usize = 8;
 
 impl Catalog {
+    /// The error for a request that nothing answers. Its cause is a [`NotFound`].
     pub fn missing(&self, typed: &Request) -> Diagnostic {
-        let request = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
-        let mut error = Diagnostic::from(super::NotFound {
+        let target = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
+        let mut error = Diagnostic::from(NotFound {
             request: typed.to_string(),
-            alias_of: (request != *typed).then(|| request.to_string()),
-            advice: self.advice(request.path()),
+            alias_of: (target != *typed).then(|| target.to_string()),
+            advice: self.advice(target.path()),
         });
         error.missing = Some(typed.to_string());
         error
     }
 
-    fn advice(&self, path: &str) -> String {
+    fn advice(&self, path: &str) -> Advice {
         if path.starts_with('/') {
-            return "check the path; the file must be a modulefile that you can read".to_owned();
+            return Advice::CheckThePath;
         }
         if self.trees().is_empty() {
-            return "MODULEPATH is empty: add a tree with `module use FOLDER`".to_owned();
+            return Advice::EmptyModulepath;
         }
-        let is_there =
-            |tree: &&Rc<Tree>| tree.root.join(path).is_file() && tree.probe(self, path).is_none();
-        if let Some(tree) = self.trees().iter().find(is_there) {
-            return format!(
-                "{} is no modulefile: one in Tcl starts with `#%Module`, and other names end in .yaml or .lua",
-                tree.root.join(path).display()
-            );
+        if let Some(file) = self.file_that_is_no_modulefile(path) {
+            return Advice::NoModulefile { file };
         }
-        let (first, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+        let typed_name = first_part(path);
         let names = self.first_parts();
-        if let Some(advice) = (!names.iter().any(|name| name == first))
-            .then(|| self.slip(path, &names))
-            .flatten()
-        {
+        let is_known = names.iter().any(|name| name == typed_name);
+        if !is_known && let Some(advice) = self.advice_on_a_slip(path, &names) {
             return advice;
         }
-        let folder = nearest(first, names.iter().map(String::as_str)).unwrap_or(first);
-        let mut versions = self
-            .ranked(folder, Ranking::HighestFirst)
-            .unwrap_or_default();
-        if folder != first {
-            let corrected = format!("{folder}{rest}");
-            let exists = versions.iter().any(|file| file.id.full() == corrected);
-            return format!("did you mean {}?", if exists { &corrected } else { folder });
-        }
-        let shared = |full: &str| {
-            full.bytes()
-                .zip(path.bytes())
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        versions.sort_by_key(|file| std::cmp::Reverse(shared(file.id.full())));
-        let mut others = versions
-            .iter()
-            .filter(|file| is_modulefile(file))
-            .map(|file| file.id.full());
-        let closest = others
-            .by_ref()
-            .take(VERSIONS_SHOWN)
-            .collect::<Vec<_>>()
-            .join(", ");
-        match others.next() {
-            _ if closest.is_empty() => {
-                format!("`module spider {first}` also looks behind other modules")
-            }
-            Some(_) => format!("there is {closest}, and more in `module avail {first}`"),
-            None => format!("there is {closest}"),
+        match nearest(typed_name, names.iter().map(String::as_str)) {
+            Some(name) if name != typed_name => self.corrected(name, &path[typed_name.len()..]),
+            _ => self.other_versions(path),
         }
     }
 
-    /// For a request that is written as other tools have it, or is for a file outside the trees.
-    fn slip(&self, path: &str, names: &[String]) -> Option<String> {
-        let is_version = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
-        let with_slash = |name: &String| {
-            let version = path
-                .strip_prefix(name)?
-                .strip_prefix(['-', '='])?
-                .trim_start_matches('=');
-            is_version(version).then(|| format!("did you mean {name}/{version}?"))
-        };
-        let is_at_home = || {
-            Some(
-                self.env
-                    .path("HOME")?
-                    .join("modulefiles")
-                    .join(path.split('/').next()?)
-                    .is_dir(),
-            )
-        };
-        Some(match () {
-            _ if without_extension(path) != path && Path::new(path).is_file() => {
-                format!("for the file, write ./{path}")
-            }
-            _ if is_at_home() == Some(true) => {
-                "it is in a tree that is not in use: module use ~/modulefiles".to_owned()
-            }
-            _ if is_version(path) && !path.contains(char::is_alphabetic) => {
-                format!("write NAME/{path}, as one word")
-            }
-            _ => return names.iter().find_map(with_slash),
+    fn file_that_is_no_modulefile(&self, path: &str) -> Option<PathBuf> {
+        self.trees().iter().find_map(|tree| {
+            let file = tree.root.join(path);
+            (file.is_file() && tree.probe(self, path).is_none()).then_some(file)
         })
     }
+
+    /// For a request that is written as other tools have it, or is for a file outside the trees.
+    fn advice_on_a_slip(&self, path: &str, names: &[String]) -> Option<Advice> {
+        if without_extension(path) != path && Path::new(path).is_file() {
+            let file = path.to_owned();
+            return Some(Advice::RelativeFile { file });
+        }
+        if let Some(home) = self.env().path("HOME")
+            && home.join("modulefiles").join(first_part(path)).is_dir()
+        {
+            return Some(Advice::UnusedPersonalTree);
+        }
+        if starts_with_digit(path) && !path.contains(char::is_alphabetic) {
+            let version = path.to_owned();
+            return Some(Advice::VersionAlone { version });
+        }
+        let module = names.iter().find_map(|name| with_slash(path, name))?;
+        Some(Advice::DidYouMean { module })
+    }
+
+    /// Suggests `name`, with the `rest` of the request if the two together name a module.
+    fn corrected(&self, name: &str, rest: &str) -> Advice {
+        let full_name = format!("{name}{rest}");
+        let files = self.ranked(name, Ranking::HighestFirst).unwrap_or_default();
+        let exists = files.iter().any(|file| file.id.full() == full_name);
+        let module = if exists { full_name } else { name.to_owned() };
+        Advice::DidYouMean { module }
+    }
+
+    /// Lists the name's versions, starting with those that are most like the request.
+    fn other_versions(&self, path: &str) -> Advice {
+        let name = first_part(path).to_owned();
+        let mut files = self
+            .ranked(&name, Ranking::HighestFirst)
+            .unwrap_or_default();
+        files.sort_by_key(|file| Reverse(common_prefix_len(file.id.full(), path)));
+
+        let mut modules = files.iter().filter(|file| is_modulefile(file));
+        let shown = modules.by_ref().take(VERSIONS_SHOWN);
+        let closest: Vec<_> = shown.map(|file| file.id.to_string()).collect();
+        if closest.is_empty() {
+            Advice::TrySpider { name }
+        } else if modules.next().is_some() {
+            Advice::SomeVersions { closest, name }
+        } else {
+            Advice::AllVersions { versions: closest }
+        }
+    }
+}
+
+/// Turns `NAME-1.2`, `NAME=1.2` and `NAME==1.2` into `NAME/1.2`.
+fn with_slash(path: &str, name: &str) -> Option<String> {
+    let after_separator = path.strip_prefix(name)?.strip_prefix(['-', '='])?;
+    let version = after_separator.trim_start_matches('=');
+    starts_with_digit(version).then(|| format!("{name}/{version}"))
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
+}
+
+fn common_prefix_len(one: &str, other: &str) -> usize {
+    let pairs = one.bytes().zip(other.bytes());
+    pairs.take_while(|(one, other)| one == other).count()
 }

@@ -1,165 +1,204 @@
 //! What the rules and the site's hooks say about a module: hidden, forbidden, deprecated or tagged.
 
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::{Catalog, Recorder};
+use super::error::Error;
+use super::rules::each_rule;
+use super::{Catalog, Extension, Recorder};
 use crate::config::Marker;
-use crate::diagnostic::{Category, Diagnostic, Result};
-use crate::machine;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Audience, Hiding, ModuleFile, Rule, Subject, Verdict};
-use crate::name::{Fit, ModuleId};
+use crate::name::Fit;
 use crate::solve::Universe;
 
 impl Catalog {
-    /// The verdicts that hold for this user today, of those that `read` makes something of.
+    /// How well a module is hidden: by a rule, by a dot in its name, or by the site's hook.
+    pub fn hiding(&self, file: &ModuleFile) -> Option<Hiding> {
+        let is_hidden = is_hidden_by_name(file.id.full()) || self.is_hidden_by_hook(file);
+        let by_rule = self.hiding_by_rule(file);
+        by_rule.max(is_hidden.then_some(Hiding::Plain))
+    }
+
+    pub(super) fn hiding_by_rule(&self, file: &ModuleFile) -> Option<Hiding> {
+        let hidings = self.verdicts(file, &|_, verdict| match verdict {
+            Verdict::Hide(hiding) => Some(*hiding),
+            _ => None,
+        });
+        hidings.into_iter().max()
+    }
+
+    fn is_hidden_by_hook(&self, file: &ModuleFile) -> bool {
+        let Some(site) = self.languages().site_package() else {
+            return false;
+        };
+        match site.is_visible(file, &mut Recorder::without_lookups(self)) {
+            Ok(is_visible) => !is_visible,
+            Err(error) => {
+                self.warn(error);
+                false
+            }
+        }
+    }
+
+    /// Why this user may not load the module today, if a rule forbids it.
+    pub fn forbidden(&self, file: &ModuleFile) -> Option<Diagnostic> {
+        let refusals = self.verdicts(file, &|rule_file, verdict| {
+            let Verdict::Forbid(reason) = verdict else {
+                return None;
+            };
+            let refusal = Diagnostic::from(Error::Forbidden {
+                module: file.id.to_string(),
+                reason: reason.clone(),
+            });
+            Some(refusal.at(rule_file, None))
+        });
+        refusals.into_iter().next()
+    }
+
+    /// Fails if the module may not be loaded.
+    pub fn admit(&self, file: &ModuleFile) -> Result<()> {
+        self.check_yaml_rules(file.id.full())?;
+        match self.forbidden(file) {
+            Some(refusal) => Err(refusal),
+            None => Ok(()),
+        }
+    }
+
+    /// The older tools go on past a fault in their own rules. But a fault in a name's YAML rules
+    /// stops that name, because the faulty rule may have been meant to forbid it.
+    fn check_yaml_rules(&self, full_name: &str) -> Result<()> {
+        let Some((directory, _)) = full_name.rsplit_once('/') else {
+            return Ok(());
+        };
+        // A module that was loaded by its path lies in no tree.
+        if directory.starts_with('/') {
+            return Ok(());
+        }
+        for tree in self.trees_that_may_hold(full_name).iter() {
+            let rules = tree.rules(self, directory);
+            if rules.file(Marker::YamlRules).is_some() {
+                rules.check()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The warnings that the rules have for whoever loads the module.
+    pub fn load_warnings(&self, file: &ModuleFile) -> Vec<Diagnostic> {
+        self.verdicts(file, &|_, verdict| {
+            let warning = match verdict {
+                Verdict::Deprecate(reason) => Error::Deprecated {
+                    module: file.id.to_string(),
+                    reason: reason.clone(),
+                },
+                Verdict::Warn(text) => Error::SiteWarning {
+                    module: file.id.to_string(),
+                    text: text.clone(),
+                },
+                _ => return None,
+            };
+            Some(warning.into())
+        })
+    }
+
+    /// The tags that the rules give the module.
+    pub fn tags(&self, file: &ModuleFile) -> Vec<String> {
+        self.verdicts(file, &|_, verdict| match verdict {
+            Verdict::Tag(tag) => Some(tag.clone()),
+            _ => None,
+        })
+    }
+
+    /// What `select` makes of each verdict on a module that holds for this user today. It is given
+    /// the path of the rule's file too. Users and groups are looked up only for selected verdicts.
     fn verdicts<T>(
         &self,
         file: &ModuleFile,
-        read: impl Fn(&Path, &Verdict) -> Option<T>,
+        select: &dyn Fn(&Path, &Verdict) -> Option<T>,
     ) -> Vec<T> {
-        let holds = |(path, rule): (&Path, &Rule)| match rule {
-            Rule::Judge {
+        let mut selected = Vec::new();
+        for (rule_file, rule) in each_rule(&self.rules_about(file.id.full())) {
+            if let Rule::Judge {
                 subject,
                 verdict,
                 audience,
-            } if self.covers(subject, file) => {
-                read(path, verdict).filter(|_| includes(self.user(), audience))
+            } = rule
+                && self.covers(subject, file)
+                && let Some(value) = select(rule_file, verdict)
+                && self.is_for_this_user(audience)
+                && self.is_in_force(audience)
+            {
+                selected.push(value);
             }
-            _ => None,
-        };
-        self.rules_about(file.id.full())
-            .iter()
-            .flat_map(|rules| rules.iter())
-            .filter_map(holds)
-            .collect()
+        }
+        selected
     }
 
     fn covers(&self, subject: &Subject, file: &ModuleFile) -> bool {
         match subject {
-            Subject::File(path) => {
-                // A script may have been converted in place.
-                *path == file.path
-                    || *path == file.path.with_extension("")
-                    || *path == file.path.with_extension("lua")
-            }
-            Subject::Pattern(pattern) => self.languages.pattern_matches(pattern, file.id.full()),
-            Subject::Modules(spec) => match spec.fit(&file.id, self.order()) {
+            Subject::File(named) => is_or_replaces(&file.path, named),
+            Subject::Pattern(pattern) => self.languages().pattern_matches(pattern, file.id.full()),
+            Subject::Modules(request) => match request.fit(&file.id, self.order()) {
                 Fit::No => false,
-                Fit::Leading => self
-                    .trees()
-                    .iter()
-                    .all(|tree| tree.probe(self, spec.path()).is_none()),
+                // `a/1` stands for `a/1.2` only if there is no `a/1` itself.
+                Fit::Leading => !self.has_file(request.path()),
                 Fit::Category | Fit::Sure => true,
             },
         }
     }
 
-    pub(super) fn hiding_by_rule(&self, file: &ModuleFile) -> Option<Hiding> {
-        self.verdicts(file, |_, verdict| {
-            if let Verdict::Hide(hiding) = verdict {
-                Some(*hiding)
-            } else {
-                None
-            }
-        })
-        .into_iter()
-        .max()
+    fn has_file(&self, full_name: &str) -> bool {
+        let trees = self.trees();
+        trees
+            .iter()
+            .any(|tree| tree.probe(self, full_name).is_some())
     }
 
-    pub fn hiding(&self, file: &ModuleFile) -> Option<Hiding> {
-        let by_hook = || {
-            let is_visible = self
-                .languages
-                .site_package()?
-                .is_visible(file, &mut Recorder::without_lookups(self));
-            is_visible
-                .map_err(|error| self.warn(error))
-                .ok()
-                .filter(|is_visible| !is_visible)
-        };
-        let is_plain =
-            file.id.full().split('/').any(|part| part.starts_with('.')) || by_hook().is_some();
-        self.hiding_by_rule(file)
-            .max(is_plain.then_some(Hiding::Plain))
-    }
-
-    pub fn forbidden(&self, file: &ModuleFile) -> Option<Diagnostic> {
-        let refusal = |path: &Path, verdict: &Verdict| match verdict {
-            Verdict::Forbid(reason) => Some(
-                Diagnostic::new(Category::Declined, sentence(&file.id, "forbidden", reason))
-                    .at(path, None),
-            ),
-            _ => None,
-        };
-        self.verdicts(file, refusal).into_iter().next()
-    }
-
-    /// Whether the module may be loaded. The older tools go on past a fault in their own rules, but a
-    /// fault in a name's YAML rules stops that name.
-    pub fn admit(&self, file: &ModuleFile) -> Result<()> {
-        if let Some((folder, _)) = file
-            .id
-            .full()
-            .rsplit_once('/')
-            .filter(|(folder, _)| !folder.starts_with('/'))
-        {
-            let own = self
-                .trees_with(file.id.full())
-                .into_iter()
-                .map(|tree| tree.rules(self, folder));
-            own.filter(|rules| {
-                rules
-                    .files
-                    .iter()
-                    .any(|file| file.marker == Marker::YamlRules)
-            })
-            .try_for_each(|rules| rules.check())?;
+    /// As in both older tools, naming users or groups overrides the exceptions.
+    fn is_for_this_user(&self, audience: &Audience) -> bool {
+        if audience.users.is_empty() && audience.groups.is_empty() {
+            !self.is_among(&audience.not_users, &audience.not_groups)
+        } else {
+            self.is_among(&audience.users, &audience.groups)
         }
-        self.forbidden(file).map_or(Ok(()), Err)
     }
 
-    /// What to tell whoever loads the module.
-    pub fn warnings_about(&self, file: &ModuleFile) -> Vec<String> {
-        self.verdicts(file, |_, verdict| match verdict {
-            Verdict::Deprecate(reason) => Some(sentence(&file.id, "deprecated", reason)),
-            Verdict::Warn(text) => Some(format!("{}: {text}", file.id)),
-            _ => None,
-        })
-    }
-
-    pub fn tags(&self, file: &ModuleFile) -> Vec<String> {
-        self.verdicts(file, |_, verdict| {
-            if let Verdict::Tag(tag) = verdict {
-                Some(tag.clone())
-            } else {
-                None
-            }
-        })
-    }
-}
-
-/// As in both older tools, naming users or groups overrides the exceptions, and either date will do.
-fn includes(user: &machine::User, audience: &Audience) -> bool {
-    let is_among = |users: &[String], groups: &[String]| {
-        !users.is_empty() && users.iter().any(|name| name == user.name())
+    fn is_among(&self, users: &[String], groups: &[String]) -> bool {
+        let user = self.user();
+        users.iter().any(|name| name == user.name())
             || groups.iter().any(|group| user.is_in_group(group))
-    };
-    let is_meant = match audience.users.len() + audience.groups.len() {
-        0 => !is_among(&audience.not_users, &audience.not_groups),
-        _ => is_among(&audience.users, &audience.groups),
-    };
-    let is_time = || {
-        let now = machine::now();
-        audience.before.as_ref().is_some_and(|before| now < *before)
-            || audience.after.as_ref().is_some_and(|after| now >= *after)
-    };
-    is_meant && (audience.before.is_none() && audience.after.is_none() || is_time())
+    }
+
+    /// As in both older tools, a rule that has both dates holds if either of them says so.
+    fn is_in_force(&self, audience: &Audience) -> bool {
+        if audience.before.is_none() && audience.after.is_none() {
+            return true;
+        }
+        let now = self.context.time();
+        let moment = |date: &Option<String>| Audience::moment(date.as_ref()?).ok();
+        moment(&audience.before).is_some_and(|end| now < end)
+            || moment(&audience.after).is_some_and(|start| now >= start)
+    }
 }
 
-fn sentence(id: &ModuleId, state: &str, reason: &str) -> String {
-    if reason.is_empty() {
-        format!("{id} is {state}")
-    } else {
-        format!("{id} is {state}: {}", reason.trim())
+/// Whether some part of a full name starts with a dot, which keeps the module out of listings.
+pub fn is_hidden_by_name(full_name: &str) -> bool {
+    full_name.starts_with('.') || full_name.contains("/.")
+}
+
+/// Whether `file` is the file that a rule names, or stands in for a script that the rule names.
+/// A rule goes on holding when its script is converted in place.
+fn is_or_replaces(file: &Path, named: &Path) -> bool {
+    if file == named {
+        return true;
     }
+    let Some(name) = file.file_name().and_then(|name| name.to_str()) else {
+        return false;
+    };
+    // `Path::with_extension` would take the `.2` of version `1.2` for an extension.
+    let (stem, _) = Extension::split(name);
+    let named_name = named.file_name().unwrap_or_default().as_bytes();
+    let named_ending = named_name.strip_prefix(stem.as_bytes());
+    matches!(named_ending, Some(b"" | b".lua")) && file.parent() == named.parent()
 }

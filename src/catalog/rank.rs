@@ -1,11 +1,12 @@
-//! The versions of a name in order of preference.
+//! Puts the versions of a name in order of preference.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::rules::{Rules, virtual_files};
+use super::error::Error;
+use super::rules::virtual_files;
 use super::{Catalog, Tree};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
@@ -13,13 +14,14 @@ use crate::modulefile::{Hiding, ModuleFile};
 use crate::name::{VersionKey, below, leads};
 use crate::solve::Universe;
 
+/// Whether a marked default comes before higher versions.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ranking {
+pub(super) enum Ranking {
     DefaultFirst,
     HighestFirst,
 }
 
-/// How strongly a marker names one part of a version.
+/// How strongly a default names one part of a version.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Marked {
     No,
@@ -27,152 +29,166 @@ enum Marked {
     Exactly,
 }
 
+/// How much one part of a version is preferred. The mark counts before the version does.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Weight {
+    marked: Marked,
+    version: VersionKey,
+}
+
+/// A file's place in the order. The lowest comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// The tree's position on MODULEPATH, or 0 where that does not matter.
+    tree: usize,
+    /// One weight for each part of the file's name below the directory.
+    weights: Reverse<Vec<Weight>>,
+}
+
+struct Candidate {
+    rank: Rank,
+    file: Rc<ModuleFile>,
+}
+
 impl Catalog {
-    /// The files below a folder, in all trees. Hidden ones are left out unless they are marked as the
-    /// default.
-    pub(super) fn ranked(&self, folder: &str, ranking: Ranking) -> Result<Vec<Rc<ModuleFile>>> {
-        let mut ranked = Vec::new();
-        let mut made_up = virtual_files(&self.rules_about(&format!("{folder}/")), |name| {
-            below(name, folder).is_some()
-        });
+    /// The files below a directory in all trees, the best first and each name once. Hidden ones
+    /// are left out, unless they are marked as the default.
+    pub(super) fn ranked(&self, directory: &str, ranking: Ranking) -> Result<Vec<Rc<ModuleFile>>> {
+        let rules = self.rules_about(&format!("{directory}/"));
+        let mut virtual_modules = virtual_files(&rules, &|name| below(name, directory).is_some());
+
+        let mut candidates = Vec::new();
         for (position, tree) in self.trees().iter().enumerate() {
-            let mut files = std::mem::take(&mut made_up);
-            tree.files(self, folder, &mut files);
-            tree.rules(self, folder).check()?;
-            // Lmod too takes the first tree's when versions have several parts.
-            let is_deep = files.iter().any(|file| {
-                file.id
-                    .version()
-                    .is_some_and(|version| version.contains('/'))
-            });
-            let position = if self.settings.dialect.first_tree_wins || is_deep {
-                position
-            } else {
-                0
+            // Virtual modules count as the first tree's.
+            let mut files = std::mem::take(&mut virtual_modules);
+            files.append(&mut tree.files_below(self, directory));
+            tree.rules(self, directory).check()?;
+
+            let mut ranker = Ranker {
+                catalog: self,
+                tree,
+                directory,
+                ranking,
+                defaults: HashMap::default(),
             };
-            let mut defaults = HashMap::default();
-            for file in files {
-                let weight = self.weigh(tree, folder, &file, ranking, &mut defaults);
-                let is_marked = weight
-                    .last()
-                    .is_some_and(|(marked, _)| *marked == Marked::Exactly);
-                let dialect = &self.settings.dialect;
-                let may_be_default =
-                    dialect.implicit_defaults || is_marked && dialect.marked_defaults;
-                if (may_be_default || ranking == Ranking::HighestFirst)
-                    && self.hiding(&file)
-                        <= Some(if is_marked {
-                            Hiding::Plain
-                        } else {
-                            Hiding::Soft
-                        })
-                {
-                    ranked.push(((position, Reverse(weight)), file));
-                }
-            }
-            let is_yaml = tree
-                .rules(self, folder)
-                .files
-                .iter()
-                .any(|file| file.marker == Marker::YamlRules);
-            if let Some(Some(target)) = defaults.get(folder).filter(|_| is_yaml)
-                && !ranked.iter().any(|(_, file)| leads(target, file.id.full()))
-            {
-                let place = tree.root.join(folder).join(".modulerc.yaml");
-                self.warn(
-                    Diagnostic::fault(format!("the default, {target}, does not exist"))
-                        .at(&place, None),
-                );
-            }
+            ranker.add_candidates(files, position, &mut candidates);
+            ranker.warn_of_missing_default(&candidates);
         }
-        ranked.sort_by(|a, b| a.0.cmp(&b.0));
+        candidates.sort_by(|one, other| one.rank.cmp(&other.rank));
+
         let mut seen = HashSet::default();
-        Ok(ranked
-            .into_iter()
-            .map(|(_, file)| file)
-            .filter(|file| seen.insert(file.id.clone()))
-            .collect())
+        let files = candidates.into_iter().map(|candidate| candidate.file);
+        Ok(files.filter(|file| seen.insert(file.id.clone())).collect())
     }
+}
 
-    /// One weight for each part of the file's name below the folder.
-    fn weigh(
-        &self,
-        tree: &Tree,
-        folder: &str,
-        file: &ModuleFile,
-        ranking: Ranking,
-        defaults: &mut HashMap<String, Option<String>>,
-    ) -> Vec<(Marked, VersionKey)> {
-        let full = file.id.full();
-        let mut end = folder.len();
-        let mut inherited: Option<String> = None;
-        let weigh_part = |part: &str| {
-            let (parent, path) = (&full[..end], &full[..end + 1 + part.len()]);
-            end = path.len();
-            if ranking == Ranking::DefaultFirst && !defaults.contains_key(parent) {
-                defaults.insert(parent.to_owned(), self.default_of(tree, parent));
+/// Ranks the files below one directory of one tree.
+struct Ranker<'a> {
+    catalog: &'a Catalog,
+    tree: &'a Tree,
+    directory: &'a str,
+    ranking: Ranking,
+    /// The marked default of each directory that has been asked about.
+    defaults: HashMap<String, Option<String>>,
+}
+
+impl Ranker<'_> {
+    fn add_candidates(
+        &mut self,
+        files: Vec<Rc<ModuleFile>>,
+        position: usize,
+        candidates: &mut Vec<Candidate>,
+    ) {
+        // Lmod, too, takes the first tree's version when versions have several parts.
+        let first_tree_wins = self.catalog.settings().dialect.first_tree_wins
+            || files.iter().any(|file| has_deep_version(file));
+        let tree = if first_tree_wins { position } else { 0 };
+        for file in files {
+            let weights = self.weigh(file.id.full());
+            let marked = weights.last().map_or(Marked::No, |weight| weight.marked);
+            if self.may_choose(&file, marked) {
+                let weights = Reverse(weights);
+                let rank = Rank { tree, weights };
+                candidates.push(Candidate { rank, file });
             }
-            // A default of several parts marks each of them.
-            inherited = inherited
-                .take()
-                .filter(|target| below(target, parent).is_some());
-            inherited = inherited
-                .take()
-                .or_else(|| defaults.get(parent).cloned().flatten());
-            let marked = match &inherited {
-                Some(target) if target == path || below(target, path).is_some() => Marked::Exactly,
-                Some(target) if leads(target, path) => Marked::ByLeadingPart,
-                None if part == "default" && ranking == Ranking::DefaultFirst => Marked::Exactly,
-                _ => Marked::No,
-            };
-            (marked, self.order().key(part))
-        };
-        below(full, folder)
-            .unwrap_or_default()
-            .split('/')
-            .map(weigh_part)
-            .collect()
-    }
-
-    /// A marker in the folder wins over a rule above it in any tree. Rules that stand outside the folder
-    /// speak of many trees, so there the first default that exists counts.
-    fn default_of(&self, tree: &Tree, folder: &str) -> Option<String> {
-        let followed = |target: &String| {
-            let request = target
-                .parse()
-                .ok()
-                .and_then(|request| self.follow_aliases(&request).ok());
-            request.map_or_else(|| target.clone(), |request| request.path().to_owned())
-        };
-        let exists = |target: &String| {
-            let mut files = Vec::new();
-            self.trees()
-                .iter()
-                .for_each(|tree| tree.files(self, folder, &mut files));
-            files.iter().any(|file| leads(target, file.id.full()))
-        };
-        let given_in = |rules: &Rules| {
-            rules
-                .files
-                .iter()
-                .flat_map(|file| file.defaults_of(folder))
-                .map(followed)
-                .find(exists)
-        };
-        let own = || {
-            let in_folder = tree.default_of(self, folder).as_ref().map(followed);
-            let above = || {
-                self.rules_about(folder)
-                    .into_iter()
-                    .filter(|rules| !Rc::ptr_eq(rules, self.global_rules()))
-            };
-            in_folder.or_else(|| above().find_map(|rules| given_in(&rules)))
-        };
-        let global = || given_in(self.global_rules());
-        if self.settings.dialect.global_defaults_win {
-            global().or_else(own)
-        } else {
-            own().or_else(global)
         }
     }
+
+    fn may_choose(&self, file: &ModuleFile, marked: Marked) -> bool {
+        let dialect = &self.catalog.settings().dialect;
+        let is_marked = marked == Marked::Exactly;
+        let may_be_default = dialect.implicit_defaults || (is_marked && dialect.marked_defaults);
+        if self.ranking == Ranking::DefaultFirst && !may_be_default {
+            return false;
+        }
+        match self.catalog.hiding(file) {
+            None | Some(Hiding::Soft) => true,
+            Some(Hiding::Plain) => is_marked,
+            Some(Hiding::Hard) => false,
+        }
+    }
+
+    fn weigh(&mut self, full_name: &str) -> Vec<Weight> {
+        let version = below(full_name, self.directory).unwrap_or_default();
+        let mut weights = Vec::new();
+        let mut parent = self.directory;
+        let mut default: Option<String> = None;
+        for part in version.split('/') {
+            let path = &full_name[..parent.len() + 1 + part.len()];
+            // A default of several parts, such as `a/b/1` given in `a`, goes on to mark `1` in `a/b`.
+            let reaches_here = |target: &String| below(target, parent).is_some();
+            let own_default = self.default_of(parent);
+            default = default.filter(reaches_here).or(own_default);
+            weights.push(Weight {
+                marked: self.mark(default.as_deref(), path, part),
+                version: self.catalog.order().key(part),
+            });
+            parent = path;
+        }
+        weights
+    }
+
+    /// How strongly `default` marks `path`, whose last part is `part`.
+    fn mark(&self, default: Option<&str>, path: &str, part: &str) -> Marked {
+        match default {
+            Some(target) if target == path || below(target, path).is_some() => Marked::Exactly,
+            Some(target) if leads(target, path) => Marked::ByLeadingPart,
+            None if part == "default" && self.ranking == Ranking::DefaultFirst => Marked::Exactly,
+            _ => Marked::No,
+        }
+    }
+
+    fn default_of(&mut self, directory: &str) -> Option<String> {
+        if self.ranking == Ranking::HighestFirst {
+            return None;
+        }
+        if let Some(known) = self.defaults.get(directory) {
+            return known.clone();
+        }
+        let default = self.catalog.marked_default(self.tree, directory);
+        self.defaults.insert(directory.to_owned(), default.clone());
+        default
+    }
+
+    /// The older tools pass over such a default in silence, so only YAML rules get the warning.
+    fn warn_of_missing_default(&self, candidates: &[Candidate]) {
+        let Some(Some(target)) = self.defaults.get(self.directory) else {
+            return;
+        };
+        let rules = self.tree.rules(self.catalog, self.directory);
+        let Some(yaml_rules) = rules.file(Marker::YamlRules) else {
+            return;
+        };
+        let is_target = |candidate: &Candidate| leads(target, candidate.file.id.full());
+        if !candidates.iter().any(is_target) {
+            let target = target.clone();
+            let warning = Diagnostic::from(Error::MissingDefault { target });
+            self.catalog.warn(warning.at(&yaml_rules.path, None));
+        }
+    }
+}
+
+fn has_deep_version(file: &ModuleFile) -> bool {
+    let version = file.id.version().unwrap_or_default();
+    version.contains('/')
 }

@@ -1,4 +1,4 @@
-//! A host that loads nothing and notes what a file asks for, to show it or to search it.
+//! A host that loads nothing, and notes what a file asks for.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -10,34 +10,44 @@ use crate::modulefile::{Directive, Host, Mode, ModuleFile};
 use crate::name::{ModuleId, Request};
 use crate::solve::Universe;
 
+/// The [`Host`] for a file that is only being described, as for `show`, the index or `lint`.
 pub struct Recorder<'a> {
     catalog: &'a Catalog,
     mode: Mode,
-    may_look_up: bool,
-    /// So that the file reads back what it has set.
+    lookups: Lookups,
+    /// Lets the file read back what it has set.
     ledger: Ledger,
+    /// All that the file asked for, in order.
     pub directives: Vec<Directive>,
     /// The variables that the file asked about.
     pub reads: BTreeSet<String>,
 }
 
+/// Whether the file may ask which modules exist.
+#[derive(Clone, Copy)]
+enum Lookups {
+    Answered,
+    /// Nothing is ever found.
+    Unanswered,
+}
+
 impl<'a> Recorder<'a> {
+    /// A recorder that starts from the command's environment, and tells the file that it is in `mode`.
     pub fn new(catalog: &'a Catalog, mode: Mode) -> Self {
-        let ledger = Ledger::open(catalog.env().clone(), Vec::new());
         Recorder {
             catalog,
             mode,
-            may_look_up: true,
-            ledger,
+            lookups: Lookups::Answered,
+            ledger: Ledger::open(catalog.env().clone(), Vec::new()),
             directives: Vec::new(),
             reads: BTreeSet::new(),
         }
     }
 
-    /// For rules and hooks, which a lookup would need in its turn.
+    /// A recorder for rules and hooks. A lookup needs those, so they cannot make one in their turn.
     pub fn without_lookups(catalog: &'a Catalog) -> Self {
         Recorder {
-            may_look_up: false,
+            lookups: Lookups::Unanswered,
             ..Recorder::new(catalog, Mode::Spider)
         }
     }
@@ -74,20 +84,17 @@ impl Host for Recorder<'_> {
     }
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
-        let loaded = self.catalog.loaded.borrow();
-        loaded
+        let order = self.catalog.order();
+        let loaded = self.catalog.view.loaded();
+        let module = loaded
             .iter()
-            .find(|module| module.answers(request, self.catalog.order()))
-            .map(|module| module.id.clone())
+            .find(|module| module.answers(request, order))?;
+        Some(module.id.clone())
     }
 
     fn all_loaded(&self) -> Vec<ModuleFile> {
-        self.catalog
-            .loaded
-            .borrow()
-            .iter()
-            .map(|module| module.modulefile())
-            .collect()
+        let loaded = self.catalog.view.loaded();
+        loaded.iter().map(|module| module.modulefile()).collect()
     }
 
     fn loading(&self) -> Vec<ModuleId> {
@@ -95,10 +102,16 @@ impl Host for Recorder<'_> {
     }
 
     fn available(&self, request: &Request) -> Option<ModuleId> {
-        self.may_look_up.then(|| self.catalog.available(request))?
+        match self.lookups {
+            Lookups::Answered => self.catalog.available(request),
+            Lookups::Unanswered => None,
+        }
     }
 
     fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>> {
-        self.may_look_up.then(|| self.catalog.shadowed(file))?
+        match self.lookups {
+            Lookups::Answered => self.catalog.shadowed(file),
+            Lookups::Unanswered => None,
+        }
     }
 }

@@ -1,56 +1,68 @@
-//! The files of rules: those in a tree's folders, and the site's and the user's own.
+//! Reads files of rules, and finds those that can speak of a name.
 
+use std::fs;
 use std::io::ErrorKind;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::folder::is_ignored;
-use super::tree::is_absent;
+use super::directory::marker_of;
+use super::reader::is_absent;
 use super::{Catalog, Recorder};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{ModuleFile, Rule};
 use crate::name::ModuleId;
 
-/// The rules that stand in one place.
+/// The rules that stand in one place: in a directory of a tree, or in the global files.
 #[derive(Clone, Default)]
 pub struct Rules {
+    /// The strongest comes first.
     pub files: Vec<RuleFile>,
-    pub broken: Option<Diagnostic>,
+    /// The first fault in any of the files. The rules that could be read still count.
+    fault: Option<Diagnostic>,
 }
 
+/// One file of rules.
 #[derive(Clone)]
 pub struct RuleFile {
     pub marker: Marker,
     pub path: PathBuf,
+    /// In the order of the file. A later rule wins over an earlier one.
     pub rules: Vec<Rule>,
 }
 
 impl RuleFile {
-    /// The targets of its defaults for a name, the last first.
-    pub fn defaults_of(&self, name: &str) -> impl Iterator<Item = &String> {
+    /// The defaults that the file gives for a directory, starting with the one that wins.
+    pub fn defaults_of(&self, directory: &str) -> impl Iterator<Item = &String> {
         self.rules.iter().rev().filter_map(move |rule| match rule {
-            Rule::Default { folder, target } if folder == name => Some(target),
+            Rule::Default { folder, target } if folder == directory => Some(target),
             _ => None,
         })
     }
 }
 
 impl Rules {
-    /// Adds the file's rules, if there is such a file.
-    pub(super) fn read(&mut self, catalog: &Catalog, path: PathBuf, marker: Marker, folder: &str) {
-        let source = match catalog.reader.read(&path) {
-            Err(error) if is_absent(&error) || error.kind() == ErrorKind::PermissionDenied => {
-                return;
-            }
-            source => source,
-        };
-        let file = ModuleFile::already_read(ModuleId::from_full(folder), path, source);
-        let (rules, outcome) =
-            catalog
-                .languages()
-                .rules(&file, folder, &mut Recorder::without_lookups(catalog));
-        self.broken = self.broken.take().or(outcome.err());
+    /// Adds the rules of the file at `path`, if there is one that this user may read.
+    pub(super) fn read(
+        &mut self,
+        catalog: &Catalog,
+        path: PathBuf,
+        marker: Marker,
+        directory: &str,
+    ) {
+        let source = catalog.cache.reader.read(&path);
+        if let Err(error) = &source
+            && (is_absent(error) || error.kind() == ErrorKind::PermissionDenied)
+        {
+            return;
+        }
+        let file = ModuleFile::already_read(ModuleId::from_full(directory), path, source);
+        let mut host = Recorder::without_lookups(catalog);
+        let (rules, outcome) = catalog.languages().rules(&file, directory, &mut host);
+        if self.fault.is_none() {
+            self.fault = outcome.err();
+        }
         self.files.push(RuleFile {
             marker,
             path: file.path,
@@ -58,103 +70,134 @@ impl Rules {
         });
     }
 
-    /// The strongest first.
-    pub fn iter(&self) -> impl Iterator<Item = (&Path, &Rule)> {
-        self.files
-            .iter()
-            .flat_map(|file| file.rules.iter().rev().map(|rule| (&*file.path, rule)))
+    /// The file of this kind, if there is one here.
+    pub fn file(&self, marker: Marker) -> Option<&RuleFile> {
+        self.files.iter().find(|file| file.marker == marker)
     }
 
+    /// Each rule with the path of its file, starting with the strongest.
+    pub fn iter(&self) -> impl Iterator<Item = (&Path, &Rule)> {
+        self.files.iter().flat_map(|file| {
+            let last_first = file.rules.iter().rev();
+            last_first.map(|rule| (file.path.as_path(), rule))
+        })
+    }
+
+    /// Fails if one of the files has a fault.
     pub fn check(&self) -> Result<()> {
-        self.broken.clone().map_or(Ok(()), Err)
+        match &self.fault {
+            Some(fault) => Err(fault.clone()),
+            None => Ok(()),
+        }
     }
 }
 
 impl Catalog {
+    /// The site's and the user's rules, which stand outside any tree.
     pub(super) fn global_rules(&self) -> &Rc<Rules> {
-        self.global_rules.get_or_init(|| {
-            let mut all = Rules::default();
-            for path in &self.settings.rule_files {
-                // The user's two names are never folders, and are not worth a call to find that out.
-                let is_users = path
-                    .file_name()
-                    .is_some_and(|name| is_ignored(&name.to_string_lossy()));
-                let entries = (!is_users).then(|| std::fs::read_dir(path).ok()).flatten();
-                let mut files = match entries {
-                    Some(entries) => entries
-                        .flatten()
-                        .map(|entry| entry.path())
-                        .filter(|path| path.is_file())
-                        .collect(),
-                    None => vec![path.clone()],
-                };
-                files.retain(|path| !path.to_string_lossy().ends_with('~'));
-                files.sort();
-                files
-                    .into_iter()
-                    .for_each(|file| all.read(self, file, Marker::TclRules, ""));
+        self.cache.global_rules.get_or_init(|| {
+            let mut rules = Rules::default();
+            for configured in &self.settings().rule_files {
+                for file in files_at(configured) {
+                    rules.read(self, file, Marker::TclRules, "");
+                }
             }
-            Rc::new(all)
+            Rc::new(rules)
         })
     }
 
-    /// The rules that can speak of a name: the global ones, and those in the folders above it in every tree.
-    pub(super) fn rules_about(&self, path: &str) -> Vec<Rc<Rules>> {
+    /// The rules that can speak of a name, starting with the strongest: the global ones, and then,
+    /// tree by tree, those in the directories above the name.
+    pub(super) fn rules_about(&self, name: &str) -> Vec<Rc<Rules>> {
         let mut found = Vec::new();
         let mut add = |rules: Rc<Rules>| {
-            rules.check().unwrap_or_else(|error| self.warn(error));
-            found.extend(Some(rules).filter(|rules| !rules.files.is_empty()));
+            self.warn_of_fault(&rules);
+            if !rules.files.is_empty() {
+                found.push(rules);
+            }
         };
         add(self.global_rules().clone());
-        let (trees, with_name) = (self.trees(), self.trees_with(path));
-        for tree in trees.iter() {
-            let has_name = with_name.iter().any(|other| Rc::ptr_eq(tree, other));
-            let folders = path
-                .rmatch_indices('/')
-                .filter(|&(at, _)| has_name && at > 0)
-                .map(|(at, _)| &path[..at]);
-            folders
-                .chain([""])
-                .for_each(|folder| add(tree.rules(self, folder)));
+        let holders = self.trees_that_may_hold(name);
+        for tree in self.trees().iter() {
+            if holders.iter().any(|holder| Rc::ptr_eq(holder, tree)) {
+                for directory in directories_above(name) {
+                    add(tree.rules(self, directory));
+                }
+            }
+            add(tree.rules(self, ""));
         }
         found
     }
 
+    /// The rules in every directory just under the root of a tree. This lists all of those.
     pub(super) fn rules_of_every_name(&self) -> Vec<Rc<Rules>> {
         let mut found = Vec::new();
         for tree in self.trees().iter() {
-            let Some(root) = tree.contents(self, "") else {
+            let Some(root) = tree.listing(self, "") else {
                 continue;
             };
-            let listed = root
-                .folders
-                .iter()
-                .filter(|name| tree.contents(self, name).is_some());
-            found.extend(
-                listed
-                    .map(|name| tree.rules(self, name))
-                    .filter(|rules| !rules.files.is_empty()),
-            );
+            for name in &root.subdirectories {
+                // One listing costs less than a look for each kind of rule file.
+                if tree.listing(self, name).is_some() {
+                    found.push(tree.rules(self, name));
+                }
+            }
         }
+        found.retain(|rules| !rules.files.is_empty());
         found
+    }
+
+    pub(super) fn warn_of_fault(&self, rules: &Rules) {
+        if let Err(fault) = rules.check() {
+            self.warn(fault);
+        }
     }
 }
 
-/// The modules that rules make up, of those for which `wanted` holds.
-pub(super) fn virtual_files(
-    sources: &[Rc<Rules>],
-    wanted: impl Fn(&str) -> bool,
-) -> Vec<Rc<ModuleFile>> {
-    let file = |(_, rule): (_, &Rule)| match rule {
-        Rule::Virtual { name, file } if wanted(name) => {
-            Some(ModuleFile::new(ModuleId::from_full(name), file.clone()))
+/// The files that a configured path stands for: itself, or the files in it if it is a directory.
+fn files_at(path: &Path) -> Vec<PathBuf> {
+    // A path such as ~/.modulerc is never a directory, and is not worth a call to find that out.
+    let name = path.file_name().and_then(|name| name.to_str());
+    if name.and_then(marker_of).is_some() {
+        return vec![path.to_owned()];
+    }
+    let mut files = match fs::read_dir(path) {
+        Ok(entries) => {
+            let paths = entries.flatten().map(|entry| entry.path());
+            paths.filter(|path| path.is_file()).collect()
         }
-        _ => None,
+        Err(_) => vec![path.to_owned()],
     };
-    sources
-        .iter()
-        .flat_map(|rules| rules.iter())
-        .filter_map(file)
-        .map(Rc::new)
-        .collect()
+    let is_backup = |file: &Path| file.as_os_str().as_bytes().ends_with(b"~");
+    files.retain(|file| !is_backup(file));
+    files.sort();
+    files
+}
+
+/// For `a/b/c`, gives `a/b` and then `a`.
+fn directories_above(name: &str) -> impl Iterator<Item = &str> {
+    let above = name.rmatch_indices('/').map(|(slash, _)| &name[..slash]);
+    above.filter(|directory| !directory.is_empty())
+}
+
+/// Each rule in several places, with the path of its file.
+pub(super) fn each_rule(places: &[Rc<Rules>]) -> impl Iterator<Item = (&Path, &Rule)> {
+    places.iter().flat_map(|rules| rules.iter())
+}
+
+/// The virtual modules that some rules define, of those whose full name is `wanted`.
+pub(super) fn virtual_files(
+    places: &[Rc<Rules>],
+    wanted: &dyn Fn(&str) -> bool,
+) -> Vec<Rc<ModuleFile>> {
+    let mut files = Vec::new();
+    for (_, rule) in each_rule(places) {
+        if let Rule::Virtual { name, file } = rule
+            && wanted(name)
+        {
+            let id = ModuleId::from_full(name);
+            files.push(Rc::new(ModuleFile::new(id, file.clone())));
+        }
+    }
+    files
 }

@@ -1,21 +1,29 @@
-//! Evaluates many modulefiles at once, each thread with a catalog of its own.
+//! Evaluates many modulefiles at once.
+//!
+//! Threads cannot share interpreters, so each thread gets a catalog of its own.
 
 use std::ffi::OsString;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Catalog;
-use crate::config::Settings;
+use super::context::Context;
+use crate::config::{Settings, Sources};
 use crate::env::Environment;
-use crate::lang::CommandMemo;
+use crate::lang::{CommandMemo, Invocation};
+use crate::machine::User;
 use crate::parallel::{self, Progress, Threads};
 
 /// Starting a thread and its interpreters pays only for about this many files.
 const FILES_PER_THREAD: usize = 64;
 
-#[deprecated = "use `parallel::Threads::for_jobs`"]
-pub fn thread_count(items: usize, per_thread: usize) -> usize {
-    Threads::for_jobs(items, per_thread).count()
+/// What happens when a file that is being described runs a program.
+#[derive(Clone)]
+pub enum Programs {
+    /// The program runs, unless the memo has its output from another file.
+    RunOnce(Arc<CommandMemo>),
+    /// The file fails, and nothing runs.
+    Forbidden,
 }
 
 impl Catalog {
@@ -28,13 +36,15 @@ impl Catalog {
         progress: Progress,
         work: impl Fn(&Catalog, &J) -> R + Sync,
     ) -> Vec<R> {
-        self.map_files_with(env, &Arc::default(), jobs, progress, work)
+        let programs = Programs::RunOnce(Arc::default());
+        self.map_files_with(programs, env, jobs, progress, work)
     }
 
+    /// Like [`Catalog::map_files`], with a choice of what happens to programs.
     pub fn map_files_with<J: Sync, R: Send>(
         &self,
+        programs: Programs,
         env: &Environment,
-        memo: &Arc<CommandMemo>,
         jobs: &[J],
         progress: Progress,
         work: impl Fn(&Catalog, &J) -> R + Sync,
@@ -42,31 +52,48 @@ impl Catalog {
         if jobs.is_empty() {
             return Vec::new();
         }
-        let variables: Vec<(OsString, OsString)> = env
-            .iter()
-            .map(|(name, value)| (name.into(), value.as_path().into()))
-            .collect();
-        let invocation = self.languages.invocation;
-        let prepare = || {
-            let env: Rc<Environment> = Rc::new(variables.iter().cloned().collect());
-            let mut settings = Settings::read_all(&env).0;
-            settings.read_ahead = Some(false);
-            let mut catalog = Catalog::new(env, settings, invocation);
-            catalog.languages.run_commands_once(memo.clone());
-            catalog
-        };
+        let template = Template::new(self, env, programs);
         let threads = Threads::for_jobs(jobs.len(), FILES_PER_THREAD);
-        parallel::map_with(jobs, threads, progress, prepare, work)
+        parallel::map_with(jobs, threads, progress, || template.catalog(), work)
+    }
+}
+
+/// All that is needed to make a catalog, in a form that threads can share.
+struct Template {
+    variables: Vec<(OsString, OsString)>,
+    sources: Sources,
+    invocation: Invocation,
+    user: Arc<User>,
+    programs: Programs,
+}
+
+impl Template {
+    fn new(catalog: &Catalog, env: &Environment, programs: Programs) -> Self {
+        let mut variables = Vec::new();
+        for (name, value) in env.iter() {
+            variables.push((name.into(), value.as_path().into()));
+        }
+        Template {
+            variables,
+            sources: catalog.settings().sources,
+            invocation: catalog.languages().invocation,
+            user: catalog.context.user.clone(),
+            programs,
+        }
     }
 
-    #[deprecated = "use `map_files`"]
-    pub fn for_each_file<J: Sync, R: Send>(
-        &self,
-        (env, memo): (&Environment, &Arc<CommandMemo>),
-        jobs: &[J],
-        progress: Progress,
-        work: impl Fn(&Catalog, &J) -> R + Sync,
-    ) -> Vec<R> {
-        self.map_files_with(env, memo, jobs, progress, work)
+    fn catalog(&self) -> Catalog {
+        let env: Rc<Environment> = Rc::new(self.variables.iter().cloned().collect());
+        // The command's own catalog has already reported any fault in the settings.
+        let (mut settings, _faults) = Settings::read_leniently(&env, self.sources);
+        // Reading ahead starts threads of its own, which would multiply with these.
+        settings.read_ahead = Some(false);
+
+        let mut context = Context::new(env, settings, self.invocation, self.user.clone());
+        match &self.programs {
+            Programs::RunOnce(memo) => context.languages.run_commands_once(memo.clone()),
+            Programs::Forbidden => {}
+        }
+        Catalog::in_context(context)
     }
 }

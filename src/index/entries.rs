@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::record::{Details, File};
 use super::shelf::{Shelf, Slot};
 use super::{Index, examine};
-use crate::catalog::{Catalog, Tree};
+use crate::catalog::Catalog;
 use crate::modulefile::{Hiding, ModuleFile};
 use crate::name::{ModuleId, Request};
 
@@ -76,7 +76,7 @@ impl Entry {
 }
 
 pub(super) fn is_module(file: &File) -> bool {
-    file.is_modulefile || !Tree::needs_reading(file.extension)
+    file.is_modulefile || file.extension + 1 < crate::lang::EXTENSIONS.len()
 }
 
 pub(super) fn name_len(catalog: &Catalog, shelf: &Shelf, full: &str) -> usize {
@@ -101,9 +101,11 @@ impl Index<'_> {
     }
 
     pub fn aliases(&self, tree_index: usize) -> Vec<(String, Request)> {
+        let folders: Vec<_> = self.ruled_folders(tree_index).collect();
         self.catalog.aliases_in(
-            &self.shelves[tree_index].tree,
-            self.ruled_folders(tree_index),
+            &self
+                .catalog
+                .rules_in(&self.shelves[tree_index].tree, &folders),
         )
     }
 
@@ -111,25 +113,23 @@ impl Index<'_> {
     pub fn find(&self, hidden: Hidden, wanted: impl Fn(&str, &str) -> bool) -> Vec<Entry> {
         let rules: Vec<_> = (0..self.shelves.len())
             .map(|index| {
-                self.catalog
-                    .rules_in(&self.shelves[index].tree, self.ruled_folders(index))
+                self.catalog.rules_in(
+                    &self.shelves[index].tree,
+                    &self.ruled_folders(index).collect::<Vec<_>>(),
+                )
             })
             .collect();
-        let mut spoken_of = self.catalog.names_in_rules(rules.iter().flatten());
+        let mut spoken_of = self.catalog.names_in_rules(&rules.concat());
         let marked: HashSet<_> = (0..self.shelves.len())
             .flat_map(|index| self.ruled_folders(index))
             .map(first_part)
             .collect();
-        spoken_of
-            .iter_mut()
-            .for_each(|names| names.extend(marked.iter().map(|name| name.to_string())));
+        marked.iter().for_each(|name| spoken_of.add(name));
 
         let mut all = Vec::new();
         for (index, shelf) in self.shelves.iter().enumerate() {
             let entry = |full: Cow<'static, str>, slot, elsewhere| {
-                let is_ruled = spoken_of
-                    .as_ref()
-                    .is_none_or(|names| !names.is_empty() && names.contains(first_part(&full)));
+                let is_ruled = spoken_of.contains(&full);
                 let hidden = full.starts_with('.') || full.contains("/.");
                 Entry {
                     name_len: name_len(self.catalog, shelf, &full),
@@ -159,7 +159,7 @@ impl Index<'_> {
                     Some(file.path.clone().into()),
                 )
             }));
-            self.catalog.within(&shelf.tree, || {
+            self.catalog.with_tree_first(&shelf.tree, || {
                 entries.retain_mut(|entry| {
                     let hiding = entry
                         .is_ruled
@@ -216,7 +216,7 @@ impl Index<'_> {
 
     pub fn path(&self, entry: &Entry) -> PathBuf {
         match (entry.slot, &entry.elsewhere) {
-            (Some(slot), _) => self.tree(entry).join(Tree::under_root(
+            (Some(slot), _) => self.tree(entry).join(super::under_root(
                 &entry.full,
                 self.shelves[entry.shelf].file(slot).extension,
             )),

@@ -125,7 +125,7 @@ impl<'a> Index<'a> {
             let need = |(slot, file): (Slot, &File)| {
                 let is_unknown = match self.effort {
                     Depth::Names => {
-                        Tree::needs_reading(file.extension)
+                        file.extension + 1 >= crate::lang::EXTENSIONS.len()
                             && (file.digest.is_none() || file.stamp == Stamp::default())
                     }
                     _ => {
@@ -171,10 +171,7 @@ impl<'a> Index<'a> {
             };
             let name_len = entries::name_len(self.catalog, shelf, &file.full);
             Job {
-                path: shelf
-                    .tree
-                    .root
-                    .join(Tree::under_root(&file.full, file.extension)),
+                path: shelf.tree.root.join(under_root(&file.full, file.extension)),
                 name_len,
                 file,
                 is_forced,
@@ -183,9 +180,13 @@ impl<'a> Index<'a> {
         let jobs: Vec<_> = needed.iter().map(job).collect();
         let effort = self.effort;
         let examine = |catalog: &Catalog, job: &Job| examine::examine(catalog, job, effort);
-        let files =
-            self.catalog
-                .map_files_with(&shelf.env, &self.memo, &jobs, self.progress, examine);
+        let files = self.catalog.map_files_with(
+            crate::catalog::Programs::RunOnce(self.memo.clone()),
+            &shelf.env,
+            &jobs,
+            self.progress,
+            examine,
+        );
         needed
             .iter()
             .zip(files)
@@ -327,4 +328,10 @@ pub fn clear(folder: &Path) -> Result<usize> {
         std::fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, error))?;
     }
     Ok(paths.iter().filter(|path| is_index(path)).count())
+}
+
+fn under_root(full: &str, extension: usize) -> std::path::PathBuf {
+    [full, crate::lang::EXTENSIONS.get(extension).unwrap_or(&"")]
+        .concat()
+        .into()
 }

@@ -39,7 +39,7 @@ impl Index<'_> {
         for &(from, slot) in &self.openers[shelf] {
             if !visiting.contains(&from) && routes.len() < ROUTE_LIMIT {
                 let opener = self.modulefile(&self.entry_at(from, slot));
-                let is_hidden = self.catalog.within(&self.shelves[from].tree, || {
+                let is_hidden = self.catalog.with_tree_first(&self.shelves[from].tree, || {
                     self.catalog.hiding(&opener).is_some()
                 });
                 let onward = |(was_hidden, route): (bool, Route)| {

@@ -16,7 +16,7 @@ use rustix::fs::{AtFlags, Mode, OFlags, Stat};
 use super::record::{Details, File, Folder, Folders, Reads, Stamp, digest};
 use super::store::{self, Label, Listing, Stored};
 use crate::catalog::thread_count;
-use crate::catalog::{Catalog, Contents, Tree};
+use crate::catalog::{Catalog, Extension, Tree};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::solve::Universe;
@@ -151,13 +151,15 @@ impl Shelf {
         stamp: Stamp,
         earlier: Option<&Folder<'static>>,
     ) -> Folder<'static> {
-        let Contents {
-            mut files,
-            mut folders,
-            markers,
-            has_dangling_link,
-            ..
-        } = self.tree.list(catalog, &path).unwrap_or_default();
+        let listing = self.tree.list_afresh(catalog, &path).unwrap_or_default();
+        let has_dangling_link = listing.has_dangling_link();
+        let (mut folders, markers) = (listing.subdirectories, listing.markers);
+        let number = |extension| Extension::all().filter(|other| *other < extension).count();
+        let mut files: Vec<_> = listing
+            .files
+            .into_iter()
+            .map(|file| (file.stem, number(file.extension)))
+            .collect();
         // Its target can appear with no change to this folder.
         let stamp = if has_dangling_link {
             Stamp::default()
@@ -213,7 +215,7 @@ impl Shelf {
     }
 
     pub fn stamp_of(&self, file: &File) -> Stamp {
-        let found = self.stat(&Tree::under_root(&file.full, file.extension));
+        let found = self.stat(&super::under_root(&file.full, file.extension));
         found
             .map(|found| Stamp::of(&found, self.now))
             .unwrap_or_default()
@@ -227,7 +229,7 @@ impl Shelf {
         // A link has lost its target, so the folder must be listed again.
         if file.stamp == Stamp::default()
             && self
-                .stat(&Tree::under_root(&file.full, file.extension))
+                .stat(&super::under_root(&file.full, file.extension))
                 .is_none()
         {
             self.folders[folder].stamp = Stamp::default();
@@ -292,7 +294,7 @@ impl Shelf {
         };
         let mut open: Folders = self.folders.iter().filter(is_open).cloned().collect();
         for file in open.iter_mut().flat_map(|folder| &mut folder.files) {
-            if !allows(&Tree::under_root(&file.full, file.extension), 0o004) {
+            if !allows(&super::under_root(&file.full, file.extension), 0o004) {
                 *file = File {
                     full: file.full.clone(),
                     extension: file.extension,

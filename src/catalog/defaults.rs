@@ -1,0 +1,61 @@
+//! Decides which of the defaults that are given for a directory counts.
+
+use std::rc::Rc;
+
+use super::{Catalog, Rules, Tree};
+use crate::name::leads;
+
+impl Catalog {
+    /// The full name, or its leading part, that is marked as the default of a directory in a tree.
+    pub(super) fn marked_default(&self, tree: &Tree, directory: &str) -> Option<String> {
+        let global = || self.existing_default(self.global_rules(), directory);
+        let in_trees = || self.default_in_trees(tree, directory);
+        if self.settings().dialect.global_defaults_win {
+            global().or_else(in_trees)
+        } else {
+            in_trees().or_else(global)
+        }
+    }
+
+    /// A marker in the directory itself wins over a rule above it in any tree.
+    fn default_in_trees(&self, tree: &Tree, directory: &str) -> Option<String> {
+        if let Some(target) = tree.default_of(self, directory) {
+            return Some(self.behind_aliases(&target));
+        }
+        let mut above = self.rules_about(directory);
+        above.retain(|rules| !Rc::ptr_eq(rules, self.global_rules()));
+        above
+            .iter()
+            .find_map(|rules| self.existing_default(rules, directory))
+    }
+
+    /// Rules that stand outside a directory speak of many trees, and may give a default for each.
+    /// So among them, the first default that exists counts.
+    fn existing_default(&self, rules: &Rules, directory: &str) -> Option<String> {
+        for file in &rules.files {
+            for target in file.defaults_of(directory) {
+                let target = self.behind_aliases(target);
+                if self.has_version(directory, &target) {
+                    return Some(target);
+                }
+            }
+        }
+        None
+    }
+
+    fn has_version(&self, directory: &str, target: &str) -> bool {
+        self.trees().iter().any(|tree| {
+            let files = tree.files_below(self, directory);
+            files.iter().any(|file| leads(target, file.id.full()))
+        })
+    }
+
+    fn behind_aliases(&self, target: &str) -> String {
+        if let Ok(request) = target.parse()
+            && let Ok(followed) = self.follow_aliases(&request)
+        {
+            return followed.path().to_owned();
+        }
+        target.to_owned()
+    }
+}

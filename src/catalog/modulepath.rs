@@ -1,0 +1,113 @@
+//! Turns the value of MODULEPATH into trees.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::view::Trees;
+use super::{Catalog, Tree, example};
+use crate::env::{Entries, Op, Value};
+
+impl Catalog {
+    /// Makes the catalog follow a new MODULEPATH. Returns false if it already had this value.
+    pub fn set_modulepath(&self, value: Option<Value>) -> bool {
+        self.view.set_modulepath(value)
+    }
+
+    /// What an unset MODULEPATH stands for: the configured trees, or else the example site.
+    pub fn default_path(&self) -> &Value {
+        self.cache.default_path.get_or_init(|| {
+            let roots = self.default_roots();
+            let entries = roots.iter().map(|root| root.as_os_str().as_bytes());
+            Value::from(bstr::join(":", entries))
+        })
+    }
+
+    fn default_roots(&self) -> Vec<PathBuf> {
+        if let Some(configured) = &self.settings().modulepath {
+            return configured.clone();
+        }
+        match example::install(self.env()) {
+            Ok(site) => vec![site],
+            Err(error) => {
+                self.warn(error);
+                Vec::new()
+            }
+        }
+    }
+
+    /// The step that keeps the default trees on a MODULEPATH that is edited while it is unset.
+    pub fn seed(&self) -> Op {
+        Op::Seed {
+            entries: Entries::colon_separated(self.default_path().clone()),
+            stays_last: self.settings().modulepath.is_none(),
+        }
+    }
+
+    /// The trees on MODULEPATH, in order and each once.
+    pub fn trees(&self) -> Rc<[Rc<Tree>]> {
+        self.view.trees(|value| match value {
+            Some(value) => self.open_trees(&value),
+            None => self.open_trees(self.default_path()),
+        })
+    }
+
+    fn open_trees(&self, modulepath: &Value) -> Trees {
+        let mut trees: Vec<Rc<Tree>> = Vec::new();
+        for entry in std::env::split_paths(modulepath.as_path()) {
+            if entry.as_os_str().is_empty() {
+                continue;
+            }
+            let tree = self.tree(&entry);
+            if !trees.iter().any(|earlier| Rc::ptr_eq(earlier, &tree)) {
+                trees.push(tree);
+            }
+        }
+        trees.into()
+    }
+
+    /// The tree at a path, whether or not it is on MODULEPATH.
+    pub fn tree(&self, path: &Path) -> Rc<Tree> {
+        self.cache.tree(normal(path))
+    }
+
+    /// The root of the innermost tree on MODULEPATH that a file lies in.
+    pub fn tree_holding(&self, file: &Path) -> Option<PathBuf> {
+        let trees = self.trees();
+        let roots = trees.iter().map(|tree| &tree.root);
+        roots.filter(|root| file.starts_with(root)).max().cloned()
+    }
+
+    /// The trees that may hold a module of this name. With several trees, one look for the name's
+    /// directory saves several looks for files in it.
+    pub(super) fn trees_that_may_hold(&self, full_name: &str) -> Trees {
+        let trees = self.trees();
+        match full_name.split_once('/') {
+            Some((first, _)) if trees.len() > 1 => {
+                let with_directory = trees.iter().filter(|tree| tree.has_directory(first));
+                with_directory.cloned().collect()
+            }
+            _ => trees,
+        }
+    }
+
+    /// Runs `ask` as if the tree were first on MODULEPATH, so that its rules count. `ask` must not
+    /// look a request up, because the answer would be kept.
+    pub fn with_tree_first<T>(&self, tree: &Rc<Tree>, ask: impl FnOnce() -> T) -> T {
+        let usual = self.trees();
+        let others = usual.iter().filter(|other| !Rc::ptr_eq(other, tree));
+        let reordered = std::iter::once(tree).chain(others).cloned().collect();
+        self.view.set_trees(reordered);
+        let answer = ask();
+        self.view.set_trees(usual);
+        answer
+    }
+}
+
+/// A directory's path made absolute, with no doubled or trailing slash.
+pub fn normal(path: &Path) -> PathBuf {
+    match std::path::absolute(path) {
+        Ok(absolute) => absolute.components().collect(),
+        Err(_) => path.components().collect(),
+    }
+}

@@ -1,0 +1,117 @@
+//! The part of a catalog that follows MODULEPATH and the loaded modules.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::Tree;
+use crate::diagnostic::Result;
+use crate::env::Value;
+use crate::modulefile::Meaning;
+use crate::name::Request;
+use crate::state::Loaded;
+
+/// The trees of a MODULEPATH, in order.
+pub(super) type Trees = Rc<[Rc<Tree>]>;
+
+/// What the catalog sees at one point in a command.
+#[derive(Default)]
+pub(super) struct View {
+    modulepath: RefCell<Modulepath>,
+    loaded: RefCell<Vec<Rc<Loaded>>>,
+    alias_search: Cell<AliasSearch>,
+}
+
+/// One value of MODULEPATH, and all that was worked out from it. A new value replaces the whole.
+#[derive(Default)]
+struct Modulepath {
+    value: Option<Value>,
+    trees: Option<Trees>,
+    meanings: HashMap<Request, Result<Rc<Meaning>>>,
+}
+
+/// Where the catalog looks for an alias.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum AliasSearch {
+    /// In the global rules, and in the directories above the name.
+    #[default]
+    AboveTheName,
+    /// In the directory of every other name too.
+    Everywhere,
+}
+
+impl View {
+    /// A view of this MODULEPATH, with no modules loaded.
+    pub fn new(modulepath: Option<Value>) -> Self {
+        let view = View::default();
+        view.set_modulepath(modulepath);
+        view
+    }
+
+    /// Returns false if MODULEPATH already had this value.
+    pub fn set_modulepath(&self, value: Option<Value>) -> bool {
+        let mut modulepath = self.modulepath.borrow_mut();
+        if modulepath.value == value {
+            return false;
+        }
+        *modulepath = Modulepath {
+            value,
+            ..Modulepath::default()
+        };
+        true
+    }
+
+    /// The trees of MODULEPATH. `open` finds them from its value, the first time.
+    pub fn trees(&self, open: impl FnOnce(Option<Value>) -> Trees) -> Trees {
+        if let Some(trees) = &self.modulepath.borrow().trees {
+            return trees.clone();
+        }
+        let value = self.modulepath.borrow().value.clone();
+        let trees = open(value);
+        self.set_trees(trees.clone());
+        trees
+    }
+
+    /// Puts other trees in the place of MODULEPATH's.
+    pub fn set_trees(&self, trees: Trees) {
+        self.modulepath.borrow_mut().trees = Some(trees);
+    }
+
+    /// What a request means. `look_up` finds that out, the first time.
+    pub fn meaning(
+        &self,
+        request: &Request,
+        look_up: impl FnOnce() -> Result<Meaning>,
+    ) -> Result<Rc<Meaning>> {
+        if let Some(known) = self.modulepath.borrow().meanings.get(request) {
+            return known.clone();
+        }
+        let meaning = look_up().map(Rc::new);
+        let meanings = &mut self.modulepath.borrow_mut().meanings;
+        meanings.insert(request.clone(), meaning.clone());
+        meaning
+    }
+
+    /// Makes every request be looked up again.
+    pub fn forget_meanings(&self) {
+        self.modulepath.borrow_mut().meanings.clear();
+    }
+
+    /// The modules that count as loaded for a file that is only being described.
+    pub fn loaded(&self) -> Ref<'_, Vec<Rc<Loaded>>> {
+        self.loaded.borrow()
+    }
+
+    pub fn set_loaded(&self, modules: Vec<Rc<Loaded>>) {
+        self.loaded.replace(modules);
+    }
+
+    pub fn alias_search(&self) -> AliasSearch {
+        self.alias_search.get()
+    }
+
+    pub fn set_alias_search(&self, search: AliasSearch) {
+        self.alias_search.set(search);
+    }
+}
