@@ -1,167 +1,167 @@
-//! Reads and evaluates modulefiles for the index.
+//! Reads and evaluates one file, and makes its record. This runs on the worker threads.
 
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
 use super::Depth;
-use super::record::{Blob, Details, File, Routing, digest};
+use super::inputs::{Input, InputChecker};
+use super::record::{Blob, Details, File, Opening};
+use super::stamp::Stamp;
 use crate::catalog::{Catalog, Recorder};
-use crate::env::{Kind, Op};
+use crate::diagnostic::Diagnostic;
+use crate::env::{Environment, Kind, Op};
 use crate::lang::is_modulefile;
-use crate::modulefile::{Directive, Mode, ModuleFile};
+use crate::modulefile::{Directive, Evaluation, Mode, ModuleFile};
 use crate::name::ModuleId;
 
-/// A file with none of these words opens no tree, unless the site's code does so for it.
-const ROUTING_WORDS: [&str; 6] = [
-    "MODULEPATH",
-    "modulepath",
-    "module use",
-    "haveDynamicMPATH",
-    "inherit",
-    "loadfile",
-];
-/// With one of these, it may open another tree on another day or node.
-const VOLATILE_WORDS: [&str; 12] = [
-    "isDir",
-    "isFile",
-    "lfs.",
-    "posix.",
-    "io.",
-    "capture",
-    "subprocess",
-    "exec",
-    "[file ",
-    "[glob",
-    "uname",
-    "haveDynamicMPATH",
-];
+/// A shorter value is too common a piece of text to be masked in a message.
+const SHORTEST_SECRET: usize = 4;
 
-/// With one of these, the tree that it opens may be named in another file.
-const INCLUDING_WORDS: [&str; 3] = ["\nsource ", "dofile", "require("];
+/// What has to be done about a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Action {
+    /// Read it, and keep what is known if its text is the same.
+    Read,
+    /// Evaluate it, even if its text is the same.
+    Evaluate,
+}
 
-pub struct Job {
+/// One file for a worker to examine.
+pub(super) struct Job {
     pub path: PathBuf,
     pub name_len: usize,
     /// What is known, with the stamp that the file has now.
-    pub file: File<'static>,
-    /// It is evaluated even if its text is as it was.
-    pub is_forced: bool,
+    pub record: File<'static>,
+    pub action: Action,
 }
 
-pub fn examine(catalog: &Catalog, job: &Job, effort: Depth) -> File<'static> {
-    let source = ModuleFile::new(
-        ModuleId::split_at(&job.file.full, job.name_len),
-        job.path.clone(),
-    );
-    let text = source.source().unwrap_or_default();
-    let mut file = job.file.clone();
-    if job.is_forced || file.digest != Some(digest(text)) {
-        let (digest, is_modulefile) = (Some(digest(text)), is_modulefile(&source));
-        file = File {
-            full: file.full,
-            extension: file.extension,
-            stamp: file.stamp,
-            digest,
-            is_modulefile,
-            ..File::default()
-        };
-    }
-    let mentions = |words: &[&str]| words.iter().any(|word| text.contains_str(word));
-    let is_wanted =
-        effort == Depth::Everything || effort == Depth::Routes && mentions(&ROUTING_WORDS);
-    if file.details.is_some() || !file.is_modulefile || !is_wanted {
-        return file;
-    }
-
-    let (details, mut routing) = describe(catalog, &source);
-    // A file that failed for want of a variable may do better in another shell.
-    if !routing.opens.is_empty()
-        || mentions(&ROUTING_WORDS)
-        || details.fault.is_some() && !routing.reads.is_empty()
-    {
-        routing.is_volatile = mentions(&ROUTING_WORDS[..4]) && mentions(&VOLATILE_WORDS)
-            || !routing.opens.is_empty() && mentions(&INCLUDING_WORDS);
-        file.routing = Some(Box::new(routing));
-    }
-    let package = |provided: &String| {
-        format!(
-            "\n{}",
-            provided
-                .split('/')
-                .next()
-                .unwrap_or_default()
-                .to_lowercase()
-        )
-    };
-    file.packages = details
-        .provides
-        .iter()
-        .map(package)
-        .collect::<String>()
-        .into();
-    file.has_failed = details.fault.is_some();
-    file.details = postcard::to_allocvec(&details).ok().map(Blob::Fresh);
-    file
+/// What examining a file led to.
+pub(super) enum Examined {
+    /// It was only read.
+    Read(File<'static>),
+    Evaluated(File<'static>),
 }
 
-pub fn describe(catalog: &Catalog, file: &ModuleFile) -> (Details, Routing) {
+impl Job {
+    pub fn run(&self, catalog: &Catalog, depth: Depth) -> Examined {
+        let id = ModuleId::split_at(&self.record.full_name, self.name_len);
+        let file = ModuleFile::new(id, self.path.clone());
+        let mut record = self.read(&file);
+        if record.details.is_some() || !record.is_modulefile || depth == Depth::Names {
+            return Examined::Read(record);
+        }
+        let description = describe(catalog, &file);
+        let details = description.details;
+        record.details = postcard::to_allocvec(&details).ok().map(Blob::Fresh);
+        record.has_failed = details.fault.is_some();
+        record.packages = package_names(&details.provides).into();
+        record.inputs = description.inputs;
+        if !description.opening.trees.is_empty() {
+            record.opening = Some(Box::new(description.opening));
+        }
+        Examined::Evaluated(record)
+    }
+
+    /// The file's record, without whatever no longer holds.
+    fn read(&self, file: &ModuleFile) -> File<'static> {
+        let source = file.source().ok();
+        let text = Stamp::of_value(&source);
+        let mut record = self.record.clone();
+        if self.action == Action::Evaluate || !record.text.still_holds(text) {
+            record = File {
+                stamp: record.stamp,
+                text,
+                is_modulefile: is_modulefile(file),
+                ..File::unread(record.full_name, record.extension)
+            };
+        }
+        // A file does not change when the user joins the group that may read it.
+        if source.is_none() {
+            record.stamp = Stamp::UNKNOWN;
+        }
+        record
+    }
+}
+
+/// All that one evaluation of a modulefile showed.
+#[derive(Default)]
+pub(super) struct Description {
+    pub details: Details,
+    opening: Opening,
+    inputs: Box<[Input]>,
+}
+
+/// Evaluates a modulefile without loading it.
+pub(super) fn describe(catalog: &Catalog, file: &ModuleFile) -> Description {
+    let checker = InputChecker::new(catalog);
     let mut recorder = Recorder::new(catalog, Mode::Spider);
-    let outcome = catalog.languages().evaluate(file, &mut recorder);
-    // A message may quote a variable, which may be a secret.
-    let hide = |text: String, name: &String| match catalog
-        .env()
-        .text(name)
-        .filter(|value| value.len() > 3)
-    {
-        Some(value) => text.replace(value, &format!("${name}")),
-        None => text,
+    let Evaluation { outcome, effects } = catalog.languages().observe(file, &mut recorder);
+
+    let mut description = Description {
+        inputs: checker.record(&effects),
+        ..Description::default()
     };
-    let fault = outcome.err().map(|mut error| {
-        error.message = recorder
-            .reads
-            .iter()
-            .fold(std::mem::take(&mut error.message), hide);
-        error.to_string()
-    });
-    let mut details = Details {
-        fault,
-        ..Details::default()
-    };
-    let seen = |name: String| {
-        let value = digest(&catalog.env().get(&name));
-        (name, value)
-    };
-    let mut routing = Routing {
-        reads: recorder.reads.into_iter().map(seen).collect(),
-        ..Routing::default()
-    };
-    details.reads.clone_from(&routing.reads);
+    if let Err(error) = outcome {
+        let message = without_secrets(&error, effects.variables(), catalog.env());
+        description.details.fault = Some(message);
+    }
     for directive in recorder.directives {
+        description.note(directive);
+    }
+    description.opening.trees.retain(|tree| !tree.is_empty());
+    description
+}
+
+impl Description {
+    fn note(&mut self, directive: Directive) {
         match directive {
-            Directive::Whatis(line) => details.whatis.push(line),
-            Directive::Help(text) => details.help.push_str(&text),
-            Directive::Provides(names) => details.provides.extend(names),
-            Directive::Container(container) => details.commands = container.commands,
-            Directive::Edit(key, op) if key.kind() == Kind::Variable => match (key.name(), op) {
-                ("PATH", Op::Add { entries, .. }) => {
-                    details.paths.extend(entries.iter().map(Vec::from))
-                }
-                ("MODULEPATH", Op::Add { entries, .. }) => {
-                    routing.opens.extend(entries.iter().map(Vec::from))
-                }
-                ("MODULEPATH", Op::Set(value)) => {
-                    routing.opens.extend(value.split_str(":").map(Vec::from))
-                }
-                (name, Op::Set(value)) => routing.sets.push((name.to_owned(), value.to_vec())),
-                _ => {}
-            },
+            Directive::Whatis(line) => self.details.whatis.push(line),
+            Directive::Help(text) => self.details.help.push_str(&text),
+            Directive::Provides(packages) => self.details.provides.extend(packages),
+            Directive::Container(container) => self.details.commands = container.commands,
+            Directive::Edit(key, op) if key.kind() == Kind::Variable => {
+                self.note_edit(key.name(), op);
+            }
             _ => {}
         }
     }
-    routing.opens.retain(|tree| !tree.is_empty());
-    if routing.opens.is_empty() {
-        routing.sets.clear();
+
+    fn note_edit(&mut self, variable: &str, op: Op) {
+        let Opening { trees, variables } = &mut self.opening;
+        match (variable, op) {
+            ("PATH", Op::Add { entries, .. }) => {
+                self.details.paths.extend(entries.iter().map(Vec::from));
+            }
+            ("MODULEPATH", Op::Add { entries, .. }) => trees.extend(entries.iter().map(Vec::from)),
+            ("MODULEPATH", Op::Set(value)) => trees.extend(value.split_str(":").map(Vec::from)),
+            (_, Op::Set(value)) => variables.push((variable.to_owned(), value.to_vec())),
+            _ => {}
+        }
     }
-    (details, routing)
+}
+
+/// An error as text, with `$NAME` in place of the value of each variable that the file read. A
+/// value may be a secret, and the index keeps the text.
+fn without_secrets(error: &Diagnostic, variables: &[String], env: &Environment) -> String {
+    let mut message = error.message.clone();
+    for name in variables {
+        if let Some(value) = env.text(name)
+            && value.len() >= SHORTEST_SECRET
+        {
+            message = message.replace(value, &format!("${name}"));
+        }
+    }
+    error.to_string().replace(&error.message, &message)
+}
+
+/// The form that [`File::packages`] has.
+fn package_names(packages: &[String]) -> String {
+    let mut names = String::new();
+    for package in packages {
+        let name = package.split('/').next().unwrap_or_default();
+        names.push('\n');
+        names.push_str(&name.to_lowercase());
+    }
+    names
 }

@@ -1,131 +1,147 @@
-//! What the index keeps of one tree. Every search reads all of this; the texts lie apart, as [`Details`].
+//! What the index keeps about one tree.
+//!
+//! Every search decodes all of a tree's [`Directory`] records, so they are small and borrow their
+//! names from the stored bytes. A module's [`Details`] lie apart, and are read only to be shown.
+//! A change to any of these types needs a new `FORMAT` in `store.rs`.
 
 use std::borrow::Cow;
-use std::hash::{BuildHasher, Hash};
+use std::path::PathBuf;
 
-use rustix::fs::Stat;
 use serde::{Deserialize, Serialize};
 
-/// A change within the same tick of a file system's clock leaves no trace, so a younger stamp proves nothing.
-const SETTLING_SECONDS: i64 = 3;
+use super::inputs::Input;
+use super::stamp::Stamp;
+use crate::catalog::Extension;
 
-/// Depth first, in the order of a listing.
-pub type Folders<'a> = Vec<Folder<'a>>;
-/// The variables that a file read, with digests of their values.
-pub type Reads = Vec<(String, u64)>;
-
+/// One directory of a tree.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Folder<'a> {
-    /// Under the root, which is the empty one.
+pub(super) struct Directory<'a> {
+    /// The path under the tree's root. The root's own is empty.
     #[serde(borrow)]
     pub path: Cow<'a, str>,
+    /// The names of the symbolic links in it, each followed by a slash.
+    #[serde(borrow)]
+    pub links: Cow<'a, str>,
+    /// Covers the directory itself, and the targets of its links.
     pub stamp: Stamp,
-    /// It holds rules, or a default link.
+    /// Whether it holds rules, or a `default` link.
     pub has_markers: bool,
-    pub subfolders: Vec<String>,
+    pub subdirectories: Vec<String>,
     /// From the lowest version to the highest.
     #[serde(borrow)]
     pub files: Vec<File<'a>>,
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct File<'a> {
+/// One file that may be a modulefile.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct File<'a> {
     #[serde(borrow)]
-    pub full: Cow<'a, str>,
-    pub extension: usize,
+    pub full_name: Cow<'a, str>,
+    pub extension: Extension,
+    /// From just before the file was read. It is unknown until then.
     pub stamp: Stamp,
-    /// Of its text, once that has been read.
-    pub digest: Option<u64>,
+    /// The stamp of the text that was read, which decides when the file's own stamp does not hold.
+    pub text: Stamp,
+    /// Whether the text was found to be a modulefile's.
     pub is_modulefile: bool,
-    /// `None` until it has been evaluated.
+    /// `None` until the file has been evaluated. The fields below are empty until then too.
     pub details: Option<Blob>,
     pub has_failed: bool,
     /// The names of the packages that it provides, in lower case, each after a newline.
     #[serde(borrow)]
     pub packages: Cow<'a, str>,
-    /// For a file that opens trees, or might in another environment.
-    pub routing: Option<Box<Routing>>,
+    /// What the evaluation depended on, apart from the file's text.
+    pub inputs: Box<[Input]>,
+    /// `None` unless it puts a tree on MODULEPATH.
+    pub opening: Option<Box<Opening>>,
 }
 
+impl<'a> File<'a> {
+    /// A file of which only the name is known.
+    pub fn unread(full_name: Cow<'a, str>, extension: Extension) -> Self {
+        File {
+            full_name,
+            extension,
+            stamp: Stamp::UNKNOWN,
+            text: Stamp::UNKNOWN,
+            is_modulefile: false,
+            details: None,
+            has_failed: false,
+            packages: Cow::Borrowed(""),
+            inputs: Box::default(),
+            opening: None,
+        }
+    }
+
+    /// Whether the file is listed as a module.
+    pub fn is_module(&self) -> bool {
+        self.is_modulefile || !self.extension.needs_reading()
+    }
+
+    /// The file's path under its tree's root.
+    pub fn relative_path(&self) -> PathBuf {
+        [&self.full_name, self.extension.as_str()].concat().into()
+    }
+}
+
+/// How a module leads further into a hierarchy.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Routing {
-    pub opens: Vec<Vec<u8>>,
-    /// The variables that it sets, which files behind it may read.
-    pub sets: Vec<(String, Vec<u8>)>,
-    pub reads: Reads,
-    /// It looks at the machine, so what it said last time is no guide.
-    pub is_volatile: bool,
+pub(super) struct Opening {
+    /// The entries that it puts on MODULEPATH.
+    pub trees: Vec<Vec<u8>>,
+    /// The names and values of the variables that it sets, which files in those trees may read.
+    pub variables: Vec<(String, Vec<u8>)>,
 }
 
-/// Encoded [`Details`].
+/// A module's encoded [`Details`].
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Blob {
+pub(super) enum Blob {
+    /// They lie in the second part of the index's file.
     Stored {
         offset: u64,
         length: u32,
         checksum: u32,
     },
+    /// They have not been written yet.
     #[serde(skip)]
     Fresh(Vec<u8>),
 }
 
+/// What a module says of itself.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub whatis: Vec<String>,
     pub help: String,
+    /// The packages that it provides, such as `numpy/1.26`.
     pub provides: Vec<String>,
-    /// The folders that it puts on PATH.
+    /// The directories that it puts on PATH.
     pub paths: Vec<Vec<u8>>,
-    /// Those of its container.
+    /// The commands of its container.
     pub commands: Vec<String>,
+    /// The message with which its file failed, if it did.
     pub fault: Option<String>,
-    pub reads: Reads,
 }
 
 impl Details {
-    /// The line that calls itself so, else the first that has no other title.
+    /// The `whatis` line that is titled "Description", or else the first one that has no title.
     pub fn description(&self) -> &str {
-        let titled = self
-            .whatis
-            .iter()
-            .filter_map(|line| line.split_once(':'))
-            .find(|(title, _)| title.trim().eq_ignore_ascii_case("description"));
-        let is_plain = |line: &&String| {
-            line.split_once(": ")
-                .is_none_or(|(title, _)| title.split(' ').count() > 2)
-        };
-        titled
-            .map(|(_, text)| text)
-            .or_else(|| self.whatis.iter().find(is_plain).map(String::as_str))
-            .unwrap_or_default()
-            .trim()
+        let lines = || self.whatis.iter().map(String::as_str);
+        let titled = lines().find_map(titled_description);
+        let line = titled.or_else(|| lines().find(|line| !has_title(line)));
+        line.unwrap_or_default().trim()
     }
 }
 
-/// Changes whenever a file or a folder does. The default is equal to no file's.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stamp(Option<[u8; 8]>);
-
-impl Stamp {
-    /// `now` is in seconds, from before the file was read.
-    pub fn of(found: &Stat, now: i64) -> Self {
-        let facts = (
-            found.st_ino,
-            found.st_size,
-            found.st_mtime,
-            found.st_mtime_nsec,
-            found.st_ctime,
-            found.st_ctime_nsec,
-        );
-        Stamp((now - found.st_ctime >= SETTLING_SECONDS).then(|| digest(&facts).to_le_bytes()))
-    }
-
-    pub fn vouches_for(self, now: Stamp) -> bool {
-        self.0.is_some() && self == now
-    }
+fn titled_description(line: &str) -> Option<&str> {
+    let (title, text) = line.split_once(':')?;
+    let is_description = title.trim().eq_ignore_ascii_case("description");
+    is_description.then_some(text)
 }
 
-/// The same in every process of one build.
-pub fn digest(value: &(impl Hash + ?Sized)) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(value)
+/// A title is one or two words before a colon, as in `Home page: …`.
+fn has_title(line: &str) -> bool {
+    match line.split_once(": ") {
+        Some((title, _)) => title.split(' ').count() <= 2,
+        None => false,
+    }
 }

@@ -1,9 +1,11 @@
-//! The ways through a hierarchy to a module, and the best of them.
+//! Finds the routes through a hierarchy to a module, and ranks them.
 
 use std::cmp::Reverse;
 
-use super::{Entry, Index};
-use crate::name::{Fit, ModuleId, Request};
+use super::entry::Origin;
+use super::{Entry, FileId, Hidden, Index};
+use crate::modulefile::ModuleFile;
+use crate::name::{Fit, ModuleId, Request, VersionKey};
 use crate::solve::Universe;
 
 /// More routes than this to one tree are of no use to a reader.
@@ -12,43 +14,85 @@ const ROUTE_LIMIT: usize = 256;
 /// The modules that, loaded in order, put a tree on MODULEPATH.
 pub type Route = Vec<ModuleId>;
 
+#[derive(Default, PartialEq)]
+struct FoundRoute {
+    modules: Route,
+    has_hidden_module: bool,
+}
+
+/// How well a route suits the user. The fields count in their order, and the lowest is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    replaced_modules: usize,
+    reused_modules: Reverse<usize>,
+    length: usize,
+    default_versions: Reverse<usize>,
+    /// Each module's name, and then its version, with the highest first.
+    versions: Vec<(String, Reverse<Option<VersionKey>>)>,
+}
+
 impl Index<'_> {
-    /// An empty route means that the module is within reach now.
+    /// The routes to a module. An empty route means that the module can be loaded as things stand.
     pub fn routes(&self, entry: &Entry) -> Vec<Route> {
-        let mut routes = self.routes_to_tree(entry.shelf, &mut Vec::new());
+        let mut routes = self.routes_to_tree(entry.tree, &mut Vec::new());
         // As in Lmod, a route through a hidden module is given only if there is no other.
-        routes.sort_by_key(|(is_hidden, _)| *is_hidden);
-        let least = routes.first().map(|(is_hidden, _)| *is_hidden);
-        routes
-            .into_iter()
-            .filter(|(is_hidden, _)| Some(*is_hidden) == least)
-            .map(|(_, route)| route)
-            .collect()
-    }
-
-    pub fn is_on_modulepath(&self, entry: &Entry) -> bool {
-        entry.shelf < self.catalog.trees().len()
-    }
-
-    fn routes_to_tree(&self, shelf: usize, visiting: &mut Vec<usize>) -> Vec<(bool, Route)> {
-        if shelf < self.catalog.trees().len() {
-            return vec![(false, Vec::new())];
+        if routes.iter().any(|route| !route.has_hidden_module) {
+            routes.retain(|route| !route.has_hidden_module);
         }
-        visiting.push(shelf);
+        routes.into_iter().map(|route| route.modules).collect()
+    }
+
+    /// The routes to whatever answers a request in a tree that is not on MODULEPATH. They start
+    /// with the one that best suits a user who has these modules `loaded`.
+    pub fn routes_to(&self, request: &Request, loaded: &[ModuleId]) -> Vec<Route> {
         let mut routes = Vec::new();
-        for &(from, slot) in &self.openers[shelf] {
-            if !visiting.contains(&from) && routes.len() < ROUTE_LIMIT {
-                let opener = self.modulefile(&self.entry_at(from, slot));
-                let is_hidden = self.catalog.with_tree_first(&self.shelves[from].tree, || {
-                    self.catalog.hiding(&opener).is_some()
-                });
-                let onward = |(was_hidden, route): (bool, Route)| {
-                    (
-                        was_hidden || is_hidden,
-                        [route, vec![opener.id.clone()]].concat(),
-                    )
-                };
-                routes.extend(self.routes_to_tree(from, visiting).into_iter().map(onward));
+        for entry in self.answers_to(request) {
+            routes.append(&mut self.routes(&entry));
+        }
+        routes.retain(|route| !route.is_empty());
+        routes.sort_by_cached_key(|route| self.rank(route, loaded));
+        routes.dedup();
+        routes
+    }
+
+    /// The modules in any tree that the request could load.
+    fn answers_to(&self, request: &Request) -> Vec<Entry> {
+        let path = request.path();
+        // This only saves work. `fit` decides.
+        let start = path.split(['/', '@']).next().unwrap_or_default();
+        let mut found = self.find(Hidden::Include, |full_name, _| full_name.starts_with(start));
+
+        let has_exact_match = found.iter().any(|entry| entry.full() == path);
+        found.retain(
+            |entry| match request.fit(&entry.id(), self.catalog.order()) {
+                Fit::Sure => !entry.is_hidden() || entry.full() == path,
+                Fit::Leading => !entry.is_hidden() && !has_exact_match,
+                Fit::Category | Fit::No => false,
+            },
+        );
+        found
+    }
+
+    /// `visiting` holds the trees that the route goes on to, which it must not pass through twice.
+    fn routes_to_tree(&self, number: usize, visiting: &mut Vec<usize>) -> Vec<FoundRoute> {
+        if number < self.catalog.trees().len() {
+            return vec![FoundRoute::default()];
+        }
+        visiting.push(number);
+        let mut routes = Vec::new();
+        for &opener in &self.trees[number].openers {
+            if visiting.contains(&opener.tree) || routes.len() >= ROUTE_LIMIT {
+                continue;
+            }
+            let file = self.file_at(opener);
+            let tree = &self.trees[opener.tree].tree;
+            let hiding = self
+                .catalog
+                .with_tree_first(tree, || self.catalog.hiding(&file));
+            for mut route in self.routes_to_tree(opener.tree, visiting) {
+                route.modules.push(file.id.clone());
+                route.has_hidden_module |= hiding.is_some();
+                routes.push(route);
             }
         }
         visiting.pop();
@@ -56,52 +100,32 @@ impl Index<'_> {
         routes
     }
 
-    /// The routes to whatever answers a request: first those that replace the fewest of the modules that
-    /// the user `has`, then those that use the most of them, then the shortest, then those through defaults.
-    pub fn routes_to(&self, request: &Request, has: &[ModuleId]) -> Vec<Route> {
+    fn file_at(&self, id: FileId) -> ModuleFile {
+        let full_name = self.trees[id.tree].file(id.position).full_name.clone();
+        self.modulefile(&self.entry(id.tree, full_name, Origin::InTree(id.position)))
+    }
+
+    fn rank(&self, route: &[ModuleId], loaded: &[ModuleId]) -> Rank {
         let order = self.catalog.order();
-        let first_part = request.path().split('/').next().unwrap_or_default();
-        let mut found = self.find(super::Hidden::Include, |full, _| {
-            full.starts_with(first_part)
-        });
-        let is_exact = found.iter().any(|entry| entry.full() == request.path());
-        found.retain(|entry| match request.fit(&entry.id(), order) {
-            Fit::Sure => !entry.hidden || entry.full() == request.path(),
-            Fit::Leading => !entry.hidden && !is_exact,
-            _ => false,
-        });
-        let mut ways: Vec<_> = found
-            .iter()
-            .flat_map(|entry| self.routes(entry))
-            .filter(|route| !route.is_empty())
-            .collect();
-        ways.sort_by_cached_key(|route| {
-            let count =
-                |test: &dyn Fn(&ModuleId) -> bool| route.iter().filter(|id| test(id)).count();
-            let replaced = count(&|id| has.iter().any(|other| other.same_name(id) && other != id));
-            let is_default = |id: &ModuleId| {
-                id.name()
-                    .parse()
-                    .is_ok_and(|name| self.catalog.available(&name).as_ref() == Some(id))
-            };
-            let versions: Vec<_> = route
-                .iter()
-                .map(|id| {
-                    (
-                        id.name().to_owned(),
-                        Reverse(id.version().map(|version| order.key(version))),
-                    )
-                })
-                .collect();
-            (
-                replaced,
-                Reverse(count(&|id| has.contains(id))),
-                route.len(),
-                Reverse(count(&is_default)),
-                versions,
-            )
-        });
-        ways.dedup();
-        ways
+        let count = |test: &dyn Fn(&ModuleId) -> bool| route.iter().filter(|id| test(id)).count();
+        let replaces = |id: &ModuleId| loaded.iter().any(|old| old.same_name(id) && old != id);
+        let name_and_version = |id: &ModuleId| {
+            let version = id.version().map(|version| order.key(version));
+            (id.name().to_owned(), Reverse(version))
+        };
+        Rank {
+            replaced_modules: count(&replaces),
+            reused_modules: Reverse(count(&|id| loaded.contains(id))),
+            length: route.len(),
+            default_versions: Reverse(count(&|id| self.is_default(id))),
+            versions: route.iter().map(name_and_version).collect(),
+        }
+    }
+
+    fn is_default(&self, id: &ModuleId) -> bool {
+        let Ok(name) = id.name().parse() else {
+            return false;
+        };
+        self.catalog.available(&name).as_ref() == Some(id)
     }
 }
