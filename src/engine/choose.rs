@@ -9,7 +9,7 @@ use super::load::Asker;
 use crate::diagnostic::Result;
 use crate::modulefile::{Bond, Manifest, ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
-use crate::solve::{self, DeadEnd, Failure, Goal, Held, Origin, Universe};
+use crate::solve::{self, DeadEnd, Failure, Goal, Origin, Present, Universe};
 use crate::state::Loaded;
 
 pub enum Choice {
@@ -185,7 +185,7 @@ impl Session<'_> {
         goals
     }
 
-    fn held(&self) -> Vec<Held> {
+    fn held(&self) -> Vec<Present> {
         let loading = self.frames.iter().map(|frame| &frame.module);
         let modules: Vec<&Loaded> = self
             .active
@@ -206,7 +206,7 @@ impl Session<'_> {
                 families: module.families.clone(),
                 changes_modulepath: false,
             };
-            Held {
+            Present {
                 file: Rc::new(module.modulefile()),
                 manifest: Rc::new(manifest),
                 uses: live.map(|(_, used)| used).collect(),

@@ -7,7 +7,7 @@ use super::Session;
 use crate::diagnostic::{Category, Diagnostic, Place};
 use crate::modulefile::Requirement;
 use crate::name::ModuleId;
-use crate::solve::{DeadEnd, Failure, Goal, Origin, Over, Pick};
+use crate::solve::{Clash, DeadEnd, Failure, Goal, Origin, Pick};
 use crate::state::{Edge, Loaded};
 
 pub fn link(holder: &ModuleId, file: &Path, requirement: &Requirement) -> String {
@@ -98,7 +98,7 @@ impl Session<'_> {
                 }
                 error
             }
-            DeadEnd::Loading(pick, loading) => Diagnostic::refused(format!(
+            DeadEnd::ReplacesLoading { pick, loading } => Diagnostic::refused(format!(
                 "cannot load {} for {loading}, which it would replace",
                 pick.file.id
             ))
@@ -106,7 +106,7 @@ impl Session<'_> {
             DeadEnd::Clash {
                 first,
                 second,
-                over,
+                clash,
             } => {
                 let (a, b) = (&first.file.id, &second.file.id);
                 let mut chain = links(&first.goal);
@@ -115,12 +115,12 @@ impl Session<'_> {
                     .filter(|line| !chain.contains(line))
                     .collect();
                 chain.extend(other_side);
-                chain.extend(match over {
-                    Over::Name => None,
-                    Over::Family(family) => {
+                chain.extend(match clash {
+                    Clash::SameName => None,
+                    Clash::SameFamily(family) => {
                         Some(format!("{a} and {b} are both of the family {family}"))
                     }
-                    Over::Conflict(holder, conflict) => {
+                    Clash::Conflict { holder, conflict } => {
                         Some(conflict_line(&holder.id, &holder.path, conflict))
                     }
                 });

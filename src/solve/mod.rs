@@ -1,10 +1,14 @@
-//! Which version of each module to load, or why none will do.
+//! Decides which version of each module to load, or why none will do.
 //!
-//! The solver only advises. It reads manifests and runs nothing: a script is a leaf, and past a module that
-//! may change MODULEPATH it can only guess, so its plan ends there and the engine asks again.
+//! The solver only advises the engine. It reads manifests and runs nothing, so a script is a leaf.
+//! Past a module that may change MODULEPATH it can only guess, so its plan ends there, and the
+//! engine asks again.
 
-mod held;
+mod candidates;
+mod clash;
+mod present;
 mod search;
+mod tasks;
 #[cfg(test)]
 mod tests;
 
@@ -13,33 +17,47 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Manifest, Meaning, ModuleFile, Requirement};
 use crate::name::{ModuleId, Request, VersionOrder};
-pub use held::Held;
-use search::{Licence, Search};
+pub use clash::Clash;
+pub use present::Present;
+use search::{Policy, Scope, Search};
 
 /// The modules that exist.
 pub trait Universe {
+    /// How versions compare.
     fn order(&self) -> VersionOrder;
+
+    /// The files that answer a request, with the best first.
     fn meaning(&self, request: &Request) -> Result<Rc<Meaning>>;
+
+    /// Whether a file that has a module's name really is a modulefile.
     fn is_modulefile(&self, file: &ModuleFile) -> bool;
+
+    /// What a file declares. A script has no manifest.
     fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>>;
 }
 
+/// The files to load, in the order in which they were chosen. Some may be loaded already.
+pub type Plan = Vec<Rc<ModuleFile>>;
+
+/// A requirement that a plan has to meet.
 #[derive(Clone, Debug)]
 pub struct Goal {
     pub requirement: Requirement,
     pub origin: Origin,
 }
 
+/// Where a goal comes from.
 #[derive(Clone, Debug)]
 pub enum Origin {
-    /// The user named it, so it may replace a loaded module without a second thought.
+    /// The user named it, so it may replace a loaded module under any policy.
     User,
-    /// A file that is being evaluated.
+    /// A file that is being evaluated needs it.
     Loading,
+    /// A module that the search has picked needs it.
     Pick(Rc<Pick>),
 }
 
-/// A module chosen for a goal.
+/// A module that was chosen for a goal.
 #[derive(Debug)]
 pub struct Pick {
     pub file: Rc<ModuleFile>,
@@ -49,86 +67,97 @@ pub struct Pick {
     depth: usize,
 }
 
+/// Why there is no plan.
 #[derive(Debug)]
 pub enum Failure {
-    /// Every way ended at one of these.
+    /// Every choice of versions fails. These are the first few of the reasons.
     DeadEnds(Vec<DeadEnd>),
+    /// The search gave up while it was working on this goal.
     TooHard(Goal),
+    /// A name could not be looked up.
     Lookup(Diagnostic),
 }
 
+/// Why one choice of versions fails.
 #[derive(Clone, Debug)]
 pub enum DeadEnd {
+    /// No module meets the goal.
     Missing(Goal),
+    /// Two picks cannot be loaded together.
     Clash {
         first: Rc<Pick>,
         second: Rc<Pick>,
-        over: Over,
+        clash: Clash,
     },
-    /// The pick is another version of a module whose file is being evaluated.
-    Loading(Rc<Pick>, ModuleId),
+    /// The pick would replace a module whose file is being evaluated.
+    ReplacesLoading { pick: Rc<Pick>, loading: ModuleId },
 }
 
-#[derive(Clone, Debug)]
-pub enum Over {
-    Name,
-    Family(String),
-    /// The module that declares the conflict, and its line.
-    Conflict(Rc<ModuleFile>, Requirement),
+impl Goal {
+    /// A goal for a requirement that comes from `origin`.
+    pub fn new(requirement: Requirement, origin: Origin) -> Self {
+        Goal {
+            requirement,
+            origin,
+        }
+    }
+
+    /// The pick whose manifest has this requirement.
+    pub fn parent(&self) -> Option<&Rc<Pick>> {
+        match &self.origin {
+            Origin::Pick(pick) => Some(pick),
+            Origin::User | Origin::Loading => None,
+        }
+    }
+
+    fn is_users(&self) -> bool {
+        matches!(self.origin, Origin::User)
+    }
 }
 
-/// The files to load for `goal`, and for as many of the `later` goals as fit beside it.
+impl Failure {
+    /// Whether a missing module is among the reasons.
+    pub fn lacks_a_module(&self) -> bool {
+        let Failure::DeadEnds(dead_ends) = self else {
+            return false;
+        };
+        dead_ends
+            .iter()
+            .any(|dead_end| matches!(dead_end, DeadEnd::Missing(_)))
+    }
+}
+
+/// Finds the files to load for `goal`, and for the `later` goals too if they fit beside it.
 ///
-/// The plan that disturbs the loaded modules least is preferred. If each breaks one's requirement or
-/// conflict, a plan is still given: the engine holds the final say, and `--force`.
+/// The plan that disturbs the present modules least is preferred. If every plan breaks a present
+/// module's requirement or conflict, one is still given: the engine has the last word, and `--force`.
 pub fn solve(
     universe: &dyn Universe,
-    held: &[Held],
+    present: &[Present],
     goal: &Goal,
     later: &[Goal],
-) -> Result<Vec<Rc<ModuleFile>>, Failure> {
-    let attempt = |later: Option<&[Goal]>, licences: &[Licence]| {
-        let mut licences = licences.iter().peekable();
+) -> Result<Plan, Failure> {
+    let search_up_to = |loosest: Policy, scope: Scope| {
+        let mut policy = Policy::KeepLoaded;
         loop {
-            let mut search = Search::new(
-                universe,
-                held,
-                *licences.next().expect("there is at least one"),
-            );
-            let outcome = search.run(goal, later);
-            if outcome.is_ok() || !search.was_restricted() || licences.peek().is_none() {
+            let mut search = Search::new(universe, present, policy);
+            let outcome = search.run(goal, scope);
+            if outcome.is_ok() || !search.was_held_back() || policy == loosest {
                 return outcome;
             }
+            policy = policy.looser();
         }
     };
-    attempt(Some(later), &[Licence::Keep, Licence::Replace])
-        .or_else(|_| attempt(None, &[Licence::Keep, Licence::Replace, Licence::Break]))
+    search_up_to(Policy::KeepRequirements, Scope::WithLater(later))
+        .or_else(|_| search_up_to(Policy::KeepNothing, Scope::GoalAlone))
 }
 
 /// Whether a requirement or a conflict is about the module.
-fn names(universe: &dyn Universe, specs: &Requirement, id: &ModuleId) -> bool {
-    specs.any_of.iter().any(|request| {
+fn is_about(universe: &dyn Universe, requirement: &Requirement, id: &ModuleId) -> bool {
+    let accepts = |request| {
         universe
             .meaning(request)
             .is_ok_and(|meaning| meaning.accepts(id))
-    })
-}
-
-/// What makes one module take the other's place.
-fn rivalry(
-    a: &ModuleId,
-    of_a: Option<&Manifest>,
-    b: &ModuleId,
-    of_b: Option<&Manifest>,
-) -> Option<Over> {
-    if a.same_name(b) {
-        return Some(Over::Name);
-    }
-    let of_b = of_b?;
-    of_a?
-        .families
-        .iter()
-        .find(|family| of_b.families.contains(family))
-        .cloned()
-        .map(Over::Family)
+    };
+    requirement.any_of.iter().any(accepts)
 }

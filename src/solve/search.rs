@@ -1,67 +1,60 @@
-//! Depth-first search with backjumping: a dead end goes straight back to the latest choice that had a part
-//! in it, so unrelated choices in between are never tried again.
+//! Depth-first search with backjumping.
+//!
+//! A dead end goes straight back to the latest choice that had a part in it, so the unrelated
+//! choices in between are never tried again.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::held::{self, Held};
-use super::{DeadEnd, Failure, Goal, Origin, Over, Pick, Universe, names, rivalry};
-use crate::diagnostic::Result;
-use crate::modulefile::{Manifest, ModuleFile};
-use crate::name::Fit;
+use super::candidates::{Candidate, candidates};
+use super::clash::{conflict, rivalry};
+use super::present::{Present, offenders, survivors};
+use super::tasks::{Task, Tasks};
+use super::{DeadEnd, Failure, Goal, Origin, Pick, Plan, Universe};
 
 /// How often one search may go back on a choice.
-const RETREAT_LIMIT: usize = 20_000;
+const BACKJUMP_LIMIT: usize = 20_000;
+/// How many dead ends a failure reports.
 const DEAD_ENDS_KEPT: usize = 4;
 
-/// What a plan may do to the loaded modules.
+/// What a plan must keep of the present modules.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Licence {
-    /// Only a module that the user named replaces one.
-    Keep,
-    /// Dependencies may too, while the requirements of those that stay still hold.
-    Replace,
-    Break,
+pub enum Policy {
+    /// Only a module that the user named may replace one.
+    KeepLoaded,
+    /// A dependency may too, if the requirements of the modules that stay still hold.
+    KeepRequirements,
+    KeepNothing,
 }
 
-#[derive(Clone)]
-enum Task {
-    Meet(Goal),
-    /// Left out if no module has the name: the engine will report that in its turn.
-    MeetLater(Goal),
-    /// MODULEPATH may have changed by here.
-    Horizon,
-}
-
-/// The tasks still to do, the next last.
-#[derive(Clone, Default)]
-struct Agenda {
-    top: Option<Rc<(Task, Agenda)>>,
-}
-
-impl Agenda {
-    fn push(&mut self, task: Task) {
-        self.top = Some(Rc::new((task, std::mem::take(self))));
-    }
-
-    fn pop(&mut self) -> Option<Task> {
-        let (task, rest) = Rc::unwrap_or_clone(self.top.take()?);
-        *self = rest;
-        Some(task)
+impl Policy {
+    pub fn looser(self) -> Self {
+        match self {
+            Policy::KeepLoaded => Policy::KeepRequirements,
+            Policy::KeepRequirements | Policy::KeepNothing => Policy::KeepNothing,
+        }
     }
 }
 
-type Candidate = (Rc<ModuleFile>, Option<Rc<Manifest>>);
+/// How far a search looks.
+#[derive(Clone, Copy)]
+pub enum Scope<'g> {
+    /// It meets these goals too, and guesses at what lies past a change to MODULEPATH.
+    WithLater(&'g [Goal]),
+    /// It stops at the first module that may change MODULEPATH.
+    GoalAlone,
+}
 
+/// A goal, the candidates that are left for it, and the state to go back to for each of them.
 struct Choice {
     goal: Goal,
     untried: std::vec::IntoIter<Candidate>,
-    agenda: Agenda,
-    horizon: Option<usize>,
+    tasks: Tasks,
+    sure_picks: Option<usize>,
     blame: Blame,
 }
 
-/// The earlier choices that had a part in some dead ends.
+/// Some dead ends, and the depths of the choices that had a part in them.
 #[derive(Default)]
 struct Blame {
     depths: BTreeSet<usize>,
@@ -69,304 +62,232 @@ struct Blame {
 }
 
 impl Blame {
-    fn add(
-        &mut self,
-        depths: impl IntoIterator<Item = usize>,
-        dead_ends: impl IntoIterator<Item = DeadEnd>,
-    ) {
-        self.depths.extend(depths);
-        self.dead_ends.extend(dead_ends);
+    fn merge(&mut self, other: Blame) {
+        self.depths.extend(other.depths);
+        self.dead_ends.extend(other.dead_ends);
         self.dead_ends.truncate(DEAD_ENDS_KEPT);
     }
 }
 
+/// One search for a plan, under one policy.
 pub struct Search<'a> {
     universe: &'a dyn Universe,
-    held: &'a [Held],
-    licence: Licence,
-    restricted: bool,
-    retreats: usize,
-    agenda: Agenda,
-    /// How many picks were made before the first horizon, once one is passed.
-    horizon: Option<usize>,
+    present: &'a [Present],
+    policy: Policy,
+    held_back: bool,
+    backjumps: usize,
+    tasks: Tasks,
+    /// How many picks came before the first possible change to MODULEPATH, once that is passed.
+    sure_picks: Option<usize>,
     choices: Vec<Choice>,
-    /// One for each choice.
+    /// The pick that each choice has made. The latest choice may have none yet.
     picks: Vec<Rc<Pick>>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(universe: &'a dyn Universe, held: &'a [Held], licence: Licence) -> Self {
-        let (agenda, horizon, choices, picks) = Default::default();
+    pub fn new(universe: &'a dyn Universe, present: &'a [Present], policy: Policy) -> Self {
         Search {
             universe,
-            held,
-            licence,
-            restricted: false,
-            retreats: 0,
-            agenda,
-            horizon,
-            choices,
-            picks,
+            present,
+            policy,
+            held_back: false,
+            backjumps: 0,
+            tasks: Tasks::default(),
+            sure_picks: None,
+            choices: Vec::new(),
+            picks: Vec::new(),
         }
     }
 
-    /// Whether a wider licence could give another outcome.
-    pub fn was_restricted(&self) -> bool {
-        self.restricted
+    /// Whether the policy ruled something out, so that a looser one could do better.
+    pub fn was_held_back(&self) -> bool {
+        self.held_back
     }
 
-    /// With no `later` goals, the search also stops at the first horizon.
-    pub fn run(
-        &mut self,
-        goal: &Goal,
-        later: Option<&[Goal]>,
-    ) -> Result<Vec<Rc<ModuleFile>>, Failure> {
-        later
-            .into_iter()
-            .flatten()
-            .rev()
-            .for_each(|goal| self.agenda.push(Task::MeetLater(goal.clone())));
-        self.agenda.push(Task::Meet(goal.clone()));
+    pub fn run(&mut self, goal: &Goal, scope: Scope) -> Result<Plan, Failure> {
+        if let Scope::WithLater(later) = scope {
+            for goal in later.iter().rev() {
+                self.tasks.push(Task::MeetLater(goal.clone()));
+            }
+        }
+        self.tasks.push(Task::Meet(goal.clone()));
         loop {
-            match self.agenda.pop() {
-                Some(Task::Meet(goal)) => self.meet(goal, self.horizon.is_some())?,
-                Some(Task::MeetLater(goal)) => self.meet(goal, true)?,
-                Some(Task::Horizon) if later.is_some() => {
-                    self.horizon = self.horizon.or(Some(self.picks.len()))
+            match (self.tasks.pop(), scope) {
+                (Some(Task::Meet(goal)), _) if self.sure_picks.is_none() => self.meet(goal)?,
+                (Some(Task::Meet(goal) | Task::MeetLater(goal)), _) => self.meet_if_known(goal)?,
+                (Some(Task::PassModulepathChange), Scope::WithLater(_)) => {
+                    self.sure_picks.get_or_insert(self.picks.len());
                 }
-                Some(Task::Horizon) | None => {
-                    let checked = self.licence != Licence::Break && !self.held.is_empty();
-                    let offenders = if checked {
-                        held::offenders(self.universe, self.held, &self.picks)
-                    } else {
-                        vec![]
+                (Some(Task::PassModulepathChange), Scope::GoalAlone) | (None, _) => {
+                    let Some(blame) = self.harm_to_present() else {
+                        return Ok(self.plan());
                     };
-                    if offenders.is_empty() {
-                        let sure = &self.picks[..self.horizon.unwrap_or(self.picks.len())];
-                        return Ok(sure.iter().map(|pick| pick.file.clone()).collect());
-                    }
-                    self.restricted = true;
-                    self.retreat(Blame {
-                        depths: offenders.into_iter().collect(),
-                        dead_ends: Vec::new(),
-                    })?;
-                    self.advance()?;
+                    self.held_back = true;
+                    self.backjump(blame)?;
+                    self.pick_next()?;
                 }
             }
         }
     }
 
-    fn meet(&mut self, goal: Goal, may_be_missing: bool) -> Result<(), Failure> {
-        let candidates = match self.candidates(&goal) {
-            Ok(None) => return Ok(()),
-            Ok(Some(candidates)) if !candidates.is_empty() => candidates,
-            _ if may_be_missing => return Ok(()),
-            Ok(Some(none)) => none,
-            Err(error) => return Err(Failure::Lookup(error)),
-        };
+    fn plan(&self) -> Plan {
+        let sure = &self.picks[..self.sure_picks.unwrap_or(self.picks.len())];
+        sure.iter().map(|pick| pick.file.clone()).collect()
+    }
+
+    /// The picks to blame, if a full set of them breaks what the policy keeps.
+    fn harm_to_present(&self) -> Option<Blame> {
+        if self.policy == Policy::KeepNothing || self.present.is_empty() {
+            return None;
+        }
+        let depths = offenders(self.universe, self.present, &self.picks);
+        (!depths.is_empty()).then(|| Blame {
+            depths: depths.into_iter().collect(),
+            dead_ends: Vec::new(),
+        })
+    }
+
+    fn meet(&mut self, goal: Goal) -> Result<(), Failure> {
+        match candidates(self.universe, self.present, &self.picks, &goal) {
+            Ok(Some(candidates)) => self.open_choice(goal, candidates),
+            Ok(None) => Ok(()),
+            Err(error) => Err(Failure::Lookup(error)),
+        }
+    }
+
+    /// Meets a goal whose modules may not be on MODULEPATH yet.
+    fn meet_if_known(&mut self, goal: Goal) -> Result<(), Failure> {
+        match candidates(self.universe, self.present, &self.picks, &goal) {
+            Ok(Some(candidates)) if !candidates.is_empty() => self.open_choice(goal, candidates),
+            _ => Ok(()),
+        }
+    }
+
+    fn open_choice(&mut self, goal: Goal, candidates: Vec<Candidate>) -> Result<(), Failure> {
         let mut blame = Blame::default();
-        blame.add(
-            goal_depth(&goal),
-            candidates
-                .is_empty()
-                .then(|| DeadEnd::Missing(goal.clone())),
-        );
-        let (agenda, horizon) = (self.agenda.clone(), self.horizon);
+        blame
+            .depths
+            .extend(goal.parent().map(|parent| parent.depth));
+        if candidates.is_empty() {
+            blame.dead_ends.push(DeadEnd::Missing(goal.clone()));
+        }
         self.choices.push(Choice {
             goal,
             untried: candidates.into_iter(),
-            agenda,
-            horizon,
+            tasks: self.tasks.clone(),
+            sure_picks: self.sure_picks,
             blame,
         });
-        self.advance()
+        self.pick_next()
     }
 
-    /// `None` if the goal is met already. Loaded modules come first, then each alternative's files.
-    fn candidates(&self, goal: &Goal) -> Result<Option<Vec<Candidate>>> {
-        let (any_of, order) = (&goal.requirement.any_of, self.universe.order());
-        let loading = self
-            .held
-            .iter()
-            .filter(|module| module.loading)
-            .map(|module| &module.file.id);
-        let fixed = || {
-            self.picks
-                .iter()
-                .map(|pick| &pick.file.id)
-                .chain(loading.clone())
-        };
-        if any_of
-            .iter()
-            .any(|request| fixed().any(|id| request.fit(id, order) == Fit::Sure))
-        {
-            return Ok(None);
-        }
-        let meanings: Vec<_> = any_of
-            .iter()
-            .map(|request| self.universe.meaning(request))
-            .collect::<Result<_>>()?;
-        if meanings
-            .iter()
-            .any(|meaning| fixed().any(|id| meaning.accepts(id)))
-        {
-            return Ok(None);
-        }
-        // The older tools give a user the default of a script module, whichever version is loaded.
-        let keepable = self
-            .held
-            .iter()
-            .filter(|module| module.declared || !matches!(goal.origin, Origin::User));
-        let kept = meanings.iter().flat_map(|meaning| {
-            keepable
-                .clone()
-                .filter(|module| meaning.accepts(&module.file.id))
-        });
-        let mut candidates: Vec<_> = kept
-            .map(|module| (module.file.clone(), Some(module.manifest.clone())))
-            .collect();
-        let loaded = candidates.len();
-        for file in meanings.iter().flat_map(|meaning| &meaning.files) {
-            if candidates[..loaded]
-                .iter()
-                .all(|(kept, _)| kept.id != file.id)
-            {
-                candidates.push((file.clone(), None));
-            }
-        }
-        Ok(Some(candidates))
-    }
-
-    /// Makes the next pick for the latest choice, going back to earlier ones when it has none left.
-    fn advance(&mut self) -> Result<(), Failure> {
+    /// Makes the next pick for the latest choice, and goes back to earlier ones if it has none left.
+    fn pick_next(&mut self) -> Result<(), Failure> {
         loop {
             let depth = self.picks.len();
             let choice = &mut self.choices[depth];
-            let Some((file, manifest)) = choice.untried.next() else {
+            let Some(Candidate {
+                file,
+                present_manifest,
+            }) = choice.untried.next()
+            else {
                 let blame = std::mem::take(&mut choice.blame);
-                self.retreat(blame)?;
+                self.backjump(blame)?;
                 continue;
             };
-            if manifest.is_none() && !self.universe.is_modulefile(&file) {
+            if present_manifest.is_none() && !self.universe.is_modulefile(&file) {
                 continue;
             }
-            let manifest = manifest.or_else(|| self.universe.manifest(&file));
             let pick = Rc::new(Pick {
+                manifest: present_manifest.or_else(|| self.universe.manifest(&file)),
                 file,
                 goal: choice.goal.clone(),
-                manifest,
                 depth,
             });
-            match self.objection(&pick) {
-                Some((depth, dead_end)) => self.choices[pick.depth].blame.add(depth, dead_end),
-                None => {
-                    self.take(pick);
-                    return Ok(());
-                }
-            }
+            let obstacle = self
+                .clash_with_picks(&pick)
+                .or_else(|| self.clash_with_present(&pick));
+            let Some(blame) = obstacle else {
+                self.accept(pick);
+                return Ok(());
+            };
+            self.choices[depth].blame.merge(blame);
         }
     }
 
-    fn take(&mut self, pick: Rc<Pick>) {
+    /// Takes a pick, and makes its requirements the next tasks.
+    fn accept(&mut self, pick: Rc<Pick>) {
         let choice = &self.choices[pick.depth];
-        (self.agenda, self.horizon) = (choice.agenda.clone(), choice.horizon);
-        if pick
-            .manifest
-            .as_ref()
-            .is_none_or(|manifest| manifest.changes_modulepath)
-        {
-            self.agenda.push(Task::Horizon);
+        self.tasks = choice.tasks.clone();
+        self.sure_picks = choice.sure_picks;
+
+        let manifest = pick.manifest.as_deref();
+        if manifest.is_none_or(|manifest| manifest.changes_modulepath) {
+            self.tasks.push(Task::PassModulepathChange);
         }
-        for requirement in pick
-            .manifest
-            .iter()
-            .flat_map(|manifest| &manifest.depends)
-            .rev()
-        {
-            self.agenda.push(Task::Meet(Goal {
-                requirement: requirement.clone(),
-                origin: Origin::Pick(pick.clone()),
-            }));
+        let depends = manifest.map_or(&[][..], |manifest| &manifest.depends);
+        for requirement in depends.iter().rev() {
+            let goal = Goal::new(requirement.clone(), Origin::Pick(pick.clone()));
+            self.tasks.push(Task::Meet(goal));
         }
         self.picks.push(pick);
     }
 
-    /// Undoes the picks back to the latest that is to blame.
-    fn retreat(&mut self, mut blame: Blame) -> Result<(), Failure> {
+    /// Undoes the picks back to the latest one that is to blame, which inherits the rest of the blame.
+    fn backjump(&mut self, mut blame: Blame) -> Result<(), Failure> {
         let Some(depth) = blame.depths.pop_last() else {
             return Err(Failure::DeadEnds(blame.dead_ends));
         };
-        self.retreats += 1;
-        if self.retreats > RETREAT_LIMIT {
-            self.restricted = false;
-            return Err(Failure::TooHard(
-                self.choices[self.choices.len() - 1].goal.clone(),
-            ));
+        self.backjumps += 1;
+        if self.backjumps > BACKJUMP_LIMIT {
+            // A looser policy would only have more to search.
+            self.held_back = false;
+            let latest = &self.choices[self.choices.len() - 1];
+            return Err(Failure::TooHard(latest.goal.clone()));
         }
         self.picks.truncate(depth);
         self.choices.truncate(depth + 1);
-        self.choices[depth].blame.add(blame.depths, blame.dead_ends);
+        self.choices[depth].blame.merge(blame);
         Ok(())
     }
 
-    /// Why the pick cannot be made, and the depth of the earlier one that stands in its way.
-    fn objection(&mut self, pick: &Rc<Pick>) -> Option<(Option<usize>, Option<DeadEnd>)> {
-        let conflict = |a: &Pick, b: &Pick| {
-            let found = a
-                .manifest
-                .as_ref()?
-                .conflicts
-                .iter()
-                .find(|specs| names(self.universe, specs, &b.file.id));
-            Some(Over::Conflict(a.file.clone(), found?.clone()))
-        };
-        for first in &self.picks {
-            let over = rivalry(
-                &first.file.id,
-                first.manifest.as_deref(),
-                &pick.file.id,
-                pick.manifest.as_deref(),
-            );
-            if let Some(over) = over
-                .or_else(|| conflict(first, pick))
-                .or_else(|| conflict(pick, first))
-            {
-                return Some((
-                    Some(first.depth),
-                    Some(DeadEnd::Clash {
-                        first: first.clone(),
-                        second: pick.clone(),
-                        over,
-                    }),
-                ));
+    fn clash_with_picks(&self, pick: &Rc<Pick>) -> Option<Blame> {
+        let new = pick.as_ref().into();
+        self.picks.iter().find_map(|earlier| {
+            let old = earlier.as_ref().into();
+            let clash = rivalry(old, new).or_else(|| conflict(self.universe, old, new))?;
+            let dead_end = DeadEnd::Clash {
+                first: earlier.clone(),
+                second: pick.clone(),
+                clash,
+            };
+            Some(Blame {
+                depths: BTreeSet::from([earlier.depth]),
+                dead_ends: vec![dead_end],
+            })
+        })
+    }
+
+    /// Rules out a pick that would replace a module that is being loaded, or that the policy keeps.
+    fn clash_with_present(&mut self, pick: &Rc<Pick>) -> Option<Blame> {
+        for (index, module) in self.present.iter().enumerate() {
+            if !module.is_replaced_by(pick) {
+                continue;
             }
-        }
-        for (index, module) in self
-            .held
-            .iter()
-            .enumerate()
-            .filter(|(_, module)| module.is_replaced_by(pick))
-        {
+            let mut blame = Blame::default();
             if module.loading {
-                return Some((
-                    None,
-                    Some(DeadEnd::Loading(pick.clone(), module.file.id.clone())),
-                ));
+                blame.dead_ends.push(DeadEnd::ReplacesLoading {
+                    pick: pick.clone(),
+                    loading: module.file.id.clone(),
+                });
+                return Some(blame);
             }
-            let is_modest =
-                self.licence == Licence::Keep && !matches!(pick.goal.origin, Origin::User);
-            if is_modest && held::survivors(self.held, &self.picks)[index] {
-                self.restricted = true;
-                return Some((None, None));
+            let must_keep = self.policy == Policy::KeepLoaded && !pick.goal.is_users();
+            if must_keep && survivors(self.present, &self.picks)[index] {
+                self.held_back = true;
+                return Some(blame);
             }
         }
         None
-    }
-}
-
-fn goal_depth(goal: &Goal) -> Option<usize> {
-    match &goal.origin {
-        Origin::Pick(pick) => Some(pick.depth),
-        Origin::User | Origin::Loading => None,
     }
 }

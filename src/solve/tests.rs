@@ -1,10 +1,26 @@
-//! The solver against brute force, on seeded random sites.
+//! The solver against brute force, on random sites with random modules loaded already.
 
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
 
-struct Site(Vec<(Rc<ModuleFile>, Rc<Manifest>)>);
+const NAMES: [&str; 4] = ["a", "b", "c", "d"];
+const VERSIONS: usize = 3;
+
+#[derive(Clone, Debug)]
+struct Module {
+    file: Rc<ModuleFile>,
+    manifest: Rc<Manifest>,
+}
+
+/// Modules that all have manifests. A later one is the better answer to a request.
+#[derive(Debug, Default)]
+struct Site {
+    modules: Vec<Module>,
+}
 
 impl Universe for Site {
     fn order(&self) -> VersionOrder {
@@ -18,13 +34,11 @@ impl Universe for Site {
             loose_fit: None,
             order: self.order(),
         };
-        meaning.files = self
-            .0
-            .iter()
-            .rev()
-            .map(|(file, _)| file.clone())
-            .filter(|f| meaning.accepts(&f.id))
-            .collect();
+        for module in self.modules.iter().rev() {
+            if meaning.accepts(&module.file.id) {
+                meaning.files.push(module.file.clone());
+            }
+        }
         Ok(Rc::new(meaning))
     }
 
@@ -33,149 +47,225 @@ impl Universe for Site {
     }
 
     fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>> {
-        self.0
-            .iter()
-            .find(|(listed, _)| listed.id == file.id)
-            .map(|(_, manifest)| manifest.clone())
+        Some(self.module(file).manifest.clone())
     }
 }
 
 impl Site {
-    fn add(&mut self, full: &str, manifest: Manifest) {
-        self.0.push((
-            Rc::new(ModuleFile::new(ModuleId::from_full(full), full.into())),
-            Rc::new(manifest),
-        ));
+    fn add(&mut self, full_name: &str, manifest: Manifest) {
+        let file = ModuleFile::new(ModuleId::from_full(full_name), full_name.into());
+        self.modules.push(Module {
+            file: Rc::new(file),
+            manifest: Rc::new(manifest),
+        });
     }
 
-    fn solve(&self, goal: &str) -> Result<Vec<Rc<ModuleFile>>, Failure> {
-        solve(
+    fn module(&self, file: &ModuleFile) -> &Module {
+        self.modules
+            .iter()
+            .find(|module| module.file.id == file.id)
+            .unwrap()
+    }
+
+    fn solve(&self, present: &[Present], goal: &str) -> Result<Vec<&Module>, Failure> {
+        let plan = solve(
             self,
+            present,
+            &Goal::new(requirement(goal), Origin::User),
             &[],
-            &Goal {
-                requirement: requirement(goal),
-                origin: Origin::User,
-            },
-            &[],
-        )
+        )?;
+        Ok(plan.iter().map(|file| self.module(file)).collect())
     }
 
-    fn is_solution(&self, files: &[Rc<ModuleFile>], goal: &str) -> bool {
-        let met = |needed: &Requirement| files.iter().any(|file| names(self, needed, &file.id));
-        let fits = |file: &Rc<ModuleFile>| {
-            let manifest = self.manifest(file).unwrap();
-            let beside = |other: &Rc<ModuleFile>| {
-                rivalry(
-                    &file.id,
-                    Some(&manifest),
-                    &other.id,
-                    self.manifest(other).as_deref(),
-                )
-                .is_none()
-                    && !manifest
-                        .conflicts
+    /// Every set of modules that can be loaded together, found by trying all sets.
+    fn sound_sets(&self) -> Vec<Vec<&Module>> {
+        let mut sets = vec![Vec::new()];
+        for versions in self.modules.chunks(VERSIONS) {
+            for without in sets.clone() {
+                sets.extend(
+                    versions
                         .iter()
-                        .any(|conflict| names(self, conflict, &other.id))
-            };
-            manifest.depends.iter().all(met)
-                && files.iter().filter(|other| other.id != file.id).all(beside)
-        };
-        met(&requirement(goal)) && files.iter().all(fits)
+                        .map(|module| [&without[..], &[module]].concat()),
+                );
+            }
+        }
+        sets.retain(|set| self.is_sound(set));
+        sets
     }
+
+    fn is_sound(&self, set: &[&Module]) -> bool {
+        set.iter().all(|module| {
+            let mut needs = module.manifest.depends.iter();
+            let mut others = set.iter().filter(|other| other.file.id != module.file.id);
+            needs.all(|needed| meets(set, needed)) && !others.any(|other| excludes(module, other))
+        })
+    }
+}
+
+/// Judged from names alone, and so independently of the solver's own helpers.
+fn meets(set: &[&Module], requirement: &Requirement) -> bool {
+    let answers = |request: &Request, module: &Module| {
+        request.fit(&module.file.id, VersionOrder::Lmod) == crate::name::Fit::Sure
+    };
+    let mut requests = requirement.any_of.iter();
+    requests.any(|request| set.iter().any(|module| answers(request, module)))
+}
+
+fn replaces(one: &Module, other: &Module) -> bool {
+    let shares_family = !one.manifest.families.is_empty() && !other.manifest.families.is_empty();
+    one.file.id != other.file.id && (one.file.id.same_name(&other.file.id) || shares_family)
+}
+
+fn excludes(one: &Module, other: &Module) -> bool {
+    let mut conflicts = one.manifest.conflicts.iter();
+    replaces(one, other) || conflicts.any(|conflict| meets(&[other], conflict))
+}
+
+fn contains(set: &[&Module], module: &Module) -> bool {
+    set.iter().any(|other| other.file.id == module.file.id)
+}
+
+/// A sound set as modules that the user has loaded by name.
+fn as_present(set: &[&Module]) -> Vec<Present> {
+    let describe = |module: &&Module| {
+        let met_by = |needed| {
+            set.iter()
+                .position(|other| meets(&[other], needed))
+                .unwrap()
+        };
+        Present {
+            file: module.file.clone(),
+            manifest: module.manifest.clone(),
+            uses: module.manifest.depends.iter().map(met_by).collect(),
+            automatic: false,
+            declared: true,
+            loading: false,
+        }
+    };
+    set.iter().map(describe).collect()
+}
+
+/// The modules that a shell has once a plan is carried out.
+fn after<'s>(loaded: &[&'s Module], plan: &[&'s Module]) -> Vec<&'s Module> {
+    let mut set = loaded.to_vec();
+    set.retain(|old| !contains(plan, old) && !plan.iter().any(|new| replaces(new, old)));
+    set.extend(plan);
+    set
 }
 
 fn requirement(text: &str) -> Requirement {
     Requirement {
-        any_of: text.split('|').map(|spec| spec.parse().unwrap()).collect(),
+        any_of: text.split('|').map(|one| one.parse().unwrap()).collect(),
         line: None,
     }
 }
 
+fn any_request() -> impl Strategy<Value = String> {
+    let versions = select(&["", "", "/1", "/2", "/3", "@2:", "/9"][..]);
+    (select(&NAMES[..]), versions).prop_map(|(name, versions)| format!("{name}{versions}"))
+}
+
+fn any_manifest() -> impl Strategy<Value = Manifest> {
+    let depends = vec(vec(any_request(), 1..3), 0..4);
+    let conflicts = vec(any_request(), 0..2);
+    let has_family = proptest::bool::weighted(0.2);
+    (depends, conflicts, has_family).prop_map(|(depends, conflicts, has_family)| Manifest {
+        depends: depends
+            .iter()
+            .map(|any_of| requirement(&any_of.join("|")))
+            .collect(),
+        conflicts: conflicts.iter().map(|one| requirement(one)).collect(),
+        families: has_family
+            .then(|| "family".to_owned())
+            .into_iter()
+            .collect(),
+        changes_modulepath: false,
+    })
+}
+
+fn any_site() -> impl Strategy<Value = Site> {
+    vec(any_manifest(), NAMES.len() * VERSIONS).prop_map(|manifests| {
+        let mut site = Site::default();
+        for (index, manifest) in manifests.into_iter().enumerate() {
+            let full_name = format!("{}/{}", NAMES[index / VERSIONS], index % VERSIONS + 1);
+            site.add(&full_name, manifest);
+        }
+        site
+    })
+}
+
+/// Checks a property on the same cases in every run. `PROPTEST_CASES` sets how many.
+fn for_any_site(property: impl Fn(&Site, Index) -> Result<(), TestCaseError>) {
+    let mut runner = TestRunner::new(Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    });
+    let cases = (any_site(), any::<Index>());
+    runner
+        .run(&cases, |(site, index)| property(&site, index))
+        .unwrap();
+}
+
 #[test]
 fn a_plan_is_found_exactly_when_one_exists() {
-    const NAMES: [&str; 4] = ["a", "b", "c", "d"];
-    let mut solved = 0;
-    for seed in 0..600 {
-        let rng = &mut Rng::with_seed(seed);
-        let spec = |rng: &mut Rng| {
-            NAMES[rng.usize(..4)].to_owned() + ["", "/1", "/2", "/3", "@2:", "/9"][rng.usize(..6)]
-        };
-        let mut site = Site(Vec::new());
-        for full in NAMES
+    for_any_site(|site, index| {
+        let goal = requirement("a");
+        let sets = site.sound_sets();
+        let exists = sets.iter().any(|set| meets(set, &goal));
+        for loaded in [&Vec::new(), index.get(&sets)] {
+            match site.solve(&as_present(loaded), "a") {
+                Ok(plan) => prop_assert!(site.is_sound(&plan) && meets(&plan, &goal)),
+                Err(Failure::DeadEnds(reasons)) => prop_assert!(!exists && !reasons.is_empty()),
+                Err(failure) => prop_assert!(false, "{failure:?}"),
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn loaded_modules_are_left_alone_whenever_they_can_be() {
+    for_any_site(|site, _| {
+        let sets = site.sound_sets();
+        let solutions: Vec<_> = sets
             .iter()
-            .flat_map(|name| (1..=3).map(move |version| format!("{name}/{version}")))
-        {
-            let any_of = |rng: &mut Rng| {
-                (0..rng.usize(1..3))
-                    .map(|_| spec(rng))
-                    .collect::<Vec<_>>()
-                    .join("|")
-            };
-            let depends = (0..rng.usize(1..4))
-                .map(|_| requirement(&any_of(rng)))
-                .collect();
-            let conflicts = (0..rng.usize(..2))
-                .map(|_| requirement(&spec(rng)))
-                .collect();
-            let families = (0..rng.usize(..5) / 4).map(|_| "family".into()).collect();
-            site.add(
-                &full,
-                Manifest {
-                    depends,
-                    conflicts,
-                    families,
-                    changes_modulepath: false,
-                },
-            );
-        }
-        let subset = |code: usize| -> Vec<_> {
-            let versions = (0..4)
-                .map(|name| (name, code >> (2 * name) & 3))
-                .filter(|(_, version)| *version < 3);
-            versions
-                .map(|(name, version)| site.0[3 * name + version].0.clone())
-                .collect()
-        };
-        match site.solve("a") {
-            Ok(plan) => {
-                assert!(site.is_solution(&plan, "a"), "seed {seed}");
-                solved += 1;
+            .filter(|set| meets(set, &requirement("a")))
+            .collect();
+        for loaded in &sets {
+            let keeps_all = |set: &[&Module]| loaded.iter().all(|old| contains(set, old));
+            if !solutions.iter().any(|set| keeps_all(set)) {
+                continue;
             }
-            Err(failure) => {
-                assert!(
-                    matches!(failure, Failure::DeadEnds(dead_ends) if !dead_ends.is_empty()),
-                    "seed {seed}"
-                );
-                assert!(
-                    !(0..256).any(|code| site.is_solution(&subset(code), "a")),
-                    "seed {seed}"
-                );
+            let plan = site.solve(&as_present(loaded), "a").unwrap();
+            let shell = after(loaded, &plan);
+            prop_assert!(site.is_sound(&shell), "{loaded:?} became {shell:?}");
+            // The module that the user named may replace another, but its dependencies may not.
+            for old in loaded.iter().filter(|old| !contains(&shell, old)) {
+                prop_assert!(replaces(plan[0], old), "{old:?} was replaced in {shell:?}");
             }
         }
-    }
-    assert!(
-        (100..500).contains(&solved),
-        "{solved} solvable sites test only one side"
-    );
+        Ok(())
+    });
 }
 
 #[test]
 fn unrelated_choices_are_not_tried_again() {
-    let mut site = Site(Vec::new());
-    let bystanders: Vec<_> = (0..40).map(|index| format!("other{index}")).collect();
-    for name in bystanders.iter().map(String::as_str).chain(["lib"]) {
-        (1..=3).for_each(|version| site.add(&format!("{name}/{version}"), Manifest::default()));
+    let mut site = Site::default();
+    let mut names = vec!["lib".to_owned()];
+    names.extend((0..40).map(|index| format!("other{index}")));
+    for name in &names {
+        for version in 1..=VERSIONS {
+            site.add(&format!("{name}/{version}"), Manifest::default());
+        }
     }
-    let depends = ["lib"]
-        .into_iter()
-        .chain(bystanders.iter().map(String::as_str))
-        .chain(["lib/1"]);
-    site.add(
-        "app/1",
-        Manifest {
-            depends: depends.map(requirement).collect(),
-            ..Manifest::default()
-        },
-    );
-    assert_eq!(site.solve("app").unwrap()[1].id.full(), "lib/1");
+    let mut manifest = Manifest::default();
+    manifest
+        .depends
+        .extend(names.iter().map(|name| requirement(name)));
+    manifest.depends.push(requirement("lib/1"));
+    site.add("app/1", manifest);
+
+    let plan = site.solve(&[], "app").unwrap();
+    assert_eq!(plan[1].file.id.full(), "lib/1");
 }

@@ -1,0 +1,40 @@
+//! The work that a search still has to do, as a stack that each choice can keep a copy of.
+
+use std::rc::Rc;
+
+use super::Goal;
+
+/// One piece of work.
+#[derive(Clone)]
+pub enum Task {
+    Meet(Goal),
+    /// A later goal. It is left out if no module has its name, which the engine reports in its turn.
+    MeetLater(Goal),
+    /// MODULEPATH may have changed by this point, so the picks that follow are only guesses.
+    PassModulepathChange,
+}
+
+/// A stack of tasks. A clone shares them with the original, and so costs nothing.
+#[derive(Clone, Default)]
+pub struct Tasks {
+    top: Option<Rc<Node>>,
+}
+
+#[derive(Clone)]
+struct Node {
+    task: Task,
+    below: Tasks,
+}
+
+impl Tasks {
+    pub fn push(&mut self, task: Task) {
+        let below = std::mem::take(self);
+        self.top = Some(Rc::new(Node { task, below }));
+    }
+
+    pub fn pop(&mut self) -> Option<Task> {
+        let Node { task, below } = Rc::unwrap_or_clone(self.top.take()?);
+        *self = below;
+        Some(task)
+    }
+}
