@@ -1,220 +1,112 @@
-//! Picks the file for a requirement, asking the solver when its last plan does not cover it.
+//! Picks the module that is to meet a requirement.
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
 use super::Session;
-use super::load::Asker;
+use super::progress::Requester;
 use crate::diagnostic::Result;
-use crate::modulefile::{Bond, Manifest, ModuleFile, Requirement};
-use crate::name::{ModuleId, Request};
-use crate::solve::{self, DeadEnd, Failure, Goal, Origin, Present, Universe};
-use crate::state::Loaded;
+use crate::modulefile::{Bond, ModuleFile, Requirement};
+use crate::name::ModuleId;
+use crate::solve::Universe;
 
+/// How a requirement is to be met.
 pub enum Choice {
     /// A module that is loaded, or is being loaded, will do.
     Present(ModuleId),
-    File(Rc<ModuleFile>),
+    Load(Candidate),
+}
+
+/// A file that meets a requirement.
+pub struct Candidate {
+    pub file: Rc<ModuleFile>,
+    /// The index of the request that it answers, among the requirement's alternatives.
+    pub alternative: usize,
 }
 
 impl Session<'_> {
-    /// Also gives the index of the alternative that was taken.
     pub(super) fn choose(
         &mut self,
         requirement: &Requirement,
-        asker: Asker,
-    ) -> Result<(usize, Choice)> {
-        if let Some(found) = self.first(requirement, |request| {
-            self.find(request, &self.frames, |frame| &frame.module.id)
-        }) {
-            return Ok((found.0, Choice::Present(found.1.module.id.clone())));
+        requester: Requester,
+    ) -> Result<Choice> {
+        if let Some(id) = self.in_progress_meeting(requirement) {
+            return Ok(Choice::Present(id));
         }
-        let is_user = asker == Asker::User;
-        if asker != Asker::File(Bond::Firm) {
-            let loads_again = matches!(
-                asker,
-                Asker::File(Bond::Load | Bond::Always | Bond::Lasting)
-            ) && self.dialect().loads_again;
-            let is_content = if is_user {
-                requirement.any_of.len() > 1
-            } else {
-                !loads_again && matches!(asker, Asker::File(_))
-            };
-            if let Some((index, module)) = is_content
-                .then(|| self.first(requirement, |request| self.loaded(request)))
-                .flatten()
-            {
-                return Ok((index, Choice::Present(module.id.clone())));
-            }
-            // A script is a leaf, so there is nothing to solve unless a later manifest may want another version.
-            if let Some((index, file)) = self.first(requirement, |request| self.best_of(request))
-                && self.catalog.manifest(&file).is_none()
-                && (!is_user || self.later_goals().is_empty())
-            {
-                return Ok((index, Choice::File(file)));
-            }
+        if let Some(choice) = self.choose_without_solver(requirement, requester) {
+            return Ok(choice);
         }
-        let mut advised = self.advised(requirement);
-        if advised.is_none() {
-            if let Some((index, module)) = self
-                .first(requirement, |request| self.loaded(request))
-                .filter(|_| matches!(asker, Asker::File(_)))
+
+        let mut planned = self.planned(requirement);
+        if planned.is_none() {
+            if requester.is_file()
+                && let Some(id) = self.loaded_meeting(requirement)
             {
-                return Ok((index, Choice::Present(module.id.clone())));
+                return Ok(Choice::Present(id));
             }
-            self.advice = self.plan(requirement, asker)?;
-            advised = self.advised(requirement);
+            self.plan = self.make_plan(requirement, requester)?;
+            planned = self.planned(requirement);
         }
-        let (index, file) = advised.ok_or_else(|| self.catalog.missing(&requirement.any_of[0]))?;
-        let is_loaded = self.active.iter().any(|module| module.id == file.id);
-        Ok((
-            index,
-            if is_loaded && !is_user {
-                Choice::Present(file.id.clone())
-            } else {
-                Choice::File(file)
-            },
-        ))
+        let Some(candidate) = planned else {
+            return Err(self.catalog().missing(&requirement.any_of[0]));
+        };
+        if requester != Requester::User && self.is_active(&candidate.file.id) {
+            return Ok(Choice::Present(candidate.file.id.clone()));
+        }
+        Ok(Choice::Load(candidate))
     }
 
-    fn best_of(&self, request: &Request) -> Option<Rc<ModuleFile>> {
-        self.catalog.meaning(request).ok()?.best().cloned()
-    }
-
-    fn first<T>(
+    /// The choice that the older tools would make, where no manifest can have a say in it.
+    fn choose_without_solver(
         &self,
         requirement: &Requirement,
-        find: impl Fn(&Request) -> Option<T>,
-    ) -> Option<(usize, T)> {
-        requirement
-            .any_of
-            .iter()
-            .enumerate()
-            .find_map(|(index, request)| Some((index, find(request)?)))
+        requester: Requester,
+    ) -> Option<Choice> {
+        let accepts_loaded = match requester {
+            Requester::File(Bond::Firm) => return None,
+            Requester::File(Bond::Depends | Bond::Prereq) => true,
+            Requester::File(Bond::Load | Bond::Always | Bond::Lasting) => {
+                !self.dialect().loads_again
+            }
+            Requester::User => requirement.any_of.len() > 1,
+            Requester::Reload { .. } => false,
+        };
+        if accepts_loaded && let Some(id) = self.loaded_meeting(requirement) {
+            return Some(Choice::Present(id));
+        }
+
+        // A script is a leaf, so there is nothing to solve, unless a later request has a manifest
+        // that may want another version of it.
+        let best = self.best_candidate(requirement)?;
+        if self.catalog().manifest(&best.file).is_some() {
+            return None;
+        }
+        if requester == Requester::User && !self.later_goals().is_empty() {
+            return None;
+        }
+        Some(Choice::Load(best))
     }
 
-    /// The plan's earliest pick among the alternatives, so that one that is loaded already wins.
-    fn advised(&self, requirement: &Requirement) -> Option<(usize, Rc<ModuleFile>)> {
-        let position =
-            |file: &Rc<ModuleFile>| self.advice.iter().position(|other| Rc::ptr_eq(file, other));
-        let picks = requirement
-            .any_of
-            .iter()
-            .enumerate()
-            .filter_map(|(index, request)| {
-                Some((
-                    index,
-                    self.find(request, &self.advice, |file| &file.id)?.clone(),
-                ))
-            });
-        picks.reduce(|a, b| {
-            if position(&b.1) < position(&a.1) {
-                b
-            } else {
-                a
-            }
+    /// The best file of the first alternative that has any.
+    pub(super) fn best_candidate(&self, requirement: &Requirement) -> Option<Candidate> {
+        let mut alternatives = requirement.any_of.iter().enumerate();
+        alternatives.find_map(|(alternative, request)| {
+            let file = self.best_file(request)?;
+            Some(Candidate { file, alternative })
         })
     }
 
-    fn plan(&mut self, requirement: &Requirement, asker: Asker) -> Result<Vec<Rc<ModuleFile>>> {
-        let origin = if asker == Asker::User {
-            Origin::User
-        } else {
-            Origin::Loading
+    /// The plan's earliest file among the alternatives, so that one that is loaded already wins.
+    fn planned(&self, requirement: &Requirement) -> Option<Candidate> {
+        let alternatives = requirement.any_of.iter().enumerate();
+        let candidates = alternatives.filter_map(|(alternative, request)| {
+            let file = self.find(request, &self.plan, |file| &file.id)?.clone();
+            Some(Candidate { file, alternative })
+        });
+        let position = |candidate: &Candidate| {
+            let mut files = self.plan.iter();
+            files.position(|file| Rc::ptr_eq(file, &candidate.file))
         };
-        let goal = Goal {
-            requirement: requirement.clone(),
-            origin,
-        };
-        let (held, later) = (self.held(), self.later_goals());
-        let solve = || solve::solve(self.catalog, &held, &goal, &later);
-        let lacks_a_name = |failure: &Failure| matches!(failure, Failure::DeadEnds(ends) if ends.iter().any(|end| matches!(end, DeadEnd::Missing(_))));
-        let failure = match solve().or_else(|no| {
-            if lacks_a_name(&no) && !self.trying && self.catalog.widen() {
-                solve()
-            } else {
-                Err(no)
-            }
-        }) {
-            Ok(plan) => return Ok(plan),
-            Err(failure) => failure,
-        };
-        let best = self.first(requirement, |request| self.best_of(request));
-        match best {
-            // The clash comes up again as the files run, and is forced there.
-            Some((_, file)) if self.force && !lacks_a_name(&failure) => Ok(vec![file]),
-            _ => Err(self.explain_failure(failure)),
-        }
-    }
-
-    /// What is yet to be asked for, as far as the first file whose effect on MODULEPATH cannot be foreseen.
-    fn later_goals(&self) -> Vec<Goal> {
-        let mut goals = Vec::new();
-        for frame in self.frames.iter().rev() {
-            let Some(manifest) = &frame.manifest else {
-                return goals;
-            };
-            let rest = manifest
-                .depends
-                .iter()
-                .skip_while(|needed| Some(*needed) != frame.wants.as_ref())
-                .skip(1);
-            goals.extend(rest.map(|needed| Goal {
-                requirement: needed.clone(),
-                origin: Origin::Loading,
-            }));
-            if manifest.changes_modulepath {
-                return goals;
-            }
-        }
-        let is_declared = |next: &&Request| {
-            self.best_of(next)
-                .is_some_and(|file| self.catalog.manifest(&file).is_some())
-        };
-        goals.extend(
-            self.agenda
-                .iter()
-                .rev()
-                .filter(is_declared)
-                .map(|next| Goal {
-                    requirement: next.clone().into(),
-                    origin: Origin::User,
-                }),
-        );
-        goals
-    }
-
-    fn held(&self) -> Vec<Present> {
-        let loading = self.frames.iter().map(|frame| &frame.module);
-        let modules: Vec<&Loaded> = self
-            .active
-            .iter()
-            .map(|module| &**module)
-            .chain(loading)
-            .collect();
-        let indexes: HashMap<_, _> = modules.iter().map(|module| &module.id).zip(0..).collect();
-        let held = |(index, module): (usize, &&Loaded)| {
-            let live = module
-                .edges
-                .iter()
-                .filter_map(|edge| Some((edge, *indexes.get(edge.target.as_ref()?)?)));
-            let firm = live.clone().filter(|(edge, _)| edge.bond == Bond::Firm);
-            let manifest = Manifest {
-                depends: firm.map(|(edge, _)| edge.requirement.clone()).collect(),
-                conflicts: module.conflicts.clone(),
-                families: module.families.clone(),
-                changes_modulepath: false,
-            };
-            Present {
-                file: Rc::new(module.modulefile()),
-                manifest: Rc::new(manifest),
-                uses: live.map(|(_, used)| used).collect(),
-                automatic: module.automatic && !module.sticky,
-                declared: module.declared,
-                loading: index >= self.active.len(),
-            }
-        };
-        modules.iter().enumerate().map(held).collect()
+        // `min_by` compares nothing if there is one candidate, as there nearly always is.
+        candidates.min_by(|one, other| position(one).cmp(&position(other)))
     }
 }

@@ -1,178 +1,192 @@
-//! What the user can ask of a session. After an error the session is to be dropped.
+//! The everyday commands: load, unload, swap, purge, reset and refresh.
+//!
+//! After an error from any of them the session is to be dropped, and the shell stays as it was.
 
 use std::rc::Rc;
 
-use super::load::Asker;
-use super::{Notice, Session};
-use crate::diagnostic::{Diagnostic, Result, nearest};
-use crate::env::Owner;
+use super::dependents::Reload;
+use super::error::{Error, Note};
+use super::progress::Requester;
+use super::{Force, Notice, Session};
+use crate::diagnostic::{Result, nearest};
 use crate::modulefile::Requirement;
-use crate::name::{ModuleId, Request};
-use crate::solve::Universe;
+use crate::name::Request;
 use crate::state::Loaded;
 
 impl Session<'_> {
+    /// Loads each module in turn. Versions are chosen so that the later ones fit too.
     pub fn load(&mut self, requests: &[Request]) -> Result<()> {
-        self.agenda = requests.iter().rev().cloned().collect();
-        while let Some(request) = self.agenda.pop() {
+        self.progress.pending = requests.iter().rev().cloned().collect();
+        while let Some(request) = self.progress.pending.pop() {
             self.load_any(&[request])?;
         }
         Ok(())
     }
 
+    /// Loads the first of the modules that will load, unless one of them is loaded.
     pub fn load_any(&mut self, requests: &[Request]) -> Result<()> {
-        let id = self.require(
-            &Requirement {
-                any_of: requests.into(),
-                line: None,
-            },
-            Asker::User,
-        )?;
-        self.named.push(id);
+        let requirement = Requirement {
+            any_of: requests.into(),
+            line: None,
+        };
+        let id = self.require(&requirement, Requester::User)?;
+        self.transaction.named_mut().push(id);
         self.settle()
     }
 
+    /// Loads each module in turn, and passes over those that are missing or decline.
     pub fn try_load(&mut self, requests: &[Request]) -> Result<()> {
-        requests
-            .chunks(1)
-            .try_for_each(|request| self.attempt(|session| session.load_any(request)))
+        for request in requests {
+            self.try_loading(|session| session.load_any(std::slice::from_ref(request)))?;
+        }
+        Ok(())
     }
 
-    /// Asking for a module that is not loaded is no failure: the shell is as it was asked to be.
+    /// Unloads each module. One that is not loaded is no failure, since the shell is as was asked.
     pub fn unload(&mut self, requests: &[Request]) -> Result<()> {
-        // One of them may take another along, so all are looked up first.
+        // One module may take another along, so all are looked up first.
         let found: Vec<_> = requests
             .iter()
-            .map(|request| (request, self.present(request)))
+            .map(|one| self.active_or_inactive(one))
             .collect();
-        for (request, module) in found {
-            match module {
-                Some(module)
-                    if module.sticky && !self.force && self.dialect().sticky_unload_fails =>
-                {
-                    return Err(stays(&module.id));
-                }
-                Some(module) if module.sticky && !self.force => self.warn(stays(&module.id)),
-                Some(module) => {
-                    self.dismissed.push(module.id.clone());
-                    self.dismiss(&module.id)?;
-                    self.settle()?;
-                }
-                None => {
-                    let note = self
-                        .not_loaded(request)
-                        .hint
-                        .take()
-                        .map(|hint| format!("{request} is not loaded; {hint}"));
-                    self.notices.extend(note.map(Notice::Note));
-                }
+        for (request, module) in requests.iter().zip(found) {
+            if let Some(module) = module {
+                self.unload_module(&module)?;
+            } else if let Some(meant) = self.nearest_loaded(request) {
+                let note = Note::NotLoaded { request, meant };
+                self.notify(Notice::Note(note.to_string()));
             }
         }
         Ok(())
     }
 
-    /// With no `old`, the loaded module of the new one's name goes.
+    fn unload_module(&mut self, module: &Loaded) -> Result<()> {
+        if module.sticky && !self.is_forced() {
+            if self.dialect().sticky_unload_fails {
+                return Err(stays_loaded(module).into());
+            }
+            self.warn(stays_loaded(module));
+            return Ok(());
+        }
+        self.transaction.unloaded.push(module.id.clone());
+        self.unload_with_dependents(&module.id)?;
+        self.settle()
+    }
+
+    /// Loads `new` in place of `old`, or in place of the loaded version of its own name.
     pub fn swap(&mut self, old: Option<&Request>, new: &Request) -> Result<()> {
-        let old = match old {
-            Some(old) => self.present(old).ok_or_else(|| self.not_loaded(old)),
-            None => {
-                let id = self.catalog.best(new)?.id.clone();
-                let same = self
-                    .active
-                    .iter()
-                    .rfind(|module| module.id.same_name(&id))
-                    .cloned();
-                let hint = format!("module load {new}");
-                same.ok_or_else(|| {
-                    Diagnostic::refused(format!("no version of {} is loaded", id.name())).hint(hint)
-                })
-            }
+        let found = match old {
+            Some(old) => self
+                .active_or_inactive(old)
+                .ok_or_else(|| self.not_loaded(old)),
+            None => self.loaded_version(self.catalog().best(new)?.id.name(), new),
         };
-        let old = match old {
-            Err(_) if self.dialect().swap_needs_nothing => {
-                return self.load(std::slice::from_ref(new));
-            }
-            old => old?,
-        };
-        self.dismissed.push(old.id.clone());
-        let left_behind = self.leave_with_dependents(&old.id);
-        self.sweep(&left_behind.its_own());
-        self.park_unreachable();
-        let when = Owner(self.next_owner);
-        let id = self.require(&new.clone().into(), Asker::User)?;
-        let takes_its_place = |new: &Loaded| {
-            new.id.same_name(&old.id) || new.families.iter().any(|f| old.families.contains(f))
-        };
-        if old.sticky && !self.active.iter().any(|module| takes_its_place(module)) {
-            self.object(stays(&old.id))?;
+        match found {
+            Ok(old) => self.swap_module(&old, new),
+            Err(_) if self.dialect().swap_needs_nothing => self.load(std::slice::from_ref(new)),
+            Err(error) => Err(error.into()),
         }
-        self.note_replacement(&old.id, &id, when);
-        self.named.push(id);
-        self.bring_back(left_behind, true)?;
-        self.settle()
     }
 
-    /// Sticky modules stay, with what they need, unless forced.
-    pub fn purge(&mut self) -> Result<()> {
-        self.remove_all(self.force);
-        if !self.active.is_empty() {
-            let names: Vec<_> = self
-                .active
+    fn swap_module(&mut self, old: &Loaded, new: &Request) -> Result<()> {
+        self.transaction.unloaded.push(old.id.clone());
+        let withdrawal = self.withdraw_with_dependents(&old.id);
+        self.remove_unneeded(&withdrawal.needed_by_module_alone());
+        self.deactivate_stale();
+
+        let when = self.transaction.next_owner;
+        let id = self.require(&new.clone().into(), Requester::User)?;
+        if old.sticky
+            && !self
+                .active()
                 .iter()
-                .filter(|module| module.sticky)
-                .map(|module| module.id.full())
-                .collect();
-            let note = format!(
-                "sticky modules stay: {} (`module --force purge` unloads them)",
-                names.join(", ")
-            );
-            self.notices.push(Notice::Note(note));
+                .any(|module| stands_in_for(module, old))
+        {
+            self.refuse_unless_forced(stays_loaded(old))?;
+        }
+        let replacement = self.replacement(&old.id, &id, when);
+        self.transaction.replacements.push(replacement);
+        self.transaction.named_mut().push(id);
+
+        self.reload_dependents(withdrawal, Reload::All)?;
+        self.settle()
+    }
+
+    /// Unloads all modules. Unless it is forced, the sticky ones stay, with all that they need.
+    pub fn purge(&mut self) -> Result<()> {
+        self.remove_all(self.context.force);
+        if !self.active().is_empty() {
+            let sticky = self.active().iter().filter(|module| module.sticky);
+            let names = sticky.map(|module| module.id.full()).collect();
+            self.notify(Notice::Note(Note::StickyModulesStay(names).to_string()));
         }
         self.settle()
     }
 
-    /// Back to the state of a login: its MODULEPATH, and the default modules.
+    /// Goes back to the state of a login: its MODULEPATH, and the site's default modules.
     pub fn reset(&mut self) -> Result<()> {
-        let defaults = self.catalog.settings().default_modules.clone();
+        let defaults = &self.catalog().settings().default_modules;
         // With no defaults to put them back, the site's sticky modules must stay.
-        self.remove_all(self.force || !defaults.is_empty());
-        self.ledger
-            .cancel(&self.modulepath_key, |owner, _| owner == Owner::USER);
-        self.sync_modulepath();
+        let force = if defaults.is_empty() {
+            self.context.force
+        } else {
+            Force::On
+        };
+        self.remove_all(force);
+        self.forget_all_uses();
         self.settle()?;
-        self.load(&defaults)
+        self.load(defaults)
     }
 
     /// Puts back what a login profile or a new shell has lost, from the ledger alone.
     pub fn refresh(&mut self) {
         self.ledger.reassert(|_| true);
-        self.redefine = true;
+        self.transaction.redefines_all = true;
     }
 
-    /// The active or inactive module that answers a request.
-    fn present(&self, request: &Request) -> Option<Rc<Loaded>> {
-        let inactive = || {
-            self.inactive
-                .iter()
-                .find(|module| module.answers(request, self.catalog.order()))
-        };
+    fn active_or_inactive(&self, request: &Request) -> Option<Rc<Loaded>> {
+        let order = self.dialect().order;
+        let mut inactive = self.transaction.inactive.iter();
         self.loaded(request)
-            .or_else(inactive)
+            .or_else(|| inactive.find(|module| module.answers(request, order)))
             .or_else(|| self.loaded_by_any_name(request))
             .cloned()
     }
 
-    fn not_loaded(&self, request: &Request) -> Diagnostic {
-        let names = self
-            .active
+    /// The loaded version of a name, for a swap that gives only the new module.
+    fn loaded_version(&self, name: &str, new: &Request) -> Result<Rc<Loaded>, Error> {
+        let found = self
+            .active()
             .iter()
-            .flat_map(|module| [module.id.name(), module.id.full()]);
-        let hint = nearest(request.text(), names).map(|name| format!("did you mean {name}?"));
-        Diagnostic::refused(format!("{request} is not loaded")).hint(hint)
+            .rfind(|module| module.id.name() == name);
+        found.cloned().ok_or_else(|| Error::NoVersionLoaded {
+            name: name.to_owned(),
+            new: new.to_string(),
+        })
+    }
+
+    fn not_loaded(&self, request: &Request) -> Error {
+        Error::NotLoaded {
+            request: request.to_string(),
+            meant: self.nearest_loaded(request),
+        }
+    }
+
+    /// The loaded module that a request is most likely a slip for.
+    fn nearest_loaded(&self, request: &Request) -> Option<String> {
+        let ids = self.active().iter().map(|module| &module.id);
+        let names = ids.flat_map(|id| [id.name(), id.full()]);
+        nearest(request.text(), names).map(str::to_owned)
     }
 }
 
-fn stays(id: &ModuleId) -> Diagnostic {
-    Diagnostic::refused(format!("{id} is sticky, and stays loaded"))
-        .hint(format!("module --force unload {id}"))
+/// A sticky module may give way to another version of itself, or to a member of its family.
+fn stands_in_for(new: &Loaded, old: &Loaded) -> bool {
+    let mut families = new.families.iter();
+    new.id.same_name(&old.id) || families.any(|family| old.families.contains(family))
+}
+
+fn stays_loaded(module: &Loaded) -> Error {
+    let module = module.id.to_string();
+    Error::Sticky { module }
 }

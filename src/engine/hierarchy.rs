@@ -1,201 +1,180 @@
-//! The settling loop: after MODULEPATH or a dependency has changed, modules follow it or go inactive.
+//! After MODULEPATH or a dependency has changed, makes the loaded modules follow it or go inactive.
 
 use std::rc::Rc;
 
-use super::load::Asker;
-use super::{Errand, Session};
-use crate::diagnostic::{Category, Diagnostic, Result};
-use crate::env::Owner;
+use super::Session;
+use super::error::Error;
+use super::progress::{Reason, Requester};
+use super::unload::Dependencies;
+use crate::diagnostic::{Category, Result};
+use crate::env::{Owner, Value};
 use crate::name::{Fit, Request};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
-/// A round deals with a whole hierarchy. More are needed only when modules came in an unusual order.
+/// A round deals with a whole hierarchy. More are needed only if modules came in an unusual order.
 const ROUND_LIMIT: usize = 16;
 
+/// A module whose variables may have changed, because it was replaced or loaded again.
+struct Changed {
+    name: String,
+    /// Modules with a lower owner were loaded before the change.
+    when: Owner,
+}
+
 impl Session<'_> {
+    /// Brings the loaded modules into agreement with MODULEPATH and with each other.
     pub(super) fn settle(&mut self) -> Result<()> {
         self.follow_modulepath()?;
         self.follow_replacements()?;
         self.follow_modulepath()
     }
 
+    fn is_settled(&self) -> bool {
+        !self.transaction.has_deactivated && self.transaction.settled_path == self.modulepath()
+    }
+
+    /// Notes that the modules agree with MODULEPATH, and gives the value that they last agreed with.
+    pub(super) fn mark_settled(&mut self) -> Option<Value> {
+        let path = self.modulepath();
+        self.transaction.has_deactivated = false;
+        std::mem::replace(&mut self.transaction.settled_path, path)
+    }
+
     fn follow_modulepath(&mut self) -> Result<()> {
         for _ in 0..ROUND_LIMIT {
-            let now = Some(self.ledger.get(&self.modulepath_key));
-            if now == std::mem::replace(&mut self.settled, now.clone()) {
+            if self.is_settled() {
                 return Ok(());
             }
-            for module in [self.active.clone(), std::mem::take(&mut self.inactive)].concat() {
-                match self
-                    .active
-                    .iter()
-                    .find(|other| other.id.same_name(&module.id))
-                {
-                    Some(other) if other.owner != module.owner || !self.is_stale(&module) => {
-                        continue;
-                    }
-                    Some(_) => self.remove(&module.id),
-                    None if module.automatic && !module.sticky && !self.is_wanted(&module) => {
-                        continue;
-                    }
-                    None => {}
-                }
-                self.revive(module)?;
+            let old_path = self.mark_settled();
+            let mut modules = self.transaction.active.clone();
+            modules.append(&mut self.transaction.inactive);
+            for module in modules {
+                self.follow(module, old_path.as_ref())?;
             }
         }
-        let hint = "look for modules that take each other's trees off MODULEPATH".to_owned();
-        Err(Diagnostic::fault(format!(
-            "MODULEPATH is still changing after {ROUND_LIMIT} rounds of reloading"
-        ))
-        .hint(hint))
+        let rounds = ROUND_LIMIT;
+        Err(Error::ModulepathUnsettled { rounds }.into())
     }
 
-    /// Between a module's unload and its successor's load, what lay behind it waits as inactive. It does not
-    /// fall back on another tree yet: the successor will most likely open a better one.
-    pub(super) fn park_unreachable(&mut self) {
-        if self.settled.as_ref() == Some(&self.ledger.get(&self.modulepath_key)) {
+    /// Loads a module again if it is stale, or if it is not active and still has a reason to be.
+    fn follow(&mut self, module: Rc<Loaded>, old_path: Option<&Value>) -> Result<()> {
+        let same_name = self
+            .active()
+            .iter()
+            .find(|other| other.id.same_name(&module.id));
+        match same_name {
+            Some(same) if same.owner == module.owner && self.is_stale(&module, old_path) => {
+                self.remove(&module.id);
+                self.reactivate(module)
+            }
+            None if self.is_worth_keeping(&module) => self.reactivate(module),
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes the stale modules inactive, between a module's unload and its successor's load.
+    ///
+    /// They do not fall back on another tree yet, since the successor is likely to open a better one.
+    pub(super) fn deactivate_stale(&mut self) {
+        if self.is_settled() {
             return;
         }
-        self.settled = None;
-        let waiting = std::mem::take(&mut self.inactive);
-        for module in self.active.clone() {
-            if self.active.iter().any(|other| other.owner == module.owner) && self.is_stale(&module)
-            {
+        self.transaction.has_deactivated = true;
+        let old_path = self.transaction.settled_path.clone();
+        let inactive_already = std::mem::take(&mut self.transaction.inactive);
+        for module in self.transaction.active.clone() {
+            if self.owned_by(module.owner).is_some() && self.is_stale(&module, old_path.as_ref()) {
                 self.remove(&module.id);
-                self.inactive.push(module);
+                self.transaction.inactive.push(module);
             }
         }
-        self.inactive.extend(waiting);
+        self.transaction.inactive.extend(inactive_already);
     }
 
-    /// Whether its name now leads to another file, or to none.
-    fn is_stale(&self, module: &Loaded) -> bool {
-        if module.asked.path().starts_with('/')
-            || !module.declared && !self.dialect().follows_modulepath
-        {
-            return false;
-        }
-        // The solver chose a declared module's version, so the request is not made again while that is there.
-        let request = if module.declared {
-            module.exactly()
-        } else {
-            module.asked.clone()
-        };
-        match self
-            .catalog
-            .meaning(&request)
-            .as_ref()
-            .map(|meaning| meaning.best())
-        {
-            Ok(Some(file)) if !module.declared || file.id == module.id => file.path != module.file,
-            // A file that was deleted under a tree that is still there changes nothing.
-            Ok(_) => !self
-                .catalog
-                .trees()
-                .iter()
-                .any(|tree| tree.holds(&module.id, &module.file)),
-            Err(_) => false,
-        }
-    }
-
-    /// Whether an active module still has an edge to it.
-    pub(super) fn is_wanted(&self, module: &Loaded) -> bool {
-        self.active
-            .iter()
-            .flat_map(|other| &other.edges)
-            .any(|edge| edge.target.as_ref() == Some(&module.id))
-    }
-
-    fn revive(&mut self, module: Rc<Loaded>) -> Result<()> {
-        let finds = |request: &Request| {
-            self.catalog
-                .meaning(request)
-                .map(|meaning| meaning.best().cloned())
-        };
-        let finds_none = |request: &Request| finds(request).is_ok_and(|file| file.is_none());
-        let has_own_file = module.declared
-            && finds(&module.exactly())
-                .is_ok_and(|file| file.is_some_and(|file| file.path == module.file));
-        // An alias that was given in a tree may have gone with it.
-        let was_alias = module.asked.fit(&module.id, self.catalog.order()) == Fit::No
-            && finds_none(&module.asked);
-        let request = if has_own_file || was_alias {
-            module.exactly()
-        } else {
-            module.asked.clone()
-        };
-        if finds_none(&request) {
-            self.inactive.push(module);
+    /// Loads a module from the present MODULEPATH, or else keeps it as inactive.
+    fn reactivate(&mut self, module: Rc<Loaded>) -> Result<()> {
+        let request = self.request_to_repeat(&module);
+        if self.finds_nothing(&request) {
+            self.transaction.inactive.push(module);
             return Ok(());
         }
-        let outer = (
-            std::mem::take(&mut self.agenda),
-            std::mem::replace(&mut self.errand, Errand::Following),
-        );
-        self.advice.clear();
-        let outcome = self.require(
-            &request.into(),
-            Asker::Again {
-                automatic: module.automatic,
-            },
-        );
-        (self.agenda, self.errand) = outer;
-        self.advice.clear();
-        match outcome {
-            Ok(id) => {
-                self.edit(&id, |again| again.asked = module.asked.clone());
-                self.relink();
-            }
+        let reason = Reason::FollowingModulepath;
+        match self.with_reason(reason, |session| session.reload(&module, request)) {
+            Ok(()) => self.relink(),
             Err(error) if error.category == Category::Fault => return Err(error),
             Err(error) => {
                 self.warn(error);
-                self.inactive.push(module);
+                self.transaction.inactive.push(module);
             }
         }
         Ok(())
     }
 
-    /// A module whose values were made from another's variables is loaded again when that one is replaced.
+    fn request_to_repeat(&self, module: &Loaded) -> Request {
+        // The solver's choice of a version holds while that file can be had.
+        let keeps_version = module.declared && self.is_found_by_full_name(module);
+        // An alias that a tree gave may have gone with that tree.
+        let was_alias = module.asked.fit(&module.id, self.dialect().order) == Fit::No;
+        if keeps_version || (was_alias && self.finds_nothing(&module.asked)) {
+            module.exactly()
+        } else {
+            module.asked.clone()
+        }
+    }
+
+    fn finds_nothing(&self, request: &Request) -> bool {
+        let meaning = self.catalog().meaning(request);
+        meaning.is_ok_and(|meaning| meaning.best().is_none())
+    }
+
+    /// Loads `request` in place of a module that has gone, and keeps what the user had asked for.
+    fn reload(&mut self, old: &Loaded, request: Request) -> Result<()> {
+        let automatic = old.automatic;
+        let id = self.require(&request.into(), Requester::Reload { automatic })?;
+        if let Some(new) = self.transaction.module_mut(&id) {
+            new.asked = old.asked.clone();
+        }
+        Ok(())
+    }
+
+    /// Loads again each module whose values were made from the variables of one that was replaced.
     fn follow_replacements(&mut self) -> Result<()> {
-        let mut changed: Vec<_> = self
-            .replacements
-            .iter()
-            .map(|gone| (gone.old.name().to_owned(), gone.when))
+        let replacements = self.transaction.replacements.newest_first();
+        let mut changes: Vec<_> = replacements
+            .map(|replacement| Changed {
+                name: replacement.old.name().to_owned(),
+                when: replacement.when,
+            })
             .collect();
-        if changed.is_empty() {
+        if changes.is_empty() {
             return Ok(());
         }
         self.relink();
-        for module in self.active.clone() {
-            let is_outdated = |(name, when): &(String, Owner)| {
-                module.owner.0 < when.0 && module.reads.contains(name)
-            };
-            let is_active = || self.active.iter().any(|other| other.owner == module.owner);
-            let is_broken = || {
-                self.dangling()
-                    .iter()
-                    .any(|(broken, _)| broken.id == module.id)
-            };
-            if changed.iter().any(is_outdated) && is_active() && !is_broken() {
-                changed.push((module.id.name().to_owned(), Owner(self.next_owner)));
-                self.reload_alone(&module)?;
+        for module in self.transaction.active.clone() {
+            if !self.needs_reloading(&module, &changes) {
+                continue;
             }
+            changes.push(Changed {
+                name: module.id.name().to_owned(),
+                when: self.transaction.next_owner,
+            });
+            self.withdraw(&module.id, Dependencies::MayStay);
+            self.plan.clear();
+            self.reload(&module, module.exactly())?;
         }
         Ok(())
     }
 
-    /// Its dependencies stay where they are.
-    fn reload_alone(&mut self, module: &Loaded) -> Result<()> {
-        self.withdraw(&module.id, true);
-        self.advice.clear();
-        let id = self.require(
-            &module.exactly().into(),
-            Asker::Again {
-                automatic: module.automatic,
-            },
-        )?;
-        self.edit(&id, |again| again.asked = module.asked.clone());
-        Ok(())
+    fn needs_reloading(&self, module: &Loaded, changes: &[Changed]) -> bool {
+        let outdates_it = |change: &Changed| {
+            module.owner.0 < change.when.0 && module.reads.contains(&change.name)
+        };
+        if !changes.iter().any(outdates_it) || self.owned_by(module.owner).is_none() {
+            return false;
+        }
+        // A module with a broken requirement would load the old version again.
+        let dangling = self.dangling_edges();
+        dangling.iter().all(|edge| edge.holder.id != module.id)
     }
 }

@@ -3,19 +3,20 @@
 use std::os::unix::ffi::OsStrExt;
 use std::rc::Rc;
 
-use super::finish::LISTS;
-use super::{Notice, Session};
+use super::error::{Error, Warning};
+use super::lists::{LISTS, list_named};
+use super::{Force, Notice, Session, Writing};
 use crate::container;
-use crate::diagnostic::{Category, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::env::{End, Entries, Environment, Key, Kind, Op, Value};
-use crate::machine;
 use crate::modulefile::{Bond, Container, Directive, Host, Mode, ModuleFile, Needs};
 use crate::name::{ModuleId, Request};
 use crate::state;
 
 impl Host for Session<'_> {
     fn mode(&self) -> Mode {
-        self.frames.last().map_or(Mode::Load, |frame| frame.mode)
+        let innermost = self.progress.frames.last();
+        innermost.map_or(Mode::Load, |frame| frame.mode)
     }
 
     fn perform(&mut self, directive: Directive) -> Result<()> {
@@ -26,202 +27,214 @@ impl Host for Session<'_> {
                 self.depend(requirement, Bond::Lasting)?
             }
             Directive::Unload(request) => self.unload_for_file(&request)?,
-            Directive::Code(moment, code) => self.code.push((moment, code)),
-            Directive::Say(text) => self.notices.push(Notice::Said(text)),
+            Directive::Code(moment, code) => self.transaction.code.push((moment, code)),
+            Directive::Say(text) => self.notify(Notice::Said(text)),
             Directive::Warn(warning) => self.warn(warning),
+
             _ if self.mode() == Mode::Unload => self.perform_at_unload(directive)?,
 
             Directive::Edit(key, op) => self.edit_value(&key, op)?,
             Directive::Require(requirement, bond) => self.depend(requirement, bond)?,
             Directive::Try(requirement, bond) => {
-                self.attempt(|session| session.depend(requirement, bond))?
+                self.try_loading(|session| session.depend(requirement, bond))?;
             }
-            Directive::Purge { force } => self.remove_all(force),
-            Directive::Conflict(conflict) => self.conflict(conflict)?,
+            Directive::Purge { force } => self.purge_for_file(Force::from(force)),
+            Directive::Conflict(conflict) => self.declare_conflict(conflict)?,
             Directive::Family(family) => self.join_family(family)?,
-            Directive::Sticky(sticky) => self.frame().module.sticky = sticky,
-            Directive::HasUnloadCode => self.frame().module.has_unload_code = true,
+            Directive::Sticky(sticky) => self.frame_mut().module.sticky = sticky,
             Directive::Needs(needs) => self.check_needs(needs)?,
             Directive::Root(root) => self.check_root(&root),
-            Directive::Message(text) => {
-                // A module that is only being loaded again has had its say.
-                let file = self.frame().module.file.clone();
-                if self.before.0.iter().all(|module| module.file != file) {
-                    self.notices.push(Notice::Message(text));
-                }
-            }
+            Directive::Message(text) => self.show_message(text),
             Directive::Container(container) => self.offer_commands(*container)?,
-            Directive::Property(..) => self.keep(directive),
+            Directive::Property(..) => self.keep_fact(directive),
+            Directive::HasUnloadCode => {}
             Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
         }
         Ok(())
     }
 
     fn variable(&mut self, name: &str) -> Option<Value> {
-        if let Some(list) = LISTS.iter().find(|list| list.variable == name) {
-            return list.value(&self.active);
+        if let Some(list) = list_named(name) {
+            return list.value(self.active());
         }
         if self.frame().module.declared {
-            let setter = Key::new(Kind::Variable, name)
-                .ok()
-                .and_then(|key| Some(self.ledger.ops(&key).last()?.0));
-            let setter = self
-                .active
-                .iter()
-                .find(|module| Some(module.owner) == setter)
-                .map(|module| module.id.name().to_owned());
-            let reads = &mut self.frame().module.reads;
-            reads.extend(setter.filter(|setter| !reads.contains(setter)));
+            self.note_read(name);
         }
-        let value = self.ledger.variable(name);
-        self.frame().unset_variable = value.is_none().then(|| name.to_owned());
-        value
+        self.ledger.variable(name)
     }
 
     fn environment(&self) -> Environment {
         let mut env = self.ledger.environment();
-        LISTS
-            .iter()
-            .for_each(|list| env.set(list.variable, list.value(&self.active)));
+        for list in &LISTS {
+            env.set(list.variable, list.value(self.active()));
+        }
         env
     }
 
     fn asked(&self) -> Option<Request> {
-        self.frames.last().map(|frame| frame.module.asked.clone())
+        let innermost = self.progress.frames.last()?;
+        Some(innermost.module.asked.clone())
     }
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
-        self.frame().module.guarded = true;
-        self.loaded_for_script(request)
-            .map(|module| module.id.clone())
+        self.frame_mut().module.guarded = true;
+        Some(self.loaded_for_script(request)?.id.clone())
     }
 
     fn all_loaded(&self) -> Vec<ModuleFile> {
-        self.active
+        self.active()
             .iter()
             .map(|module| module.modulefile())
             .collect()
     }
 
     fn loading(&self) -> Vec<ModuleId> {
-        self.frames
-            .iter()
-            .map(|frame| frame.module.id.clone())
-            .collect()
+        self.in_progress().map(|module| module.id.clone()).collect()
     }
 
     fn available(&self, request: &Request) -> Option<ModuleId> {
-        self.catalog.available(request)
+        self.catalog().available(request)
     }
 
     fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>> {
-        self.catalog.shadowed(file)
+        self.catalog().shadowed(file)
     }
 }
 
 impl Session<'_> {
-    /// The ledger takes back what the older tools would invert, so those verbs do nothing here.
+    /// The ledger takes back what the older tools would invert, so most directives do nothing here.
     fn perform_at_unload(&mut self, directive: Directive) -> Result<()> {
-        let owner = self.frame().module.owner;
         match directive {
-            // What the file removed at load comes back; only a removal that is new at unload holds.
-            Directive::Edit(key, op @ Op::Remove(_))
-                if !self.ledger.ops(&key).any(|step| step == (owner, &op)) =>
-            {
-                self.edit_for_good(&key, op)?;
+            // What the file removed at load comes back. Only a removal that is new at unload holds.
+            Directive::Edit(key, op @ Op::Remove(_)) => {
+                let step = (self.frame().module.owner, &op);
+                if !self.ledger.ops(&key).any(|at_load| at_load == step) {
+                    self.edit_for_good(&key, op)?;
+                }
             }
             Directive::Require(requirement, _) | Directive::Try(requirement, _) => {
-                self.frame().reached.push(requirement)
+                self.frame_mut().reached.push(requirement);
             }
             _ => {}
         }
         Ok(())
     }
 
+    /// Makes a change that lasts until the module that is being loaded is unloaded.
     pub(super) fn edit_value(&mut self, key: &Key, op: Op) -> Result<()> {
-        check(key, &op)?;
-        let owner = self.frame().module.owner;
-        match *key == self.modulepath_key {
-            true => self.edit_modulepath(owner, op),
-            false => self.ledger.apply(owner, key, op),
-        }
+        check_edit(key, &op)?;
+        self.apply(self.frame().module.owner, key, op);
         Ok(())
     }
 
+    /// Makes a change that no unload takes back.
     pub(super) fn edit_for_good(&mut self, key: &Key, op: Op) -> Result<()> {
-        check(key, &op)?;
-        self.lasting.push((key.clone(), op.clone()));
+        check_edit(key, &op)?;
+        self.transaction.lasting.push((key.clone(), op.clone()));
         self.ledger.impose(key, op);
         self.sync_modulepath();
         Ok(())
     }
 
-    fn keep(&mut self, fact: Directive) {
-        let module = self.frame().module.id.clone();
-        self.facts.push((module, fact));
+    /// Notes whose variable the file has read, so that it is reloaded when that module is replaced.
+    fn note_read(&mut self, variable: &str) {
+        let Ok(key) = Key::new(Kind::Variable, variable) else {
+            return;
+        };
+        let last_step = self.ledger.ops(&key).last();
+        let Some(setter) = last_step.and_then(|(owner, _)| self.owned_by(owner)) else {
+            return;
+        };
+        let name = setter.id.name().to_owned();
+        let reads = &mut self.frame_mut().module.reads;
+        if !reads.contains(&name) {
+            reads.push(name);
+        }
     }
 
+    /// Keeps a fact about the module that is being loaded, for the command's outcome.
+    fn keep_fact(&mut self, fact: Directive) {
+        let module = self.frame().module.id.clone();
+        self.transaction.facts.push((module, fact));
+    }
+
+    /// Shows a module's message, unless the module is only being loaded again.
+    fn show_message(&mut self, text: String) {
+        let file = &self.frame().module.file;
+        if self.before.active.iter().all(|module| module.file != *file) {
+            self.notify(Notice::Message(text));
+        }
+    }
+
+    /// Puts the scripts that run a container's commands on PATH.
     fn offer_commands(&mut self, container: Container) -> Result<()> {
         let file = self.frame().module.modulefile();
         let container = container::anchored(container, file.folder());
         if !container.commands.is_empty() {
-            let folder = container::commands::install(self.catalog.env(), &file.id, &container)?;
-            let entries = Entries::colon_separated(folder.as_os_str().as_bytes());
+            let env = self.catalog().env();
+            let directory = match self.context.writing {
+                Writing::Allowed => container::commands::install(env, &file.id, &container)?,
+                Writing::Never => container::commands::directory(env, &file.id, &container)?,
+            };
+            let entries = Entries::colon_separated(directory.as_os_str().as_bytes());
             self.edit_value(&Key::own("PATH"), Op::add(entries, End::Front))?;
         }
-        self.keep(Directive::Container(container.into()));
+        self.keep_fact(Directive::Container(container.into()));
         Ok(())
     }
 
     fn check_needs(&mut self, needs: Needs) -> Result<()> {
-        self.keep(Directive::Needs(needs.clone()));
-        let Needs { group, gpu, hint } = needs;
-        let id = self.frame().module.id.clone();
-        if let Some(group) = group.filter(|group| !machine::in_group(group)) {
-            let message = format!("{id} is for members of the group {group}, and you are not one");
-            let hint = hint.unwrap_or_else(|| format!("ask to join {group}, then log in again"));
-            return Err(Diagnostic::new(Category::Declined, message).hint(hint));
+        self.keep_fact(Directive::Needs(needs.clone()));
+        let module = self.frame().module.id.to_string();
+        if let Some(group) = needs.group
+            && !self.catalog().user().is_in_group(&group)
+        {
+            let hint = needs.hint;
+            return Err(Error::NotInGroup {
+                module,
+                group,
+                hint,
+            }
+            .into());
         }
-        if let Some(gpu) = gpu.filter(|gpu| !gpu.is_present()) {
-            let message = format!("{id} needs an {} GPU, and this node has none", gpu.vendor());
-            self.notices
-                .push(Notice::NoGpu(Diagnostic::refused(message)));
+        if let Some(gpu) = needs.gpu
+            && !gpu.is_present()
+        {
+            let vendor = gpu.vendor();
+            self.notify(Notice::NoGpu(Warning::NoGpu { module, vendor }.into()));
         }
         Ok(())
     }
 
-    /// Only for a module that the user named: looking costs a call to the file system.
+    /// Warns of a missing root. Looking costs a system call, so dependencies are not checked.
     fn check_root(&mut self, root: &Value) {
-        if let [frame] = &self.frames[..]
-            && frame.named
+        if let [frame] = &self.progress.frames[..]
+            && frame.is_named
             && !root.as_path().exists()
         {
-            self.warn(Diagnostic::refused(format!(
-                "{}: its root, {root}, does not exist",
-                frame.module.id
-            )));
+            self.warn(Warning::MissingRoot {
+                module: frame.module.id.to_string(),
+                root: root.to_string(),
+            });
         }
     }
 }
 
-pub(super) fn check(key: &Key, op: &Op) -> Result<()> {
-    let is_own = key.name().starts_with(state::PREFIX)
-        || LISTS.iter().any(|list| key.is_variable(list.variable));
-    if is_own {
-        return Err(Diagnostic::fault(format!(
-            "a module cannot change {key}: rmod keeps its record there"
-        )));
+/// Refuses a change that would damage rmod's record, or that no shell could be given.
+pub fn check_edit(key: &Key, op: &Op) -> Result<()> {
+    let is_list = LISTS.iter().any(|list| key.is_variable(list.variable));
+    if is_list || key.name().starts_with(state::PREFIX) {
+        let name = key.to_string();
+        return Err(Error::ReservedVariable { name }.into());
     }
-    let holds_nul = match op {
-        Op::Set(value) => value.contains(&0),
-        _ => op
-            .entries()
-            .is_some_and(|entries| entries.joined.contains(&0) || entries.separator.contains(&0)),
+    let holds_nul = match (op, op.entries()) {
+        (Op::Set(value), _) => value.contains(&0),
+        (_, Some(entries)) => entries.joined.contains(&0) || entries.separator.contains(&0),
+        (_, None) => false,
     };
-    match holds_nul {
-        true => Err(Diagnostic::fault(format!(
-            "the value of {key} holds a NUL byte, which no shell can carry"
-        ))),
-        false => Ok(()),
+    if holds_nul {
+        let name = key.to_string();
+        return Err(Error::NulInValue { name }.into());
     }
+    Ok(())
 }

@@ -1,314 +1,147 @@
-//! Load, unload, swap and the hierarchy, as one transaction that ends in a difference or in nothing.
+//! Loads, unloads and swaps modules, as one transaction that ends in a difference or in nothing.
+//!
+//! A caller opens a [`Session`], asks it for changes (`commands`, `modulepath`, `replay`), and
+//! finishes it. One `load` runs through these files in turn:
+//!
+//! 1. `choose` picks a file for the request, and asks the solver through `plan` when it has to.
+//! 2. `load` and `replace` make room for that file, and `evaluate` runs it.
+//! 3. The file calls back into `host`. A dependency goes through `depend`, and back to step 1.
+//! 4. `hierarchy` makes the other modules follow any change to MODULEPATH.
+//! 5. `finish` makes the last checks, and works out the difference for the shell.
 
 mod choose;
 mod commands;
+mod conflict;
+mod context;
+mod depend;
+mod dependents;
+mod error;
+mod evaluate;
 mod explain;
+mod family;
 mod finish;
+mod forwarders;
+mod graph;
 mod hierarchy;
 mod host;
+mod limits;
+mod lists;
 mod load;
+mod log;
 mod modulepath;
-mod relations;
+mod notice;
+mod plan;
+mod progress;
+mod query;
+mod replace;
 mod replay;
-mod restore;
+mod stale;
+mod summary;
 mod takeover;
+mod transaction;
 mod unload;
 
 use std::rc::Rc;
 
 use crate::catalog::Catalog;
 use crate::config::Dialect;
-use crate::diagnostic::Diagnostic;
-use crate::env::{Key, Ledger, Mark, Op, Owner, Value};
-use crate::modulefile::{Container, Directive, Manifest, Mode, ModuleFile, Moment, Requirement};
-use crate::name::{Fit, ModuleId, Request};
-use crate::solve::Universe;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::{Key, Ledger, Owner};
+use crate::modulefile::ModuleFile;
 use crate::state::{Loaded, State};
+use context::Context;
+pub use context::{Force, Writing};
+pub use error::Error;
+use error::Warning;
 pub use finish::Outcome;
-pub use restore::Wanted;
-pub use takeover::foreign_modules;
+#[allow(deprecated, unused_imports)]
+pub use forwarders::{Wanted, foreign_modules};
+pub use notice::Notice;
+use progress::Progress;
+pub use takeover::{EnvironmentModules, Lmod, OlderTool, ToolRecord, foreign_modules_of};
+use transaction::Transaction;
 
+/// One command's work on the loaded modules. Nothing reaches the shell before [`Session::finish`].
+///
+/// The fields are grouped by how long they live. Anything that a failed load must take back
+/// belongs in the transaction, which a savepoint copies whole.
 pub struct Session<'a> {
-    catalog: &'a Catalog,
-    /// Go on past a broken requirement, a conflict or stickiness.
-    force: bool,
+    /// What is fixed for the whole command.
+    context: Context<'a>,
+    /// The modules as the command found them.
+    before: Modules,
+    /// The changes to variables and aliases. A savepoint rolls it back with the transaction.
     ledger: Ledger,
-    /// In the order in which their files finished.
+    /// Everything else that the command has done so far.
+    transaction: Transaction,
+    /// What is being done at this moment. Whoever changes a part of it also puts it back.
+    progress: Progress,
+    /// The solver's last answer. It is only a cache: when it is empty, the solver is asked again.
+    plan: Vec<Rc<ModuleFile>>,
+}
+
+/// The active and inactive modules at one moment.
+struct Modules {
     active: Vec<Rc<Loaded>>,
     inactive: Vec<Rc<Loaded>>,
-    /// The active and inactive modules as the command found them.
-    before: (Vec<Rc<Loaded>>, Vec<Rc<Loaded>>),
-    /// The files being evaluated, the innermost last.
-    frames: Vec<Frame>,
-    /// The solver's plan. It holds until MODULEPATH changes or a module declines.
-    advice: Vec<Rc<ModuleFile>>,
-    /// The user's requests that are still to come, the next last.
-    agenda: Vec<Request>,
-    /// The modules that the user's requests have loaded.
-    named: Vec<ModuleId>,
-    /// The modules that the user has asked to be rid of.
-    dismissed: Vec<ModuleId>,
-    replacements: Vec<Replacement>,
-    notices: Vec<Notice>,
-    code: Vec<(Moment, Vec<u8>)>,
-    /// Containers, needs and properties, of the modules that this command has loaded.
-    facts: Vec<(ModuleId, Directive)>,
-    /// This command's changes that no unload takes back.
-    lasting: Vec<(Key, Op)>,
-    /// Whom the files that are being loaded serve.
-    errand: Errand,
-    /// A missing module is expected, and is not worth a search of every folder for an alias.
-    trying: bool,
-    next_owner: u32,
-    modulepath_key: Key,
-    /// The MODULEPATH with which the loaded modules agree, if they do with any.
-    settled: Option<Option<Value>>,
-    /// The shell may have lost its aliases, so all are given again.
-    redefine: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Errand {
-    User,
-    /// A module is following MODULEPATH, and must not undo what the user has just asked for.
-    Following,
-    /// A list of modules is being loaded as it stands, so scripts load no others.
-    Restoring,
-}
-
-struct Frame {
-    mode: Mode,
-    module: Loaded,
-    manifest: Option<Rc<Manifest>>,
-    /// The user asked for it, in this command.
-    named: bool,
-    /// The requirement that the file is waiting for.
-    wants: Option<Requirement>,
-    /// A member of its family, which must go before the file starts again.
-    rival: Option<ModuleId>,
-    /// At unload: the requirements that the file has come to.
-    reached: Vec<Requirement>,
-    /// The last variable that the file read, if that is not set.
-    unset_variable: Option<String>,
-}
-
-impl Frame {
-    fn new(mode: Mode, module: Loaded) -> Self {
-        Frame {
-            mode,
-            module,
-            manifest: None,
-            named: false,
-            wants: None,
-            rival: None,
-            reached: Vec::new(),
-            unset_variable: None,
-        }
-    }
-}
-
-/// A module that gave way to another.
-#[derive(Clone)]
-struct Replacement {
-    old: ModuleId,
-    new: ModuleId,
-    /// The module that the user named, and how it led to the new one.
-    root: ModuleId,
-    chain: Vec<String>,
-    /// Modules with an earlier owner were loaded before this happened.
-    when: Owner,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Notice {
-    /// From rmod, on what it did.
-    Note(String),
-    /// A note on modules that the command has replaced, moved or put aside unasked.
-    Upheaval(String),
-    Warning(Diagnostic),
-    /// Warnings too: that a script has lost a module that it needs, and that this node lacks a GPU.
-    Loss(Diagnostic),
-    NoGpu(Diagnostic),
-    /// From a module that was loaded.
-    Message(String),
-    /// What a script printed, which may be why it then failed.
-    Said(String),
-}
-
-struct Savepoint {
-    ledger: Mark,
-    active: Vec<Rc<Loaded>>,
-    inactive: Vec<Rc<Loaded>>,
-    replacements: usize,
-    notices: usize,
-    code: usize,
-    facts: usize,
-    lasting: usize,
 }
 
 impl<'a> Session<'a> {
-    pub fn open(catalog: &'a Catalog, state: State, force: bool) -> Self {
-        let State {
-            active,
-            inactive,
-            histories,
-        } = state;
-        let (frames, advice, agenda, named, dismissed, replacements, notices, code) =
-            Default::default();
+    /// Starts a command in a shell that has the given state.
+    pub fn new(catalog: &'a Catalog, state: State, force: Force, writing: Writing) -> Self {
+        let modulepath = catalog.env().get("MODULEPATH").cloned();
         Session {
-            catalog,
-            force,
-            ledger: Ledger::open(catalog.env().clone(), histories),
-            next_owner: active
-                .iter()
-                .chain(&inactive)
-                .map(|module| module.owner.0)
-                .max()
-                .unwrap_or(0)
-                + 1,
-            before: (active.clone(), inactive.clone()),
-            active,
-            inactive,
-            frames,
-            advice,
-            agenda,
-            named,
-            dismissed,
-            replacements,
-            notices,
-            code,
-            facts: Vec::new(),
-            lasting: Vec::new(),
-            errand: Errand::User,
-            trying: false,
-            modulepath_key: Key::own("MODULEPATH"),
-            settled: Some(catalog.env().get("MODULEPATH").cloned()),
-            redefine: false,
+            context: Context {
+                catalog,
+                force,
+                writing,
+                modulepath_key: Key::own("MODULEPATH"),
+            },
+            before: Modules {
+                active: state.active.clone(),
+                inactive: state.inactive.clone(),
+            },
+            ledger: Ledger::open(catalog.env().clone(), state.histories),
+            transaction: Transaction::new(state.active, state.inactive, modulepath),
+            progress: Progress::default(),
+            plan: Vec::new(),
         }
     }
 
-    pub fn active(&self) -> &[Rc<Loaded>] {
-        &self.active
-    }
-
-    /// The modules that the user's requests came to.
-    pub fn named(&self) -> &[ModuleId] {
-        &self.named
-    }
-
-    /// The container of a module that this command has loaded.
-    pub fn container(&self, id: &ModuleId) -> Option<&Container> {
-        self.facts
-            .iter()
-            .rev()
-            .find_map(|(module, fact)| match fact {
-                Directive::Container(container) if module == id => Some(&**container),
-                _ => None,
-            })
-    }
-
-    /// The loaded module that answers a request.
-    pub fn loaded(&self, request: &Request) -> Option<&Rc<Loaded>> {
-        let by_family = || {
-            let is_named = |module: &&Rc<Loaded>| {
-                module
-                    .families
-                    .iter()
-                    .any(|family| family == request.text())
-            };
-            self.active
-                .iter()
-                .find(is_named)
-                .filter(|_| self.dialect().family_prefix.is_some())
-        };
-        let by_name = self
-            .active
-            .iter()
-            .rfind(|module| module.answers(request, self.catalog.order()));
-        by_name
-            .or_else(|| self.find(request, &self.active, |module| &module.id))
-            .or_else(by_family)
-    }
-
-    /// For the user's own questions, in which an alias is worth looking for everywhere.
-    pub fn loaded_by_any_name(&self, request: &Request) -> Option<&Rc<Loaded>> {
-        let may_be_alias =
-            || !self.active.is_empty() && self.catalog.meaning_anywhere(request).is_ok();
-        self.loaded(request)
-            .or_else(|| may_be_alias().then(|| self.loaded(request))?)
-    }
-
-    /// What scripts have printed, for a command that has failed.
-    pub fn said(&self) -> impl Iterator<Item = &Notice> {
-        self.notices
-            .iter()
-            .filter(|notice| matches!(notice, Notice::Said(_)))
-    }
-
-    fn dialect(&self) -> &'a Dialect {
-        &self.catalog.settings().dialect
-    }
-
-    /// The trees are read only if the names alone do not tell.
-    fn find<'m, T>(
-        &self,
-        request: &Request,
-        among: &'m [T],
-        id: impl Fn(&T) -> &ModuleId,
-    ) -> Option<&'m T> {
-        let order = self.catalog.order();
-        among
-            .iter()
-            .find(|item| request.fit(id(item), order) == Fit::Sure)
-            .or_else(|| {
-                let meaning = among
-                    .first()
-                    .and_then(|_| self.catalog.meaning(request).ok())?;
-                among.iter().find(|item| meaning.accepts(id(item)))
-            })
-    }
-
-    fn warn(&mut self, warning: Diagnostic) {
-        self.notices.push(Notice::Warning(warning));
-    }
-
-    /// Something that only `--force` gets past.
-    pub fn object(&mut self, mut objection: Diagnostic) -> Result<(), Diagnostic> {
-        if !self.force {
-            return Err(objection);
+    /// Fails with the refusal, unless the command is forced. Then the refusal is only a warning.
+    pub fn refuse_unless_forced(&mut self, refusal: impl Into<Diagnostic>) -> Result<()> {
+        let refusal = refusal.into();
+        if !self.is_forced() {
+            return Err(refusal);
         }
-        objection.hint = None;
-        objection.message = format!("forced past this: {}", objection.message);
-        self.warn(objection);
+        let message = refusal.message.clone();
+        self.warn(refusal.wrap(Warning::Forced { message }));
         Ok(())
     }
 
-    fn savepoint(&self) -> Savepoint {
-        Savepoint {
-            ledger: self.ledger.mark(),
-            active: self.active.clone(),
-            inactive: self.inactive.clone(),
-            replacements: self.replacements.len(),
-            notices: self.notices.len(),
-            code: self.code.len(),
-            facts: self.facts.len(),
-            lasting: self.lasting.len(),
-        }
+    fn catalog(&self) -> &'a Catalog {
+        self.context.catalog
     }
 
-    fn roll_back(&mut self, savepoint: Savepoint) {
-        self.ledger.roll_back(savepoint.ledger);
-        (self.active, self.inactive) = (savepoint.active, savepoint.inactive);
-        self.replacements.truncate(savepoint.replacements);
-        self.code.truncate(savepoint.code);
-        self.facts.truncate(savepoint.facts);
-        self.lasting.truncate(savepoint.lasting);
-        let said: Vec<_> = self
-            .notices
-            .drain(savepoint.notices..)
-            .filter(|notice| matches!(notice, Notice::Said(_)))
-            .collect();
-        self.notices.extend(said);
-        self.sync_modulepath();
+    fn dialect(&self) -> &'a Dialect {
+        &self.catalog().settings().dialect
     }
+
+    fn is_forced(&self) -> bool {
+        self.context.force == Force::On
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        self.transaction.notices.push(notice);
+    }
+
+    fn warn(&mut self, warning: impl Into<Diagnostic>) {
+        self.notify(Notice::Warning(warning.into()));
+    }
+}
+
+/// The lowest owner that is above those of all the modules.
+fn first_free_owner(active: &[Rc<Loaded>], inactive: &[Rc<Loaded>]) -> Owner {
+    let owners = active.iter().chain(inactive).map(|module| module.owner.0);
+    Owner(owners.max().unwrap_or(Owner::USER.0) + 1)
 }

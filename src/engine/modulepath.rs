@@ -1,68 +1,72 @@
 //! Changes to MODULEPATH, by the user or by a module, which the catalog must follow.
 
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::Session;
+use super::error::Warning;
 use crate::catalog::normal;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{End, Entries, IfPresent, Op, Owner, Value};
+use crate::diagnostic::Result;
+use crate::env::{End, Entries, IfPresent, Key, Op, Owner, Value};
 
 impl Session<'_> {
-    pub fn use_trees(&mut self, folders: &[PathBuf], end: End, priority: i32) -> Result<()> {
-        let mut folders = resolved_each(folders);
+    /// Adds directories to one end of MODULEPATH, as `module use` does.
+    pub fn use_trees(&mut self, directories: &[PathBuf], end: End, priority: i32) -> Result<()> {
+        let mut directories = resolve_all(directories);
         if end == End::Front && self.dialect().use_keeps_order {
-            folders.reverse();
+            directories.reverse();
         }
-        for folder in folders {
-            if !folder.is_dir() {
-                self.warn(Diagnostic::refused(format!(
-                    "{} is not a folder",
-                    folder.display()
-                )));
-            }
-            let entries = Entries::colon_separated(folder.as_os_str().as_bytes());
-            let if_present = if self.dialect().if_present == IfPresent::Leave {
-                IfPresent::Leave
-            } else {
-                IfPresent::Move
-            };
-            let is_used = |(owner, op): (Owner, &Op)| {
-                owner == Owner::USER
-                    && matches!(op, Op::Add { entries: used, .. } if *used == entries)
-            };
-            let is_present = || self.catalog.trees().iter().any(|tree| tree.root == folder);
-            if if_present == IfPresent::Leave
-                && self.ledger.ops(&self.modulepath_key).any(is_used)
-                && is_present()
-            {
-                continue;
-            }
-            self.forget_use(&folder);
-            self.edit_modulepath(
-                Owner::USER,
-                Op::Add {
-                    entries,
-                    end,
-                    if_present,
-                    priority,
-                },
-            );
+        for directory in directories {
+            self.use_tree(&directory, end, priority);
         }
         self.settle()
     }
 
-    pub fn unuse_trees(&mut self, folders: &[PathBuf]) -> Result<()> {
-        for folder in resolved_each(folders) {
-            self.forget_use(&folder);
-            let now = self
-                .ledger
-                .get(&self.modulepath_key)
-                .unwrap_or_else(|| self.catalog.default_path().clone());
-            for entry in Entries::colon_separated(now)
+    fn use_tree(&mut self, directory: &Path, end: End, priority: i32) {
+        if !directory.is_dir() {
+            let path = directory.to_owned();
+            self.warn(Warning::NotADirectory { path });
+        }
+        let entries = Entries::colon_separated(directory.as_os_str().as_bytes());
+        let if_present = match self.dialect().if_present {
+            IfPresent::Leave => IfPresent::Leave,
+            IfPresent::Move | IfPresent::Repeat => IfPresent::Move,
+        };
+        if if_present == IfPresent::Leave && self.is_used_already(directory, &entries) {
+            return;
+        }
+        self.forget_use(directory);
+        let op = Op::Add {
+            entries,
+            end,
+            if_present,
+            priority,
+        };
+        self.edit_modulepath(Owner::USER, op);
+    }
+
+    /// Whether an earlier `module use` has put the directory on MODULEPATH, and it is still there.
+    fn is_used_already(&self, directory: &Path, entries: &Entries) -> bool {
+        let is_that_use = |(owner, op): (Owner, &Op)| {
+            owner == Owner::USER && matches!(op, Op::Add { entries: used, .. } if used == entries)
+        };
+        self.ledger
+            .ops(&self.context.modulepath_key)
+            .any(is_that_use)
+            && self
+                .catalog()
+                .trees()
                 .iter()
-                .filter(|entry| names(entry, &folder))
-            {
+                .any(|tree| tree.root == directory)
+    }
+
+    /// Takes directories off MODULEPATH, however they are spelt there, as `module unuse` does.
+    pub fn unuse_trees(&mut self, directories: &[PathBuf]) -> Result<()> {
+        for directory in resolve_all(directories) {
+            self.forget_use(&directory);
+            let default_path = || self.catalog().default_path().clone();
+            let path = Entries::colon_separated(self.modulepath().unwrap_or_else(default_path));
+            for entry in path.iter().filter(|entry| leads_to(entry, &directory)) {
                 self.edit_modulepath(Owner::USER, Op::Remove(Entries::colon_separated(entry)));
             }
         }
@@ -71,83 +75,113 @@ impl Session<'_> {
 
     /// Makes the trees that have been used so far part of what `reset` comes back to.
     pub fn keep_used_trees(&mut self) {
-        let (key, now) = (&self.modulepath_key, self.ledger.get(&self.modulepath_key));
-        self.ledger.cancel(key, |owner, _| owner == Owner::USER);
-        self.ledger.impose(key, now.map_or(Op::Unset, Op::Set));
-    }
-
-    /// Only the last `use` or `unuse` of a folder is kept, so that the record stays small.
-    fn forget_use(&mut self, folder: &Path) {
-        let is_about = |op: &Op| {
-            op.entries()
-                .is_some_and(|entries| names(&entries.joined, folder))
-        };
-        self.ledger.cancel(&self.modulepath_key, |owner, op| {
-            owner == Owner::USER && is_about(op)
-        });
+        let path = self.modulepath();
+        self.forget_all_uses();
+        let key = &self.context.modulepath_key;
+        self.ledger.impose(key, path.map_or(Op::Unset, Op::Set));
         self.sync_modulepath();
     }
 
-    /// Each owner brings its own seed, so that the default trees stay whichever of them leaves first.
-    pub(super) fn edit_modulepath(&mut self, owner: Owner, op: Op) {
-        let key = &self.modulepath_key;
-        let seeds = || {
-            self.ledger
-                .ops(key)
-                .filter(|(_, op)| matches!(op, Op::Seed { .. }))
-        };
-        let has_own = seeds().any(|(seeder, _)| seeder == owner);
-        let earlier = seeds().next().map(|(_, seed)| seed.clone());
-        let seed = earlier.or_else(|| self.ledger.get(key).is_none().then(|| self.catalog.seed()));
-        let example = match (&seed, &op) {
+    /// Takes back every `use` and `unuse`.
+    pub(super) fn forget_all_uses(&mut self) {
+        let key = &self.context.modulepath_key;
+        self.ledger.cancel(key, |owner, _| owner == Owner::USER);
+        self.sync_modulepath();
+    }
+
+    /// Takes back the last `use` or `unuse` of a directory, so that the record stays small.
+    fn forget_use(&mut self, directory: &Path) {
+        let is_about_it = |entries: &Entries| leads_to(&entries.joined, directory);
+        self.ledger
+            .cancel(&self.context.modulepath_key, |owner, op| {
+                owner == Owner::USER && op.entries().is_some_and(is_about_it)
+            });
+        self.sync_modulepath();
+    }
+
+    /// Adds a step on any variable or alias to the ledger.
+    pub(super) fn apply(&mut self, owner: Owner, key: &Key, op: Op) {
+        if *key == self.context.modulepath_key {
+            self.edit_modulepath(owner, op);
+        } else {
+            self.ledger.apply(owner, key, op);
+        }
+    }
+
+    /// Adds a step on MODULEPATH, and keeps the default trees that an unset one stood for.
+    fn edit_modulepath(&mut self, owner: Owner, op: Op) {
+        let seed = self.seed();
+        // The example site stays at the end, even when a module sets the whole variable.
+        let kept_last = match (&seed, &op) {
             (
                 Some(Op::Seed {
                     entries,
                     stays_last: true,
                 }),
                 Op::Set(_),
-            ) => Some(Op::add(entries.clone(), End::Back)),
+            ) => Some(entries.clone()),
             _ => None,
         };
-        for op in [seed.filter(|_| !has_own), Some(op), example]
-            .into_iter()
-            .flatten()
-        {
-            self.ledger.apply(owner, key, op);
+        // Each owner has its own seed, so that the default trees stay whichever leaves first.
+        let has_own_seed = self.seeds().any(|(seeder, _)| seeder == owner);
+
+        let key = &self.context.modulepath_key;
+        if let Some(seed) = seed.filter(|_| !has_own_seed) {
+            self.ledger.apply(owner, key, seed);
+        }
+        self.ledger.apply(owner, key, op);
+        if let Some(entries) = kept_last {
+            self.ledger.apply(owner, key, Op::add(entries, End::Back));
         }
         self.sync_modulepath();
     }
 
+    /// The step that stands for the default trees, if MODULEPATH is or was unset.
+    fn seed(&self) -> Option<Op> {
+        match self.seeds().next() {
+            Some((_, earlier)) => Some(earlier.clone()),
+            None => self.modulepath().is_none().then(|| self.catalog().seed()),
+        }
+    }
+
+    fn seeds(&self) -> impl Iterator<Item = (Owner, &Op)> {
+        let steps = self.ledger.ops(&self.context.modulepath_key);
+        steps.filter(|(_, op)| matches!(op, Op::Seed { .. }))
+    }
+
+    /// MODULEPATH as it stands at this point of the command.
+    pub(super) fn modulepath(&self) -> Option<Value> {
+        self.ledger.get(&self.context.modulepath_key)
+    }
+
+    /// Tells the catalog of any change to MODULEPATH, which also ends the solver's plan.
     pub(super) fn sync_modulepath(&mut self) {
-        if self
-            .catalog
-            .set_modulepath(self.ledger.get(&self.modulepath_key))
-        {
-            self.advice.clear();
+        let has_changed = self.catalog().set_modulepath(self.modulepath());
+        if has_changed {
+            self.plan.clear();
         }
     }
 }
 
-/// Both older tools take a list joined by colons as one argument too.
-fn resolved_each(typed: &[PathBuf]) -> Vec<PathBuf> {
-    let folders = typed
-        .iter()
-        .flat_map(std::env::split_paths)
-        .filter(|folder| !folder.as_os_str().is_empty());
-    folders.map(|folder| resolved(&folder)).collect()
+/// Both older tools also take a list that is joined by colons as one argument.
+fn resolve_all(typed: &[PathBuf]) -> Vec<PathBuf> {
+    let directories = typed.iter().flat_map(std::env::split_paths);
+    let directories = directories.filter(|directory| !directory.as_os_str().is_empty());
+    directories.map(|directory| resolve(&directory)).collect()
 }
 
-/// Only the file system can say where `..` leads.
-fn resolved(folder: &Path) -> PathBuf {
-    let climbs = folder
+/// Makes a path absolute. Only the file system can say where `..` leads.
+fn resolve(directory: &Path) -> PathBuf {
+    let climbs = directory
         .components()
-        .any(|part| part == std::path::Component::ParentDir);
-    climbs
-        .then(|| folder.canonicalize().ok())
-        .flatten()
-        .unwrap_or_else(|| normal(folder))
+        .any(|part| part == Component::ParentDir);
+    if climbs && let Ok(resolved) = directory.canonicalize() {
+        return resolved;
+    }
+    normal(directory)
 }
 
-fn names(entry: &[u8], folder: &Path) -> bool {
-    !entry.is_empty() && resolved(Value::from(entry).as_path()) == folder
+/// Whether a MODULEPATH entry is one way to spell the directory.
+fn leads_to(entry: &[u8], directory: &Path) -> bool {
+    !entry.is_empty() && resolve(Value::from(entry).as_path()) == directory
 }

@@ -1,0 +1,82 @@
+//! Keeps apart the modules that conflict.
+
+use std::rc::Rc;
+
+use super::Session;
+use crate::diagnostic::Result;
+use crate::modulefile::Requirement;
+use crate::name::{Fit, Request};
+use crate::solve::Universe;
+use crate::state::Loaded;
+
+impl Session<'_> {
+    /// Checks a conflict of the file that is being loaded against the active modules.
+    pub(super) fn declare_conflict(&mut self, conflict: Requirement) -> Result<()> {
+        let own = &self.frame().module;
+        let lasts = own.declared || self.dialect().conflicts_last;
+        // A conflict that does not last says nothing against a module that was loaded afterwards.
+        let list = self.replayed_list().filter(|_| !lasts);
+        let may_have_come_later = |other: &Loaded| {
+            list.as_ref()
+                .is_some_and(|list| list.may_follow(own, other))
+        };
+        let mut others = self.active().iter();
+        let obstacle = others
+            .find(|other| self.is_against(own, &conflict, other) && !may_have_come_later(other));
+        if let Some(other) = obstacle {
+            let refusal = self.explain_conflict(&own.id, other, own, &conflict);
+            self.refuse_unless_forced(refusal)?;
+        }
+        if lasts {
+            self.frame_mut().module.conflicts.push(conflict);
+        }
+        Ok(())
+    }
+
+    /// Checks a new module against the conflicts that other modules have declared.
+    pub(super) fn check_conflicts_against(&mut self, new: &Loaded) -> Result<()> {
+        let loading_scripts = self.in_progress().filter(|module| !module.declared);
+        let mut holders = self.active().iter().map(Rc::as_ref).chain(loading_scripts);
+        let refusal = holders.find_map(|holder| {
+            let mut conflicts = holder.conflicts.iter();
+            let conflict = conflicts.find(|conflict| self.is_against(holder, conflict, new))?;
+            Some(self.explain_conflict(&new.id, holder, holder, conflict))
+        });
+        drop(holders);
+        match refusal {
+            Some(refusal) => self.refuse_unless_forced(refusal),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a conflict that `holder` has declared is about `other`.
+    fn is_against(&self, holder: &Loaded, conflict: &Requirement, other: &Loaded) -> bool {
+        let mut requests = conflict.any_of.iter();
+        requests.any(|request| self.names(holder, request, other))
+    }
+
+    fn names(&self, holder: &Loaded, request: &Request, other: &Loaded) -> bool {
+        let dialect = self.dialect();
+        let fit = request.fit(&other.id, dialect.order);
+        if fit == Fit::Sure {
+            return true;
+        }
+        if holder.declared {
+            let meaning = || self.catalog().meaning(request);
+            return other.asked == *request
+                || meaning().is_ok_and(|found| found.accepts(&other.id));
+        }
+        // Nearly every script conflicts with its own name, so the trees are not read for a script.
+        if dialect.tcl_like_lmod {
+            return false;
+        }
+        match fit {
+            Fit::Sure | Fit::Category => true,
+            Fit::Leading => dialect.leading_parts,
+            Fit::No => {
+                let mut families = other.families.iter();
+                other.asked == *request || families.any(|family| family == request.text())
+            }
+        }
+    }
+}

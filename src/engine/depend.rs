@@ -1,0 +1,91 @@
+//! Meets the requirements of the file that is being loaded, and records what met them.
+
+use super::Session;
+use super::error::{Error, Evidence};
+use super::progress::Requester;
+use crate::diagnostic::{Category, Diagnostic, Result};
+use crate::modulefile::{Bond, Requirement};
+use crate::name::{ModuleId, below};
+use crate::state::Edge;
+
+/// What came of a requirement that did not fail.
+pub enum Met {
+    By(ModuleId),
+    /// The module goes without it, and is linked to it if it is loaded later.
+    Broken,
+    /// It is optional, and leaves no trace.
+    Skipped,
+}
+
+impl Session<'_> {
+    pub(super) fn depend(&mut self, requirement: Requirement, bond: Bond) -> Result<()> {
+        self.frame_mut().waiting_for = Some(requirement.clone());
+        let met = self.meet(&requirement, bond);
+        self.frame_mut().waiting_for = None;
+
+        let target = match met {
+            Ok(Met::By(target)) => Some(target),
+            Ok(Met::Broken) => None,
+            Ok(Met::Skipped) => return Ok(()),
+            Err(error) => return self.fail_to_meet(&requirement, bond, error),
+        };
+        if bond != Bond::Lasting {
+            self.frame_mut().module.edges.push(Edge {
+                requirement,
+                bond,
+                target,
+            });
+        }
+        Ok(())
+    }
+
+    fn meet(&mut self, requirement: &Requirement, bond: Bond) -> Result<Met> {
+        if let Some(list) = self.replayed_list()
+            && let Some(met) = self.meet_from_list(&list, requirement, bond)?
+        {
+            return Ok(met);
+        }
+        if bond == Bond::Prereq && !self.dialect().prereq_loads {
+            return self.check_prerequisite(requirement).map(Met::By);
+        }
+        self.require(requirement, Requester::File(bond))
+            .map(Met::By)
+    }
+
+    /// Finds a module that the user has to load, since the dialect does not.
+    fn check_prerequisite(&mut self, requirement: &Requirement) -> Result<ModuleId> {
+        let loaded = self.loaded_meeting(requirement);
+        if let Some(id) = loaded.or_else(|| self.in_progress_meeting(requirement)) {
+            return Ok(id);
+        }
+        let first = &requirement.any_of[0];
+        let mut refusal = Diagnostic::from(Error::PrerequisiteNotLoaded {
+            requirement: requirement.to_string(),
+            first: first.to_string(),
+            asked: self.progress.frames[0].module.asked.to_string(),
+        });
+        refusal.wants_another = true;
+        self.refuse_unless_forced(refusal)?;
+        Ok(ModuleId::from_full(first.path()))
+    }
+
+    fn fail_to_meet(
+        &mut self,
+        requirement: &Requirement,
+        bond: Bond,
+        mut error: Diagnostic,
+    ) -> Result<()> {
+        let module = &self.frame().module;
+        // Lmod is content with any module of the name, and the one that is being loaded is one.
+        let is_lenient = bond != Bond::Firm && self.dialect().tcl_like_lmod;
+        let is_own_name = below(requirement.any_of[0].path(), module.id.name()).is_some();
+        if error.category == Category::Missing && is_lenient && is_own_name {
+            let warning = error.at(&module.file, requirement.line);
+            self.warn(warning);
+            return Ok(());
+        }
+        let link = Evidence::needs(module, requirement).to_string();
+        error.chain.insert(0, link);
+        Err(error)
+    }
+}

@@ -1,0 +1,119 @@
+//! Runs a module's file with the session as its host.
+
+use foldhash::HashSet;
+
+use super::Session;
+use super::error::Error;
+use super::load::Load;
+use super::progress::{Frame, Requester};
+use crate::diagnostic::{Category, Diagnostic, Result};
+use crate::lang::UnsetVariable;
+use crate::modulefile::{Mode, ModuleFile};
+use crate::solve::Universe;
+use crate::state::Loaded;
+
+/// The longest chain of dependencies.
+const CHAIN_LIMIT: usize = 10_000;
+/// Files nest on the call stack, so it grows by `STACK_SIZE` bytes for every so many of them.
+const FILES_PER_STACK: usize = 64;
+const STACK_SIZE: usize = 8 << 20;
+
+/// A frame whose file has ended, and how it ended.
+pub struct Finished {
+    pub frame: Frame,
+    pub outcome: Result<()>,
+}
+
+impl Session<'_> {
+    /// Runs a file to load it, and gives the module's record.
+    ///
+    /// A file that meets a member of its family is rolled back, and starts again without that one.
+    pub(super) fn evaluate_load(&mut self, load: &Load) -> Result<Loaded> {
+        if self.progress.frames.len() >= CHAIN_LIMIT {
+            return Err(Error::ChainTooLong { limit: CHAIN_LIMIT }.into());
+        }
+        let mut displaced = HashSet::default();
+        loop {
+            let savepoint = self.savepoint();
+            let frame = self.new_frame(load);
+            let Finished { frame, outcome } = self.evaluate(frame, Some(&load.file));
+            match frame.rival {
+                Some(rival) if displaced.insert(rival.clone()) => {
+                    self.roll_back(savepoint);
+                    self.displace(&rival, &load.file.id, load.requester)?;
+                }
+                _ => return outcome.map(|()| frame.module).map_err(failure_of_file),
+            }
+        }
+    }
+
+    fn new_frame(&mut self, load: &Load) -> Frame {
+        let file = &load.file;
+        let manifest = self.catalog().manifest(file);
+        let owner = self.transaction.new_owner();
+        let module = Loaded {
+            automatic: load.automatic,
+            declared: manifest.is_some(),
+            ..Loaded::new(
+                file.id.clone(),
+                file.path.clone(),
+                load.asked.clone(),
+                owner,
+            )
+        };
+        Frame {
+            manifest,
+            is_named: load.requester == Requester::User,
+            ..Frame::new(Mode::Load, module)
+        }
+    }
+
+    /// Runs the file, if one is given, and then the site's hook.
+    pub(super) fn evaluate(&mut self, frame: Frame, file: Option<&ModuleFile>) -> Finished {
+        // An optional module's own requirements are not optional.
+        let was_trying = std::mem::take(&mut self.progress.is_trying);
+        self.progress.frames.push(frame);
+        let outcome = match file {
+            Some(file) => self.run_file(file),
+            None => Ok(()),
+        };
+        let outcome = outcome.and_then(|()| self.run_site_hook());
+        let frame = self.progress.frames.pop().expect("this call pushed it");
+        self.progress.is_trying = was_trying;
+        Finished { frame, outcome }
+    }
+
+    fn run_file(&mut self, file: &ModuleFile) -> Result<()> {
+        let languages = self.catalog().languages();
+        let evaluation = if self.progress.frames.len().is_multiple_of(FILES_PER_STACK) {
+            stacker::grow(STACK_SIZE, || languages.observe(file, self))
+        } else {
+            languages.observe(file, self)
+        };
+        self.frame_mut().module.has_unload_code |= evaluation.effects.has_unload_code();
+        evaluation.outcome
+    }
+
+    fn run_site_hook(&mut self) -> Result<()> {
+        let Some(site) = self.catalog().languages().site_package() else {
+            return Ok(());
+        };
+        let hook = match self.frame().mode {
+            Mode::Load => "load",
+            _ => "unload",
+        };
+        let file = self.frame().module.modulefile();
+        site.announce(hook, &file, self)
+    }
+}
+
+/// A file's failure, as whoever asked for its module is to see it.
+fn failure_of_file(mut error: Diagnostic) -> Diagnostic {
+    // The module itself was found, so a dependency that is missing makes it a refusal.
+    if error.category == Category::Missing {
+        return error.with_category(Category::Refused);
+    }
+    let unset = error.cause::<UnsetVariable>();
+    error.unset_variable = unset.map(|unset| unset.name.clone());
+    error
+}

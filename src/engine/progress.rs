@@ -1,0 +1,136 @@
+//! What a session is in the middle of: the files that are running, and why they were asked for.
+
+use std::rc::Rc;
+
+use super::Session;
+use super::replay::List;
+use crate::modulefile::{Bond, Manifest, Mode, Requirement};
+use crate::name::{ModuleId, Request};
+use crate::state::Loaded;
+
+/// The state that follows the call stack. It is put back as calls return, and not by a rollback.
+#[derive(Default)]
+pub struct Progress {
+    /// The files that are being evaluated, with the innermost last.
+    pub frames: Vec<Frame>,
+    /// The requests that are still to come, with the next one last. The solver plans for them.
+    pub pending: Vec<Request>,
+    pub reason: Reason,
+    /// A missing module is expected, and is not worth a search of every directory for an alias.
+    pub is_trying: bool,
+}
+
+/// Why files are being loaded.
+#[derive(Clone, Default)]
+pub enum Reason {
+    /// The user asked for a module.
+    #[default]
+    Requested,
+    /// A module is following MODULEPATH, and must not undo what the user has just asked for.
+    FollowingModulepath,
+    /// A list of modules is being loaded again, and the list decides what meets a requirement.
+    Replaying(Rc<List>),
+}
+
+/// Who wants a module to be loaded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Requester {
+    User,
+    /// The file that is being evaluated.
+    File(Bond),
+    /// rmod itself, for a module that was loaded before.
+    Reload {
+        automatic: bool,
+    },
+}
+
+/// A file that is being evaluated.
+pub struct Frame {
+    pub mode: Mode,
+    /// The module's record, which the file's directives fill in.
+    pub module: Loaded,
+    pub manifest: Option<Rc<Manifest>>,
+    /// The user asked for the module in this command.
+    pub is_named: bool,
+    /// The requirement that the file is waiting for.
+    pub waiting_for: Option<Requirement>,
+    /// A loaded module of the same family, which must go before the file starts again.
+    pub rival: Option<ModuleId>,
+    /// The requirements that the file has come to, while it is being unloaded.
+    pub reached: Vec<Requirement>,
+}
+
+impl Frame {
+    pub fn new(mode: Mode, module: Loaded) -> Self {
+        Frame {
+            mode,
+            module,
+            manifest: None,
+            is_named: false,
+            waiting_for: None,
+            rival: None,
+            reached: Vec::new(),
+        }
+    }
+}
+
+impl Requester {
+    /// Whether the module is to be unloaded once nothing needs it.
+    pub fn makes_automatic(self) -> bool {
+        match self {
+            Requester::User | Requester::File(Bond::Always | Bond::Lasting) => false,
+            Requester::File(_) => true,
+            Requester::Reload { automatic } => automatic,
+        }
+    }
+
+    pub fn is_file(self) -> bool {
+        matches!(self, Requester::File(_))
+    }
+}
+
+const NO_FRAME: &str = "only a file that is being evaluated calls the host";
+
+impl Session<'_> {
+    /// The innermost file that is being evaluated.
+    pub(super) fn frame(&self) -> &Frame {
+        self.progress.frames.last().expect(NO_FRAME)
+    }
+
+    pub(super) fn frame_mut(&mut self) -> &mut Frame {
+        self.progress.frames.last_mut().expect(NO_FRAME)
+    }
+
+    /// The modules whose files are being evaluated, with the innermost last.
+    pub(super) fn in_progress(&self) -> impl Iterator<Item = &Loaded> {
+        self.progress.frames.iter().map(|frame| &frame.module)
+    }
+
+    pub(super) fn is_following_modulepath(&self) -> bool {
+        matches!(self.progress.reason, Reason::FollowingModulepath)
+    }
+
+    /// The list that is being loaded again, if one is.
+    pub(super) fn replayed_list(&self) -> Option<Rc<List>> {
+        match &self.progress.reason {
+            Reason::Replaying(list) => Some(list.clone()),
+            _ => None,
+        }
+    }
+
+    /// Does some loading for another reason, apart from the requests that are pending.
+    pub(super) fn with_reason<T>(
+        &mut self,
+        reason: Reason,
+        load: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer_reason = std::mem::replace(&mut self.progress.reason, reason);
+        let outer_pending = std::mem::take(&mut self.progress.pending);
+        self.plan.clear();
+        let outcome = load(self);
+        self.plan.clear();
+        self.progress.reason = outer_reason;
+        self.progress.pending = outer_pending;
+        outcome
+    }
+}

@@ -1,0 +1,135 @@
+//! Questions about the loaded modules, which change nothing.
+
+use std::rc::Rc;
+
+use super::{Notice, Session};
+use crate::env::Owner;
+use crate::modulefile::{Container, Directive, ModuleFile, Requirement};
+use crate::name::{Fit, ModuleId, Request};
+use crate::solve::Universe;
+use crate::state::Loaded;
+
+impl Session<'_> {
+    /// The active modules, in the order in which their files finished.
+    pub fn active(&self) -> &[Rc<Loaded>] {
+        &self.transaction.active
+    }
+
+    /// The modules that the user's requests have loaded, in the order of the requests.
+    pub fn named(&self) -> &[ModuleId] {
+        &self.transaction.named
+    }
+
+    /// The container of a module that this command has loaded.
+    pub fn container(&self, id: &ModuleId) -> Option<&Container> {
+        let mut facts = self.transaction.facts.newest_first();
+        facts.find_map(|(module, fact)| match fact {
+            Directive::Container(container) if module == id => Some(&**container),
+            _ => None,
+        })
+    }
+
+    /// What scripts have printed. A command that has failed has no outcome to take it from.
+    pub fn script_output(&self) -> impl Iterator<Item = &Notice> {
+        let notices = self.transaction.notices.oldest_first();
+        notices.filter(|notice| notice.is_script_output())
+    }
+
+    /// The loaded module that answers a request: by its name, by an alias, or by its family.
+    pub fn loaded(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        let order = self.dialect().order;
+        let mut modules = self.active().iter();
+        let by_name = modules.rfind(|module| module.answers(request, order));
+        by_name
+            .or_else(|| self.find(request, self.active(), |module| &module.id))
+            .or_else(|| self.loaded_by_family(request))
+    }
+
+    /// As [`Session::loaded`], but looks for an alias in every directory. That is slow, so it is
+    /// only for the user's own questions.
+    pub fn loaded_by_any_name(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        let found = self.loaded(request);
+        if found.is_some() || self.active().is_empty() {
+            return found;
+        }
+        self.catalog().meaning_anywhere(request).ok()?;
+        self.loaded(request)
+    }
+
+    /// In Environment Modules, a family's name stands for its loaded member.
+    fn loaded_by_family(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        self.dialect().family_prefix?;
+        self.member_of_family(request.text())
+    }
+
+    pub(super) fn member_of_family(&self, family: &str) -> Option<&Rc<Loaded>> {
+        let mut modules = self.active().iter();
+        modules.find(|module| module.families.iter().any(|own| own == family))
+    }
+
+    /// To Lmod a script's question is about names alone. Environment Modules also follows aliases.
+    pub(super) fn loaded_for_script(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        let dialect = self.dialect();
+        if !dialect.tcl_like_lmod {
+            return self.loaded(request);
+        }
+        let mut modules = self.active().iter();
+        modules.find(|module| module.answers(request, dialect.order))
+    }
+
+    /// The loaded module that meets a requirement.
+    pub(super) fn loaded_meeting(&self, requirement: &Requirement) -> Option<ModuleId> {
+        let mut requests = requirement.any_of.iter();
+        let module = requests.find_map(|request| self.loaded(request))?;
+        Some(module.id.clone())
+    }
+
+    /// The module that meets a requirement, among those whose files are being evaluated.
+    pub(super) fn in_progress_meeting(&self, requirement: &Requirement) -> Option<ModuleId> {
+        let frames = &self.progress.frames;
+        let answer = |request| self.find(request, frames, |frame| &frame.module.id);
+        let frame = requirement.any_of.iter().find_map(answer)?;
+        Some(frame.module.id.clone())
+    }
+
+    pub(super) fn is_active(&self, id: &ModuleId) -> bool {
+        self.active().iter().any(|module| module.id == *id)
+    }
+
+    pub(super) fn is_inactive(&self, id: &ModuleId) -> bool {
+        let mut modules = self.transaction.inactive.iter();
+        modules.any(|module| module.id == *id)
+    }
+
+    /// Whether the module was active when the command began.
+    pub(super) fn was_active(&self, id: &ModuleId) -> bool {
+        self.before.active.iter().any(|module| module.id == *id)
+    }
+
+    /// The active module that an owner stands for. A module that is loaded again gets a new owner.
+    pub(super) fn owned_by(&self, owner: Owner) -> Option<&Rc<Loaded>> {
+        self.active().iter().find(|module| module.owner == owner)
+    }
+
+    /// The file that a request would load, if it can be looked up and there is one.
+    pub(super) fn best_file(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+        self.catalog().meaning(request).ok()?.best().cloned()
+    }
+
+    /// The first item that answers a request. The trees are read only if names alone do not tell.
+    pub(super) fn find<'i, T>(
+        &self,
+        request: &Request,
+        items: &'i [T],
+        id_of: impl Fn(&T) -> &ModuleId,
+    ) -> Option<&'i T> {
+        let order = self.dialect().order;
+        let is_sure = |item: &&T| request.fit(id_of(item), order) == Fit::Sure;
+        let by_name = items.iter().find(is_sure);
+        if by_name.is_some() || items.is_empty() {
+            return by_name;
+        }
+        let meaning = self.catalog().meaning(request).ok()?;
+        items.iter().find(|item| meaning.accepts(id_of(item)))
+    }
+}

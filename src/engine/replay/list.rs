@@ -1,0 +1,140 @@
+//! A list of modules that is to be loaded again, and the file that each of them stands for.
+
+use std::rc::Rc;
+
+use crate::engine::Session;
+use crate::modulefile::{ModuleFile, Requirement};
+use crate::name::{ModuleId, Request};
+use crate::solve::Universe;
+use crate::state::{Edge, Loaded};
+
+/// The modules that a shell had, in their order.
+pub struct List {
+    pub members: Vec<Member>,
+    pub unlisted: Unlisted,
+}
+
+/// What becomes of a module that a listed script asks for, and that is not on the list.
+#[derive(Clone, Copy)]
+pub enum Unlisted {
+    /// The user must have unloaded it, so it stays out.
+    LeftOut,
+    /// The members' edges say what the user unloaded, so the file has changed and needs it.
+    Loaded,
+}
+
+/// One module on a list.
+pub struct Member {
+    /// What to load. It is a full name, unless the list wants today's default.
+    pub request: Request,
+    /// What the user had asked for, which is asked for again when MODULEPATH changes.
+    pub asked: Request,
+    pub automatic: bool,
+    /// The file that it had been loaded from, if the list says.
+    pub former_file: Option<Rc<ModuleFile>>,
+    /// What had met its requirements, if the list says.
+    pub edges: Vec<Edge>,
+    /// The file to load. Without one, the request is met in the usual way when its turn comes.
+    pub file: Option<Rc<ModuleFile>>,
+}
+
+impl Member {
+    pub fn new(request: Request, asked: Request, automatic: bool) -> Self {
+        Member {
+            request,
+            asked,
+            automatic,
+            former_file: None,
+            edges: Vec::new(),
+            file: None,
+        }
+    }
+
+    /// The member that stands for a loaded module.
+    pub fn of(module: &Loaded) -> Self {
+        Member {
+            former_file: Some(Rc::new(module.modulefile())),
+            edges: module.edges.clone(),
+            ..Member::new(module.exactly(), module.asked.clone(), module.automatic)
+        }
+    }
+
+    pub fn id(&self) -> Option<&ModuleId> {
+        self.file.as_ref().map(|file| &file.id)
+    }
+
+    /// The edge that the member had for a requirement, wherever in the file that now stands.
+    pub fn edge_for(&self, requirement: &Requirement) -> Option<&Edge> {
+        let mut edges = self.edges.iter();
+        edges.find(|edge| edge.requirement.any_of == requirement.any_of)
+    }
+
+    fn stands_for(&self, module: &Loaded) -> bool {
+        match self.id() {
+            Some(id) => *id == module.id,
+            None => self.request == module.asked,
+        }
+    }
+}
+
+impl List {
+    pub fn has(&self, module: &Loaded) -> bool {
+        self.position(module).is_some()
+    }
+
+    pub fn member_for(&self, module: &Loaded) -> Option<&Member> {
+        Some(&self.members[self.position(module)?])
+    }
+
+    pub fn member_with_id(&self, id: &ModuleId) -> Option<&Member> {
+        self.members.iter().find(|member| member.id() == Some(id))
+    }
+
+    /// Whether `other` may have been loaded after the file of `module` had started.
+    pub fn may_follow(&self, module: &Loaded, other: &Loaded) -> bool {
+        let (Some(module), Some(other)) = (self.position(module), self.position(other)) else {
+            return false;
+        };
+        other > module || self.members[other].automatic
+    }
+
+    fn position(&self, module: &Loaded) -> Option<usize> {
+        let mut members = self.members.iter();
+        members.position(|member| member.stands_for(module))
+    }
+}
+
+impl Session<'_> {
+    /// Makes a list, finding the members' files on MODULEPATH as it stands.
+    ///
+    /// This comes before any file runs, because files reorder MODULEPATH as they do.
+    pub(super) fn find_files(&self, mut members: Vec<Member>, unlisted: Unlisted) -> List {
+        for member in &mut members {
+            let former = member.former_file.clone();
+            let former = former.filter(|file| self.is_left_behind(&member.request, file));
+            member.file = former.or_else(|| self.exact_file(&member.request));
+        }
+        List { members, unlisted }
+    }
+
+    /// The file that a request names in full.
+    fn exact_file(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+        let file = self.best_file(request)?;
+        (request.is_path() || file.id.full() == request.text()).then_some(file)
+    }
+
+    /// Whether a module has kept its file while MODULEPATH came to lead elsewhere, or nowhere.
+    ///
+    /// Scripts do so in a dialect in which they do not follow MODULEPATH.
+    pub(super) fn is_left_behind(&self, request: &Request, file: &ModuleFile) -> bool {
+        if self.dialect().follows_modulepath {
+            return false;
+        }
+        // Another file in the same directory is a new edition of the module.
+        let found = self.exact_file(request);
+        if found.is_some_and(|found| found.path.parent() == file.path.parent()) {
+            return false;
+        }
+        self.catalog().is_modulefile(file) && self.catalog().manifest(file).is_none()
+    }
+}

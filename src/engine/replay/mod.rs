@@ -1,0 +1,150 @@
+//! Loads a list of modules again so that it gives the shell that it was taken from.
+//!
+//! `restore`, `update` and locks all come here. Asking for each module in turn would not do, for
+//! two reasons, and a replay deals with each of them separately:
+//!
+//! - A module may be listed before one that it needs, and asking would choose a version afresh.
+//!   So every file is found before any is run, and a requirement is met from the list.
+//! - The order in which files have to run is not always the order that the shell had. So the
+//!   modules, and their changes to each variable, are put into that order afterwards.
+
+mod collection;
+mod list;
+mod order;
+mod recording;
+mod restore;
+mod update;
+
+use std::rc::Rc;
+
+use super::Session;
+use super::depend::Met;
+use super::load::Load;
+use super::progress::{Reason, Requester};
+use crate::diagnostic::{Category, Result};
+use crate::modulefile::{Bond, Requirement};
+use crate::name::ModuleId;
+use list::Unlisted;
+pub use list::{List, Member};
+pub use order::Order;
+
+impl Session<'_> {
+    /// Loads a list into a session that has no modules, and puts it into the given order.
+    fn replay(&mut self, list: List, order: &Order) -> Result<()> {
+        let list = Rc::new(list);
+        self.with_reason(Reason::Replaying(list.clone()), |session| {
+            session.load_members(&list, &order.starts)
+        })?;
+
+        let mut listed = Vec::new();
+        for member in &list.members {
+            listed.extend(self.restore_record(member));
+        }
+        // A requirement may be met through an alias or a family that was not known at its turn.
+        for broken in self.broken_edges() {
+            let target = self.loaded_meeting(&broken.edge().requirement);
+            self.set_target(&broken, target);
+        }
+        self.sort_modules(&listed);
+        self.sort_steps(&order.changes);
+        Ok(())
+    }
+
+    /// Loads the members with the given indexes. They may pull in others.
+    fn load_members(&mut self, list: &List, starts: &[usize]) -> Result<()> {
+        let members = starts.iter().map(|&index| &list.members[index]);
+        let requests = members.clone().rev().map(|member| member.request.clone());
+        self.progress.pending = requests.collect();
+        for member in members {
+            self.progress.pending.pop();
+            self.load_member(member)?;
+        }
+        Ok(())
+    }
+
+    fn load_member(&mut self, member: &Member) -> Result<ModuleId> {
+        if let Some(id) = self.present_as(member) {
+            return Ok(id);
+        }
+        let automatic = member.automatic;
+        let requester = Requester::Reload { automatic };
+        match &member.file {
+            Some(file) => self.load_file(Load::new(file.clone(), member.asked.clone(), requester)),
+            None => self.require(&member.request.clone().into(), requester),
+        }
+    }
+
+    /// The module that a member has become, if that is loaded or is being loaded.
+    fn present_as(&self, member: &Member) -> Option<ModuleId> {
+        let Some(file) = &member.file else {
+            return Some(self.loaded(&member.request)?.id.clone());
+        };
+        let is_loading = || self.in_progress().any(|module| module.id == file.id);
+        (self.is_active(&file.id) || is_loading()).then(|| file.id.clone())
+    }
+
+    /// Gives a member's module back what the list says of it, however it came to be loaded.
+    fn restore_record(&mut self, member: &Member) -> Option<ModuleId> {
+        let id = self.present_as(member)?;
+        let module = self.transaction.module_mut(&id)?;
+        module.asked = member.asked.clone();
+        module.automatic = member.automatic;
+        Some(id)
+    }
+
+    /// Meets a requirement as the list has it. `None` leaves it to be met in the usual way.
+    pub(super) fn meet_from_list(
+        &mut self,
+        list: &List,
+        requirement: &Requirement,
+        bond: Bond,
+    ) -> Result<Option<Met>> {
+        let holder = list.member_for(&self.frame().module);
+        let recorded = holder.and_then(|holder| holder.edge_for(requirement));
+        let recorded_member = match recorded.map(|edge| &edge.target) {
+            Some(Some(target)) => list.member_with_id(target),
+            Some(None) => return Ok(Some(Met::Broken)),
+            None => None,
+        };
+        if recorded_member.is_none() {
+            let loading = self.in_progress_meeting(requirement);
+            if let Some(id) = loading.or_else(|| self.loaded_meeting(requirement)) {
+                return Ok(Some(Met::By(id)));
+            }
+        }
+        if let Some(member) = recorded_member.or_else(|| self.member_meeting(list, requirement)) {
+            let has_alternatives = requirement.any_of.len() > 1;
+            return match self.load_member(member) {
+                Err(error) if has_alternatives && error.category != Category::Fault => Ok(None),
+                outcome => outcome.map(|id| Some(Met::By(id))),
+            };
+        }
+
+        // Nothing on the list meets it. A manifest cannot go without, and nor can a new module.
+        if holder.is_none() || bond == Bond::Firm {
+            return Ok(None);
+        }
+        // These leave no edge when they are not met, so they may well have been there all along.
+        if self.progress.is_trying || bond == Bond::Lasting {
+            return Ok(Some(Met::Skipped));
+        }
+        match list.unlisted {
+            Unlisted::LeftOut => Ok(Some(Met::Broken)),
+            Unlisted::Loaded => Ok(None),
+        }
+    }
+
+    /// The first member that meets a requirement, among those whose files have been found.
+    fn member_meeting<'l>(&self, list: &'l List, requirement: &Requirement) -> Option<&'l Member> {
+        let found: Vec<_> = list
+            .members
+            .iter()
+            .filter_map(|one| Some((one, one.id()?)))
+            .collect();
+        requirement.any_of.iter().find_map(|request| {
+            let by_name = self.find(request, &found, |(_, id)| id);
+            let by_alias = || found.iter().find(|(member, _)| member.asked == *request);
+            by_name.or_else(by_alias).map(|(member, _)| *member)
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Tells the user what a command did to modules that it was not asked about.
+
+use std::rc::Rc;
+
+use super::Session;
+use crate::state::Loaded;
+
+impl Session<'_> {
+    /// One line for each kind of side effect that the command has had.
+    pub(super) fn side_effects(&self) -> Vec<String> {
+        let mut replaced = Vec::new();
+        let mut reloaded = Vec::new();
+        let mut deactivated = Vec::new();
+        let pairs = self.before.active.iter().zip(self.active());
+        let untouched = pairs.take_while(|(old, new)| Rc::ptr_eq(old, new)).count();
+        for old in &self.before.active[untouched..] {
+            match self.successor(old) {
+                Some(new) if new.id != old.id => replaced.push(format!("{} => {}", old.id, new.id)),
+                Some(new) if new.file != old.file => reloaded.push(old.id.to_string()),
+                Some(_) => {}
+                None if self.is_inactive(&old.id) => deactivated.push(old.id.to_string()),
+                None => {
+                    let mut replacements = self.transaction.replacements.oldest_first();
+                    if let Some(first) = replacements.find(|one| one.old == old.id) {
+                        replaced.push(format!("{} => {}", old.id, first.new));
+                    }
+                }
+            }
+        }
+        let reactivated = self
+            .before
+            .inactive
+            .iter()
+            .filter_map(|old| self.successor(old));
+        let reactivated = reactivated.map(|module| module.id.to_string()).collect();
+
+        let kinds = [
+            ("replaced", replaced),
+            ("reloaded from another tree", reloaded),
+            ("inactive until MODULEPATH reaches them again", deactivated),
+            ("active again", reactivated),
+        ];
+        let mut lines = Vec::new();
+        for (kind, modules) in kinds {
+            if !modules.is_empty() {
+                lines.push(format!("{kind}: {}", modules.join(", ")));
+            }
+        }
+        lines
+    }
+
+    /// The active module that stands where `old` did: the same one, or a newly loaded version.
+    fn successor(&self, old: &Loaded) -> Option<&Rc<Loaded>> {
+        let mut versions = self
+            .active()
+            .iter()
+            .filter(|module| module.id.same_name(&old.id));
+        let same_version = versions.clone().find(|module| module.id == old.id);
+        same_version.or_else(|| versions.find(|module| !self.was_active(&module.id)))
+    }
+}

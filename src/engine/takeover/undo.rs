@@ -1,0 +1,57 @@
+//! Works out what a variable was before an older tool's modules changed it.
+
+use super::OlderTool;
+use crate::env::{Entries, Environment, Key, Op, Owner, split};
+
+/// The operation that takes the modules' steps out of a variable, as far as the tools kept records.
+pub fn undoing(
+    env: &Environment,
+    key: &Key,
+    steps: &[(Owner, Op)],
+    tools: &[&dyn OlderTool],
+) -> Op {
+    let ops = steps.iter().map(|(_, op)| op);
+    let is_set = |op: &&Op| matches!(op, Op::Set(_) | Op::Unset);
+    let times_set = ops.clone().filter(is_set).count();
+    if times_set > 0 {
+        let kept = |tool: &&dyn OlderTool| tool.value_before(env, key.name(), times_set);
+        return tools.iter().find_map(kept).map_or(Op::Unset, Op::Set);
+    }
+    let additions = ops.filter(|op| matches!(op, Op::Add { .. }));
+    let additions: Vec<_> = additions.filter_map(Op::entries).collect();
+    undoing_additions(env, key, &additions, tools)
+}
+
+fn undoing_additions(
+    env: &Environment,
+    key: &Key,
+    additions: &[&Entries],
+    tools: &[&dyn OlderTool],
+) -> Op {
+    let separator = match additions.first() {
+        Some(entries) => entries.separator.clone(),
+        None => ":".into(),
+    };
+    let added: Vec<_> = additions.iter().copied().flat_map(Entries::iter).collect();
+
+    // An entry that is counted more often than modules added it was the user's too.
+    let is_users_too = |entry: &[u8]| {
+        let times_added = added.iter().filter(|other| **other == entry).count();
+        let counted = |tool: &&dyn OlderTool| tool.reference_count(env, key.name(), entry);
+        tools.iter().find_map(counted).unwrap_or(1) > times_added
+    };
+    let mut from_modules = added.clone();
+    from_modules.retain(|entry| !is_users_too(entry));
+
+    let is_all_from_modules = env.get(key.name()).is_some_and(|value| {
+        split(value, &separator).all(|entry| entry.is_empty() || from_modules.contains(&entry))
+    });
+    // An unset MODULEPATH would stand for the default one.
+    if is_all_from_modules && !key.is_variable("MODULEPATH") {
+        return Op::Unset;
+    }
+    Op::Remove(Entries {
+        joined: from_modules.join(&*separator).into(),
+        separator,
+    })
+}
