@@ -4,7 +4,6 @@
 
 mod admin;
 mod completion;
-mod containers;
 mod counts;
 mod docs;
 mod jobs;
