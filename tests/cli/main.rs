@@ -6,7 +6,6 @@ mod admin;
 mod completion;
 mod counts;
 mod docs;
-mod jobs;
 mod layers;
 mod lua;
 mod model;
