@@ -14,4 +14,3 @@ mod peers;
 mod shells;
 #[path = "../support/mod.rs"]
 mod support;
-mod tools;
