@@ -2,7 +2,6 @@
 
 #![allow(clippy::disallowed_methods)]
 
-mod admin;
 mod completion;
 mod counts;
 mod docs;
@@ -14,3 +13,4 @@ mod peers;
 mod shells;
 #[path = "../support/mod.rs"]
 mod support;
+mod syslog;
