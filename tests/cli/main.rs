@@ -6,7 +6,6 @@ mod completion;
 mod counts;
 mod docs;
 mod layers;
-mod lua;
 mod model;
 mod non_ascii;
 mod peers;
