@@ -9,6 +9,7 @@ mod layers;
 mod model;
 mod non_ascii;
 mod peers;
+mod random;
 mod shells;
 #[path = "../support/mod.rs"]
 mod support;
