@@ -1,6 +1,7 @@
 //! Tab completion, typed into the real shells under tmux.
 
-use std::time::Duration;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use crate::support::{Site, program};
 
@@ -18,99 +19,107 @@ const CASES: [(&str, &str); 10] = [
     ("rmod index bu", "rmod index build"),
 ];
 
-fn type_into(shell: &str, options: &str, init: &str) {
-    let (Some(tmux), Some(shell)) = (program("tmux"), program(shell)) else {
+/// This is not a test of speed, so a shell gets far longer than it needs.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[test]
+fn bash_completes() {
+    assert_completes("bash", "--norc", r#"eval "$(rmod init bash)""#);
+}
+
+#[test]
+fn zsh_completes_with_and_without_compinit() {
+    let init = r#"eval "$(rmod init zsh)""#;
+    let compinit = "autoload compinit; compinit -u";
+    assert_completes("zsh", "-f", &format!("{compinit}; {init}"));
+    assert_completes("zsh", "-f", &format!("{init}; {compinit}"));
+    assert_completes("zsh", "-f", init);
+}
+
+#[test]
+fn fish_completes() {
+    let init = "set fish_autosuggestion_enabled 0; rmod init fish | source";
+    assert_completes("fish", "", init);
+}
+
+/// Starts a shell with these options, types `init`, and then tries each of the cases.
+fn assert_completes(shell: &str, options: &str, init: &str) {
+    let Some(terminal) = Terminal::start(site(), shell, options) else {
         return;
     };
+    let set_up = format!(r"{init}; module load zlib/1.2; printf 'is %s\n' ready");
+    terminal.type_text(&set_up);
+    terminal.press(&["Enter"]);
+    terminal.wait_for("is ready");
+
+    for (typed, completed) in CASES {
+        terminal.type_text(typed);
+        // A mark at the start tells the line itself from a suggestion or a menu.
+        terminal.press(&["Tab", "C-a", "%", "C-e"]);
+        terminal.wait_for(&format!("%{completed}"));
+        terminal.press(&["C-u", "C-l"]);
+    }
+}
+
+fn site() -> Site {
     let site = Site::new(&[
         ("TensorFlow/1.15.yaml", ""),
         ("TensorFlow/2.4.yaml", ""),
         ("zlib/1.2.yaml", ""),
         ("zlib/1.3-new.yaml", ""),
     ]);
-    site.write("home/.local/share/fish/generated_completions/none", "");
     site.write("home/night.sh", "");
-    let tmux = |arguments: &[&str]| {
-        site.text(
-            site.command(&tmux)
-                .arg("-S")
-                .arg(site.path("socket"))
-                .args(arguments)
-                .output()
-                .unwrap(),
-        )
-    };
-    // The shell is given as long as it needs: this is not a test of speed.
-    let shows = |wanted: &str| {
-        let has_line = || {
-            tmux(&["capture-pane", "-p"])
-                .lines()
-                .any(|line| line.contains(wanted))
-        };
-        (0..1200).any(|_| {
-            has_line() || {
-                std::thread::sleep(Duration::from_millis(25));
-                false
-            }
-        })
-    };
-    tmux(&[
-        "new-session",
-        "-d",
-        "-x",
-        "200",
-        &format!("exec {} {options}", shell.display()),
-    ]);
-    tmux(&[
-        "send-keys",
-        &format!("{init}; module load zlib/1.2; printf 'is %s\\n' ready"),
-        "Enter",
-    ]);
-    let mut failure = (!shows("is ready")).then_some("is ready");
-    for (typed, expected) in CASES {
-        tmux(&["send-keys", "-l", typed]);
-        // The mark shows that the line itself was completed, and not just a suggestion or a menu.
-        tmux(&["send-keys", "Tab", "C-a", "%", "C-e"]);
-        failure = failure.or_else(|| (!shows(&format!("%{expected}"))).then_some(expected));
-        if failure.is_some() {
-            break;
-        }
-        tmux(&["send-keys", "C-u", "C-l"]);
+    // Without this, fish spends its first start on reading every man page.
+    site.write("home/.local/share/fish/generated_completions/none", "");
+    site
+}
+
+/// A shell in a tmux server of its own, which ends when this is dropped.
+struct Terminal {
+    site: Site,
+    tmux: PathBuf,
+}
+
+impl Terminal {
+    fn start(site: Site, shell: &str, options: &str) -> Option<Self> {
+        let tmux = program("tmux")?;
+        let command = format!("exec {} {options}", program(shell)?.display());
+        let terminal = Terminal { site, tmux };
+        terminal.run_tmux(&["new-session", "-d", "-x", "200", &command]);
+        Some(terminal)
     }
-    let screen = tmux(&["capture-pane", "-p"]);
-    tmux(&["kill-server"]);
-    assert!(
-        failure.is_none(),
-        "no {failure:?} in:\n{}",
-        screen.trim_end()
-    );
+
+    fn type_text(&self, text: &str) {
+        self.run_tmux(&["send-keys", "-l", text]);
+    }
+
+    fn press(&self, keys: &[&str]) {
+        self.run_tmux(&[&["send-keys"], keys].concat());
+    }
+
+    #[track_caller]
+    fn wait_for(&self, text: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let screen = self.run_tmux(&["capture-pane", "-p"]);
+            if screen.contains(text) {
+                return;
+            }
+            let screen = screen.trim_end();
+            assert!(Instant::now() < deadline, "no {text:?} in:\n{screen}");
+            std::thread::sleep(Duration::from_millis(25));
+        }
+    }
+
+    fn run_tmux(&self, arguments: &[&str]) -> String {
+        let mut command = self.site.command(&self.tmux);
+        command.arg("-S").arg(self.site.path("socket"));
+        self.site.text(command.args(arguments).output().unwrap())
+    }
 }
 
-#[test]
-fn bash_completes() {
-    type_into("bash", "--norc", "eval \"$(rmod init bash)\"");
-}
-
-#[test]
-fn zsh_completes_with_and_without_compinit() {
-    type_into(
-        "zsh",
-        "-f",
-        "autoload compinit; compinit -u; eval \"$(rmod init zsh)\"",
-    );
-    type_into(
-        "zsh",
-        "-f",
-        "eval \"$(rmod init zsh)\"; autoload compinit; compinit -u",
-    );
-    type_into("zsh", "-f", "eval \"$(rmod init zsh)\"");
-}
-
-#[test]
-fn fish_completes() {
-    type_into(
-        "fish",
-        "",
-        "set fish_autosuggestion_enabled 0; rmod init fish | source",
-    );
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.run_tmux(&["kill-server"]);
+    }
 }

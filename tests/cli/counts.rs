@@ -1,86 +1,156 @@
-//! Instructions and file-system calls, which unlike times are the same in every run, so that speed cannot erode unseen.
+//! Ceilings on the instructions and the file-system calls of a load. Unlike times, these are the
+//! same in every run, so speed cannot erode unseen.
 //!
-//! The instructions are those of the unoptimised build, and their ceilings are a fifth above what was measured.
+//! The instructions are those of the unoptimised build, and their ceilings are a fifth above what
+//! was measured.
 
 use crate::support::{RMOD, Site, program};
 
-/// As in EasyBuild's trees, each module needs several earlier ones, and sets some variables and paths.
+/// What a load may cost in one language.
+struct Ceilings {
+    language: &'static str,
+    instructions_for_50_modules: u64,
+    calls_for_each_further_module: u64,
+}
+
+const CEILINGS: [Ceilings; 3] = [
+    Ceilings {
+        language: "yaml",
+        instructions_for_50_modules: 38_000_000,
+        calls_for_each_further_module: 6,
+    },
+    Ceilings {
+        language: "lua",
+        instructions_for_50_modules: 52_000_000,
+        calls_for_each_further_module: 8,
+    },
+    Ceilings {
+        language: "tcl",
+        instructions_for_50_modules: 39_000_000,
+        calls_for_each_further_module: 9,
+    },
+];
+const CALLS_FOR_ONE_MODULE: u64 = 26;
+
+/// The lists that each module adds to.
+const LISTS: [&str; 4] = ["PATH", "CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"];
+
+/// A program that watches a load, and the command that then prints its count.
+struct Counter {
+    watch: &'static str,
+    print: &'static str,
+}
+
+const INSTRUCTIONS: Counter = Counter {
+    watch: "valgrind -q --tool=callgrind --callgrind-out-file=counts",
+    print: "sed -n 's/^summary: //p' counts",
+};
+const FILE_CALLS: Counter = Counter {
+    watch: "strace -f -o calls -e trace=%file,%fstat,read,getdents64,lseek,close",
+    print: "wc -l <calls",
+};
+
+#[test]
+fn a_load_stays_within_its_instructions() {
+    if program("valgrind").is_none() {
+        return;
+    }
+    let site = site(250);
+    for ceilings in CEILINGS {
+        let language = ceilings.language;
+        let for_50 = INSTRUCTIONS.count(&site, language, 50);
+        let for_250 = INSTRUCTIONS.count(&site, language, 250);
+        let counts = format!("{language}: {for_50} instructions for 50 modules, {for_250} for 250");
+        assert!(for_50 < ceilings.instructions_for_50_modules, "{counts}");
+        assert!(for_250 < for_50 * 8, "{counts}");
+    }
+}
+
+#[test]
+fn a_load_stays_within_its_file_system_calls() {
+    if program("strace").is_none() {
+        return;
+    }
+    let site = site(250);
+    for ceilings in CEILINGS {
+        let language = ceilings.language;
+        let for_one = FILE_CALLS.count(&site, language, 1);
+        let for_50 = FILE_CALLS.count(&site, language, 50);
+        let counts = format!("{language}: {for_one} calls for one module, {for_50} for 50");
+        assert!(for_one <= CALLS_FOR_ONE_MODULE, "{counts}");
+        let allowed = for_one + 49 * ceilings.calls_for_each_further_module;
+        assert!(for_50 <= allowed, "{counts}");
+    }
+}
+
+impl Counter {
+    /// Counts a load of that many modules.
+    fn count(&self, site: &Site, language: &str, modules: usize) -> u64 {
+        let Counter { watch, print } = self;
+        let top = modules - 1;
+        let printed = site.bash(&format!(
+            "export MODULEPATH=$TREE/../{language} RMOD_READ_AHEAD=0
+             {watch} '{RMOD}' load m{top}/1 >code
+             {print}"
+        ));
+        let code = std::fs::read_to_string(site.path("home/code")).unwrap();
+        assert!(code.contains("export M0='/m0'"), "the load failed");
+        printed.trim().parse().unwrap()
+    }
+}
+
+/// A site with a tree for each language. As in EasyBuild's trees, each module needs several earlier
+/// ones, and sets a variable and some paths.
 fn site(modules: usize) -> Site {
     let site = Site::new(&[]);
-    for n in 0..modules {
-        let needs = |form: fn(String) -> String| {
-            [1, 2, 5]
-                .iter()
-                .filter_map(|back| n.checked_sub(*back))
-                .map(|other| form(format!("m{other}/1")))
-                .collect::<String>()
-        };
-        let paths = |form: fn(&str) -> String| {
-            ["PATH", "CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"]
-                .map(form)
-                .concat()
-        };
-        let depends = if n > 0 { "depends:\n" } else { "" };
-        site.write(
-            &format!("yaml/m{n}/1.yaml"),
-            format!(
-                "root: /m{n}\n{depends}{}env:\n  set:\n    M{n}: ${{root}}\n  prepend:\n{}",
-                needs(|m| format!("- {m}\n")),
-                paths(|list| format!("    {list}: ${{root}}/{list}\n"))
-            ),
-        );
-        site.write(
-            &format!("lua/m{n}/1.lua"),
-            format!(
-                "local root = '/m{n}'\n{}setenv('M{n}', root)\n{}",
-                needs(|m| format!("depends_on('{m}')\n")),
-                paths(|list| format!("prepend_path('{list}', pathJoin(root, '{list}'))\n"))
-            ),
-        );
-        site.write(
-            &format!("tcl/m{n}/1"),
-            format!(
-                "#%Module\nset root /m{n}\n{}setenv M{n} $root\n{}",
-                needs(|m| format!("depends-on {m}\n")),
-                paths(|list| format!("prepend-path {list} $root/{list}\n"))
-            ),
-        );
+    for number in 0..modules {
+        let needs: Vec<_> = [1, 2, 5]
+            .into_iter()
+            .filter_map(|distance| number.checked_sub(distance))
+            .map(|earlier| format!("m{earlier}/1"))
+            .collect();
+        site.write(&format!("yaml/m{number}/1.yaml"), yaml(number, &needs));
+        site.write(&format!("lua/m{number}/1.lua"), lua(number, &needs));
+        site.write(&format!("tcl/m{number}/1"), tcl(number, &needs));
     }
     site
 }
 
-/// The number that the script `wrapper` prints, having given `load` a tool to run under.
-fn count(site: &Site, language: &str, modules: usize, wrapper: &str) -> u64 {
-    let script = format!(
-        "export MODULEPATH=$TREE/../{language} RMOD_READ_AHEAD=0; load() {{ \"$@\" '{RMOD}' load m{}/1 >code; }}; {wrapper}",
-        modules - 1
-    );
-    let number = site.bash(&script).trim().parse().unwrap();
-    assert!(site.bash("cat code").contains("export M0='/m0'"));
-    number
+fn yaml(number: usize, needs: &[String]) -> String {
+    let mut text = format!("root: /m{number}\n");
+    if !needs.is_empty() {
+        text += "depends:\n";
+    }
+    for module in needs {
+        text += &format!("- {module}\n");
+    }
+    text += &format!("env:\n  set:\n    M{number}: ${{root}}\n  prepend:\n");
+    for list in LISTS {
+        text += &format!("    {list}: ${{root}}/{list}\n");
+    }
+    text
 }
 
-const INSTRUCTIONS: &str = "load valgrind -q --tool=callgrind --callgrind-out-file=counts; sed -n 's/^summary: //p' counts";
-const FILE_CALLS: &str =
-    "load strace -f -o calls -e trace=%file,%fstat,read,getdents64,lseek,close; wc -l <calls";
-
-#[test]
-fn a_load_stays_within_its_instructions_and_calls() {
-    let (Some(_), Some(_)) = (program("valgrind"), program("strace")) else {
-        return;
-    };
-    let site = site(250);
-    for (language, millions, calls_each) in [("yaml", 38, 6), ("lua", 52, 8), ("tcl", 39, 9)] {
-        let [few, many] = [50, 250].map(|modules| count(&site, language, modules, INSTRUCTIONS));
-        assert!(few < millions * 1_000_000, "{language}: {few} instructions");
-        assert!(
-            many < few * 8,
-            "{language}: {few} instructions for 50 modules, and {many} for 250"
-        );
-        let [one, fifty] = [1, 50].map(|modules| count(&site, language, modules, FILE_CALLS));
-        assert!(
-            one <= 26 && fifty - one <= 49 * calls_each,
-            "{language}: {one} calls for one module, and {fifty} for 50"
-        );
+fn lua(number: usize, needs: &[String]) -> String {
+    let mut text = format!("local root = '/m{number}'\n");
+    for module in needs {
+        text += &format!("depends_on('{module}')\n");
     }
+    text += &format!("setenv('M{number}', root)\n");
+    for list in LISTS {
+        text += &format!("prepend_path('{list}', pathJoin(root, '{list}'))\n");
+    }
+    text
+}
+
+fn tcl(number: usize, needs: &[String]) -> String {
+    let mut text = format!("#%Module\nset root /m{number}\n");
+    for module in needs {
+        text += &format!("depends-on {module}\n");
+    }
+    text += &format!("setenv M{number} $root\n");
+    for list in LISTS {
+        text += &format!("prepend-path {list} $root/{list}\n");
+    }
+    text
 }
