@@ -1,111 +1,115 @@
-//! The table for containers: what rmod adds to a launch, and what a container adds to a load.
+//! The tables for containers: what rmod adds to a launch, and what a container adds to a load.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::measure::{Subject, medians};
-use crate::{Arguments, Result};
+use crate::Result;
+use crate::subject::{Subject, Variables};
+use crate::timing::{Turns, medians};
+use crate::tools::Rmod;
 
-const RMOD: &str = env!("CARGO_BIN_EXE_rmod");
+/// The real runtime's time varies by more than rmod takes, so a program that does nothing stands in
+/// for it too.
+pub const STAND_IN: &str = "/bin/true";
 
-pub fn report(arguments: &Arguments, home: &Path) -> Result<()> {
-    let (tree, image) = (
-        home.join("tree"),
-        home.join("tiny.sif").display().to_string(),
-    );
-    fs::create_dir(&tree)?;
-    fs::write(
-        tree.join("plain.yaml"),
-        "env: {prepend: {PATH: /opt/plain/bin}}",
-    )?;
-    fs::write(
-        tree.join("boxed.yaml"),
-        format!("container: {{image: {image}, commands: [pwd, ls, sh], env: {{A: b}}}}"),
-    )?;
-    let subject = |label: &str, runtime: &Path, program: &Path, words: &[&str]| {
-        let mut subject = Subject::new(label, false, program, words, &tree, home);
-        subject
-            .env
-            .push(("RMOD_CONTAINER_RUNTIME".into(), runtime.into()));
-        subject
-    };
-    let (rmod, real, stand_in) = (Path::new(RMOD), &*arguments.runtime, Path::new("/bin/true"));
-    let definition = concat!(env!("CARGO_MANIFEST_DIR"), "/containers/tiny.def");
-    subject(
-        "build",
-        real,
-        rmod,
-        &["container", "build", &image, definition],
-    )
-    .milliseconds()?;
+const DEFINITION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/containers/tiny.def");
+const RUNTIME_SETTING: &str = "RMOD_CONTAINER_RUNTIME";
 
-    let boxed = subject("load a container module", real, rmod, &["load", "boxed"]);
-    let loaded = boxed.environment_after()?;
-    let path = loaded
-        .iter()
-        .find(|(name, _)| name == "PATH")
-        .and_then(|(_, path)| path.split(':').next());
-    let command = Path::new(path.ok_or("the container module does not load")?).join("pwd");
-    let launches = |runtime: &Path| {
-        let mut by_module = subject("a container module's command", runtime, &command, &[]);
-        by_module.env.extend(
-            loaded
-                .iter()
-                .map(|(name, value)| (name.into(), value.into())),
+/// A tiny image, and a tree that has a container module for it and a plain module.
+pub struct Containers<'a> {
+    rmod: &'a Rmod,
+    tree: PathBuf,
+    image: PathBuf,
+    /// The shell that has loaded the container module.
+    shell: Variables,
+}
+
+impl<'a> Containers<'a> {
+    /// Builds the image with a runtime, and writes the modules, all in rmod's home.
+    pub fn build(rmod: &'a Rmod, runtime: &Path) -> Result<Self> {
+        let tree = rmod.home.join("tree");
+        let image = rmod.home.join("tiny.sif");
+        fs::create_dir(&tree)?;
+        let plain = "env: {prepend: {PATH: /opt/plain/bin}}";
+        fs::write(tree.join("plain.yaml"), plain)?;
+        let boxed = format!(
+            "container: {{image: {}, commands: [pwd, ls, sh], env: {{A: b}}}}",
+            image.display()
         );
-        by_module
-            .env
-            .push(("RMOD_CONTAINER_RUNTIME".into(), runtime.into()));
-        let mut alone = subject(
-            "the runtime alone",
-            runtime,
-            runtime,
-            &["exec", &image, "pwd"],
-        );
-        alone.env.extend(runtime.parent().map(|bin| {
-            (
-                "PATH".into(),
-                format!("/usr/bin:/bin:{}", bin.display()).into(),
-            )
-        }));
-        vec![
-            alone,
-            subject(
-                "`container exec`",
-                runtime,
-                rmod,
-                &["container", "exec", &image, "pwd"],
-            ),
-            by_module,
+        fs::write(tree.join("boxed.yaml"), boxed)?;
+
+        rmod.command(&tree, &["container", "build"])
+            .argument(&image)
+            .argument(DEFINITION)
+            .variable(RUNTIME_SETTING, runtime)
+            .run()?;
+        let shell = rmod.shell_with(&tree, "boxed")?;
+        Ok(Containers {
+            rmod,
+            tree,
+            image,
+            shell,
+        })
+    }
+
+    /// The two ways in which rmod launches `pwd` in the image.
+    pub fn launches(&self, runtime: &Path) -> [Subject; 2] {
+        let exec = self.rmod.command(&self.tree, &["container", "exec"]);
+        let exec = exec.argument(&self.image).argument("pwd");
+        // The module has put the directory of its commands first on PATH.
+        let commands = self.shell["PATH"].split(':').next().unwrap_or_default();
+        let command = Subject::new(Path::new(commands).join("pwd"), &self.tree, &self.rmod.home);
+        let command = command.in_shell(&self.shell);
+        let launches = [
+            exec.labelled("`container exec`"),
+            command.labelled("a container module's command"),
+        ];
+        launches.map(|launch| launch.variable(RUNTIME_SETTING, runtime))
+    }
+
+    /// The load of the plain module, and of the container module.
+    pub fn loads(&self) -> [Subject; 2] {
+        let load = |module| self.rmod.load(&self.tree, module);
+        [
+            load("plain").labelled("load a plain module"),
+            load("boxed").labelled("load a container module"),
         ]
-    };
-    // The real runtime's time varies by more than rmod takes, so a program that does nothing stands in for it too.
-    let tables = [
-        (
-            "a launch, with /bin/true as the runtime",
-            launches(stand_in),
-            40,
-        ),
-        ("a launch, with the real runtime", launches(real), 8),
-        (
-            "a load",
-            vec![
-                subject("load a plain module", real, rmod, &["load", "plain"]),
-                boxed,
-            ],
-            40,
-        ),
-    ];
-    for (title, subjects, runs) in tables {
-        println!("\n{title}\n\n| Work | Median | More than the first |\n|---|--:|--:|");
-        let times = medians(&subjects, arguments.rounds * runs, 1)?;
-        for (subject, time) in subjects.iter().zip(&times) {
-            println!(
-                "| {} | {time:.2} ms | {:+.2} ms |",
-                subject.label,
-                time - times[0]
-            );
-        }
+    }
+
+    /// The same launch without rmod, and then the two with it.
+    fn launches_after_runtime_alone(&self, runtime: &Path) -> Vec<Subject> {
+        let helpers = runtime.with_file_name("");
+        let alone = Subject::new(runtime, &self.tree, &self.rmod.home)
+            .argument("exec")
+            .argument(&self.image)
+            .argument("pwd")
+            .variable("PATH", format!("/usr/bin:/bin:{}", helpers.display()))
+            .labelled("the runtime alone");
+        let mut subjects = vec![alone];
+        subjects.extend(self.launches(runtime));
+        subjects
+    }
+}
+
+/// Prints the tables.
+pub fn report(rmod: &Rmod, runtime: &Path, rounds: usize) -> Result<()> {
+    let containers = Containers::build(rmod, runtime)?;
+    let stand_in = containers.launches_after_runtime_alone(Path::new(STAND_IN));
+    let title = format!("a launch, with {STAND_IN} as the runtime");
+    print_table(&title, &stand_in, rounds * 40)?;
+    let real = containers.launches_after_runtime_alone(runtime);
+    print_table("a launch, with the real runtime", &real, rounds * 8)?;
+    print_table("a load", &containers.loads(), rounds * 40)
+}
+
+fn print_table(title: &str, subjects: &[Subject], runs: usize) -> Result<()> {
+    let times = medians(subjects, Turns::even(runs))?;
+    println!("\n{title}\n");
+    println!("| Work | Median | More than the first |");
+    println!("|---|--:|--:|");
+    for (subject, time) in subjects.iter().zip(&times) {
+        let more = time - times[0];
+        println!("| {} | {time:.2} ms | {more:+.2} ms |", subject.label);
     }
     Ok(())
 }

@@ -1,54 +1,46 @@
 //! The table for job scripts: checking one, and applying a lock.
 
-use std::path::Path;
-
-use crate::measure::{Subject, medians};
+use crate::Result;
 use crate::site::Site;
-use crate::{Arguments, Result};
+use crate::subject::Subject;
+use crate::timing::{Turns, medians};
+use crate::tools::Rmod;
 
-pub fn report(arguments: &Arguments, site: &Site, home: &Path, module: &str) -> Result<()> {
-    let rmod = env!("CARGO_BIN_EXE_rmod");
-    let [script, lock] = ["job.sh", "rmod.lock"].map(|name| home.join(name).display().to_string());
-    std::fs::write(
-        &script,
-        format!("#!/bin/bash\n#SBATCH --gpus=1\nmodule purge\nmodule load {module}\nsrun ./work\n"),
-    )?;
-    let subject = |label: &str, tree: &Path, words: &[&str]| {
-        Subject::new(label, false, rmod.as_ref(), words, tree, home)
-    };
-    let mut subjects: Vec<_> = site
-        .for_rmod
-        .iter()
-        .map(|(label, tree)| subject(&format!("`check`: {label}"), tree, &["check", &script]))
-        .collect();
-    let tree = &site.for_rmod[0].1;
-    subject(
-        "lock",
-        tree,
-        &["run", module, "--", rmod, "lock", "-o", &lock],
-    )
-    .milliseconds()?;
-    subjects.push(subject(
-        "`restore --lock`",
-        tree,
-        &["restore", "--lock", &lock],
-    ));
-    subjects.push(subject(
-        "`restore --lock --frozen`",
-        tree,
-        &["restore", "--lock", &lock, "--frozen"],
-    ));
+/// Writes a job script and a lock for a module, and returns the commands that use them.
+pub fn subjects(rmod: &Rmod, site: &Site, module: &str) -> Result<Vec<Subject>> {
+    let script = rmod.home.join("job.sh");
+    let text =
+        format!("#!/bin/bash\n#SBATCH --gpus=1\nmodule purge\nmodule load {module}\nsrun ./work\n");
+    std::fs::write(&script, text)?;
+    let mut subjects = Vec::new();
+    for tree in &site.trees {
+        let check = rmod.command(&tree.path, &["check"]).argument(&script);
+        subjects.push(check.labelled(tree.qualify("`check`")));
+    }
 
-    println!("\na job that loads {module}\n\n| Work | Median | File-system calls |\n|---|--:|--:|");
-    for (subject, time) in subjects
-        .iter()
-        .zip(medians(&subjects, arguments.rounds, 20)?)
-    {
-        println!(
-            "| {} | {time:.2} ms | {} |",
-            subject.label,
-            subject.file_calls()?
-        );
+    let tree = &site.trees[0].path;
+    let lock = rmod.home.join("rmod.lock");
+    let write_lock = rmod.command(tree, &["lock", "-o"]).argument(&lock);
+    write_lock.in_shell(&rmod.shell_with(tree, module)?).run()?;
+    let restore = || rmod.command(tree, &["restore", "--lock"]).argument(&lock);
+    subjects.push(restore().labelled("`restore --lock`"));
+    let frozen = restore().argument("--frozen");
+    subjects.push(frozen.labelled("`restore --lock --frozen`"));
+    Ok(subjects)
+}
+
+/// Prints the table.
+pub fn report(rmod: &Rmod, site: &Site, module: &str, rounds: usize) -> Result<()> {
+    let subjects = subjects(rmod, site, module)?;
+    let own_runs = 20;
+    let times = medians(&subjects, Turns { rounds, own_runs })?;
+
+    println!("\na job that loads {module}\n");
+    println!("| Work | Median | File-system calls |");
+    println!("|---|--:|--:|");
+    for (subject, time) in subjects.iter().zip(times) {
+        let calls = subject.file_calls()?;
+        println!("| {} | {time:.2} ms | {calls} |", subject.label);
     }
     Ok(())
 }

@@ -1,88 +1,69 @@
-//! The table for loading one module.
+//! The table for loading one module, beside the peers.
 
-use std::path::Path;
-
-use crate::measure::{Subject, medians};
+use crate::Result;
 use crate::site::Site;
-use crate::{Arguments, Result};
+use crate::subject::{Kind, Variables, loaded_modules};
+use crate::timing::{Turns, medians};
+use crate::tools::Tools;
 
+/// How the variables start in which each tool keeps its own record.
 const STATE_PREFIXES: [&str; 4] = ["__RMOD_", "_ModuleTable", "__LMOD_", "__MODULES_"];
 
-pub fn report(arguments: &Arguments, site: &Site, home: &Path, module: &str) -> Result<()> {
-    let rmod = Path::new(env!("CARGO_BIN_EXE_rmod"));
-    let peers = [
-        ("Lmod", &arguments.lmod, &site.lua),
-        ("Modules", &arguments.environment_modules, &site.tcl),
-    ];
-    let peers = peers.map(|(label, peer, tree)| {
-        Subject::new(label, true, peer, &["bash", "load", module], tree, home)
-    });
-    let own = site
-        .for_rmod
-        .iter()
-        .map(|(label, tree)| Subject::new(label, false, rmod, &["load", module], tree, home));
-
-    // A figure counts only if the tool loads the same modules as rmod. This also warms the page cache.
-    let (mut subjects, mut states, mut expected) = (Vec::new(), Vec::new(), None);
-    for subject in own.chain(peers) {
-        let after = subject.environment_after()?;
-        let value = |wanted: &str| {
-            after
-                .iter()
-                .find(|(name, _)| name == wanted)
-                .map(|(_, value)| value.clone())
-        };
-        let mut loaded: Vec<_> = value("LOADEDMODULES")
-            .iter()
-            .flat_map(|all| all.split(':'))
-            .map(String::from)
-            .collect();
-        loaded.sort();
-        if loaded.is_empty() || *expected.get_or_insert_with(|| loaded.clone()) != loaded {
-            if !subject.is_peer {
-                return Err(format!("{} does not load {module}", subject.label).into());
-            }
-            eprintln!(
-                "{} is left out: it does not load the same modules for {module}",
-                subject.label
-            );
-            continue;
+/// Prints the table.
+pub fn report(tools: &Tools, site: &Site, module: &str, rounds: usize) -> Result<()> {
+    let expected = loaded_modules(&tools.rmod.shell_with(&site.trees[0].path, module)?);
+    let mut subjects = Vec::new();
+    let mut shells = Vec::new();
+    // A figure counts only if the tool loads the same modules. This also fills the page cache.
+    for subject in tools.loads(site, module) {
+        let shell = subject.shell_after()?;
+        let label = &subject.label;
+        if loaded_modules(&shell) == expected {
+            subjects.push(subject);
+            shells.push(shell);
+        } else if subject.kind == Kind::Peer {
+            eprintln!("{label} is left out: it does not load the same modules for {module}");
+        } else {
+            return Err(format!("{label} does not load {module}").into());
         }
-        let state = after
-            .iter()
-            .filter(|(name, _)| STATE_PREFIXES.iter().any(|prefix| name.starts_with(prefix)));
-        states.push(
-            state
-                .map(|(name, value)| name.len() + value.len() + 2)
-                .sum::<usize>(),
-        );
-        subjects.push(subject);
     }
 
-    let times = medians(&subjects, arguments.rounds, 40)?;
-    let peer_times = subjects
+    let own_runs = 40;
+    let times = medians(&subjects, Turns { rounds, own_runs })?;
+    let faster_peer = subjects
         .iter()
         .zip(&times)
-        .filter(|(subject, _)| subject.is_peer)
-        .map(|(_, time)| *time);
-    let faster_peer = peer_times
+        .filter(|(subject, _)| subject.kind == Kind::Peer)
+        .map(|(_, time)| *time)
         .min_by(f64::total_cmp)
         .ok_or("neither peer loads the module")?;
-    println!(
-        "\nload {module}: {} modules\n",
-        expected.unwrap_or_default().len()
-    );
+
+    println!("\nload {module}: {} modules\n", expected.len());
     println!(
         "| Tool | Median | Against the faster peer | File-system calls | State | Peak memory |"
     );
     println!("|---|--:|--:|--:|--:|--:|");
-    for ((subject, time), state) in subjects.iter().zip(times).zip(states) {
-        let (ratio, state) = (faster_peer / time, state as f64 / 1e3);
-        let (calls, memory) = (subject.file_calls()?, subject.peak_megabytes()?);
+    for (index, subject) in subjects.iter().enumerate() {
+        let label = &subject.label;
+        let time = times[index];
+        let ratio = faster_peer / time;
+        let calls = subject.file_calls()?;
+        let state = state_kilobytes(&shells[index]);
+        let memory = subject.peak_megabytes()?;
         println!(
-            "| {} | {time:.2} ms | {ratio:.1}× | {calls} | {state:.1} kB | {memory:.1} MB |",
-            subject.label
+            "| {label} | {time:.2} ms | {ratio:.1}× | {calls} | {state:.1} kB | {memory:.1} MB |"
         );
     }
     Ok(())
+}
+
+/// The room that a tool's own variables take in the environment.
+fn state_kilobytes(shell: &Variables) -> f64 {
+    let mut bytes = 0;
+    for (name, value) in shell {
+        if STATE_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
+            bytes += name.len() + value.len() + "=\0".len();
+        }
+    }
+    bytes as f64 / 1e3
 }
