@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::error::Error;
-use crate::config::folders;
+use crate::config::{installation, whole_file};
 use crate::diagnostic::Result;
 use crate::digest;
 use crate::env::Environment;
@@ -36,15 +36,16 @@ const LONGEST_INTERPRETER: usize = 99;
 /// Writes a module's commands unless they exist, and returns their directory.
 pub fn install(env: &Environment, module: &ModuleId, container: &Container) -> Result<PathBuf> {
     let scripts = Scripts::new(module, container)?;
-    let install = |directory: &Path| folders::make_once(directory, |new| scripts.write(new));
-    let directory = folders::shared_file(env, &scripts.directory_name(), install);
+    let install =
+        |directory: &Path| whole_file::make_directory(directory, |new| scripts.write(new));
+    let directory = installation::shared_file(env, &scripts.directory_name(), install);
     directory.map_err(|error| scripts.unwritable(error).into())
 }
 
 /// The directory that [`install`] would return. No script is written, as befits a dry run.
 pub fn directory(env: &Environment, module: &ModuleId, container: &Container) -> Result<PathBuf> {
     let scripts = Scripts::new(module, container)?;
-    let directory = folders::shared_file(env, &scripts.directory_name(), |_| Ok(()));
+    let directory = installation::shared_file(env, &scripts.directory_name(), |_| Ok(()));
     directory.map_err(|error| scripts.unwritable(error).into())
 }
 
@@ -83,7 +84,7 @@ impl<'a> Scripts<'a> {
         Ok(Scripts {
             module,
             commands: &container.commands,
-            start: start_of_script(&folders::own_path()?, container),
+            start: start_of_script(&installation::own_path()?, container),
         })
     }
 

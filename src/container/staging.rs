@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use crate::config::folders::UNFINISHED;
+use crate::config::whole_file::UNFINISHED;
 use crate::digest;
 
 const LOCK: &str = "lock";

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::error::Error;
 use super::staging::Staging;
 use super::uri::{FileTime, Uri};
-use crate::config::{Settings, folders};
+use crate::config::{Settings, directories, whole_file};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest;
 use crate::env::Environment;
@@ -52,7 +52,7 @@ impl Store {
     pub fn new(env: &Environment, settings: &Settings) -> Result<Self> {
         let own = match &settings.image_store {
             Some(directory) => std::path::absolute(directory),
-            None => folders::data(env).map(|data| data.join("images")),
+            None => directories::data(env).map(|data| data.join("images")),
         };
         let own = own.map_err(Error::NoStore)?;
         let shared = settings.shared_images.clone();
@@ -130,7 +130,7 @@ impl Store {
         };
         // The record goes first, so that no image is ever without one.
         let image = self.own_place(uri);
-        folders::write_whole(&record_path(&image), &serde_json::to_vec_pretty(&record)?)?;
+        whole_file::write(&record_path(&image), &serde_json::to_vec_pretty(&record)?)?;
         fs::rename(pulled, image)
     }
 
