@@ -1,235 +1,252 @@
-//! A YAML modulefile as calls on a host, in the order that the format promises.
+//! Turns a YAML modulefile into calls on a host, in the order that the format promises.
 
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
-use super::Parsed;
-use super::document::{self, Document};
-use super::template::{Scope, Template};
+use super::Document;
+use super::error::LineResult;
+use super::scope::{Scope, USUAL_LENGTH};
+use super::sections::{ContainerSection, EnvSection};
+use super::template::Template;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{End, Entries, Key, Op, Value};
-use crate::modulefile::{Bond, Container, Directive, Host, ModuleFile};
+use crate::modulefile::{Bond, Container, Directive, Effects, Evaluation, Host, ModuleFile};
 
 impl Document {
+    /// Gives the host the file's directives, and records what their values depended on.
+    pub fn observe(&self, file: &ModuleFile, host: &mut dyn Host) -> Evaluation {
+        let mut effects = Effects::default();
+        let outcome = self.perform_all(file, host, &mut effects);
+        Evaluation { outcome, effects }
+    }
+
+    #[deprecated = "use Document::observe, which keeps its own record and needs no Observer"]
     pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
+        self.observe(file, host).outcome
+    }
+
+    fn perform_all(
+        &self,
+        file: &ModuleFile,
+        host: &mut dyn Host,
+        effects: &mut Effects,
+    ) -> Result<()> {
         if !host.mode().acts() {
-            self.describe()
-                .try_for_each(|directive| host.perform(directive))?;
+            self.describe(host)?;
         }
-        let manifest = &self.manifest;
-        let needs = self.needs.iter().cloned().map(Directive::Needs);
-        let families = manifest.families.iter().cloned().map(Directive::Family);
-        let depends = manifest
-            .depends
-            .iter()
-            .map(|requirement| Directive::Require(requirement.clone(), Bond::Firm));
-        let conflicts = manifest.conflicts.iter().cloned().map(Directive::Conflict);
-        let sticky = self.sticky.then_some(Directive::Sticky(true));
-        needs
-            .chain(families)
-            .chain(depends)
-            .chain(conflicts)
-            .chain(sticky)
-            .try_for_each(|step| host.perform(step))?;
-        self.apply(&mut Scope {
-            file,
-            root: None,
-            host,
-            text: 0,
-        })
-        .map_err(|fault| fault.in_file(&file.path))
+        self.declare(host)?;
+        // Substitutions come last, so that they see what the dependencies have set.
+        let outcome = self.apply(&mut Scope::new(file, host, effects));
+        outcome.map_err(|error| error.in_file(&file.path))
     }
 
-    fn describe(&self) -> impl Iterator<Item = Directive> {
-        let keywords = Some(self.keywords.join(", ")).filter(|keywords| !keywords.is_empty());
-        let facts = [
-            ("Description", self.description.clone()),
-            ("Homepage", self.homepage.clone()),
-            ("Keywords", keywords),
-        ];
-        let whatis = facts
-            .into_iter()
-            .filter_map(|(title, text)| Some(format!("{title}: {}", text?.trim())));
-        let provides =
-            (!self.provides.is_empty()).then(|| Directive::Provides(self.provides.clone()));
-        whatis
-            .map(Directive::Whatis)
-            .chain(
-                self.help
-                    .as_ref()
-                    .map(|text| Directive::Help(format!("{}\n", text.trim_end()))),
-            )
-            .chain(provides)
+    /// Gives the texts that only listings and searches use.
+    fn describe(&self, host: &mut dyn Host) -> Result<()> {
+        let whatis = |title, text: &str| Directive::Whatis(format!("{title}: {}", text.trim()));
+        if let Some(description) = &self.description {
+            host.perform(whatis("Description", description))?;
+        }
+        if let Some(homepage) = &self.homepage {
+            host.perform(whatis("Homepage", homepage))?;
+        }
+        let keywords = self.keywords.join(", ");
+        if !keywords.is_empty() {
+            host.perform(whatis("Keywords", &keywords))?;
+        }
+        if let Some(help) = &self.help {
+            host.perform(Directive::Help(format!("{}\n", help.trim_end())))?;
+        }
+        if !self.provides.is_empty() {
+            host.perform(Directive::Provides(self.provides.clone()))?;
+        }
+        Ok(())
     }
 
-    /// Everything that takes substitutions, which see what the dependencies have set.
-    fn apply(&self, scope: &mut Scope) -> Parsed<()> {
-        self.warn_of_shell_habits(scope)?;
+    /// Says what the module needs and how it stands to others. This loads its dependencies.
+    fn declare(&self, host: &mut dyn Host) -> Result<()> {
+        if let Some(needs) = &self.needs {
+            host.perform(Directive::Needs(needs.clone()))?;
+        }
+        for family in &self.manifest.families {
+            host.perform(Directive::Family(family.clone()))?;
+        }
+        for dependency in &self.manifest.depends {
+            host.perform(Directive::Require(dependency.clone(), Bond::Firm))?;
+        }
+        for conflict in &self.manifest.conflicts {
+            host.perform(Directive::Conflict(conflict.clone()))?;
+        }
+        if self.is_sticky {
+            host.perform(Directive::Sticky(true))?;
+        }
+        Ok(())
+    }
+
+    /// Performs the keys whose values take substitutions.
+    fn apply(&self, scope: &mut Scope) -> LineResult<()> {
+        self.warn_of_shell_syntax(scope)?;
         if let Some(template) = &self.root {
-            let root = template.value(scope)?;
+            let root = scope.value(template)?;
             scope.root = Some(root.clone());
-            perform(scope, template.line, Directive::Root(root))?;
+            scope.perform(template.line, Directive::Root(root))?;
         }
-        for (key, line) in &self.env.unset {
-            perform(scope, *line, Directive::Edit(key.clone(), Op::Unset))?;
-        }
-        set_all(scope, &self.env.set)?;
-        let env = &self.env;
-        for (lists, end) in [
-            (&env.remove, None),
-            (&env.prepend, Some(End::Front)),
-            (&env.append, Some(End::Back)),
-        ] {
-            for (key, templates) in lists {
-                let Some(entries) = self.entries(key, templates, scope)? else {
-                    continue;
-                };
-                let op = match end {
-                    Some(end) => Op::add(entries, end),
-                    None => Op::Remove(entries),
-                };
-                perform(scope, templates[0].line, Directive::Edit(key.clone(), op))?;
-            }
-        }
+        change_variables(&self.env, scope)?;
+        // Each goes to the front, so the first must come last.
         for template in self.modulepath.iter().rev() {
-            let typed = template.value(scope)?;
-            if !typed.is_empty() {
-                let tree = tidy(&scope.file.folder().join(typed.as_path()));
-                let op = Op::add(
-                    Entries::colon_separated(tree.as_os_str().as_bytes()),
-                    End::Front,
-                );
-                perform(
-                    scope,
-                    template.line,
-                    Directive::Edit(Key::own("MODULEPATH"), op),
-                )?;
-            }
+            add_to_modulepath(template, scope)?;
         }
-        set_all(scope, &self.aliases)?;
-        if let Some(container) = &self.container {
-            let expanded = expand_container(container, scope)?;
-            perform(
-                scope,
-                container.image.line,
-                Directive::Container(Box::new(expanded)),
-            )?;
+        set_each(&self.aliases, scope)?;
+        if let Some(section) = &self.container {
+            let container = Box::new(container(section, scope)?);
+            scope.perform(section.image.line, Directive::Container(container))?;
         }
         if let Some(template) = &self.message {
-            let text = template.value(scope)?.to_string();
-            perform(scope, template.line, Directive::Message(text))?;
+            let text = scope.value(template)?.to_string();
+            scope.perform(template.line, Directive::Message(text))?;
         }
         Ok(())
     }
 
-    fn warn_of_shell_habits(&self, scope: &mut Scope) -> Parsed<()> {
-        let lists = self.env.prepend.iter().chain(&self.env.append);
-        let entries = lists.flat_map(|(key, list)| list.iter().map(move |entry| (key, entry)));
-        let values = self
-            .env
-            .set
-            .iter()
-            .map(|(key, value)| (key, value))
-            .chain(entries);
-        let paths = values
-            .filter(|(key, _)| key.name().ends_with("PATH"))
-            .map(|(_, value)| value);
-        for path in self.root.iter().chain(&self.modulepath).chain(paths) {
-            if let Some((typed, meant)) = path.shell_habit() {
-                let warning = Diagnostic::refused(format!(
-                    "`{typed}` stays as it is typed: no shell expands it"
-                ));
-                let warning = warning
-                    .at(&scope.file.path, Some(path.line))
-                    .hint(format!("write {meant}"));
-                perform(scope, path.line, Directive::Warn(warning))?;
+    /// Looks only at values that are paths. In others a `$` or a `~` may well be meant.
+    fn warn_of_shell_syntax(&self, scope: &mut Scope) -> LineResult<()> {
+        let holds_paths = |variable: &Key| variable.name().ends_with("PATH");
+        for path in self.root.iter().chain(&self.modulepath) {
+            warn_of_shell_syntax_in(path, scope)?;
+        }
+        for (variable, value) in &self.env.set {
+            if holds_paths(variable) {
+                warn_of_shell_syntax_in(value, scope)?;
+            }
+        }
+        for (variable, entries) in self.env.prepend.iter().chain(&self.env.append) {
+            if holds_paths(variable) {
+                for entry in entries {
+                    warn_of_shell_syntax_in(entry, scope)?;
+                }
             }
         }
         Ok(())
     }
+}
 
-    /// An item that comes to nothing is left out: in most search paths it would mean the working directory.
-    fn entries(
-        &self,
-        key: &Key,
-        templates: &[Template],
-        scope: &mut Scope,
-    ) -> Parsed<Option<Entries>> {
-        let chosen = self
-            .env
-            .separators
-            .iter()
-            .find(|(variable, _)| variable == key);
-        let separator = chosen.map_or_else(|| Value::from(":"), |(_, separator)| separator.clone());
-        let mut joined = Vec::with_capacity(128);
-        for template in templates {
-            let before = joined.len();
-            template.expand(scope, &mut joined)?;
-            if !template.counts(&joined[before..], scope) {
-                joined.truncate(before);
-            } else if joined.len() > before {
-                joined.extend_from_slice(&separator);
-            }
-        }
-        Ok(joined
-            .strip_suffix(&*separator)
-            .map(Value::from)
-            .map(|joined| Entries { joined, separator }))
+fn warn_of_shell_syntax_in(path: &Template, scope: &mut Scope) -> LineResult<()> {
+    let Some(syntax) = path.shell_syntax() else {
+        return Ok(());
+    };
+    let warning = Diagnostic::from(syntax).at(&scope.file.path, path.line);
+    scope.perform(path.line, Directive::Warn(warning))
+}
+
+fn change_variables(env: &EnvSection, scope: &mut Scope) -> LineResult<()> {
+    for unset in &env.unset {
+        let edit = Directive::Edit(unset.variable.clone(), Op::Unset);
+        scope.perform(unset.line, edit)?;
     }
+    set_each(&env.set, scope)?;
+    edit_lists(&env.remove, Op::Remove, env, scope)?;
+    edit_lists(&env.prepend, |new| Op::add(new, End::Front), env, scope)?;
+    edit_lists(&env.append, |new| Op::add(new, End::Back), env, scope)
 }
 
-fn perform(scope: &mut Scope, line: u32, directive: Directive) -> Parsed<()> {
-    scope
-        .host
-        .perform(directive)
-        .map_err(|error| super::Fault { line, error })
-}
-
-fn set_all(scope: &mut Scope, pairs: &[(Key, Template)]) -> Parsed<()> {
-    pairs.iter().try_for_each(|(key, template)| {
-        let value = template.value(scope)?;
-        if !template.counts(&value, scope) {
-            return Ok(());
+fn set_each(settings: &[(Key, Template)], scope: &mut Scope) -> LineResult<()> {
+    for (key, template) in settings {
+        let value = scope.value(template)?;
+        if scope.accepts(template, &value) {
+            scope.perform(template.line, Directive::Edit(key.clone(), Op::Set(value)))?;
         }
-        perform(
-            scope,
-            template.line,
-            Directive::Edit(key.clone(), Op::Set(value)),
-        )
-    })
+    }
+    Ok(())
 }
 
-fn expand_container(container: &document::Container, scope: &mut Scope) -> Parsed<Container> {
-    Ok(Container {
-        image: container.image.value(scope)?,
-        commands: container.commands.clone(),
-        gpu: container.gpu,
-        binds: container
-            .binds
-            .iter()
-            .map(|bind| bind.value(scope))
-            .collect::<Parsed<_>>()?,
-        env: container
-            .env
-            .iter()
-            .map(|(key, text)| Ok((key.clone(), text.value(scope)?)))
-            .collect::<Parsed<_>>()?,
-    })
+fn edit_lists(
+    lists: &[(Key, Vec<Template>)],
+    operation: fn(Entries) -> Op,
+    env: &EnvSection,
+    scope: &mut Scope,
+) -> LineResult<()> {
+    for (variable, templates) in lists {
+        if let Some(entries) = join_entries(templates, env.separator_of(variable), scope)? {
+            let edit = Directive::Edit(variable.clone(), operation(entries));
+            scope.perform(templates[0].line, edit)?;
+        }
+    }
+    Ok(())
 }
 
-/// Takes `..` out of a path, unless a symbolic link makes that another folder.
-fn tidy(path: &Path) -> PathBuf {
+/// An empty entry is left out, because in most search paths it means the working directory.
+fn join_entries(
+    templates: &[Template],
+    separator: Value,
+    scope: &mut Scope,
+) -> LineResult<Option<Entries>> {
+    let mut joined = Vec::with_capacity(USUAL_LENGTH);
+    for template in templates {
+        let start = joined.len();
+        scope.append_value(template, &mut joined)?;
+        let entry = &joined[start..];
+        if scope.accepts(template, entry) && !entry.is_empty() {
+            joined.extend_from_slice(&separator);
+        } else {
+            joined.truncate(start);
+        }
+    }
+    let Some(joined) = joined.strip_suffix(&*separator) else {
+        return Ok(None);
+    };
+    let joined = Value::from(joined);
+    Ok(Some(Entries { joined, separator }))
+}
+
+/// A relative path starts at the directory of the modulefile.
+fn add_to_modulepath(template: &Template, scope: &mut Scope) -> LineResult<()> {
+    let value = scope.value(template)?;
+    if value.is_empty() {
+        return Ok(());
+    }
+    let path = value.as_path();
+    let tree = if path.is_absolute() {
+        without_parent_steps(path)
+    } else {
+        without_parent_steps(&scope.own_directory().join(path))
+    };
+    let entries = Entries::colon_separated(tree.as_os_str().as_bytes());
+    let edit = Directive::Edit(Key::own("MODULEPATH"), Op::add(entries, End::Front));
+    scope.perform(template.line, edit)
+}
+
+fn container(section: &ContainerSection, scope: &mut Scope) -> LineResult<Container> {
+    let mut container = Container {
+        image: scope.value(&section.image)?,
+        commands: section.commands.clone(),
+        gpu: section.gpu,
+        binds: Vec::new(),
+        env: Vec::new(),
+    };
+    for bind in &section.binds {
+        container.binds.push(scope.value(bind)?);
+    }
+    for (variable, value) in &section.env {
+        container.env.push((variable.clone(), scope.value(value)?));
+    }
+    Ok(container)
+}
+
+/// Takes each `..` out of a path, unless a symbolic link would make that another directory.
+fn without_parent_steps(path: &Path) -> PathBuf {
     let mut short = PathBuf::new();
-    for part in path.components() {
-        if part != Component::ParentDir || !short.pop() {
-            short.push(part);
+    for component in path.components() {
+        let is_cancelled = component == Component::ParentDir && short.pop();
+        if !is_cancelled {
+            short.push(component);
         }
+    }
+    if short == path {
+        return short;
     }
     let identity = |path: &Path| path.metadata().ok().map(|found| (found.dev(), found.ino()));
-    if short == path || identity(path).is_none_or(|real| identity(&short) == Some(real)) {
-        short
-    } else {
-        path.into()
+    match identity(path) {
+        Some(real) if identity(&short) != Some(real) => path.to_owned(),
+        _ => short,
     }
 }

@@ -1,51 +1,36 @@
 //! YAML modulefiles and `.modulerc.yaml`.
+//!
+//! A file's text is parsed into a tree of nodes, the tree is checked and kept as a [`Document`],
+//! and the document is evaluated as calls on a host.
 
 mod document;
+mod error;
 mod evaluate;
+mod full;
 mod node;
 mod plain;
 mod rules;
 mod schema;
+mod scope;
+mod sections;
 mod template;
 
-use std::path::Path;
+use bstr::ByteSlice;
 
-use crate::diagnostic::Diagnostic;
 pub use document::Document;
+use error::{Error, LineResult};
+use node::Node;
 pub use rules::rules;
 pub use schema::json_schema;
 
-/// A fault on a line of a file that the caller will name.
-struct Fault {
-    line: u32,
-    error: Diagnostic,
-}
-
-type Parsed<T> = Result<T, Fault>;
-
-impl Fault {
-    fn new(line: u32, message: impl Into<String>) -> Self {
-        Fault {
-            line,
-            error: Diagnostic::fault(message),
-        }
-    }
-
-    fn hint(self, hint: impl Into<String>) -> Self {
-        Fault {
-            error: self.error.hint(hint.into()),
-            ..self
-        }
-    }
-
-    fn expected(self, word: &str, choices: &[&str]) -> Self {
-        Fault {
-            error: self.error.expected(word, choices),
-            ..self
-        }
-    }
-
-    fn in_file(self, path: &Path) -> Diagnostic {
-        self.error.at(path, self.line)
+/// Parses a file with the quick reader if that can read it, and otherwise with the full parser.
+fn parse(source: &[u8]) -> LineResult<Node<'_>> {
+    let text = std::str::from_utf8(source).map_err(|error| {
+        let lines_before = source[..error.valid_up_to()].find_iter("\n").count();
+        Error::NotUtf8.at(lines_before as u32 + 1)
+    })?;
+    match plain::parse(text) {
+        Some(root) => Ok(root),
+        None => full::parse(text),
     }
 }

@@ -1,146 +1,205 @@
-//! The keys of a YAML modulefile, from which come both the reader's checks and the JSON Schema for editors.
+//! The keys of a YAML modulefile. The reader's checks and the JSON Schema both come from here.
 
 use serde_json::{Map, Value, json};
 
-pub enum Shape {
+/// One key of a section.
+pub struct Field {
+    key: &'static str,
+    shape: Shape,
+    /// What an editor shows for the key.
+    description: &'static str,
+}
+
+/// What a key takes. Wherever a list is taken, a single item is too.
+enum Shape {
     Text,
-    /// Or one item alone.
     List,
-    /// Requests, of which YAML reads `name@1:` as a mapping.
+    /// A list of requests. YAML reads one such as `name@1:` as a map.
     Requests,
-    /// Text or `if_folder: PATH`; and a list of those.
+    /// Text, or `if_folder: PATH`.
     Entry,
+    /// A list of entries.
     Entries,
+    /// Yes or no.
     Switch,
     Choice(&'static [&'static str]),
-    /// From names to text, or to lists.
+    /// A map from names that the author chooses to values of one shape.
     Names(&'static Shape),
     Section(&'static [Field]),
 }
 
-/// A key, what it takes, and what it is for.
-pub type Field = (&'static str, Shape, &'static str);
+use Shape::{Choice, Entries, Entry, List, Names, Requests, Section, Switch, Text};
 
-#[rustfmt::skip]
+const fn field(key: &'static str, shape: Shape, description: &'static str) -> Field {
+    Field {
+        key,
+        shape,
+        description,
+    }
+}
+
+/// The keys at the top level.
 pub const MODULEFILE: &[Field] = &[
-    ("description", Shape::Text, "One line, for `whatis` and searches"),
-    ("homepage", Shape::Text, "The software's web page"),
-    ("help", Shape::Text, "Longer text, for `module help`"),
-    ("keywords", Shape::List, "Words for searches"),
-    ("root", Shape::Text, "Where the software is; the value of ${root}"),
-    ("depends", Shape::Requests, "Modules to load first: NAME, NAME/VERSION, NAME@LOW:HIGH, or A | B"),
-    ("conflicts", Shape::Requests, "Modules that cannot be loaded beside this one"),
-    ("family", Shape::List, "A second member of the family replaces the first"),
-    ("provides", Shape::List, "The packages inside, such as numpy/1.17.2"),
-    ("modulepath", Shape::List, "Trees to put at the front of MODULEPATH"),
-    ("sticky", Shape::Switch, "Only --force unloads it"),
-    ("message", Shape::Text, "Shown when it is loaded"),
-    ("needs", Shape::Section(NEEDS), "What the user or the node must have"),
-    ("env", Shape::Section(ENV), "Changes to variables, in the order unset, set, remove, prepend, append"),
-    ("aliases", Shape::Names(&Shape::Text), "Shell aliases"),
-    ("container", Shape::Section(CONTAINER), "Commands that run inside an image"),
+    field("description", Text, "One line, for `whatis` and searches"),
+    field("homepage", Text, "The software's web page"),
+    field("help", Text, "Longer text, for `module help`"),
+    field("keywords", List, "Words for searches"),
+    field("root", Text, "Where the software is; the value of ${root}"),
+    field(
+        "depends",
+        Requests,
+        "Modules to load first: NAME, NAME/VERSION, NAME@LOW:HIGH, or A | B",
+    ),
+    field(
+        "conflicts",
+        Requests,
+        "Modules that cannot be loaded beside this one",
+    ),
+    field(
+        "family",
+        List,
+        "A second member of the family replaces the first",
+    ),
+    field(
+        "provides",
+        List,
+        "The packages inside, such as numpy/1.17.2",
+    ),
+    field(
+        "modulepath",
+        List,
+        "Trees to put at the front of MODULEPATH",
+    ),
+    field("sticky", Switch, "Only --force unloads it"),
+    field("message", Text, "Shown when it is loaded"),
+    field(
+        "needs",
+        Section(NEEDS),
+        "What the user or the node must have",
+    ),
+    field(
+        "env",
+        Section(ENV),
+        "Changes to variables, in the order unset, set, remove, prepend, append",
+    ),
+    field("aliases", Names(&Text), "Shell aliases"),
+    field(
+        "container",
+        Section(CONTAINER),
+        "Commands that run inside an image",
+    ),
 ];
 
+/// The keys of `needs`.
 pub const NEEDS: &[Field] = &[
-    (
-        "group",
-        Shape::Text,
-        "It is refused to anyone outside this group",
-    ),
-    (
+    field("group", Text, "It is refused to anyone outside this group"),
+    field(
         "gpu",
-        Shape::Choice(&["nvidia", "amd"]),
+        Choice(&["nvidia", "amd"]),
         "A warning on a node with none",
     ),
-    ("hint", Shape::Text, "The advice that goes with a refusal"),
+    field("hint", Text, "The advice that goes with a refusal"),
 ];
 
+/// The keys of `env`.
 pub const ENV: &[Field] = &[
-    ("unset", Shape::List, "Variables to remove"),
-    ("set", Shape::Names(&Shape::Entry), "Variables to set"),
-    (
-        "remove",
-        Shape::Names(&Shape::List),
-        "Entries to take out of lists",
-    ),
-    (
-        "prepend",
-        Shape::Names(&Shape::Entries),
-        "Entries for the front of lists",
-    ),
-    (
-        "append",
-        Shape::Names(&Shape::Entries),
-        "Entries for the end of lists",
-    ),
-    (
+    field("unset", List, "Variables to remove"),
+    field("set", Names(&Entry), "Variables to set"),
+    field("remove", Names(&List), "Entries to take out of lists"),
+    field("prepend", Names(&Entries), "Entries for the front of lists"),
+    field("append", Names(&Entries), "Entries for the end of lists"),
+    field(
         "separators",
-        Shape::Names(&Shape::Text),
+        Names(&Text),
         "For lists that are not joined by a colon",
     ),
 ];
 
+/// The keys of `container`.
 pub const CONTAINER: &[Field] = &[
-    ("image", Shape::Text, "A URI or a path"),
-    ("commands", Shape::List, "Each becomes a program on PATH"),
-    (
+    field("image", Text, "A URI or a path"),
+    field("commands", List, "Each becomes a program on PATH"),
+    field(
         "gpu",
-        Shape::Choice(&["auto", "nvidia", "amd", "none"]),
+        Choice(&["auto", "nvidia", "amd", "none"]),
         "Whose driver to bind",
     ),
-    (
+    field(
         "bind",
-        Shape::List,
-        "The host's folders to show inside: SOURCE[:DESTINATION][:ro]",
+        List,
+        "The host's directories to show inside: SOURCE[:DESTINATION][:ro]",
     ),
-    (
-        "env",
-        Shape::Names(&Shape::Text),
-        "Variables inside the container",
-    ),
+    field("env", Names(&Text), "Variables inside the container"),
 ];
 
-impl Shape {
-    /// To rmod every scalar is text, and any section may be left empty; an editor's parser sees numbers and nulls.
-    fn schema(&self) -> Value {
-        let text = json!({ "type": ["string", "number", "boolean", "null"] });
-        let list = |item: Value| json!({ "anyOf": [item, { "type": "array", "items": item }] });
-        match self {
-            Shape::Text => text,
-            Shape::List => list(text),
-            Shape::Requests => list(
-                json!({ "anyOf": [text, { "type": "object", "maxProperties": 1, "additionalProperties": { "type": "null" } }] }),
-            ),
-            Shape::Entry => {
-                json!({ "anyOf": [text, { "type": "object", "properties": { "if_folder": text }, "additionalProperties": false }] })
-            }
-            Shape::Entries => list(Shape::Entry.schema()),
-            Shape::Switch => {
-                json!({ "enum": [true, false, "true", "false", "yes", "no", "on", "off", null] })
-            }
-            Shape::Choice(words) => {
-                json!({ "enum": words.iter().map(|word| json!(word)).chain([Value::Null]).collect::<Vec<_>>() })
-            }
-            Shape::Names(value) => {
-                json!({ "type": ["object", "null"], "additionalProperties": value.schema() })
-            }
-            Shape::Section(fields) => {
-                let property = |(key, shape, about): &Field| {
-                    let mut schema = shape.schema();
-                    schema["description"] = json!(about);
-                    ((*key).to_owned(), schema)
-                };
-                let properties: Map<_, _> = fields.iter().map(property).collect();
-                json!({ "type": ["object", "null"], "properties": properties, "patternProperties": { "^x-": true }, "additionalProperties": false })
-            }
-        }
-    }
+/// The keys that a section may have.
+pub fn keys(section: &'static [Field]) -> impl Iterator<Item = &'static str> + Clone {
+    section.iter().map(|field| field.key)
 }
 
+/// The JSON Schema with which an editor can check and complete a modulefile.
 pub fn json_schema() -> Value {
-    let mut schema = Shape::Section(MODULEFILE).schema();
+    let mut schema = section_schema(MODULEFILE);
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("rmod modulefile");
     schema["properties"]["container"]["required"] = json!(["image"]);
     schema
+}
+
+impl Shape {
+    /// To rmod every scalar is text and any key may be left empty, but an editor's parser sees
+    /// numbers, booleans and nulls. So the schema allows those.
+    fn schema(&self) -> Value {
+        match self {
+            Text => json!({ "type": ["string", "number", "boolean", "null"] }),
+            List => one_or_many(Text.schema()),
+            Requests => one_or_many(text_or(json!({
+                "type": "object",
+                "maxProperties": 1,
+                "additionalProperties": { "type": "null" },
+            }))),
+            Entry => text_or(json!({
+                "type": "object",
+                "properties": { "if_folder": Text.schema() },
+                "additionalProperties": false,
+            })),
+            Entries => one_or_many(Entry.schema()),
+            Switch => json!({
+                "enum": [true, false, "true", "false", "yes", "no", "on", "off", null],
+            }),
+            Choice(words) => {
+                let mut choices: Vec<Value> = words.iter().map(|word| json!(word)).collect();
+                choices.push(Value::Null);
+                json!({ "enum": choices })
+            }
+            Names(value) => json!({
+                "type": ["object", "null"],
+                "additionalProperties": value.schema(),
+            }),
+            Section(fields) => section_schema(fields),
+        }
+    }
+}
+
+fn section_schema(fields: &[Field]) -> Value {
+    let mut properties = Map::new();
+    for field in fields {
+        let mut schema = field.shape.schema();
+        schema["description"] = json!(field.description);
+        properties.insert(field.key.to_owned(), schema);
+    }
+    json!({
+        "type": ["object", "null"],
+        "properties": properties,
+        "patternProperties": { "^x-": true },
+        "additionalProperties": false,
+    })
+}
+
+fn one_or_many(item: Value) -> Value {
+    json!({ "anyOf": [item, { "type": "array", "items": item }] })
+}
+
+fn text_or(other: Value) -> Value {
+    json!({ "anyOf": [Text.schema(), other] })
 }

@@ -1,253 +1,230 @@
-//! Text with `${…}` substitutions. Nothing in it is ever passed to a shell to expand.
+//! Reads text with `${…}` substitutions. Nothing in it is ever given to a shell to expand.
 
-use std::os::unix::ffi::OsStrExt;
+use super::error::{Error, LineError, LineResult, ShellSyntax};
+use super::node::{Content, Node};
+use crate::env::{Key, Kind};
 
-use super::node::{Node, Shape};
-use super::{Fault, Parsed};
-use crate::env::{Key, Kind, Value};
-use crate::lang::{TEXT_LIMIT, too_much_text};
-use crate::modulefile::{Host, Mode, ModuleFile};
-
+/// How deep substitutions may nest in one another's defaults.
 const NESTING_LIMIT: usize = 16;
 
+/// A value of a modulefile, ready for its substitutions to be made.
 pub struct Template {
     pub line: u32,
-    parts: Vec<Part>,
-    /// It counts only where its value is a folder.
-    if_folder: bool,
+    pub parts: Vec<Part>,
+    /// It was written `if_folder: PATH`, and so counts only if its value is a directory.
+    pub must_be_directory: bool,
 }
 
-enum Part {
+/// A piece of text, or one substitution.
+pub enum Part {
+    /// Text as it stands. A `$` that starts no substitution is a part of its own.
     Text(String),
     Root,
     Name,
     Version,
+    /// The directory that holds the modulefile.
     Dir,
-    Env {
+    /// `${env:NAME}` or `${env:NAME:-DEFAULT}`.
+    Variable {
         name: Key,
         default: Option<Vec<Part>>,
     },
 }
 
-/// What the substitutions stand for.
-pub struct Scope<'a> {
-    pub file: &'a ModuleFile,
-    pub root: Option<Value>,
-    pub host: &'a mut dyn Host,
-    /// The bytes that substitutions have given so far.
-    pub text: usize,
-}
-
 impl Template {
-    pub fn read(node: &Node, what: &str) -> Parsed<Self> {
-        let mut text = node.text(what)?;
+    /// Reads a node that must be text. `key` is the key under which it stands.
+    pub fn read(node: &Node, key: &str) -> LineResult<Self> {
         Ok(Template {
             line: node.line,
-            parts: parse(&mut text, 0, node.line)?,
-            if_folder: false,
+            parts: parse(node.text(key)?, node.line)?,
+            must_be_directory: false,
         })
     }
 
-    /// A variable's value or entry, which may be written `if_folder: PATH`.
-    pub fn read_entry(node: &Node, what: &str) -> Parsed<Self> {
-        match &node.shape {
-            Shape::Map(pairs) if pairs.len() == 1 && pairs[0].key == "if_folder" => Ok(Template {
-                if_folder: true,
-                ..Template::read(&pairs[0].value, "if_folder")?
-            }),
-            _ => Template::read(node, what),
-        }
-    }
-
-    pub fn counts(&self, value: &[u8], scope: &Scope) -> bool {
-        !self.if_folder || scope.host.is_folder(&value.into())
-    }
-
-    /// For a path: what a shell would expand in it and YAML does not, and how to write that.
-    pub fn shell_habit(&self) -> Option<(String, String)> {
-        let text = |index: usize| {
-            if let Some(Part::Text(text)) = self.parts.get(index) {
-                text.as_str()
-            } else {
-                ""
-            }
-        };
-        if text(0).starts_with("~/")
-            || (0..self.parts.len()).any(|index| text(index).contains(":~/"))
+    /// Reads a variable's value or one of its entries, which may also be `if_folder: PATH`.
+    pub fn read_entry(node: &Node, key: &str) -> LineResult<Self> {
+        if let Content::Map(pairs) = &node.content
+            && let [pair] = pairs.as_slice()
+            && pair.key == "if_folder"
         {
-            return Some(("~".into(), "${env:HOME}".into()));
+            let mut template = Template::read(&pair.value, &pair.key)?;
+            template.must_be_directory = true;
+            return Ok(template);
         }
-        let starts_a_word = |index: usize| index == 0 || text(index - 1).ends_with([':', '/']);
-        (0..self.parts.len())
-            .filter(|index| text(*index) == "$" && starts_a_word(*index))
-            .find_map(|index| {
-                let name = text(index + 1)
-                    .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                    .next()?;
-                let meant = match name {
-                    // The dynamic linker expands these.
-                    "ORIGIN" | "LIB" | "PLATFORM" => return None,
-                    _ if !name.starts_with(char::is_alphabetic) => return None,
-                    "root" | "name" | "version" | "dir" => format!("${{{name}}}"),
-                    _ => format!("${{env:{name}}}"),
-                };
-                Some((format!("${name}"), meant))
-            })
+        Template::read(node, key)
     }
 
-    pub fn expand(&self, scope: &mut Scope, out: &mut Vec<u8>) -> Parsed<()> {
-        expand(&self.parts, scope, out, self.line)
-    }
-
-    pub fn value(&self, scope: &mut Scope) -> Parsed<Value> {
-        let mut out = Vec::with_capacity(128);
-        self.expand(scope, &mut out)?;
-        Ok(out.into())
-    }
-}
-
-/// Reads to the end of the text or, within a default, past the `}` that closes it.
-fn parse(rest: &mut &str, depth: usize, line: u32) -> Parsed<Vec<Part>> {
-    let unclosed =
-        || Fault::new(line, "`${` is never closed").hint("write `$${` for the text `${`");
-    if depth > NESTING_LIMIT {
-        return Err(Fault::new(
-            line,
-            format!("substitutions nest more than {NESTING_LIMIT} deep"),
-        ));
-    }
-    let mut parts = Vec::with_capacity(2);
-    loop {
-        let stop = rest
-            .bytes()
-            .position(|byte| byte == b'$' || depth > 0 && byte == b'}')
-            .unwrap_or(rest.len());
-        if stop > 0 {
-            parts.push(Part::Text(rest[..stop].to_owned()));
+    /// Finds a `~` or a `$NAME` that the author of a path probably expects to be expanded.
+    pub fn shell_syntax(&self) -> Option<ShellSyntax> {
+        let mut texts = self.parts.iter().map(Part::text);
+        if self.text_at(0).starts_with("~/") || texts.any(|text| text.contains(":~/")) {
+            return Some(ShellSyntax {
+                written: "~".into(),
+                meant: "${env:HOME}".into(),
+            });
         }
-        *rest = &rest[stop..];
-        let mut eat = |prefix| {
-            rest.strip_prefix(prefix)
-                .map(|after| *rest = after)
-                .is_some()
+        (0..self.parts.len()).find_map(|index| self.shell_variable_at(index))
+    }
+
+    fn shell_variable_at(&self, index: usize) -> Option<ShellSyntax> {
+        if self.text_at(index) != "$" {
+            return None;
+        }
+        let starts_a_component = index == 0 || self.text_at(index - 1).ends_with([':', '/']);
+        let after = self.text_at(index + 1);
+        if !starts_a_component || !after.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return None;
+        }
+        let mut words = after.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let name = words.next()?;
+        let meant = match name {
+            // The dynamic linker expands these.
+            "ORIGIN" | "LIB" | "PLATFORM" => return None,
+            _ if Part::named(name).is_some() => format!("${{{name}}}"),
+            _ => format!("${{env:{name}}}"),
         };
-        if eat("$${") {
-            parts.push(Part::Text("${".into()));
-        } else if eat("${env:") {
-            let end = rest.find([':', '}']).ok_or_else(unclosed)?;
-            let name =
-                Key::new(Kind::Variable, &rest[..end]).map_err(|why| Fault::new(line, why))?;
-            let has_default = rest[end..].starts_with(":-");
-            if !has_default && rest[end..].starts_with(':') {
-                return Err(Fault::new(
-                    line,
-                    format!("a default is written ${{env:{name}:-default}}"),
-                ));
+        let written = format!("${name}");
+        Some(ShellSyntax { written, meant })
+    }
+
+    fn text_at(&self, index: usize) -> &str {
+        self.parts.get(index).map_or("", Part::text)
+    }
+}
+
+impl Part {
+    /// The substitution that is written `${WORD}`.
+    fn named(word: &str) -> Option<Part> {
+        match word {
+            "root" => Some(Part::Root),
+            "name" => Some(Part::Name),
+            "version" => Some(Part::Version),
+            "dir" => Some(Part::Dir),
+            _ => None,
+        }
+    }
+
+    /// The part's text, which is empty for a substitution.
+    fn text(&self) -> &str {
+        match self {
+            Part::Text(text) => text,
+            _ => "",
+        }
+    }
+}
+
+fn parse(text: &str, line: u32) -> LineResult<Vec<Part>> {
+    Parser { rest: text, line }.parts(0)
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    line: u32,
+}
+
+impl<'a> Parser<'a> {
+    /// Reads to the end of the text or, within a default, past the `}` that closes it.
+    fn parts(&mut self, depth: usize) -> LineResult<Vec<Part>> {
+        if depth > NESTING_LIMIT {
+            let limit = NESTING_LIMIT;
+            return Err(Error::SubstitutionsTooDeep { limit }.at(self.line));
+        }
+        let is_in_default = depth > 0;
+        let mut parts = Vec::with_capacity(2);
+        loop {
+            let text = self.take_until(|byte| byte == b'$' || (is_in_default && byte == b'}'));
+            if !text.is_empty() {
+                parts.push(Part::Text(text.to_owned()));
             }
-            *rest = &rest[end + if has_default { 2 } else { 1 }..];
-            parts.push(Part::Env {
-                name,
-                default: has_default
-                    .then(|| parse(rest, depth + 1, line))
-                    .transpose()?,
-            });
-        } else if eat("${") {
-            let (word, after) = rest.split_once('}').ok_or_else(unclosed)?;
-            parts.push(fixed(word, line)?);
-            *rest = after;
-        } else if eat("$") {
-            parts.push(Part::Text("$".into()));
-        } else if eat("}") || depth == 0 {
-            return Ok(parts);
+            if self.skip("$") {
+                parts.push(self.after_dollar(depth)?);
+            } else if !is_in_default || self.skip("}") {
+                return Ok(parts);
+            } else {
+                return Err(self.unclosed());
+            }
+        }
+    }
+
+    fn after_dollar(&mut self, depth: usize) -> LineResult<Part> {
+        if self.skip("${") {
+            Ok(Part::Text("${".into()))
+        } else if self.skip("{env:") {
+            self.variable(depth)
+        } else if self.skip("{") {
+            self.named_substitution()
         } else {
-            return Err(unclosed());
+            Ok(Part::Text("$".into()))
         }
+    }
+
+    /// Reads what follows `${env:`.
+    fn variable(&mut self, depth: usize) -> LineResult<Part> {
+        let name = self.take_until(|byte| matches!(byte, b':' | b'}'));
+        if self.rest.is_empty() {
+            return Err(self.unclosed());
+        }
+        let name = Key::new(Kind::Variable, name).map_err(|why| LineError::new(self.line, why))?;
+        let default = if self.skip("}") {
+            None
+        } else if self.skip(":-") {
+            Some(self.parts(depth + 1)?)
+        } else {
+            let variable = name.to_string();
+            return Err(Error::MalformedDefault { variable }.at(self.line));
+        };
+        Ok(Part::Variable { name, default })
+    }
+
+    /// Reads what follows any other `${`.
+    fn named_substitution(&mut self) -> LineResult<Part> {
+        let word = self.take_until(|byte| byte == b'}');
+        if !self.skip("}") {
+            return Err(self.unclosed());
+        }
+        Part::named(word).ok_or_else(|| Error::UnknownSubstitution(word.into()).at(self.line))
+    }
+
+    fn take_until(&mut self, is_end: impl Fn(u8) -> bool) -> &'a str {
+        let end = self.rest.bytes().position(is_end);
+        let (taken, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        self.rest = rest;
+        taken
+    }
+
+    /// Moves past `prefix` if it comes next, and says whether it did.
+    fn skip(&mut self, prefix: &str) -> bool {
+        let Some(rest) = self.rest.strip_prefix(prefix) else {
+            return false;
+        };
+        self.rest = rest;
+        true
+    }
+
+    fn unclosed(&self) -> LineError {
+        Error::UnclosedSubstitution.at(self.line)
     }
 }
 
-fn fixed(word: &str, line: u32) -> Parsed<Part> {
-    let unknown = || Fault::new(line, format!("unknown substitution ${{{word}}}"));
-    match word {
-        "root" => Ok(Part::Root),
-        "name" => Ok(Part::Name),
-        "version" => Ok(Part::Version),
-        "dir" => Ok(Part::Dir),
-        _ if word.starts_with(char::is_uppercase) && !word.contains('.') => Err(unknown().hint(
-            format!("write ${{env:{word}}} for the variable, or $${{{word}}} for that text"),
-        )),
-        _ => Err(unknown().expected(word, &["root", "name", "version", "dir", "env:VAR"])),
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::{Part, parse};
 
-fn expand(parts: &[Part], scope: &mut Scope, out: &mut Vec<u8>, line: u32) -> Parsed<()> {
-    for part in parts {
-        let before = out.len();
-        match part {
-            Part::Text(text) => out.extend(text.as_bytes()),
-            Part::Name => out.extend(scope.file.id.name().as_bytes()),
-            Part::Version => out.extend(scope.file.id.version().unwrap_or_default().as_bytes()),
-            Part::Dir => out.extend(scope.file.folder().as_os_str().as_bytes()),
-            Part::Root => match &scope.root {
-                Some(root) => out.extend_from_slice(root),
-                None => {
-                    return Err(Fault::new(
-                        line,
-                        "${root} has no value here: it is what the `root` key gives",
-                    ));
-                }
-            },
-            Part::Env { name, default } => match (scope.host.variable(name.name()), default) {
-                (Some(value), _) if !value.is_empty() || default.is_none() => {
-                    out.extend_from_slice(&value)
-                }
-                (_, Some(default)) => expand(default, scope, out, line)?,
-                // A dependency may set it, and none is loaded for `show` or a search.
-                _ if scope.host.mode() != Mode::Load => {
-                    out.extend(format!("${{env:{name}}}").bytes())
-                }
-                _ => {
-                    let hint = format!("set it first, or give a default: ${{env:{name}:-default}}");
-                    return Err(
-                        Fault::new(line, format!("the variable {name} is not set")).hint(hint)
-                    );
-                }
-            },
-        }
-        scope.text += out.len() - before;
-        if scope.text > TEXT_LIMIT {
-            return Err(Fault {
-                line,
-                error: too_much_text(),
-            });
-        }
-    }
-    Ok(())
-}
+    /// Stands for a `$` that starts no substitution, so that it cannot join an escape after it.
+    const LONE_DOLLAR: &str = "\u{e000}";
 
-#[test]
-fn fuzz_substitutions() {
-    crate::fuzz::run(
-        &[b"${root}/a$b$${c}", b"${env:A:-${env:B:-${dir}}/x}${name}"],
-        20_000,
-        |input| {
-            let text = String::from_utf8_lossy(input);
-            // Any text comes back whole once its `${` are escaped.
-            let escaped = text.replace("$", "\u{e000}").replace("\u{e000}{", "$${");
-            let literal = |part: &Part| {
-                if let Part::Text(text) = part {
-                    text.clone()
-                } else {
-                    panic!("a substitution is left")
-                }
-            };
-            let back: String = parse(&mut &*escaped, 0, 1)
-                .ok()
-                .unwrap()
-                .iter()
-                .map(literal)
-                .collect();
-            assert_eq!(back.replace('\u{e000}', "$"), text.replace('\u{e000}', "$"));
-            parse(&mut &*text, 0, 1).is_ok()
-        },
-    );
+    #[test]
+    fn fuzz_any_text_comes_back_whole_once_escaped() {
+        let samples: [&[u8]; 2] = [b"${root}/a$b$${c}", b"${env:A:-${env:B:-${dir}}/x}${name}"];
+        crate::fuzz::run(&samples, 20_000, |input| {
+            let text = String::from_utf8_lossy(input).replace(LONE_DOLLAR, "$");
+            let hidden = text.replace('$', LONE_DOLLAR);
+            let escaped = hidden.replace(&format!("{LONE_DOLLAR}{{"), "$${");
+
+            let parts = parse(&escaped, 1).ok().expect("escaped text parses");
+            let literal: String = parts.iter().map(Part::text).collect();
+            assert_eq!(literal.replace(LONE_DOLLAR, "$"), text);
+            parse(&text, 1).is_ok()
+        });
+    }
 }
