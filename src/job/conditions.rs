@@ -1,71 +1,72 @@
-//! Tests whose outcome is known: comparisons of known text and numbers.
+//! Decides the tests that can be decided: comparisons of text and numbers that are known.
 
 use tree_sitter::Node;
 
-use super::walk::Scope;
-use super::words::children;
-use super::{UNKNOWN, World};
+use super::syntax::{DEPTH_LIMIT, Source, children};
+use super::{ShellState, Status, UNKNOWN, words};
 
-/// What `[ ]` or `[[ ]]` holds.
-pub(super) fn holds(test: Node, scope: Scope, world: &World) -> Option<bool> {
-    let operator = test
-        .child_by_field_name("operator")
-        .map(|operator| scope.text(operator))?;
-    let operands: Vec<_> = children(test)
-        .into_iter()
-        .filter(|part| part.kind() != "test_operator")
-        .collect();
-    let inner = Scope {
-        depth: scope.depth + 1,
-        ..scope
+/// Decides the expression inside `[ ]` or `[[ ]]`. `depth` is how deeply it is nested.
+pub fn of_expression(node: Node, source: &Source, shell: &ShellState, depth: usize) -> Status {
+    let Some(operator) = node.child_by_field_name("operator") else {
+        return Status::Unknown;
     };
-    let sides = || operands.iter().map(|side| holds(*side, inner, world));
-    match operator {
-        _ if inner.depth > super::walk::DEPTH_LIMIT => None,
-        "!" => sides().next()?.map(|is_so| !is_so),
-        "&&" | "||" => {
-            let (decisive, verdicts) = (operator == "||", sides().collect::<Vec<_>>());
-            if verdicts.contains(&Some(decisive)) {
-                Some(decisive)
-            } else {
-                verdicts.into_iter().reduce(Option::and)?
-            }
-        }
-        _ => {
-            let mut words: Vec<_> = operands
-                .iter()
-                .map(|part| scope.whole(Some(*part), world))
-                .collect();
-            words.insert(words.len().saturating_sub(1), operator.to_owned());
-            compared(&words)
-        }
+    if depth >= DEPTH_LIMIT {
+        return Status::Unknown;
+    }
+    let mut operands = children(node);
+    operands.retain(|child| child.kind() != "test_operator");
+
+    let decide = |operand| of_expression(operand, source, shell, depth + 1);
+    let word = |operand| words::unsplit(operand, source, shell);
+    match (source.text(operator), operands.as_slice()) {
+        ("!", &[operand]) => decide(operand).negated(),
+        ("&&", &[left, right]) => decide(left).and(decide(right)),
+        ("||", &[left, right]) => decide(left).or(decide(right)),
+        (operator, &[operand]) => of_test(&[operator.into(), word(operand)]),
+        (operator, &[left, right]) => of_test(&[word(left), operator.into(), word(right)]),
+        _ => Status::Unknown,
     }
 }
 
-/// The arguments of `test`.
-pub(super) fn compared(words: &[String]) -> Option<bool> {
-    let number = |word: &str| word.parse::<i64>().ok();
-    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        _ if words.concat().contains(['*', '?', '[', UNKNOWN]) => None,
-        [left, operator @ ("=" | "==" | "!="), right] => {
-            Some((left == right) == (operator != "!="))
-        }
-        [operator @ ("-z" | "-n"), text] => Some(text.is_empty() == (operator == "-z")),
-        [left, operator, right] => {
-            let order = number(left)?.cmp(&number(right)?);
-            let verdicts = [
-                ("-eq", order.is_eq()),
-                ("-ne", order.is_ne()),
-                ("-lt", order.is_lt()),
-                ("-le", order.is_le()),
-                ("-gt", order.is_gt()),
-                ("-ge", order.is_ge()),
-            ];
-            verdicts
-                .into_iter()
-                .find(|(name, _)| *name == operator)
-                .map(|(_, verdict)| verdict)
-        }
+/// Decides the command `test` with these arguments.
+pub fn of_test(arguments: &[String]) -> Status {
+    let may_be_pattern_or_unknown = |word: &String| word.contains(['*', '?', '[', UNKNOWN]);
+    if arguments.iter().any(may_be_pattern_or_unknown) {
+        return Status::Unknown;
+    }
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let holds = match arguments[..] {
+        ["-z", text] => Some(text.is_empty()),
+        ["-n", text] => Some(!text.is_empty()),
+        [left, "=" | "==", right] => Some(left == right),
+        [left, "!=", right] => Some(left != right),
+        [left, operator, right] => compare_numbers(left, operator, right),
+        _ => None,
+    };
+    holds.map_or(Status::Unknown, Status::from)
+}
+
+/// Decides whether a pattern of a `case` matches its word.
+pub fn of_pattern(pattern: &str, word: &str) -> Status {
+    if pattern == "*" {
+        return Status::Success;
+    }
+    if pattern.contains(['*', '?', '[', UNKNOWN]) || word.contains(UNKNOWN) {
+        return Status::Unknown;
+    }
+    Status::from(pattern == word)
+}
+
+fn compare_numbers(left: &str, operator: &str, right: &str) -> Option<bool> {
+    let left: i64 = left.parse().ok()?;
+    let right: i64 = right.parse().ok()?;
+    match operator {
+        "-eq" => Some(left == right),
+        "-ne" => Some(left != right),
+        "-lt" => Some(left < right),
+        "-le" => Some(left <= right),
+        "-gt" => Some(left > right),
+        "-ge" => Some(left >= right),
         _ => None,
     }
 }

@@ -1,265 +1,222 @@
-//! The words of a command, as far as plain variables decide them.
-
-use std::rc::Rc;
+//! Expands the words of a command, as far as plain variables decide them.
 
 use tree_sitter::Node;
 
-use super::{Doubt, UNKNOWN, World};
+use super::shell::{Items, unknown};
+use super::syntax::{Source, children};
+use super::{ShellState, UNKNOWN};
 
-/// These have other values in the job than in the shell that checks it.
-const JOB_PREFIXES: [&str; 6] = [
-    "SLURM",
-    "PBS_",
-    "SCRATCHDIR",
-    "TMPDIR",
-    "HOSTNAME",
-    "CUDA_VISIBLE_DEVICES",
-];
-const SUBMIT_FOLDERS: [&str; 2] = ["SLURM_SUBMIT_DIR", "PBS_O_WORKDIR"];
-/// A loop can double a value in every turn.
-const VALUE_LIMIT: usize = 64 << 10;
-
-pub fn unknown() -> Vec<String> {
-    vec![UNKNOWN.into()]
-}
-
-pub fn children(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk())
-        .filter(|child| child.kind() != "comment")
-        .collect()
-}
-
-pub fn field<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
-    node.children_by_field_name(name, &mut node.walk())
-        .filter(Node::is_named)
-        .collect()
-}
-
-impl World {
-    /// `None` if it is not set here. A profile on the node may yet set it.
-    pub(super) fn value(&self, name: &str) -> Option<Vec<String>> {
-        let of_folder = |folder: Option<&std::path::Path>| {
-            folder.map_or_else(unknown, |path| vec![path.display().to_string()])
-        };
-        let is_the_jobs = || {
-            JOB_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-                || !name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        };
-        match self.variables.get(name) {
-            Some(own) => Some(own.clone()),
-            None if name == "PWD" => Some(of_folder(self.folder.as_deref())),
-            None if SUBMIT_FOLDERS.contains(&name) => {
-                Some(of_folder(std::env::current_dir().ok().as_deref()))
-            }
-            None if is_the_jobs() => Some(unknown()),
-            None => self.env.get(name).map(|value| vec![value.to_string()]),
-        }
+/// Expands a command's words. The value of an unquoted variable is split at blanks.
+pub fn split(nodes: &[Node], source: &Source, shell: &ShellState) -> Vec<String> {
+    let mut expander = Expander::new(source, shell);
+    for node in nodes {
+        expander.add(*node, Quoting::Unquoted);
+        expander.end_word();
     }
-
-    /// `None` unsets it.
-    pub(super) fn assign(&mut self, name: &str, value: Option<Vec<String>>, exports: bool) {
-        let is_small = |items: &Vec<String>| {
-            items.iter().map(|item| item.len() + 1).sum::<usize>() < VALUE_LIMIT
-        };
-        let value = value.map(|items| Some(items).filter(is_small).unwrap_or_else(unknown));
-        let text = value.as_ref().map(|items| items.join(" "));
-        let is_known = !text.as_ref().is_some_and(|text| text.contains(UNKNOWN));
-        self.variables.remove(name);
-        if name == "MODULEPATH" && !is_known {
-            self.doubt = Doubt::Trees;
-        }
-        // In the environment, where modules read and change it.
-        let is_exported = exports || self.env.get(name).is_some();
-        if is_exported {
-            Rc::make_mut(&mut self.env).set(name, text.map(Into::into));
-        }
-        let is_the_jobs = JOB_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-        self.variables.extend(
-            value
-                .filter(|_| !is_exported || is_the_jobs)
-                .map(|items| (name.to_owned(), items)),
-        );
-    }
-
-    pub(super) fn set_arguments(&mut self, arguments: Option<&[String]>) {
-        self.variables.retain(|name, _| {
-            name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        });
-        if let Some(arguments) = arguments {
-            let numbered = (1..10).map(|n: usize| {
-                (
-                    n.to_string(),
-                    arguments.get(n - 1).cloned().into_iter().collect(),
-                )
-            });
-            self.variables.extend(
-                numbered.chain(["@", "*"].map(|name| (name.to_owned(), arguments.to_vec()))),
-            );
-        }
-    }
+    expander.words
 }
 
-/// Words being put together from their parts.
-pub struct Words<'a> {
-    source: &'a str,
-    world: &'a World,
-    done: Vec<String>,
-    open: Option<String>,
+/// Expands one word that is never split, such as the value in an assignment.
+pub fn unsplit(node: Node, source: &Source, shell: &ShellState) -> String {
+    let mut expander = Expander::new(source, shell);
+    expander.add(node, Quoting::Quoted);
+    expander.end_word();
+    expander.words.join(" ")
 }
 
-impl<'a> Words<'a> {
-    pub fn of(nodes: &[Node], source: &'a str, world: &'a World) -> Vec<String> {
-        let mut words = Words {
+/// Whether splitting and patterns apply to a part of a word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quoting {
+    Unquoted,
+    Quoted,
+}
+
+/// Puts words together from their parts.
+struct Expander<'a> {
+    source: &'a Source,
+    shell: &'a ShellState,
+    words: Vec<String>,
+    /// The word that is being put together. `""` starts one, but an empty variable does not.
+    current: Option<String>,
+}
+
+impl<'a> Expander<'a> {
+    fn new(source: &'a Source, shell: &'a ShellState) -> Self {
+        Expander {
             source,
-            world,
-            done: Vec::new(),
-            open: None,
-        };
-        for node in nodes {
-            words.add(*node, false);
-            words.close();
-        }
-        words.done
-    }
-
-    /// As in an assignment, where nothing is split.
-    pub fn whole(node: Node, source: &'a str, world: &'a World) -> String {
-        let mut words = Words {
-            source,
-            world,
-            done: Vec::new(),
-            open: None,
-        };
-        words.add(node, true);
-        words.close();
-        words.done.join(" ")
-    }
-
-    fn close(&mut self) {
-        self.done.extend(self.open.take());
-    }
-
-    fn put(&mut self, text: &str) {
-        self.open.get_or_insert_default().push_str(text);
-    }
-
-    fn put_escaped(&mut self, text: &str, escapes: impl Fn(char) -> bool) {
-        let (open, mut chars) = (self.open.get_or_insert_default(), text.chars().peekable());
-        while let Some(c) = chars.next() {
-            match chars.next_if(|next| c == '\\' && (*next == '\n' || escapes(*next))) {
-                Some('\n') => {}
-                escaped => open.push(escaped.unwrap_or(c)),
-            }
+            shell,
+            words: Vec::new(),
+            current: None,
         }
     }
 
-    fn add(&mut self, node: Node, is_quoted: bool) {
-        let text = &self.source[node.byte_range()];
+    fn add(&mut self, node: Node, quoting: Quoting) {
+        let text = self.source.text(node);
         match node.kind() {
-            "word" | "number" | "extglob_pattern" | "regex" => {
-                match text.strip_prefix('~').filter(|_| self.open.is_none()) {
-                    _ if !is_quoted && (text.contains(['*', '?']) || text == "{") => {
-                        self.put(&format!("{text}{UNKNOWN}"))
-                    }
-                    Some(rest) if rest.is_empty() || rest.starts_with('/') => {
-                        self.put(&self.world.value("HOME").unwrap_or_else(unknown).concat());
-                        self.put_escaped(rest, |_| true);
-                    }
-                    Some(_) => self.put(&UNKNOWN.to_string()),
-                    None => self.put_escaped(text, |_| true),
+            "word" | "number" | "extglob_pattern" | "regex" => self.add_bare(text, quoting),
+            "raw_string" => self.push(text.trim_matches('\'')),
+            "string" => self.add_double_quoted(node),
+            "concatenation" if self.may_have_bare_subscript(node) => self.push_unknown(),
+            "concatenation" | "command_name" => {
+                for part in children(node) {
+                    self.add(part, quoting);
                 }
             }
-            "raw_string" => self.put(text.trim_matches('\'')),
-            "string" => {
-                let mut at = node.start_byte() + 1;
-                let parts = children(node)
-                    .into_iter()
-                    .filter(|part| part.kind() != "string_content");
-                for part in parts.map(Some).chain([None]) {
-                    // The parser counts blanks before a `$` as a part of what follows.
-                    let start = part.map_or(node.end_byte() - 1, |part| {
-                        part.end_byte() - self.source[part.byte_range()].trim_start().len()
-                    });
-                    self.put_escaped(self.source.get(at..start).unwrap_or_default(), |c| {
-                        "$`\"\\".contains(c)
-                    });
-                    part.inspect(|part| self.add(*part, true));
-                    at = part.map_or(at, |part| part.end_byte());
-                }
-            }
-            // `$name[1]`, which zsh and csh read as a subscript.
-            "concatenation"
-                if self.world.counts_from_one
-                    && children(node)
-                        .iter()
-                        .any(|part| self.source[part.byte_range()].starts_with('[')) =>
-            {
-                self.put(&UNKNOWN.to_string())
-            }
-            "concatenation" | "command_name" => children(node)
-                .into_iter()
-                .for_each(|part| self.add(part, is_quoted)),
-            "simple_expansion" | "expansion" => {
-                for (index, item) in self.expansion(node, text.trim_start()).iter().enumerate() {
-                    if index > 0 {
-                        self.close();
-                    }
-                    self.put_split(item, is_quoted);
-                }
-            }
-            _ => self.put(&UNKNOWN.to_string()),
+            "simple_expansion" | "expansion" => self.add_items(&self.parameter(node), quoting),
+            _ => self.push_unknown(),
         }
     }
 
-    fn put_split(&mut self, value: &str, is_quoted: bool) {
-        for (index, piece) in value
-            .split(|c: char| !is_quoted && c.is_ascii_whitespace())
-            .enumerate()
-        {
+    /// Adds text that stands in no quotes.
+    fn add_bare(&mut self, text: &str, quoting: Quoting) {
+        let is_pattern = text.contains(['*', '?']) || text == "{";
+        if is_pattern && quoting == Quoting::Unquoted {
+            self.push(text);
+            self.push_unknown();
+            return;
+        }
+        let starts_word = self.current.is_none();
+        match text.strip_prefix('~') {
+            Some(path) if starts_word && (path.is_empty() || path.starts_with('/')) => {
+                let home = self.shell.value("HOME").unwrap_or_else(unknown);
+                self.push(&home.concat());
+                self.push(&unescape(path, |_| true));
+            }
+            // This is another user's home.
+            Some(_) if starts_word => self.push_unknown(),
+            _ => self.push(&unescape(text, |_| true)),
+        }
+    }
+
+    fn add_double_quoted(&mut self, string: Node) {
+        let mut position = string.start_byte() + 1;
+        for part in children(string) {
+            if part.kind() == "string_content" {
+                continue;
+            }
+            // The parser counts the blanks before a `$` as a part of what follows.
+            let start = part.end_byte() - self.source.text(part).trim_start().len();
+            self.add_quoted_text(position..start);
+            self.add(part, Quoting::Quoted);
+            position = part.end_byte();
+        }
+        self.add_quoted_text(position..string.end_byte() - 1);
+    }
+
+    fn add_quoted_text(&mut self, range: std::ops::Range<usize>) {
+        let text = self.source.script.text.get(range).unwrap_or_default();
+        self.push(&unescape(text, |c| matches!(c, '$' | '`' | '"' | '\\')));
+    }
+
+    /// zsh and csh read `$name[1]` as a subscript, but the parser does not.
+    fn may_have_bare_subscript(&self, concatenation: Node) -> bool {
+        let opens_bracket = |part| self.source.text(part).starts_with('[');
+        self.shell.first_index == 1 && children(concatenation).into_iter().any(opens_bracket)
+    }
+
+    /// Adds a variable's value. Each item of an array after the first starts a new word.
+    fn add_items(&mut self, items: &[String], quoting: Quoting) {
+        for (index, item) in items.iter().enumerate() {
             if index > 0 {
-                self.close();
+                self.end_word();
             }
-            if is_quoted || !piece.is_empty() {
-                self.put(piece);
+            match quoting {
+                Quoting::Quoted => self.push(item),
+                Quoting::Unquoted => self.push_splitting(item),
             }
         }
     }
 
-    /// `$NAME`, `${NAME}`, `${NAME[@]}`, `${NAME[1]}`, and `${NAME:-default}` with its kin.
-    fn expansion(&self, node: Node, text: &str) -> Vec<String> {
-        let inner = text
-            .strip_prefix("${")
-            .and_then(|text| text.strip_suffix('}'))
-            .unwrap_or(&text[1..]);
-        let length = inner
-            .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .unwrap_or(inner.len());
-        let (name, rest) = if inner.len() == 1 {
-            (inner, "")
-        } else {
-            inner.split_at(length)
-        };
-        let value = self.world.value(name);
-        let index = rest
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'));
-        let default = || Words::of(&children(node)[1..], self.source, self.world).join(" ");
-        match (value, index, rest.trim_start_matches(':').chars().next()) {
-            (Some(items), Some("@" | "*"), _) | (Some(items), _, None | Some('?')) => items,
-            (Some(items), Some(index), _) => index
-                .parse()
-                .ok()
-                .and_then(|index: usize| {
-                    items.get(index.checked_sub(self.world.counts_from_one.into())?)
-                })
-                .map_or_else(unknown, |item| vec![item.clone()]),
-            (Some(items), _, Some('-' | '='))
-                if !items.concat().is_empty() || !rest.starts_with(':') =>
-            {
-                items
-            }
-            (_, _, Some('-' | '=')) if !children(node).is_empty() => vec![default()],
+    /// The value of `$NAME`, `${NAME}`, `${NAME[INDEX]}`, or `${NAME:-DEFAULT}` and its like.
+    fn parameter(&self, node: Node) -> Items {
+        let (name, modifier) = split_parameter(self.source.text(node));
+        let value = self.shell.value(name);
+        if let Some(index) = subscript(modifier) {
+            let items = value.and_then(|items| self.select(items, index));
+            return items.unwrap_or_else(unknown);
+        }
+
+        // With a colon, a value that is empty counts as missing.
+        let after_colon = modifier.strip_prefix(':');
+        let operator = after_colon.unwrap_or(modifier).chars().next();
+        let is_missing = |items: &Items| after_colon.is_some() && items.concat().is_empty();
+        match (operator, value) {
+            (None | Some('?'), Some(items)) => items,
+            (Some('-' | '='), Some(items)) if !is_missing(&items) => items,
+            (Some('-' | '='), _) => self.default_of(node),
             _ => unknown(),
         }
     }
+
+    fn select(&self, items: Items, index: &str) -> Option<Items> {
+        if matches!(index, "@" | "*") {
+            return Some(items);
+        }
+        let index: usize = index.parse().ok()?;
+        let item = items.get(index.checked_sub(self.shell.first_index)?)?;
+        Some(vec![item.clone()])
+    }
+
+    fn default_of(&self, expansion: Node) -> Items {
+        match children(expansion).split_first() {
+            Some((_name, default)) => vec![split(default, self.source, self.shell).join(" ")],
+            None => unknown(),
+        }
+    }
+
+    fn push(&mut self, text: &str) {
+        self.current.get_or_insert_default().push_str(text);
+    }
+
+    fn push_unknown(&mut self) {
+        self.current.get_or_insert_default().push(UNKNOWN);
+    }
+
+    fn push_splitting(&mut self, text: &str) {
+        for character in text.chars() {
+            if character.is_ascii_whitespace() {
+                self.end_word();
+            } else {
+                self.current.get_or_insert_default().push(character);
+            }
+        }
+    }
+
+    fn end_word(&mut self) {
+        self.words.extend(self.current.take());
+    }
+}
+
+/// Splits `$NAME` or `${NAME…}` into the name and whatever follows it.
+fn split_parameter(written: &str) -> (&str, &str) {
+    let written = written.trim_start();
+    let inside = match written.strip_prefix("${") {
+        Some(rest) if rest.ends_with('}') => &rest[..rest.len() - 1],
+        _ => written.strip_prefix('$').unwrap_or(written),
+    };
+    // A special parameter such as `@` is one character of any kind.
+    if inside.len() == 1 {
+        return (inside, "");
+    }
+    let end = inside.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    inside.split_at(end.unwrap_or(inside.len()))
+}
+
+fn subscript(modifier: &str) -> Option<&str> {
+    modifier.strip_prefix('[')?.strip_suffix(']')
+}
+
+/// Joins continued lines, and removes the backslash before each character that it can escape.
+fn unescape(text: &str, can_escape: fn(char) -> bool) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        if character != '\\' {
+            plain.push(character);
+        } else if characters.next_if_eq(&'\n').is_none() {
+            let escaped = characters.next_if(|next| can_escape(*next));
+            plain.push(escaped.unwrap_or('\\'));
+        }
+    }
+    plain
 }
