@@ -1,41 +1,50 @@
-//! What a module can do to one value, and the value that a run of such operations gives.
-
-use std::collections::VecDeque;
+//! What a module can do to one value.
 
 use bstr::ByteSlice;
-use foldhash::{HashMap, HashSet};
 
-use super::{Key, Value};
+use super::Value;
 
+/// One operation on a variable, an alias or a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Op {
+    /// Replaces the whole value.
     Set(Value),
+    /// Removes the key.
     Unset,
-    /// Entries of a higher priority stay nearer to their end, whatever is added later.
+    /// Adds entries to one end of a list.
     Add {
         entries: Entries,
         end: End,
         if_present: IfPresent,
+        /// Entries of a higher priority stay nearer to their end, whatever is added later.
         priority: i32,
     },
+    /// Removes entries from a list, wherever and however often they occur.
     Remove(Entries),
-    /// What the variable stands for while it is unset, and so what a later list operation starts from.
+    /// Says what the variable stands for while it is unset. It changes nothing by itself, but a
+    /// later operation on the unset list starts from these entries.
     Seed {
         entries: Entries,
+        /// The entries stay at the back, whatever is added later.
         stays_last: bool,
     },
 }
 
+/// An end of a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     Front,
     Back,
 }
 
+/// What adding an entry does if the list has it already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IfPresent {
+    /// The entry moves to the end at which it is added.
     Move,
+    /// The entry stays where it is.
     Leave,
+    /// The list gets the entry once more.
     Repeat,
 }
 
@@ -47,6 +56,7 @@ pub struct Entries {
 }
 
 impl Entries {
+    /// Entries for a list such as PATH.
     pub fn colon_separated(joined: impl Into<Value>) -> Self {
         Entries {
             joined: joined.into(),
@@ -54,12 +64,14 @@ impl Entries {
         }
     }
 
+    /// The entries, one by one.
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
         split(&self.joined, &self.separator)
     }
 }
 
 impl Op {
+    /// The usual way of adding entries: with no priority, and moving any that are present.
     pub fn add(entries: Entries, end: End) -> Self {
         Op::Add {
             entries,
@@ -69,6 +81,7 @@ impl Op {
         }
     }
 
+    /// The entries that this operation adds to a list or removes from it.
     pub fn entries(&self) -> Option<&Entries> {
         match self {
             Op::Add { entries, .. } | Op::Remove(entries) => Some(entries),
@@ -77,184 +90,20 @@ impl Op {
     }
 }
 
-/// An empty separator joins, but cannot split.
+/// Splits a list into its entries. With an empty separator, the whole list is one entry.
 pub fn split<'a>(joined: &'a [u8], separator: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
     let mut rest = Some(joined);
     std::iter::from_fn(move || {
-        let text = rest?;
-        let at = match separator {
+        let text = rest.take()?;
+        let position = match separator {
             [] => None,
             [byte] => text.find_byte(*byte),
             _ => text.find(separator),
         };
-        rest = at.map(|at| &text[at + separator.len()..]);
-        Some(&text[..at.unwrap_or(text.len())])
-    })
-}
-
-/// The entries of a list variable. `man` reads an empty entry as the system's own folders, so an empty
-/// MANPATH holds one.
-pub fn entries_of<'a>(key: &Key, value: Option<&'a [u8]>, separator: &'a [u8]) -> Vec<&'a [u8]> {
-    match value.unwrap_or_default() {
-        [] if !key.is_variable("MANPATH") => Vec::new(),
-        joined => split(joined, separator).collect(),
-    }
-}
-
-/// A list that has lost its last entry is unset; but an unset MODULEPATH would mean the default one.
-pub fn joined(key: &Key, entries: &[&[u8]], separator: &[u8]) -> Option<Value> {
-    (!entries.is_empty() || key.is_variable("MODULEPATH")).then(|| entries.join(separator).into())
-}
-
-/// Applies list operations to `start`. `earlier` are the operations that came before it, whose priorities
-/// and seed still hold.
-pub fn replay(key: &Key, start: Option<&Value>, earlier: &[&Op], ops: &[&Op]) -> Option<Value> {
-    let mut standing = Standing::default();
-    earlier.iter().for_each(|op| standing.note(op));
-    let mut ops = ops.iter().peekable();
-    let mut value = start.cloned();
-    while let Some(op) = ops.peek() {
-        let Some(Entries { separator, .. }) = op.entries() else {
-            standing.note(op);
-            ops.next();
-            continue;
+        let Some(end) = position else {
+            return Some(text);
         };
-        let mut list = List::new(entries_of(
-            key,
-            value.as_deref().or(standing.seed),
-            separator,
-        ));
-        let mut edited = false;
-        // The list stays split for as long as joining and splitting it again would change nothing.
-        while let Some(op) = ops.next_if(|op| {
-            op.entries()
-                .is_some_and(|entries| entries.separator == *separator)
-        }) {
-            standing.note(op);
-            if list.apply(op) {
-                edited = true;
-                if !standing.ranks.is_empty() {
-                    list.entries
-                        .make_contiguous()
-                        .sort_by_key(|entry| standing.ranks.get(entry).copied().unwrap_or(0));
-                }
-            }
-            if list.entries.len() < 2 && list.entries.iter().all(|entry| entry.is_empty()) {
-                break;
-            }
-        }
-        if edited {
-            value = joined(key, list.entries.make_contiguous(), separator);
-        }
-    }
-    value
-}
-
-/// What earlier operations mean for later ones.
-#[derive(Default)]
-struct Standing<'a> {
-    seed: Option<&'a [u8]>,
-    /// Entries stand in the order of their ranks, which are 0 unless given here.
-    ranks: HashMap<&'a [u8], i64>,
-}
-
-impl<'a> Standing<'a> {
-    fn note(&mut self, op: &'a Op) {
-        match op {
-            Op::Add {
-                entries,
-                end,
-                priority,
-                ..
-            } if *priority != 0 => {
-                let rank = if *end == End::Front {
-                    -i64::from(*priority)
-                } else {
-                    i64::from(*priority)
-                };
-                self.ranks.extend(entries.iter().map(|entry| (entry, rank)));
-            }
-            Op::Seed {
-                entries,
-                stays_last,
-            } => {
-                self.seed = Some(&entries.joined);
-                self.ranks.extend(
-                    entries
-                        .iter()
-                        .filter(|_| *stays_last)
-                        .map(|entry| (entry, i64::MAX)),
-                );
-            }
-            _ => {}
-        }
-    }
-}
-
-struct List<'a> {
-    entries: VecDeque<&'a [u8]>,
-    present: HashSet<&'a [u8]>,
-}
-
-impl<'a> List<'a> {
-    fn new(entries: Vec<&'a [u8]>) -> Self {
-        List {
-            present: entries.iter().copied().collect(),
-            entries: entries.into(),
-        }
-    }
-
-    /// False if there was nothing to remove.
-    fn apply(&mut self, op: &'a Op) -> bool {
-        match op {
-            Op::Add {
-                entries,
-                end: End::Back,
-                if_present,
-                ..
-            } => {
-                entries
-                    .iter()
-                    .for_each(|entry| self.add(entry, End::Back, *if_present));
-            }
-            Op::Add {
-                entries,
-                end: End::Front,
-                if_present,
-                ..
-            } => {
-                let entries: Vec<_> = entries.iter().collect();
-                entries
-                    .into_iter()
-                    .rev()
-                    .for_each(|entry| self.add(entry, End::Front, *if_present));
-            }
-            _ => {
-                let before = self.entries.len();
-                for entry in op
-                    .entries()
-                    .into_iter()
-                    .flat_map(Entries::iter)
-                    .filter(|entry| self.present.remove(entry))
-                {
-                    self.entries.retain(|kept| *kept != entry);
-                }
-                return self.entries.len() < before;
-            }
-        }
-        true
-    }
-
-    fn add(&mut self, entry: &'a [u8], end: End, if_present: IfPresent) {
-        match if_present {
-            _ if self.present.insert(entry) => {}
-            IfPresent::Leave => return,
-            IfPresent::Move => self.entries.retain(|kept| *kept != entry),
-            IfPresent::Repeat => {}
-        }
-        match end {
-            End::Front => self.entries.push_front(entry),
-            End::Back => self.entries.push_back(entry),
-        }
-    }
+        rest = Some(&text[end + separator.len()..]);
+        Some(&text[..end])
+    })
 }
