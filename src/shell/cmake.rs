@@ -2,6 +2,7 @@
 
 use super::{Difference, ShellCode, Syntax};
 
+/// The syntax of CMake.
 pub struct CMake;
 
 impl Syntax for CMake {
@@ -20,14 +21,14 @@ impl Syntax for CMake {
 
     fn render(&self, out: &mut ShellCode, difference: &Difference) {
         for (name, value) in difference.variables() {
-            out.put(&[
-                if value.is_some() { "set" } else { "unset" },
-                "(ENV{",
-                name,
-                "} ",
-            ]);
-            value.inspect(|value| self.quote(out, value));
-            out.put(&[")\n"]);
+            match value {
+                Some(value) => {
+                    out.put(&["set(ENV{", name, "} "]);
+                    self.quote(out, value);
+                    out.put(&[")\n"]);
+                }
+                None => out.put(&["unset(ENV{", name, "} )\n"]),
+            }
         }
         out.put(&["set(_mlstatus TRUE)\n"]);
     }

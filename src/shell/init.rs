@@ -1,4 +1,6 @@
-//! The code that defines `module` and `ml`, from the files in `shells/`.
+//! The code that defines `module` and `ml`, made from the scripts in `shells/`.
+//!
+//! A script holds placeholders such as `@RMOD@`, each of which is replaced by a quoted path.
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -6,11 +8,31 @@ use std::path::Path;
 use super::{Shell, ShellCode};
 use crate::env::Value;
 
-/// The body of tcsh's `module`. An alias that sources a file is the one kind that takes pipes,
-/// redirections and `&&` as a function would.
+/// The body of tcsh's `module`, which is kept in a file. An alias that sources a file is the only
+/// kind that takes pipes, redirections and `&&` as a function would.
 pub const TCSH_BODY: &str = include_str!("../../shells/module.tcsh");
 
-/// `tcsh_body` is where [`TCSH_BODY`] was written, if it could be, and `bash_env` is for a user who has no BASH_ENV.
+/// A word in a script, and the path that replaces it.
+struct Placeholder<'a> {
+    word: &'static str,
+    path: &'a [u8],
+}
+
+impl<'a> Placeholder<'a> {
+    /// Without a path, the word is replaced by an empty string.
+    fn new(word: &'static str, path: Option<&'a Path>) -> Self {
+        let path = path.map(|path| path.as_os_str().as_bytes());
+        let path = path.unwrap_or_default();
+        Placeholder { word, path }
+    }
+}
+
+/// The code that sets a shell up, or `None` for a language that has no `module` command.
+///
+/// - `rmod` is the path of the binary.
+/// - `tcsh_body` is where [`TCSH_BODY`] has been written, if it could be.
+/// - `bash_env` becomes the value of BASH_ENV, unless the user has one.
+/// - `exports` are variables to set.
 pub fn code(
     shell: Shell,
     rmod: &Path,
@@ -18,62 +40,61 @@ pub fn code(
     bash_env: Option<&Path>,
     exports: &[(&str, Value)],
 ) -> Option<ShellCode> {
-    let template = match shell {
-        Shell::Bash => include_str!("../../shells/init.bash"),
-        Shell::Zsh => include_str!("../../shells/init.zsh"),
-        Shell::Ksh => include_str!("../../shells/init.ksh"),
-        Shell::Sh => include_str!("../../shells/init.sh"),
-        Shell::Fish => include_str!("../../shells/init.fish"),
-        Shell::Tcsh => include_str!("../../shells/init.tcsh"),
-        _ => return None,
-    };
-    let set_bash_env = match shell {
-        _ if bash_env.is_none() => "",
-        Shell::Fish => "test -n \"$BASH_ENV\"; or set -gx BASH_ENV @BASH_ENV@\n",
-        Shell::Tcsh => "if ( ! $?BASH_ENV ) setenv BASH_ENV @BASH_ENV@\n",
-        _ => "[ -n \"${BASH_ENV-}\" ] || export BASH_ENV=@BASH_ENV@;\n",
-    };
-    let whole = [
-        template,
-        set_bash_env,
-        completion_template(shell).unwrap_or_default(),
-    ]
-    .concat();
+    let definitions = definitions_script(shell)?;
+    let placeholders = [
+        Placeholder::new("@RMOD@", Some(rmod)),
+        Placeholder::new("@BODY@", tcsh_body),
+        Placeholder::new("@BASH_ENV@", bash_env),
+    ];
+
     let mut code = ShellCode::default();
-    let paths = [Some(rmod), tcsh_body, bash_env].into_iter().flatten();
-    let paths = paths.map(|path| path.as_os_str().as_bytes());
+    let paths = placeholders.iter().map(|placeholder| placeholder.path);
     let mut values = exports.iter().map(|(_, value)| &**value).chain(paths);
     shell.syntax().prepare_to_quote(&mut code, &mut values);
+
     for (name, value) in exports {
-        code.put(&match shell {
-            Shell::Fish => ["set -gx ", name, " "],
-            Shell::Tcsh => ["setenv ", name, " "],
-            _ => ["export ", name, "="],
-        });
-        shell.syntax().quote(&mut code, value);
-        code.put(&[";\n"]);
+        export(&mut code, shell, name, value);
     }
-    code.append(
-        fill(
-            shell,
-            &whole,
-            &[
-                ("@RMOD@", Some(rmod)),
-                ("@BODY@", tcsh_body),
-                ("@BASH_ENV@", bash_env),
-            ],
-        )
-        .as_bytes(),
-    );
+    fill_in(&mut code, shell, definitions, &placeholders);
+    if bash_env.is_some() {
+        fill_in(&mut code, shell, bash_env_script(shell), &placeholders);
+    }
+    if let Some(script) = completion_script(shell) {
+        fill_in(&mut code, shell, script, &placeholders);
+    }
     Some(code)
 }
 
-/// The part of [`code`] that sets up tab completion.
+/// The part of [`code`] that sets up tab completion, or `None` for a shell that has none.
 pub fn completions(shell: Shell, rmod: &Path) -> Option<ShellCode> {
-    completion_template(shell).map(|template| fill(shell, template, &[("@RMOD@", Some(rmod))]))
+    let script = completion_script(shell)?;
+    let placeholders = [Placeholder::new("@RMOD@", Some(rmod))];
+    let mut code = ShellCode::default();
+    fill_in(&mut code, shell, script, &placeholders);
+    Some(code)
 }
 
-fn completion_template(shell: Shell) -> Option<&'static str> {
+fn definitions_script(shell: Shell) -> Option<&'static str> {
+    match shell {
+        Shell::Bash => Some(include_str!("../../shells/init.bash")),
+        Shell::Zsh => Some(include_str!("../../shells/init.zsh")),
+        Shell::Ksh => Some(include_str!("../../shells/init.ksh")),
+        Shell::Sh => Some(include_str!("../../shells/init.sh")),
+        Shell::Fish => Some(include_str!("../../shells/init.fish")),
+        Shell::Tcsh => Some(include_str!("../../shells/init.tcsh")),
+        Shell::Python | Shell::Json | Shell::Perl | Shell::R | Shell::Cmake => None,
+    }
+}
+
+fn bash_env_script(shell: Shell) -> &'static str {
+    match shell {
+        Shell::Fish => "test -n \"$BASH_ENV\"; or set -gx BASH_ENV @BASH_ENV@",
+        Shell::Tcsh => "if ( ! $?BASH_ENV ) setenv BASH_ENV @BASH_ENV@",
+        _ => "[ -n \"${BASH_ENV-}\" ] || export BASH_ENV=@BASH_ENV@;",
+    }
+}
+
+fn completion_script(shell: Shell) -> Option<&'static str> {
     match shell {
         Shell::Bash => Some(include_str!("../../shells/complete.bash")),
         Shell::Zsh => Some(include_str!("../../shells/complete.zsh")),
@@ -82,25 +103,31 @@ fn completion_template(shell: Shell) -> Option<&'static str> {
     }
 }
 
-fn fill(shell: Shell, template: &str, paths: &[(&str, Option<&Path>)]) -> ShellCode {
-    let mut code = ShellCode::default();
-    // Comments are left out: an interactive zsh would run them.
-    for line in template
-        .lines()
-        .filter(|line| !line.is_empty() && !line.trim_start().starts_with('#'))
-    {
+fn export(code: &mut ShellCode, shell: Shell, name: &str, value: &[u8]) {
+    match shell {
+        Shell::Fish => code.put(&["set -gx ", name, " "]),
+        Shell::Tcsh => code.put(&["setenv ", name, " "]),
+        _ => code.put(&["export ", name, "="]),
+    }
+    shell.syntax().quote(code, value);
+    code.put(&[";\n"]);
+}
+
+/// Adds a script, with its placeholders replaced. A line holds at most one of them.
+fn fill_in(code: &mut ShellCode, shell: Shell, script: &str, placeholders: &[Placeholder]) {
+    for line in script.lines() {
+        // Comments are left out, because an interactive zsh would run them.
+        if line.is_empty() || line.trim_start().starts_with('#') {
+            continue;
+        }
         let mut rest = line;
-        for (placeholder, path) in paths {
-            if let Some((before, after)) = rest.split_once(placeholder) {
+        for placeholder in placeholders {
+            if let Some((before, after)) = rest.split_once(placeholder.word) {
                 code.put(&[before]);
-                shell.syntax().quote(
-                    &mut code,
-                    path.map_or(&[], |path| path.as_os_str().as_bytes()),
-                );
+                shell.syntax().quote(code, placeholder.path);
                 rest = after;
             }
         }
         code.put(&[rest, "\n"]);
     }
-    code
 }

@@ -1,6 +1,11 @@
-//! A difference between two environments, as text that one shell will evaluate.
+//! Turns the difference between two environments into code that one shell will evaluate.
+//!
+//! To add a shell, implement [`Syntax`] in a file of its own, and add a variant to [`Shell`]. If it
+//! is to have a `module` command, also add a script to `shells/` and name it in [`init`].
 
 mod cmake;
+mod code;
+mod error;
 mod fish;
 pub mod init;
 mod json;
@@ -10,9 +15,12 @@ mod python;
 mod r;
 mod tcsh;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::env::{Change, Kind, Value};
+pub use code::ShellCode;
+use error::Error;
 
+/// A shell, or another language, for which rmod can print code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Shell {
     /// Also valid in bash, zsh and ksh
@@ -31,97 +39,46 @@ pub enum Shell {
     Cmake,
 }
 
-/// Text that a shell runs. A value gets into it only by being quoted.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ShellCode(Vec<u8>);
-
-impl ShellCode {
-    fn put(&mut self, parts: &[&str]) {
-        parts
-            .iter()
-            .for_each(|part| self.0.extend_from_slice(part.as_bytes()));
-    }
-
-    /// In double quotes, with all but plain ASCII, and the `special` bytes, written as `\xNN`.
-    fn put_escaped(&mut self, value: &[u8], special: &[u8]) {
-        self.put(&["\""]);
-        for byte in value {
-            match (b' '..=b'~').contains(byte) && !b"\\\"".contains(byte) && !special.contains(byte)
-            {
-                true => self.0.push(*byte),
-                false => self.put(&[&format!("\\x{byte:02x}")]),
-            }
-        }
-        self.put(&["\""]);
-    }
-
-    /// Adds what a modulefile has given as code.
-    pub fn append(&mut self, code: &[u8]) {
-        self.0.extend_from_slice(code);
-    }
-
-    /// Adds a word to a Bourne shell's command line, quoted only if it must be: this is for people to read too.
-    pub fn word(&mut self, word: &[u8]) {
-        if self.0.last().is_some_and(|last| *last != b'\n') {
-            self.put(&[" "]);
-        }
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-+=.,/:@%".contains(byte);
-        match word.iter().all(is_plain) && word.first().is_some_and(|first| *first != b'=') {
-            true => self.append(word),
-            false => posix::Posix.quote(self, word),
-        }
-    }
-
-    /// The words of a line that [`Self::word`] wrote.
-    pub fn words(line: &[u8]) -> Vec<Vec<u8>> {
-        let (mut words, mut is_quoted, mut bytes) = (vec![Vec::new()], false, line.iter().copied());
-        while let Some(byte) = bytes.next() {
-            let last = words.len() - 1;
-            match byte {
-                b'\'' => is_quoted = !is_quoted,
-                b' ' if !is_quoted => words.push(Vec::new()),
-                b'\\' if !is_quoted => words[last].extend(bytes.next()),
-                _ => words[last].push(byte),
-            }
-        }
-        words
-    }
-
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-}
-
 /// All that a command has for the shell.
 #[derive(Default)]
 pub struct Difference {
     pub changes: Vec<Change>,
-    /// Modules' own code, to run before and after the changes.
+    /// Modules' own code, to run before the changes.
     pub before: ShellCode,
+    /// Modules' own code, to run after the changes.
     pub after: ShellCode,
 }
 
 impl Difference {
-    /// All that a language other than a shell takes. Modules' own code is nearly always for a shell, whoever is asking.
+    /// The changes to variables, by name. A language that is not a shell takes only these, because
+    /// modules write their own code for a shell, whoever is asking.
     fn variables(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
-        let variables = self
-            .changes
-            .iter()
-            .filter(|change| change.key.kind() == Kind::Variable);
+        let changes = self.changes.iter();
+        let variables = changes.filter(|change| change.key.kind() == Kind::Variable);
         variables.map(|change| (change.key.name(), change.value.as_ref()))
+    }
+
+    /// A guess at the length of the code, so that its buffer seldom has to grow.
+    fn likely_size(&self) -> usize {
+        const BYTES_AROUND_A_VALUE: usize = 64;
+        let values = self.changes.iter().flat_map(|change| &change.value);
+        let in_values: usize = values.map(|value| value.len()).sum();
+        in_values + BYTES_AROUND_A_VALUE * self.changes.len()
     }
 }
 
+/// How one language says things.
 trait Syntax {
     /// Writes whatever must open the code if these values are to be quoted in it.
     fn prepare_to_quote(&self, _out: &mut ShellCode, _values: &mut dyn Iterator<Item = &[u8]>) {}
 
+    /// Writes one word that stands for exactly these bytes.
     fn quote(&self, out: &mut ShellCode, value: &[u8]);
 
-    /// Ends in success.
+    /// Writes code that applies the difference, and then reports success.
     fn render(&self, out: &mut ShellCode, difference: &Difference);
 
-    /// Code through `eval`, so that a fault in it cannot keep the rest from running.
+    /// Writes code that passes `code` to `eval`, so that a fault in it cannot stop what follows.
     fn evaluate(&self, out: &mut ShellCode, code: &[u8]) {
         if !code.is_empty() {
             out.put(&["eval "]);
@@ -130,11 +87,12 @@ trait Syntax {
         }
     }
 
+    /// Code that reports a failure, with the given exit status if the language can.
     fn failure(&self, _status: u8) -> String {
         "false\n".into()
     }
 
-    /// Variables that the shell would refuse to set, leaving a module half applied.
+    /// The variables that the shell would refuse to set, which would leave a module half applied.
     fn read_only(&self) -> &'static [&'static str] {
         &[]
     }
@@ -154,6 +112,7 @@ impl Shell {
         }
     }
 
+    /// The shell's name, as modulefiles and `--shell` have it.
     pub fn name(self) -> &'static str {
         match self {
             Shell::Sh => "sh",
@@ -179,38 +138,36 @@ impl Shell {
         }
     }
 
+    /// Code that applies the difference. It is an error if the shell would refuse a part of it.
     pub fn render(self, difference: &Difference) -> Result<ShellCode> {
-        let (syntax, changes) = (self.syntax(), &difference.changes);
-        let mut variables = changes
-            .iter()
-            .map(|change| &change.key)
-            .filter(|key| key.kind() == Kind::Variable);
-        if let Some(key) = variables.find(|key| syntax.read_only().contains(&key.name())) {
-            return Err(Diagnostic::fault(format!(
-                "cannot change {key}: the shell keeps that variable for itself"
-            )));
+        let syntax = self.syntax();
+        let read_only = syntax.read_only();
+        for (name, _) in difference.variables() {
+            if read_only.contains(&name) {
+                let variable = name.to_owned();
+                return Err(Error::ReadOnly { variable }.into());
+            }
         }
-        let size = changes
-            .iter()
-            .map(|change| 64 + change.value.as_ref().map_or(0, |value| value.len()))
-            .sum();
-        let mut code = ShellCode(Vec::with_capacity(size));
+        let mut code = ShellCode::with_capacity(difference.likely_size());
         syntax.render(&mut code, difference);
         Ok(code)
     }
 
+    /// Code that makes whatever evaluates it see a failure.
     pub fn failure(self, status: u8) -> ShellCode {
-        ShellCode(self.syntax().failure(status).into())
+        let mut code = ShellCode::default();
+        code.put(&[&self.syntax().failure(status)]);
+        code
     }
 
-    /// A command line that runs a program.
+    /// Code that runs a program. The first word is the program, and the rest are its arguments.
     pub fn command<'a>(self, words: impl IntoIterator<Item = &'a [u8]>) -> ShellCode {
-        let mut code = ShellCode::default();
         let words: Vec<&[u8]> = words.into_iter().collect();
-        self.syntax()
-            .prepare_to_quote(&mut code, &mut words.iter().copied());
+        let syntax = self.syntax();
+        let mut code = ShellCode::default();
+        syntax.prepare_to_quote(&mut code, &mut words.iter().copied());
         for word in words {
-            self.syntax().quote(&mut code, word);
+            syntax.quote(&mut code, word);
             code.put(&[" "]);
         }
         code.put(&["\n"]);

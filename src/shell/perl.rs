@@ -2,11 +2,12 @@
 
 use super::{Difference, ShellCode, Syntax};
 
+/// The syntax of Perl.
 pub struct Perl;
 
 impl Syntax for Perl {
     fn quote(&self, out: &mut ShellCode, value: &[u8]) {
-        out.put_escaped(value, b"$@");
+        out.put_double_quoted(value, b"$@");
     }
 
     fn render(&self, out: &mut ShellCode, difference: &Difference) {

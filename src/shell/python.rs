@@ -2,13 +2,17 @@
 
 use super::{Difference, ShellCode, Syntax};
 
+/// The syntax of Python 3.
 pub struct Python;
 
 impl Syntax for Python {
     fn quote(&self, out: &mut ShellCode, value: &[u8]) {
-        match std::str::from_utf8(value) {
-            Ok(text) if text.is_ascii() => out.put(&["'", &value.escape_ascii().to_string(), "'"]),
-            _ => out.put(&["os.fsdecode(b'", &value.escape_ascii().to_string(), "')"]),
+        let escaped = value.escape_ascii().to_string();
+        if value.is_ascii() {
+            out.put(&["'", &escaped, "'"]);
+        } else {
+            // This gives back the same bytes whatever Python's locale is.
+            out.put(&["os.fsdecode(b'", &escaped, "')"]);
         }
     }
 

@@ -2,11 +2,12 @@
 
 use super::{Difference, ShellCode, Syntax};
 
+/// The syntax of R.
 pub struct R;
 
 impl Syntax for R {
     fn quote(&self, out: &mut ShellCode, value: &[u8]) {
-        out.put_escaped(value, b"");
+        out.put_double_quoted(value, b"");
     }
 
     fn render(&self, out: &mut ShellCode, difference: &Difference) {
@@ -15,10 +16,10 @@ impl Syntax for R {
                 Some(value) => {
                     out.put(&["Sys.setenv(\"", name, "\" = "]);
                     self.quote(out, value);
+                    out.put(&[")\n"]);
                 }
-                None => out.put(&["Sys.unsetenv(\"", name, "\""]),
+                None => out.put(&["Sys.unsetenv(\"", name, "\")\n"]),
             }
-            out.put(&[")\n"]);
         }
         out.put(&["mlstatus <- TRUE\n"]);
     }
