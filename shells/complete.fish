@@ -1,6 +1,9 @@
+# Tab completion for fish. rmod is given the words up to the cursor, and prints one candidate a line.
+
 function __rmod_complete
     set -l word (commandline -ct)
     @RMOD@ __complete -- (commandline -opc) "$word" 2>/dev/null | string match -r '.+'; and return
+    # With no candidates, offer directories or files to the commands that take them.
     if __fish_seen_subcommand_from use
         __fish_complete_directories "$word"
     else if __fish_seen_subcommand_from check compare container convert lint lock new restore run; or string match -q -- '*/*' "$word"

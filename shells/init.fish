@@ -1,6 +1,8 @@
+# Defines `module` and `ml` for fish. Each runs rmod, and evaluates the code that it prints.
+
 function __rmod_call
-    # The caller's redirections reach a pipeline, but not a command substitution.
     set -l flags (status is-interactive; and echo i)
+    # The caller's redirections reach a pipeline, but would not reach a command substitution.
     @RMOD@ $argv[1] fish "$flags" $argv[2..-1] | read -lz code
     set -l rmod_status $pipestatus[1]
     test $rmod_status = 0; or return $rmod_status

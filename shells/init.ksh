@@ -1,5 +1,16 @@
 # shellcheck shell=ksh
-# `$-` tells rmod whether the shell is interactive; ksh drops its `i` inside `$(…)`.
-# A failure prints no code, so its status is returned.
-module() { set -- "$-" "$@"; eval "$(@RMOD@ __module ksh "$@" || echo "return $?")"; };
-ml() { set -- "$-" "$@"; eval "$(@RMOD@ __ml ksh "$@" || echo "return $?")"; };
+# Defines `module` and `ml` for ksh. Each runs rmod, and evaluates the code that it prints.
+#
+# `$-` tells rmod whether the shell is interactive. It is read before the `$(…)`, inside which ksh
+# drops its `i`. A failure prints no code, so its status is returned. Every command ends in `;`, so
+# that the code also works with its newlines lost.
+
+module() {
+  set -- "$-" "$@";
+  eval "$(@RMOD@ __module ksh "$@" || echo "return $?")";
+};
+
+ml() {
+  set -- "$-" "$@";
+  eval "$(@RMOD@ __ml ksh "$@" || echo "return $?")";
+};

@@ -1,5 +1,10 @@
+# Defines `module` and `ml` for tcsh. Each is an alias that sources module.tcsh, which runs rmod.
+#
+# `$?prompt` tells rmod whether the shell is interactive.
+
 set __rmod = @RMOD@
 set __rmod_body = @BODY@
+
 if ( "$__rmod_body" != "" ) then
     alias module 'source $__rmod_body:q __module \!*'
     alias ml 'source $__rmod_body:q __ml \!*'

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Read, through BASH_ENV, by every bash script. It serves where an exported function has been lost, as in passing through dash.
+# Every bash script reads this file, through BASH_ENV. It defines `module` and `ml` if the exported
+# functions have been lost, as happens when a job passes through dash.
 declare -F module >/dev/null || function module {
   eval "$("${BASH_SOURCE[0]%/*}/../libexec/lmod" __module bash "$-" "$@" || echo "return $?")"
 }
