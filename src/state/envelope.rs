@@ -1,143 +1,148 @@
-//! Bytes as variables that survive every shell and scheduler: zlib, whose checksum notices damage, then
-//! base64url in short chunks.
+//! Stores bytes in variables that survive every shell and scheduler.
 //!
-//! `__RMOD_STATE` is `FORMAT.CHUNKS.BYTES`, and the chunks are `__RMOD_STATE_1` onwards.
+//! The bytes are compressed with zlib, whose checksum notices damage, and written as base64url in
+//! short chunks. `__RMOD_STATE` holds `FORMAT.CHUNKS.BYTES`, and the chunks are `__RMOD_STATE_1`
+//! onwards.
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use zlib_rs::{DeflateConfig, InflateConfig, ReturnCode};
 
-use crate::diagnostic::{Diagnostic, Result};
+use super::Error;
 use crate::env::{Change, Environment, Key, Value};
 
-/// No module may set a variable that starts with this.
+/// Starts the names of rmod's own variables. No module may set one of them.
 pub const PREFIX: &str = "__RMOD_";
+
 const HEADER: &str = "__RMOD_STATE";
 const FORMAT: usize = 1;
-/// Old csh and some schedulers cut values near 4 kB.
+
+/// Old csh and some schedulers cut values off near 4 kB.
 const CHUNK_SIZE: usize = 4000;
-/// The most that zlib can expand.
+
+/// Below this size, the bytes fit in one chunk without being compressed.
+const SMALL: usize = CHUNK_SIZE * 2 / 3;
+
+/// The greatest factor by which zlib can expand its input.
 const EXPANSION_LIMIT: usize = 1032;
 
-const RECOVERY: &str = "`module purge --force` starts afresh, and so does a new login";
-
-pub fn damaged() -> Diagnostic {
-    Diagnostic::fault(format!(
-        "the record of loaded modules, in {HEADER}*, is damaged"
-    ))
-    .hint(RECOVERY.to_owned())
-}
-
-pub fn open(env: &Environment) -> Result<Option<Vec<u8>>> {
+/// Gives the bytes that the variables hold, or `None` if there are no such variables.
+pub fn open(env: &Environment) -> Result<Option<Vec<u8>>, Error> {
     let Some(header) = env.get(HEADER) else {
-        return if env.get(&chunk_name(1)).is_some() {
-            Err(damaged())
-        } else {
-            Ok(None)
-        };
+        if env.get(&chunk_name(1)).is_some() {
+            return Err(Error::Damaged);
+        }
+        return Ok(None);
     };
-    let numbers: Vec<_> = header
-        .to_string()
-        .split('.')
-        .map(|field| field.parse::<usize>().ok())
-        .collect();
-    match numbers[..] {
-        [Some(FORMAT), Some(chunks), Some(size)] => {
-            unpack(env, chunks, size).map(Some).ok_or_else(damaged)
+    let header = header.to_string();
+    let fields: Vec<Option<usize>> = header.split('.').map(|field| field.parse().ok()).collect();
+    match fields[..] {
+        [Some(FORMAT), Some(chunk_count), Some(size)] => {
+            let bytes = unpack(env, chunk_count, size).ok_or(Error::Damaged)?;
+            Ok(Some(bytes))
         }
-        [Some(format), ..] if format > FORMAT => {
-            let message =
-                format!("the loaded modules were recorded by a newer rmod, in format {format}");
-            Err(Diagnostic::fault(message).hint(format!("use that rmod; or {RECOVERY}")))
-        }
-        _ => Err(damaged()),
+        [Some(format), ..] if format > FORMAT => Err(Error::NewerFormat { format }),
+        _ => Err(Error::Damaged),
     }
 }
 
-fn unpack(env: &Environment, chunks: usize, size: usize) -> Option<Vec<u8>> {
-    let mut text = Vec::new();
-    for index in 1..=chunks {
-        text.extend_from_slice(env.get(&chunk_name(index))?);
-    }
-    let packed = BASE64
-        .decode(text)
-        .ok()
-        .filter(|packed| size <= packed.len() * EXPANSION_LIMIT)?;
-    let mut bytes = vec![0; size];
-    let (filled, status) = zlib_rs::decompress_slice(&mut bytes, &packed, InflateConfig::default());
-    (status == ReturnCode::Ok && filled.len() == size).then_some(bytes)
-}
-
-/// The changes that leave `bytes` in place of whatever `env` holds.
+/// The changes that leave `bytes` in place of whatever `env` holds. `None` leaves no variable.
 pub fn seal(bytes: Option<&[u8]>, env: &Environment) -> Vec<Change> {
-    let mut wanted: Vec<(String, Value)> = Vec::new();
-    if let Some(bytes) = bytes {
-        let text = BASE64.encode(pack(bytes));
-        let chunks = text.as_bytes().chunks(CHUNK_SIZE);
-        wanted.push((
-            HEADER.into(),
-            format!("{FORMAT}.{}.{}", chunks.len(), bytes.len()).into(),
-        ));
-        wanted.extend(
-            chunks
-                .zip(1..)
-                .map(|(chunk, index)| (chunk_name(index), chunk.into())),
-        );
+    let wanted = bytes.map(variables_for).unwrap_or_default();
+    let is_wanted = |name: &str| wanted.iter().any(|(wanted, _)| wanted == name);
+
+    let mut changes = Vec::new();
+    for (name, _) in env.iter() {
+        if is_part_of_state(name) && !is_wanted(name) {
+            let key = Key::own(name);
+            changes.push(Change { key, value: None });
+        }
     }
-    let is_chunk = |name: &str| {
-        name.strip_prefix(HEADER)
-            .is_some_and(|rest| rest.bytes().all(is_chunk_suffix))
-    };
-    let stale = env
-        .iter()
-        .filter(|(name, _)| is_chunk(name) && wanted.iter().all(|(kept, _)| kept != name));
-    let mut changes: Vec<_> = stale
-        .map(|(name, _)| Change {
-            key: Key::own(name),
-            value: None,
-        })
-        .collect();
-    let fresh = wanted
-        .into_iter()
-        .filter(|(name, value)| env.get(name) != Some(value));
-    changes.extend(fresh.map(|(name, value)| Change {
-        key: Key::own(&name),
-        value: Some(value),
-    }));
+    for (name, value) in wanted {
+        if env.get(&name) != Some(&value) {
+            let key = Key::own(&name);
+            let value = Some(value);
+            changes.push(Change { key, value });
+        }
+    }
     changes
 }
 
-fn pack(bytes: &[u8]) -> Vec<u8> {
-    // Setting zlib up takes longer than loading a module, so what fits one chunk anyway is only framed:
-    // a header, one stored block with its length and the complement, and the checksum.
-    if bytes.len() < CHUNK_SIZE * 2 / 3 {
-        let (length, checksum) = (bytes.len() as u16, zlib_rs::adler32::adler32(1, bytes));
-        return [
-            &[0x78, 0x01, 0x01][..],
-            &length.to_le_bytes(),
-            &(!length).to_le_bytes(),
-            bytes,
-            &checksum.to_be_bytes(),
-        ]
-        .concat();
+/// The names and values of the header and the chunks.
+fn variables_for(bytes: &[u8]) -> Vec<(String, Value)> {
+    let packed = if bytes.len() < SMALL {
+        frame(bytes)
+    } else {
+        compress(bytes)
+    };
+    let text = BASE64.encode(packed);
+    let chunks = text.as_bytes().chunks(CHUNK_SIZE);
+    let header = format!("{FORMAT}.{}.{}", chunks.len(), bytes.len());
+
+    let mut variables = vec![(HEADER.to_owned(), header.into())];
+    for (chunk, number) in chunks.zip(1..) {
+        variables.push((chunk_name(number), chunk.into()));
     }
-    let mut buffer = vec![0; 2 * bytes.len()];
-    let (packed, status) = zlib_rs::compress_slice(
-        &mut buffer,
+    variables
+}
+
+fn unpack(env: &Environment, chunk_count: usize, size: usize) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
+    for number in 1..=chunk_count {
+        text.extend_from_slice(env.get(&chunk_name(number))?);
+    }
+    let packed = BASE64.decode(text).ok()?;
+    // A damaged header must not make rmod ask for any amount of memory.
+    if size > packed.len() * EXPANSION_LIMIT {
+        return None;
+    }
+    let mut bytes = vec![0; size];
+    let (filled, status) = zlib_rs::decompress_slice(&mut bytes, &packed, InflateConfig::default());
+    let is_whole = status == ReturnCode::Ok && filled.len() == size;
+    is_whole.then_some(bytes)
+}
+
+/// Makes a zlib stream of one block that is not compressed. Setting the compressor up would take
+/// longer than loading a module.
+fn frame(bytes: &[u8]) -> Vec<u8> {
+    const ZLIB_HEADER: &[u8] = &[0x78, 0x01];
+    const LAST_BLOCK_IS_STORED: &[u8] = &[0x01];
+    let length = bytes.len() as u16;
+    let checksum = zlib_rs::adler32::adler32(1, bytes);
+    let parts = [
+        ZLIB_HEADER,
+        LAST_BLOCK_IS_STORED,
+        &length.to_le_bytes(),
+        &(!length).to_le_bytes(),
         bytes,
-        DeflateConfig {
-            mem_level: 6,
-            ..DeflateConfig::new(2)
-        },
-    );
+        &checksum.to_be_bytes(),
+    ];
+    parts.concat()
+}
+
+fn compress(bytes: &[u8]) -> Vec<u8> {
+    // Every command pays for this, so speed counts for more than size.
+    let config = DeflateConfig {
+        mem_level: 6,
+        ..DeflateConfig::new(2)
+    };
+    let mut buffer = vec![0; 2 * bytes.len()];
+    let (packed, status) = zlib_rs::compress_slice(&mut buffer, bytes, config);
     assert_eq!(status, ReturnCode::Ok, "nothing grows to twice its size");
     packed.to_vec()
 }
 
-fn chunk_name(index: usize) -> String {
-    format!("{HEADER}_{index}")
+fn chunk_name(number: usize) -> String {
+    format!("{HEADER}_{number}")
 }
 
-fn is_chunk_suffix(byte: u8) -> bool {
-    byte == b'_' || byte.is_ascii_digit()
+/// Whether a variable is the header or a chunk.
+fn is_part_of_state(name: &str) -> bool {
+    let Some(rest) = name.strip_prefix(HEADER) else {
+        return false;
+    };
+    match rest.strip_prefix('_') {
+        Some(number) => number.bytes().all(|byte| byte.is_ascii_digit()),
+        None => rest.is_empty(),
+    }
 }

@@ -1,0 +1,86 @@
+//! What is remembered about one loaded module, so that later commands need not read its file.
+
+use std::path::PathBuf;
+
+use crate::env::Owner;
+use crate::modulefile::{Bond, ModuleFile, Requirement};
+use crate::name::{Fit, ModuleId, Request, VersionOrder};
+
+/// A module that has been loaded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loaded {
+    pub id: ModuleId,
+    pub file: PathBuf,
+    /// The request that found it, which is made again when MODULEPATH changes.
+    pub asked: Request,
+    /// The owner of its steps in the ledger.
+    pub owner: Owner,
+    /// Another module pulled it in, so it is unloaded when none needs it.
+    pub automatic: bool,
+    /// Its file has a manifest, which means the same in both dialects.
+    pub declared: bool,
+    /// Only `--force` unloads it.
+    pub sticky: bool,
+    /// Its file has to be run again at unload.
+    pub has_unload_code: bool,
+    /// Its file asked what is loaded, so at unload it may not undo all the loads that it made.
+    pub guarded: bool,
+    /// The families that it belongs to. A family has one loaded member at a time.
+    pub families: Vec<String>,
+    /// The modules that it cannot stand beside.
+    pub conflicts: Vec<Requirement>,
+    /// The modules that it requires.
+    pub edges: Vec<Edge>,
+    /// The names of the modules whose variables went into its values.
+    pub reads: Vec<String>,
+}
+
+/// A requirement of a loaded module, and the module that met it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub requirement: Requirement,
+    pub bond: Bond,
+    /// The module that met it, or `None` once the user has been told that it is broken.
+    pub target: Option<ModuleId>,
+}
+
+impl Loaded {
+    /// A module that the user has asked for, and whose file has not yet said anything.
+    pub fn new(id: ModuleId, file: PathBuf, asked: Request, owner: Owner) -> Self {
+        Loaded {
+            id,
+            file,
+            asked,
+            owner,
+            automatic: false,
+            declared: false,
+            sticky: false,
+            has_unload_code: false,
+            guarded: false,
+            families: Vec::new(),
+            conflicts: Vec::new(),
+            edges: Vec::new(),
+            reads: Vec::new(),
+        }
+    }
+
+    /// A request that finds this very module: its full name, or the path that it was loaded by.
+    pub fn exactly(&self) -> Request {
+        if self.asked.is_path() {
+            self.asked.clone()
+        } else {
+            Request::exactly(&self.id)
+        }
+    }
+
+    /// The file that it was loaded from, not yet read.
+    pub fn modulefile(&self) -> ModuleFile {
+        ModuleFile::new(self.id.clone(), self.file.clone())
+    }
+
+    /// Whether a request means this module, by its name or by what it was asked for as. No tree is
+    /// consulted.
+    pub fn answers(&self, request: &Request, order: VersionOrder) -> bool {
+        request.fit(&self.id, order) == Fit::Sure || *request == self.asked
+    }
+}

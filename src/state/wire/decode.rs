@@ -1,0 +1,166 @@
+//! Reads a state in format 1. Every function here gives `None` for a damaged one.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::rc::Rc;
+
+use super::{BONDS, IF_PRESENT, KINDS, flag};
+use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireStep};
+use crate::env::{End, Entries, Event, Key, Op, Owner, Step, Value};
+use crate::modulefile::Requirement;
+use crate::name::{ModuleId, Request};
+use crate::state::{Edge, Loaded, State};
+
+/// The state that the bytes hold.
+pub fn decode(bytes: &[u8]) -> Option<State> {
+    let document: Document = postcard::from_bytes(bytes).ok()?;
+    let count = document.modules.len();
+    if document.active_count > count {
+        return None;
+    }
+
+    // An edge may lead to a later module, so all the names are needed first.
+    let mut ids = Vec::with_capacity(count);
+    for stored in &document.modules {
+        ids.push(ModuleId::new(stored.full, stored.name_len)?);
+    }
+    let mut active = Vec::with_capacity(count);
+    for (index, stored) in document.modules.iter().enumerate() {
+        active.push(Rc::new(module(stored, index, &ids)?));
+    }
+    let inactive = active.split_off(document.active_count);
+
+    Some(State {
+        active,
+        inactive,
+        histories: histories(document.steps)?,
+    })
+}
+
+fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded> {
+    let id = ids[index].clone();
+    let asked = match stored.asked {
+        "" => Request::exactly(&id),
+        text => text.parse().ok()?,
+    };
+    let has = |bit| stored.flags & bit != 0;
+    let conflicts = stored.conflicts.iter().map(requirement);
+    let edges = stored.edges.iter().map(|one| edge(one, ids));
+    Some(Loaded {
+        id,
+        file: OsStr::from_bytes(stored.file).into(),
+        asked,
+        owner: Owner(index as u32 + 1),
+        automatic: has(flag::AUTOMATIC),
+        declared: has(flag::DECLARED),
+        sticky: has(flag::STICKY),
+        has_unload_code: has(flag::HAS_UNLOAD_CODE),
+        guarded: has(flag::GUARDED),
+        families: strings(&stored.families),
+        conflicts: conflicts.collect::<Option<_>>()?,
+        edges: edges.collect::<Option<_>>()?,
+        reads: strings(&stored.reads),
+    })
+}
+
+fn strings(list: &[&str]) -> Vec<String> {
+    list.iter().copied().map(String::from).collect()
+}
+
+fn requirement(stored: &WireRequirement) -> Option<Requirement> {
+    let requests = stored.any_of.iter().map(|text| text.parse().ok());
+    Some(Requirement {
+        any_of: requests.collect::<Option<_>>()?,
+        line: stored.line,
+    })
+}
+
+fn edge(stored: &WireEdge, ids: &[ModuleId]) -> Option<Edge> {
+    let target = stored.target.and_then(|index| ids.get(index));
+    let requirement = if stored.requirement.any_of.is_empty() {
+        Requirement {
+            any_of: Rc::new([Request::exactly(target?)]),
+            line: stored.requirement.line,
+        }
+    } else {
+        requirement(&stored.requirement)?
+    };
+    Some(Edge {
+        requirement,
+        bond: entry_of(&BONDS, stored.bond)?,
+        target: target.cloned(),
+    })
+}
+
+/// Sorts the one list of steps back into a history for each key.
+fn histories(steps: Vec<WireStep>) -> Option<Vec<(Key, Vec<Step>)>> {
+    let mut histories = Vec::new();
+    let mut selected_key = 0;
+    let mut selected_owner = Owner::USER;
+    let colon = Value::from(":");
+    for (step, time) in steps.into_iter().zip(1..) {
+        match step {
+            WireStep::NewKey { kind, name } => {
+                let key = Key::new(entry_of(&KINDS, kind)?, name).ok()?;
+                selected_key = histories.len();
+                histories.push((key, Vec::with_capacity(2)));
+            }
+            WireStep::Key(number) => selected_key = number,
+            WireStep::Owner(number) => selected_owner = Owner(number),
+            step => {
+                let event = event(step, selected_owner, &colon)?;
+                let (_, history) = histories.get_mut(selected_key)?;
+                history.push(Step { time, event });
+            }
+        }
+    }
+    Some(histories)
+}
+
+/// `colon` is shared by all the steps that need it, which saves an allocation for each.
+fn event(step: WireStep, owner: Owner, colon: &Value) -> Option<Event> {
+    let op = match step {
+        WireStep::NewKey { .. } | WireStep::Key(_) | WireStep::Owner(_) => return None,
+        WireStep::Outside(value) => return Some(Event::Outside(value.map(Value::from))),
+        WireStep::Set(value) => Op::Set(value.into()),
+        WireStep::Unset => Op::Unset,
+        WireStep::Prepend(joined) => {
+            let entries = Entries {
+                joined: joined.into(),
+                separator: colon.clone(),
+            };
+            Op::add(entries, End::Front)
+        }
+        WireStep::Add {
+            entries,
+            at_back,
+            if_present,
+            priority,
+        } => Op::Add {
+            entries: list(entries),
+            end: if at_back { End::Back } else { End::Front },
+            if_present: entry_of(&IF_PRESENT, if_present)?,
+            priority,
+        },
+        WireStep::Remove(entries) => Op::Remove(list(entries)),
+        WireStep::Seed {
+            entries,
+            stays_last,
+        } => Op::Seed {
+            entries: list(entries),
+            stays_last,
+        },
+    };
+    Some(Event::Op(owner, op))
+}
+
+fn list(stored: WireEntries) -> Entries {
+    Entries {
+        joined: stored.joined.into(),
+        separator: stored.separator.into(),
+    }
+}
+
+fn entry_of<T: Copy>(table: &[T], index: u8) -> Option<T> {
+    table.get(usize::from(index)).copied()
+}

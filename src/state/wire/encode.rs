@@ -1,0 +1,175 @@
+//! Writes a state in format 1.
+
+use std::os::unix::ffi::OsStrExt;
+
+use bstr::BStr;
+use foldhash::HashMap;
+
+use super::{BONDS, IF_PRESENT, KINDS, flag};
+use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireStep};
+use crate::env::{End, Entries, Event, IfPresent, Key, Op, Owner, Step};
+use crate::modulefile::Requirement;
+use crate::name::{ModuleId, Request};
+use crate::state::{Edge, Loaded, State};
+
+/// A guess, so that the buffer seldom has to grow.
+const BYTES_PER_MODULE: usize = 1024;
+
+/// Each module's index in the document.
+type Indexes<'a> = HashMap<&'a ModuleId, usize>;
+
+/// The bytes of a state.
+pub fn encode(state: &State) -> Vec<u8> {
+    let all = || state.active.iter().chain(&state.inactive);
+    let indexes: Indexes = all().map(|module| &module.id).zip(0..).collect();
+    let owner_numbers = all().map(|module| module.owner).zip(1..).collect();
+    let document = Document {
+        modules: all().map(|loaded| module(loaded, &indexes)).collect(),
+        active_count: state.active.len(),
+        steps: steps(&state.histories, &owner_numbers),
+    };
+    let buffer = Vec::with_capacity(BYTES_PER_MODULE * document.modules.len());
+    postcard::to_extend(&document, buffer).expect("a Vec takes any length")
+}
+
+fn module<'a>(module: &'a Loaded, indexes: &Indexes) -> WireModule<'a> {
+    let full = module.id.full();
+    let asked = module.asked.text();
+    WireModule {
+        full,
+        name_len: module.id.name().len(),
+        file: BStr::new(module.file.as_os_str().as_bytes()),
+        asked: if asked == full { "" } else { asked },
+        flags: flags(module),
+        families: module.families.iter().map(String::as_str).collect(),
+        conflicts: module.conflicts.iter().map(requirement).collect(),
+        edges: module.edges.iter().map(|one| edge(one, indexes)).collect(),
+        reads: module.reads.iter().map(String::as_str).collect(),
+    }
+}
+
+fn flags(module: &Loaded) -> u32 {
+    let bit_if = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
+    bit_if(module.automatic, flag::AUTOMATIC)
+        | bit_if(module.declared, flag::DECLARED)
+        | bit_if(module.sticky, flag::STICKY)
+        | bit_if(module.has_unload_code, flag::HAS_UNLOAD_CODE)
+        | bit_if(module.guarded, flag::GUARDED)
+}
+
+fn requirement(requirement: &Requirement) -> WireRequirement<'_> {
+    WireRequirement {
+        any_of: requirement.any_of.iter().map(Request::text).collect(),
+        line: requirement.line,
+    }
+}
+
+fn edge<'a>(edge: &'a Edge, indexes: &Indexes) -> WireEdge<'a> {
+    let target = edge.target.as_ref();
+    let target_index = target.and_then(|id| indexes.get(id)).copied();
+    let names_its_target = match (&*edge.requirement.any_of, target) {
+        ([only], Some(id)) => only.text() == id.full(),
+        _ => false,
+    };
+    let requirement = if names_its_target && target_index.is_some() {
+        WireRequirement {
+            any_of: Vec::new(),
+            line: edge.requirement.line,
+        }
+    } else {
+        requirement(&edge.requirement)
+    };
+    WireEdge {
+        requirement,
+        bond: index_in(&BONDS, edge.bond),
+        target: target_index,
+    }
+}
+
+/// Merges the histories of all keys into one list, oldest first.
+fn steps<'a>(
+    histories: &'a [(Key, Vec<Step>)],
+    owner_numbers: &HashMap<Owner, u32>,
+) -> Vec<WireStep<'a>> {
+    let mut by_time = Vec::new();
+    for (history, (_, steps)) in histories.iter().enumerate() {
+        by_time.extend(steps.iter().map(|step| (history, step)));
+    }
+    by_time.sort_by_key(|(_, step)| step.time);
+
+    // Every step follows the selection of its key, and some follow that of an owner.
+    let mut out = Vec::with_capacity(by_time.len() * 5 / 2);
+    let mut key_numbers = vec![None; histories.len()];
+    let mut keys_introduced = 0;
+    let mut selected_owner = Owner::USER;
+    for (history, step) in by_time {
+        if let Some(number) = key_numbers[history] {
+            out.push(WireStep::Key(number));
+        } else {
+            let (key, _) = &histories[history];
+            out.push(WireStep::NewKey {
+                kind: index_in(&KINDS, key.kind()),
+                name: key.name(),
+            });
+            key_numbers[history] = Some(keys_introduced);
+            keys_introduced += 1;
+        }
+
+        match &step.event {
+            Event::Outside(value) => out.push(WireStep::Outside(value.as_deref().map(BStr::new))),
+            Event::Op(owner, op) => {
+                if *owner != selected_owner {
+                    let number = owner_numbers.get(owner).copied();
+                    out.push(WireStep::Owner(number.unwrap_or(Owner::USER.0)));
+                    selected_owner = *owner;
+                }
+                out.push(operation(op));
+            }
+        }
+    }
+    out
+}
+
+fn operation(op: &Op) -> WireStep<'_> {
+    match op {
+        Op::Set(value) => WireStep::Set(BStr::new(&**value)),
+        Op::Unset => WireStep::Unset,
+        Op::Add {
+            entries,
+            end: End::Front,
+            if_present: IfPresent::Move,
+            priority: 0,
+        } if *entries.separator == *b":" => WireStep::Prepend(BStr::new(&*entries.joined)),
+        Op::Add {
+            entries,
+            end,
+            if_present,
+            priority,
+        } => WireStep::Add {
+            entries: list(entries),
+            at_back: *end == End::Back,
+            if_present: index_in(&IF_PRESENT, *if_present),
+            priority: *priority,
+        },
+        Op::Remove(entries) => WireStep::Remove(list(entries)),
+        Op::Seed {
+            entries,
+            stays_last,
+        } => WireStep::Seed {
+            entries: list(entries),
+            stays_last: *stays_last,
+        },
+    }
+}
+
+fn list(entries: &Entries) -> WireEntries<'_> {
+    WireEntries {
+        joined: BStr::new(&*entries.joined),
+        separator: BStr::new(&*entries.separator),
+    }
+}
+
+fn index_in<T: PartialEq>(table: &[T], item: T) -> u8 {
+    let index = table.iter().position(|listed| *listed == item);
+    index.expect("the table lists every variant") as u8
+}
