@@ -1,180 +1,145 @@
-//! A recording as a lock's `effects`, and back. A step is a list of words: `[prepend, PATH, /opt/bin]`.
+//! Turns a recording of what modules did into a lock's `effects`, and back.
 
 use std::os::unix::ffi::OsStrExt;
 use std::rc::Rc;
 
 use serde_saphyr::FlowSeq;
 
-use super::format::{Lock, Turn, meaning_of, word_for};
-use super::text;
+use super::format::{Lock, LockedContainer, StepGroup};
+use super::step::{self, CONTAINER_COMMANDS};
+use super::words::{MOMENTS, text};
 use crate::container::commands;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{End, Entries, Environment, IfPresent, Key, Kind, Op};
-use crate::modulefile::Moment;
+use crate::diagnostic::Result;
+use crate::env::{End, Entries, Environment, Key, Op};
+use crate::modulefile::Container;
+use crate::name::ModuleId;
 use crate::state::Recording;
 
-/// After `set` and `unset`, as in `set-alias`.
-const KINDS: [(Kind, &str); 8] = [
-    (Kind::Variable, ""),
-    (Kind::Alias, "alias"),
-    (Kind::Function, "function"),
-    (Kind::CshFunction, "csh-function"),
-    (Kind::FunctionExport, "function-export"),
-    (Kind::BashCompletion, "bash-completion"),
-    (Kind::TcshCompletion, "tcsh-completion"),
-    (Kind::FishCompletion, "fish-completion"),
-];
-const ENDS: [(End, &str); 2] = [(End::Front, "prepend"), (End::Back, "append")];
-const IF_PRESENT: [(IfPresent, &str); 3] = [
-    (IfPresent::Move, "move"),
-    (IfPresent::Leave, "leave"),
-    (IfPresent::Repeat, "repeat"),
-];
-const MOMENTS: [(Moment, &str); 2] = [(Moment::Before, "run-before"), (Moment::After, "run-after")];
-/// A container's commands lie in the home of whoever restores the lock, so their folder is not written down.
-const COMMANDS: &str = "container-commands";
-/// The separator, what happens to an entry that is present, and the priority, where a step leaves them out.
-const USUAL: [&str; 3] = [":", "move", "0"];
-
-pub(super) fn words(key: &Key, op: &Op) -> Result<Vec<String>> {
-    let of_kind = |verb: &str| {
-        format!("{verb}-{}", word_for(&KINDS, key.kind()))
-            .trim_end_matches('-')
-            .to_owned()
-    };
-    let (verb, entries, mut rest) = match op {
-        Op::Set(value) => return Ok(vec![of_kind("set"), key.to_string(), text(value)?]),
-        Op::Unset => return Ok(vec![of_kind("unset"), key.to_string()]),
-        Op::Add { entries, .. }
-            if key.is_variable("PATH") && commands::is_folder(&entries.joined) =>
-        {
-            return Ok(vec![COMMANDS.to_owned()]);
-        }
-        Op::Add {
-            entries,
-            end,
-            if_present,
-            priority,
-        } => (
-            word_for(&ENDS, *end),
-            entries,
-            vec![word_for(&IF_PRESENT, *if_present), priority.to_string()],
-        ),
-        Op::Remove(entries) => ("remove".to_owned(), entries, Vec::new()),
-        Op::Seed { .. } => unreachable!("a recording holds no seeds"),
-    };
-    rest.insert(0, text(&entries.separator)?);
-    while rest
-        .last()
-        .is_some_and(|last| last == USUAL[rest.len() - 1])
-    {
-        rest.pop();
-    }
-    Ok([vec![verb, key.to_string(), text(&entries.joined)?], rest].concat())
-}
-
-fn step(words: &[String]) -> Result<(Key, Op)> {
-    let unknown = || Diagnostic::fault(format!("the lock holds the unknown step {words:?}"));
-    let [verb, name, rest @ ..] = words else {
-        return Err(unknown());
-    };
-    let (verb, kind) = verb.split_once('-').unwrap_or((verb, ""));
-    let key = Key::new(meaning_of(&KINDS, kind)?, name).map_err(Diagnostic::fault)?;
-    let option = |index: usize| rest.get(index + 1).map_or(USUAL[index], String::as_str);
-    let entries = |joined: &String| Entries {
-        joined: joined.into(),
-        separator: option(0).into(),
-    };
-    let op = match (verb, rest) {
-        ("set", [value]) => Op::Set(value.into()),
-        ("unset", []) => Op::Unset,
-        ("remove", [joined, ..]) => Op::Remove(entries(joined)),
-        (_, [joined, ..]) => Op::Add {
-            entries: entries(joined),
-            end: meaning_of(&ENDS, verb)?,
-            if_present: meaning_of(&IF_PRESENT, option(1))?,
-            priority: option(2).parse().map_err(|_| unknown())?,
-        },
-        _ => return Err(unknown()),
-    };
-    Ok((key, op))
+/// What to do about the scripts that run the commands of a lock's containers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerCommands {
+    /// Write them, if this user does not have them yet. A frozen restore needs that.
+    Install,
+    /// Only work out where they would be. This is for a dry run or a comparison.
+    Locate,
 }
 
 impl Lock {
+    /// Adds what the modules did. The recording must be the one that the lock was made from.
     pub fn add_effects(&mut self, recording: &Recording) -> Result<()> {
-        self.modules
-            .iter_mut()
-            .zip(&recording.modules)
-            .for_each(|(module, (loaded, _))| module.add_record(loaded));
-        let mut turns = Vec::new();
-        for steps in recording.steps.chunk_by(|one, next| one.0 == next.0) {
-            let by = Some(self.modules[steps[0].0].module.clone());
-            turns.push(Turn {
-                by,
-                steps: steps
-                    .iter()
-                    .map(|(_, key, op)| words(key, op).map(FlowSeq))
-                    .collect::<Result<_>>()?,
-            });
+        for (module, (loaded, _)) in self.modules.iter_mut().zip(&recording.modules) {
+            module.add_record(loaded);
         }
-        let lasting = recording.lasting.iter().map(|(key, op)| words(key, op));
-        let code = recording
-            .code
-            .iter()
-            .map(|(moment, code)| Ok(vec![word_for(&MOMENTS, *moment), text(code)?]));
-        let steps: Vec<_> = lasting
-            .chain(code)
-            .map(|words| words.map(FlowSeq))
-            .collect::<Result<_>>()?;
-        turns.extend((!steps.is_empty()).then_some(Turn { by: None, steps }));
-        self.effects = Some(turns);
+
+        let mut groups = Vec::new();
+        for run in recording
+            .steps
+            .chunk_by(|(one, ..), (next, ..)| one == next)
+        {
+            let (module, ..) = run[0];
+            let mut steps = Vec::new();
+            for (_, key, op) in run {
+                steps.push(FlowSeq(step::to_words(key, op)?));
+            }
+            let by = Some(self.modules[module].module.clone());
+            groups.push(StepGroup { by, steps });
+        }
+
+        let steps = lasting_steps(recording)?;
+        if !steps.is_empty() {
+            groups.push(StepGroup { by: None, steps });
+        }
+        self.effects = Some(groups);
         Ok(())
     }
 
-    /// Writes the commands of its containers, if this user does not have them yet.
-    pub fn recording(&self, env: &Environment) -> Result<Recording> {
+    /// The lock's modules, with their effects if it has them.
+    pub fn to_recording(
+        &self,
+        env: &Environment,
+        commands: ContainerCommands,
+    ) -> Result<Recording> {
         let mut recording = Recording::default();
         for module in &self.modules {
-            let container = module
-                .container
-                .as_ref()
-                .map(|container| container.own())
-                .transpose()?;
-            recording
-                .modules
-                .push((Rc::new(module.loaded(&self.modules)?), container));
+            let container = module.container.as_ref().map(LockedContainer::to_container);
+            let container = container.transpose()?;
+            let loaded = module.to_loaded(&self.modules)?;
+            recording.modules.push((Rc::new(loaded), container));
         }
-        for Turn { by, steps } in self.effects.iter().flatten() {
-            let index = self
-                .modules
-                .iter()
-                .position(|module| Some(&module.module) == by.as_ref());
-            for FlowSeq(words) in steps {
-                match (
-                    index,
-                    &words[..],
-                    index.map(|index| &recording.modules[index]),
-                ) {
-                    (Some(index), [word], Some((module, Some(container)))) if word == COMMANDS => {
-                        let folder = commands::install(env, &module.id, container)?;
-                        let op = Op::add(
-                            Entries::colon_separated(folder.as_os_str().as_bytes()),
-                            End::Front,
-                        );
-                        recording.steps.push((index, Key::own("PATH"), op));
-                    }
-                    (Some(index), ..) => recording
-                        .steps
-                        .push(step(words).map(|(key, op)| (index, key, op))?),
-                    (None, [verb, code], _) if verb.starts_with("run-") => {
-                        recording
-                            .code
-                            .push((meaning_of(&MOMENTS, verb)?, code.clone().into()));
-                    }
-                    (None, ..) => recording.lasting.push(step(words)?),
+
+        for group in self.effects.iter().flatten() {
+            let module = group.by.as_deref().and_then(|name| self.index_of(name));
+            for FlowSeq(words) in &group.steps {
+                match module {
+                    Some(module) => add_step(&mut recording, module, words, env, commands)?,
+                    None => add_lasting_step(&mut recording, words)?,
                 }
             }
         }
         Ok(recording)
+    }
+
+    #[deprecated = "use Lock::to_recording"]
+    pub fn recording(&self, env: &Environment) -> Result<Recording> {
+        self.to_recording(env, ContainerCommands::Install)
+    }
+
+    /// The index of the module that has this full name.
+    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+        self.modules.iter().position(|locked| locked.module == name)
+    }
+}
+
+/// The steps that belong to no module: changes that outlast an unload, and code for the shell.
+fn lasting_steps(recording: &Recording) -> Result<Vec<FlowSeq<Vec<String>>>> {
+    let mut steps = Vec::new();
+    for (key, op) in &recording.lasting {
+        steps.push(FlowSeq(step::to_words(key, op)?));
+    }
+    for (moment, code) in &recording.code {
+        let verb = MOMENTS.word(*moment).to_owned();
+        steps.push(FlowSeq(vec![verb, text(code)?]));
+    }
+    Ok(steps)
+}
+
+fn add_lasting_step(recording: &mut Recording, words: &[String]) -> Result<()> {
+    if let [verb, code] = words
+        && let Ok(moment) = MOMENTS.meaning(verb)
+    {
+        recording.code.push((moment, code.clone().into_bytes()));
+    } else {
+        recording.lasting.push(step::from_words(words)?);
+    }
+    Ok(())
+}
+
+/// Adds a step of the module whose index is `module`.
+fn add_step(
+    recording: &mut Recording,
+    module: usize,
+    words: &[String],
+    env: &Environment,
+    commands: ContainerCommands,
+) -> Result<()> {
+    let (key, op) = match &recording.modules[module] {
+        (loaded, Some(container)) if words == [CONTAINER_COMMANDS] => {
+            let op = commands.add_to_path(env, &loaded.id, container)?;
+            (Key::own("PATH"), op)
+        }
+        _ => step::from_words(words)?,
+    };
+    recording.steps.push((module, key, op));
+    Ok(())
+}
+
+impl ContainerCommands {
+    fn add_to_path(self, env: &Environment, id: &ModuleId, container: &Container) -> Result<Op> {
+        let directory = match self {
+            ContainerCommands::Install => commands::install(env, id, container)?,
+            ContainerCommands::Locate => commands::directory(env, id, container)?,
+        };
+        let entries = Entries::colon_separated(directory.as_os_str().as_bytes());
+        Ok(Op::add(entries, End::Front))
     }
 }
