@@ -25,6 +25,7 @@ mod lang;
 mod process;
 mod solve;
 mod state;
+mod syntax;
 
 // Layer 3
 mod catalog;
