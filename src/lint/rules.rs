@@ -1,140 +1,144 @@
-//! Faults in a tree's folders and their files of rules.
+//! Finds the faults in a tree's directories and their files of rules.
 
-use std::rc::Rc;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::SystemTime;
 
-use super::{Linter, is_open_to_all};
-use crate::catalog::Tree;
+use super::site::Site;
+use super::{Check, Finding, Level, Problem, rule_lines};
+use crate::catalog::{self, Catalog, Listing, Tree};
 use crate::config::Marker;
-use crate::diagnostic::Diagnostic;
 use crate::modulefile::Rule;
 
-impl Linter<'_> {
-    pub(super) fn check_folder(&mut self, tree: &Rc<Tree>, folder: &str) {
-        let (catalog, path) = (self.catalog, tree.root.join(folder));
-        let Some(contents) = tree.contents(catalog, folder) else {
+/// Checks every directory of a tree. Names are looked up on the catalog's present MODULEPATH.
+pub fn check(catalog: &Catalog, site: &Site, tree: &Tree) -> Vec<Finding> {
+    let mut checker = Checker {
+        catalog,
+        site,
+        tree,
+        findings: Vec::new(),
+    };
+    checker.check_directory("");
+    checker.findings
+}
+
+/// Whether any user may write to the file or directory.
+pub fn is_world_writable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| found.mode() & 0o002 != 0)
+}
+
+struct Checker<'a> {
+    catalog: &'a Catalog,
+    site: &'a Site,
+    tree: &'a Tree,
+    findings: Vec<Finding>,
+}
+
+impl Checker<'_> {
+    /// Checks a directory, given by its path under the root, and all below it.
+    fn check_directory(&mut self, directory: &str) {
+        let Some(listing) = self.tree.listing(self.catalog, directory) else {
             return;
         };
-        let rules = tree.rules(catalog, folder);
-        for path in rules
-            .files
-            .iter()
-            .map(|file| &file.path)
-            .chain([&path])
-            .filter(|path| is_open_to_all(path))
-        {
-            self.report_writable(path);
+        let path = self.tree.root.join(directory);
+        let rules = self.tree.rules(self.catalog, directory);
+        for file in &rules.files {
+            self.check_mode(&file.path);
         }
-        if contents.has_dangling_link {
-            self.report(
-                false,
-                "alias",
-                Diagnostic::refused("a symbolic link in this folder leads nowhere").at(&path, None),
-            );
+        self.check_mode(&path);
+        if listing.has_dangling_link() {
+            self.findings.push(Problem::DanglingLink.at(&path, None));
         }
-        let converted = contents
-            .files
-            .iter()
-            .filter(|(_, ending)| *ending == 0)
-            .map(|(stem, _)| stem.as_str());
-        for stem in converted.chain(
-            contents
-                .markers
-                .contains(&Marker::YamlRules)
-                .then_some(".modulerc"),
-        ) {
-            let changed = |name: &str| {
-                path.join(name)
-                    .metadata()
-                    .and_then(|found| found.modified())
-                    .ok()
-            };
-            let others = [format!("{stem}.lua"), stem.to_owned()]
-                .into_iter()
-                .chain((stem == ".modulerc").then(|| ".version".to_owned()));
-            for other in others.filter(|other| {
-                path.join(other).is_file() && changed(other) > changed(&format!("{stem}.yaml"))
-            }) {
-                let stale = Diagnostic::refused(format!(
-                    "it is newer than {stem}.yaml, which wins over it"
-                ));
-                self.report(
-                    false,
-                    "stale",
-                    stale
-                        .at(&path.join(other), None)
-                        .hint("change the YAML too, or remove it".to_owned()),
-                );
-            }
-        }
+        self.check_ages(&path, &listing);
         if let Err(fault) = rules.check() {
-            self.report(true, "syntax", fault);
+            self.findings
+                .push(Finding::new(Level::Error, Check::Syntax, fault));
         }
-        let is_missing = |target: &str| {
-            target
-                .parse()
-                .map_or(true, |request| catalog.best(&request).is_err())
-        };
-        let dangling = |what: String| Diagnostic::refused(format!("{what} does not exist"));
-        if let Some(version) = contents
-            .default_link
-            .as_ref()
-            .filter(|version| is_missing(&format!("{folder}/{version}")))
-        {
-            self.report(
-                true,
-                "default",
-                dangling(format!("the default, {folder}/{version},"))
-                    .at(&path.join("default"), None),
-            );
+        if let Some(version) = &listing.default_link {
+            self.check_default_link(&path.join("default"), format!("{directory}/{version}"));
         }
         for (file, rule) in rules.iter() {
-            let line_of = |word: &str| {
-                let text = std::fs::read_to_string(file).ok()?;
-                text.lines()
-                    .zip(1..)
-                    .find(|(line, _)| line.contains(word) && !line.starts_with('#'))
-                    .map(|(_, number)| number)
-            };
-            match rule {
-                Rule::Default { target, .. } if is_missing(target) => {
-                    let line = line_of(target.rsplit('/').next().unwrap_or(target));
-                    self.report(
-                        true,
-                        "default",
-                        dangling(format!("the default, {target},")).at(file, line),
-                    );
-                }
-                Rule::Alias { name, target, line } if is_missing(target.text()) => {
-                    self.report(
-                        true,
-                        "alias",
-                        dangling(format!("{target}, of which {name} is an alias,")).at(file, *line),
-                    );
-                }
-                Rule::Virtual { name, file: own } if !own.exists() => {
-                    self.report(
-                        true,
-                        "alias",
-                        dangling(format!("{}, the file of {name},", own.display()))
-                            .at(file, line_of(name)),
-                    );
-                }
-                _ => {}
-            }
+            self.check_rule(file, rule);
         }
-        for name in &contents.folders {
-            let below = if folder.is_empty() {
-                name.clone()
-            } else {
-                format!("{folder}/{name}")
-            };
-            if self
-                .shelves
-                .iter()
-                .all(|shelf| shelf.tree.root != tree.root.join(&below))
-            {
-                self.check_folder(tree, &below);
+        for name in &listing.subdirectories {
+            // A tree inside this one is checked in its own turn.
+            if !self.site.has_tree_at(&path.join(name)) {
+                self.check_directory(&catalog::join(directory, name));
             }
         }
     }
+
+    fn check_mode(&mut self, path: &Path) {
+        if is_world_writable(path) {
+            let problem = Problem::WorldWritable { path: path.into() };
+            self.findings.push(problem.at(path, None));
+        }
+    }
+
+    /// After a conversion in place, someone may go on editing a script that rmod no longer reads.
+    fn check_ages(&mut self, directory: &Path, listing: &Listing) {
+        for file in &listing.files {
+            if file.extension.is_yaml() {
+                let yaml = format!("{}{}", file.stem, file.extension.as_str());
+                let scripts = [&format!("{}.lua", file.stem), file.stem.as_str()];
+                self.check_age(directory, &yaml, &scripts);
+            }
+        }
+        if listing.markers.contains(&Marker::YamlRules) {
+            let scripts = [".modulerc.lua", ".modulerc", ".version"];
+            self.check_age(directory, ".modulerc.yaml", &scripts);
+        }
+    }
+
+    fn check_age(&mut self, directory: &Path, yaml: &str, scripts: &[&str]) {
+        for script in scripts {
+            let script = directory.join(script);
+            if script.is_file() && modified(&script) > modified(&directory.join(yaml)) {
+                let problem = Problem::NewerThanYaml { yaml: yaml.into() };
+                self.findings.push(problem.at(&script, None));
+            }
+        }
+    }
+
+    fn check_default_link(&mut self, link: &Path, target: String) {
+        if self.is_missing(&target) {
+            self.findings
+                .push(Problem::MissingDefault { target }.at(link, None));
+        }
+    }
+
+    fn check_rule(&mut self, file: &Path, rule: &Rule) {
+        let finding = match rule {
+            Rule::Default { target, .. } if self.is_missing(target) => {
+                let line = rule_lines::line_naming(file, target);
+                let target = target.clone();
+                Problem::MissingDefault { target }.at(file, line)
+            }
+            Rule::Alias { name, target, line } if self.is_missing(target.text()) => {
+                let problem = Problem::MissingAliasTarget {
+                    alias: name.clone(),
+                    target: target.to_string(),
+                };
+                problem.at(file, *line)
+            }
+            Rule::Virtual { name, file: own } if !own.exists() => {
+                let problem = Problem::MissingVirtualFile {
+                    module: name.clone(),
+                    file: own.clone(),
+                };
+                problem.at(file, rule_lines::line_naming(file, name))
+            }
+            _ => return,
+        };
+        self.findings.push(finding);
+    }
+
+    fn is_missing(&self, module: &str) -> bool {
+        let request = module.parse();
+        !request.is_ok_and(|request| self.catalog.best(&request).is_ok())
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
 }

@@ -1,132 +1,145 @@
 //! What one modulefile asks for, as plain data that can leave the thread that evaluated it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::roots::{Clues, MissingRoot};
+use super::rules::is_world_writable;
 use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::{Category, Diagnostic};
 use crate::env::{Op, Value};
-use crate::lang::{is_modulefile, purity};
-use crate::modulefile::{Bond, Directive, Mode, ModuleFile};
+use crate::lang::is_modulefile;
+use crate::modulefile::{Bond, Directive, Effect, Evaluation, Mode, ModuleFile};
+use crate::name::Request;
+use crate::syntax::{self, Concern, Language};
 
+/// A module's need for any one of some others.
 pub struct Need {
     pub any_of: Vec<String>,
     pub line: Option<u32>,
-    /// False for a `prereq`, which the user is to load.
+    /// False for a `prereq` that is left to the user to load.
     pub is_loaded: bool,
 }
 
+/// All that the checks need to know of one modulefile.
 #[derive(Default)]
 pub struct Summary {
+    /// Why the file does not parse or run.
     pub fault: Option<Diagnostic>,
-    /// It read a variable that is not set, and a dependency or an opener may set that.
+    /// It read a variable that is not set, and that a dependency or an opener may set.
     pub lacks_a_variable: bool,
-    /// About a YAML file itself. A script's are meant for its users.
+    /// Warnings about a YAML file itself. A script's own warnings are meant for its users.
     pub warnings: Vec<Diagnostic>,
     pub needs: Vec<Need>,
-    /// Besides that with its own name.
+    /// Its conflicts, apart from the one with its own name.
     pub conflicts: Vec<String>,
     pub families: Vec<String>,
+    /// It unloads other modules.
     pub unloads: bool,
+    /// The trees that it puts on MODULEPATH.
     pub opens: Vec<PathBuf>,
-    /// With the highest folder above it that is missing too.
-    pub missing_root: Option<(PathBuf, PathBuf)>,
-    pub is_open_to_all: bool,
+    pub missing_root: Option<MissingRoot>,
+    pub is_world_writable: bool,
 }
 
 impl Summary {
-    /// `None` for a file that is no modulefile.
+    /// Evaluates a file. It gives `None` for one that is no modulefile.
     pub fn of(catalog: &Catalog, file: &ModuleFile) -> Option<Self> {
         if !is_modulefile(file) {
             return None;
         }
-        let mut recorder = Recorder::new(catalog, Mode::CheckSyntax);
-        let mut outcome = catalog.languages().evaluate(file, &mut recorder);
-        // What a script does only at load is checked too, where running it can do no harm.
-        let is_lua = file.path.extension().is_some_and(|ending| ending == "lua");
-        let is_harmless = || {
-            file.source()
-                .is_ok_and(|text| purity::read(&String::from_utf8_lossy(text), is_lua).is_ok())
-        };
-        if outcome.is_ok()
-            && recorder.directives.contains(&Directive::HasUnloadCode)
-            && is_harmless()
-        {
-            recorder = Recorder::new(catalog, Mode::Load);
-            outcome = catalog.languages().evaluate(file, &mut recorder);
-        }
+        let (directives, evaluation) = evaluate(catalog, file);
+        let is_unset = |name: &String| catalog.env().get(name).is_none();
+        let failure = evaluation.outcome.err();
         let mut summary = Summary {
-            fault: outcome
-                .err()
-                .filter(|error| error.category == Category::Fault),
-            lacks_a_variable: recorder
-                .reads
-                .iter()
-                .any(|name| catalog.env().get(name).is_none()),
-            is_open_to_all: super::is_open_to_all(&file.path),
+            fault: failure.filter(|error| error.category == Category::Fault),
+            lacks_a_variable: evaluation.effects.variables().iter().any(is_unset),
+            is_world_writable: is_world_writable(&file.path),
             ..Summary::default()
         };
-        // A script has no `root`, so the variable that names one stands for it, or else its programs' folder.
-        let mut roots: [Option<Value>; 3] = Default::default();
-        for directive in recorder.directives {
-            match directive {
-                Directive::Require(needed, bond) => summary.needs.push(Need {
-                    any_of: needed.any_of.iter().map(ToString::to_string).collect(),
-                    line: needed.line,
-                    is_loaded: bond != Bond::Prereq || catalog.settings().dialect.prereq_loads,
-                }),
-                Directive::Conflict(conflict) => {
-                    summary.conflicts.extend(
-                        conflict
-                            .any_of
-                            .iter()
-                            .map(ToString::to_string)
-                            .filter(|other| other != file.id.name()),
-                    );
-                }
-                Directive::Warn(warning) if catalog.languages().manifest(file).is_some() => {
-                    summary.warnings.push(warning)
-                }
-                Directive::Family(family) => summary.families.push(family),
-                Directive::Unload(_) | Directive::Purge { .. } => summary.unloads = true,
-                Directive::Root(root) => roots[0] = Some(root),
-                Directive::Container(container) => {
-                    roots[0] = Some(crate::container::anchored(*container, file.folder()).image)
-                }
-                Directive::Edit(key, Op::Set(value)) if key.name().contains("ROOT") => {
-                    _ = roots[1].get_or_insert(value)
-                }
-                Directive::Edit(key, Op::Add { entries, .. }) if key.is_variable("MODULEPATH") => {
-                    summary.opens.extend(
-                        entries
-                            .iter()
-                            .map(|root| Value::from(root).as_path().to_owned())
-                            .filter(|root| root.is_absolute()),
-                    );
-                }
-                Directive::Edit(key, Op::Add { entries, .. }) if key.is_variable("PATH") => {
-                    roots[2] = entries.iter().next().map(Into::into)
-                }
-                _ => {}
-            }
+        let mut clues = Clues::default();
+        for directive in directives {
+            clues.note(file, &directive);
+            summary.add(catalog, file, directive);
         }
-        let root = roots
-            .iter()
-            .flatten()
-            .next()
-            .map(Value::as_path)
-            .filter(|root| {
-                root.is_absolute() && !summary.lacks_a_variable
-                    || roots[0].is_some()
-                        && root.is_absolute()
-                        && !root.to_string_lossy().contains("${env:")
-            });
-        let top = |root: &Path| {
-            root.ancestors()
-                .take_while(|folder| !folder.exists())
-                .last()
-                .map(Path::to_owned)
-        };
-        summary.missing_root = root.and_then(|root| Some((root.to_owned(), top(root)?)));
+        // A value that was made from a missing variable says nothing of where the software is.
+        if summary.lacks_a_variable {
+            clues.forget_guesses();
+        }
+        summary.missing_root = clues.missing_root();
         Some(summary)
     }
+
+    /// Its conflicts as requests.
+    pub fn conflicting_requests(&self) -> Vec<Request> {
+        requests(&self.conflicts)
+    }
+
+    fn add(&mut self, catalog: &Catalog, file: &ModuleFile, directive: Directive) {
+        match directive {
+            Directive::Require(needed, bond) => self.needs.push(Need {
+                any_of: needed.any_of.iter().map(ToString::to_string).collect(),
+                line: needed.line,
+                is_loaded: bond != Bond::Prereq || catalog.settings().dialect.prereq_loads,
+            }),
+            Directive::Conflict(conflict) => {
+                let all = conflict.any_of.iter().map(ToString::to_string);
+                self.conflicts
+                    .extend(all.filter(|other| other != file.id.name()));
+            }
+            Directive::Warn(warning) if Language::of(&file.path).is_none() => {
+                self.warnings.push(warning);
+            }
+            Directive::Family(family) => self.families.push(family),
+            Directive::Unload(_) | Directive::Purge { .. } => self.unloads = true,
+            Directive::Edit(key, Op::Add { entries, .. }) if key.is_variable("MODULEPATH") => {
+                let roots = entries
+                    .iter()
+                    .map(|root| Value::from(root).as_path().to_owned());
+                self.opens.extend(roots.filter(|root| root.is_absolute()));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Need {
+    /// The modules that would each meet it, as requests.
+    pub fn requests(&self) -> Vec<Request> {
+        requests(&self.any_of)
+    }
+}
+
+fn requests(texts: &[String]) -> Vec<Request> {
+    texts.iter().filter_map(|text| text.parse().ok()).collect()
+}
+
+/// Evaluates the file for its syntax. A script that tests its mode may do more when it is loaded,
+/// so it is run as if loaded too, where that can do no harm.
+fn evaluate(catalog: &Catalog, file: &ModuleFile) -> (Vec<Directive>, Evaluation) {
+    let run = |mode| {
+        let mut recorder = Recorder::new(catalog, mode);
+        let evaluation = catalog.languages().observe(file, &mut recorder);
+        (recorder.directives, evaluation)
+    };
+    let (directives, evaluation) = run(Mode::CheckSyntax);
+    if evaluation.outcome.is_ok() && evaluation.effects.has_unload_code() && is_harmless(file) {
+        return run(Mode::Load);
+    }
+    (directives, evaluation)
+}
+
+/// Whether no branch of the script reaches outside rmod.
+fn is_harmless(file: &ModuleFile) -> bool {
+    let (Some(language), Ok(source)) = (Language::of(&file.path), file.source()) else {
+        return false;
+    };
+    let stays_inside = |concern: &Concern| match concern {
+        Concern::Effect { effect, .. } => {
+            matches!(effect, Effect::LoadedModules | Effect::AvailableModules)
+        }
+        // These are the very faults to find.
+        Concern::UnknownName(_) | Concern::Syntax => true,
+    };
+    let analysis = syntax::analyse(language, source);
+    analysis.package_commands.is_empty() && analysis.concerns.iter().all(stays_inside)
 }

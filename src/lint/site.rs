@@ -1,0 +1,196 @@
+//! All the trees and modules that a check covers, including the trees that modules open.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::summary::Summary;
+use crate::catalog::{Catalog, Tree, normal};
+use crate::env::Value;
+use crate::modulefile::ModuleFile;
+use crate::name::ModuleId;
+use crate::parallel::Progress;
+
+/// No more trees than this are read, in case modules go on opening new ones.
+const TREE_LIMIT: usize = 10_000;
+
+/// Trees and modules, which refer to each other by their indices here.
+#[derive(Default)]
+pub struct Site {
+    pub trees: Vec<SiteTree>,
+    /// In the order of their trees.
+    pub modules: Vec<Module>,
+}
+
+/// A tree, and how the check came to it.
+pub struct SiteTree {
+    pub tree: Rc<Tree>,
+    /// The first module that was found to put it on MODULEPATH.
+    pub opener: Option<usize>,
+    purpose: Purpose,
+}
+
+/// Why a tree is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Check,
+    SupplyDependencies,
+}
+
+/// A modulefile that has been evaluated.
+pub struct Module {
+    pub file: Rc<ModuleFile>,
+    pub tree: usize,
+    pub summary: Summary,
+}
+
+impl SiteTree {
+    /// Whether its faults are reported.
+    pub fn is_checked(&self) -> bool {
+        self.purpose == Purpose::Check
+    }
+}
+
+impl Site {
+    /// Reads the trees at `roots`, those on MODULEPATH, and all that their modules open.
+    pub fn read(catalog: &Catalog, roots: &[PathBuf], progress: Progress) -> Self {
+        let mut site = Site::default();
+        for root in roots {
+            site.add_tree(catalog.tree(root), None, Purpose::Check);
+        }
+        let purpose_of_modulepath = match roots {
+            [] => Purpose::Check,
+            _ => Purpose::SupplyDependencies,
+        };
+        for tree in catalog.trees().iter() {
+            site.add_tree(tree.clone(), None, purpose_of_modulepath);
+        }
+        // Reading a tree may add more.
+        let mut next = 0;
+        while next < site.trees.len().min(TREE_LIMIT) {
+            site.read_tree(catalog, next, progress);
+            next += 1;
+        }
+        site
+    }
+
+    fn add_tree(&mut self, tree: Rc<Tree>, opener: Option<usize>, purpose: Purpose) {
+        if !self
+            .trees
+            .iter()
+            .any(|known| Rc::ptr_eq(&known.tree, &tree))
+        {
+            self.trees.push(SiteTree {
+                tree,
+                opener,
+                purpose,
+            });
+        }
+    }
+
+    fn read_tree(&mut self, catalog: &Catalog, index: usize, progress: Progress) {
+        let tree = self.trees[index].tree.clone();
+        let files = tree.files_below(catalog, "");
+        let summaries = summarise(catalog, &files, progress);
+
+        // A directory that a module opens is a tree of its own, and holds no modules of this one.
+        let opened = summaries
+            .iter()
+            .flatten()
+            .flat_map(|summary| &summary.opens);
+        let mut inner_trees: Vec<PathBuf> = opened.map(|root| normal(root)).collect();
+        inner_trees.retain(|root| *root != tree.root && root.starts_with(&tree.root));
+
+        for (file, summary) in files.into_iter().zip(summaries) {
+            let Some(summary) = summary else { continue };
+            if inner_trees.iter().any(|root| file.path.starts_with(root)) {
+                continue;
+            }
+            for root in &summary.opens {
+                let opener = Some(self.modules.len());
+                self.add_tree(catalog.tree(root), opener, self.trees[index].purpose);
+            }
+            self.modules.push(Module {
+                file,
+                tree: index,
+                summary,
+            });
+        }
+    }
+
+    /// Whether the module's faults are reported.
+    pub fn is_checked(&self, module: &Module) -> bool {
+        self.trees[module.tree].is_checked()
+    }
+
+    /// The modules whose faults are reported.
+    pub fn checked_modules(&self) -> impl Iterator<Item = &Module> {
+        self.modules.iter().filter(|module| self.is_checked(module))
+    }
+
+    /// Whether one of the trees has this root.
+    pub fn has_tree_at(&self, root: &Path) -> bool {
+        self.trees.iter().any(|known| known.tree.root == root)
+    }
+
+    /// The modules that open the way to a tree, the outermost first.
+    pub fn route_to(&self, mut tree: usize) -> Vec<&Module> {
+        let mut route = Vec::new();
+        while let Some(opener) = self.trees[tree].opener {
+            route.push(&self.modules[opener]);
+            tree = self.modules[opener].tree;
+        }
+        route.reverse();
+        route
+    }
+
+    /// The MODULEPATH on which to look up the dependencies of a tree's modules. One dependency may
+    /// open the tree of the next, so all trees are on it. Those on the way to this one come first.
+    pub fn modulepath_for_lookups(&self, tree: usize) -> Value {
+        let mut order = vec![tree];
+        order.extend(self.route_to(tree).iter().rev().map(|opener| opener.tree));
+        order.extend(0..self.trees.len());
+        self.modulepath(&order)
+    }
+
+    /// The MODULEPATH with which a user starts on the way to a tree: the trees that no module opens.
+    pub fn modulepath_at_login(&self, tree: usize) -> Value {
+        let first = self
+            .route_to(tree)
+            .first()
+            .map_or(tree, |opener| opener.tree);
+        let is_other = |index: &usize| *index != first && self.trees[*index].opener.is_none();
+        let mut order = vec![first];
+        order.extend((0..self.trees.len()).filter(is_other));
+        self.modulepath(&order)
+    }
+
+    fn modulepath(&self, trees: &[usize]) -> Value {
+        let root = |index: &usize| self.trees[*index].tree.root.as_os_str().as_bytes();
+        bstr::join(":", trees.iter().map(root)).into()
+    }
+}
+
+/// A modulefile as plain data that another thread can read.
+struct Job {
+    path: PathBuf,
+    full_name: String,
+    name_length: usize,
+}
+
+fn summarise(
+    catalog: &Catalog,
+    files: &[Rc<ModuleFile>],
+    progress: Progress,
+) -> Vec<Option<Summary>> {
+    let job = |file: &Rc<ModuleFile>| Job {
+        path: file.path.clone(),
+        full_name: file.id.to_string(),
+        name_length: file.id.name().len(),
+    };
+    let jobs: Vec<Job> = files.iter().map(job).collect();
+    catalog.map_files(catalog.env(), &jobs, progress, |catalog, job| {
+        let id = ModuleId::split_at(&job.full_name, job.name_length);
+        Summary::of(catalog, &ModuleFile::new(id, job.path.clone()))
+    })
+}
