@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::catalog::Catalog;
-use crate::config::folders;
+use crate::config::whole_file;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::name::ModuleId;
 
@@ -30,7 +30,7 @@ pub fn create_modulefile(
 ) -> Result<PathBuf> {
     let path = tree.join(format!("{id}.yaml"));
     let written = match if_exists {
-        IfExists::Replace => folders::save(&path, yaml.as_bytes()),
+        IfExists::Replace => whole_file::save(&path, yaml.as_bytes()),
         IfExists::Refuse => {
             // The new file would win over one in another language, so that counts too.
             if let Some(old) = catalog.tree(tree).probe(catalog, id.full()) {
@@ -56,7 +56,7 @@ fn create_new(path: &Path, text: &str) -> io::Result<()> {
     let directory = path.parent().unwrap_or(path);
     fs::create_dir_all(directory)?;
     let file = tempfile::Builder::new()
-        .prefix(folders::UNFINISHED)
+        .prefix(whole_file::UNFINISHED)
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(directory)?;
     file.as_file().write_all(text.as_bytes())?;

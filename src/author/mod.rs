@@ -4,9 +4,10 @@ pub mod convert;
 mod create;
 mod draft;
 mod error;
+mod placeholder;
 pub mod scaffold;
 pub mod script;
 
 pub use create::{IfExists, create_modulefile};
 pub use draft::Draft;
-pub use error::Error;
+pub use error::{Error, Note, Reason};

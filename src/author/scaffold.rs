@@ -1,170 +1,182 @@
 //! A first modulefile for software that is installed under a prefix, or kept in an image.
 
+use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::Draft;
 use super::draft::Container;
+use super::{Draft, Error};
 use crate::catalog::normal;
-use crate::container::build::Source;
+use crate::container::{Image, Source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{End, Entries, Key, Op};
 use crate::name::VersionOrder;
 
-const LIBRARIES: [&str; 4] = [
+const LIBRARY_DIRECTORIES: [&str; 4] = [
     "lib",
     "lib64",
     "lib/x86_64-linux-gnu",
     "lib/aarch64-linux-gnu",
 ];
 
-pub(super) fn utf8(path: &Path) -> Result<String> {
-    path.to_str().map(String::from).ok_or_else(|| {
-        Diagnostic::fault(format!("{} is not UTF-8, as YAML must be", path.display()))
-    })
-}
-
-fn inside(folder: &Path) -> Vec<PathBuf> {
-    std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect()
-}
-
+/// Adds the programs, libraries, headers, manuals and Python packages under a prefix.
 pub fn add_prefix(draft: &mut Draft, typed: &Path) -> Result<()> {
-    std::fs::read_dir(typed).map_err(|error| Diagnostic::io("list", typed, error))?;
-    let has_dots = typed
-        .components()
-        .any(|part| part == std::path::Component::ParentDir);
-    let root = typed
-        .canonicalize()
-        .ok()
-        .filter(|_| has_dots)
-        .unwrap_or_else(|| normal(typed));
-    if utf8(&root)?.contains(':') {
-        return Err(Diagnostic::fault(format!(
-            "{} holds a colon, which no search path can",
-            root.display()
-        )));
+    let prefix = Prefix::open(typed)?;
+    let root = utf8(&prefix.root)?;
+    if root.contains(':') {
+        return Err(Error::ColonInPrefix {
+            prefix: prefix.root,
+        }
+        .into());
     }
-    let under = |names: &[&str]| {
-        let mut folders: Vec<_> = names
-            .iter()
-            .map(|name| root.join(name))
-            .filter(|folder| folder.is_dir())
-            .collect();
-        folders.dedup_by_key(|folder| folder.canonicalize().ok());
-        folders
-    };
-    let holding = |signs: &[&str]| {
-        let is_one = |file: &PathBuf| {
-            file.file_name().is_some_and(|name| {
-                name.to_string_lossy()
-                    .split('.')
-                    .skip(1)
-                    .any(|part| signs.contains(&part))
-            })
-        };
-        under(&LIBRARIES)
-            .into_iter()
-            .filter(|folder| inside(folder).iter().any(is_one))
-            .collect::<Vec<_>>()
-    };
-    let is_program = |file: &PathBuf| {
-        file.metadata()
-            .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
-    };
-    let mut programs = under(&["bin", "sbin"]);
-    programs.extend(
-        (programs.is_empty() && inside(&root).iter().any(is_program)).then(|| root.clone()),
-    );
-    let is_developed_against =
-        !under(&["include", "lib/cmake", "lib64/cmake", "share/cmake"]).is_empty();
-    let found = [
-        ("PATH", programs),
-        ("LD_LIBRARY_PATH", holding(&["so"])),
-        ("LIBRARY_PATH", holding(&["so", "a"])),
-        ("CPATH", under(&["include"])),
-        ("MANPATH", under(&["share/man", "man"])),
-        (
-            "PKG_CONFIG_PATH",
-            under(&["lib/pkgconfig", "lib64/pkgconfig", "share/pkgconfig"]),
-        ),
-        (
-            "CMAKE_PREFIX_PATH",
-            is_developed_against
-                .then(|| root.clone())
-                .into_iter()
-                .collect(),
-        ),
-        // A Python of its own finds its packages by itself, and they would mislead any other.
-        (
-            "PYTHONPATH",
-            if root.join("bin/python3").exists() {
-                Vec::new()
-            } else {
-                python_packages(under(&LIBRARIES))
-            },
-        ),
-    ];
-    if found.iter().all(|(_, folders)| folders.is_empty()) {
-        let hint = "name the folder that holds bin or lib".to_owned();
-        return Err(Diagnostic::fault(format!(
-            "{} has no programs, libraries, headers or manuals",
-            root.display()
-        ))
-        .hint(hint));
+    let mut search_paths = Vec::from(prefix.search_paths());
+    search_paths.retain(|(_, directories)| !directories.is_empty());
+    if search_paths.is_empty() {
+        return Err(Error::EmptyPrefix {
+            prefix: prefix.root,
+        }
+        .into());
     }
-    for (variable, folders) in found.iter().filter(|(_, folders)| !folders.is_empty()) {
-        let joined = folders
-            .iter()
-            .map(|folder| utf8(folder))
-            .collect::<Result<Vec<_>>>()?
-            .join(":");
-        draft
-            .edit(
-                &Key::own(variable),
-                &Op::add(Entries::colon_separated(joined), End::Front),
-            )
-            .map_err(Diagnostic::fault)?;
+    for (variable, directories) in search_paths {
+        let texts = directories.iter().map(|directory| utf8(directory));
+        let joined = texts.collect::<Result<Vec<_>>>()?.join(":");
+        let op = Op::add(Entries::colon_separated(joined), End::Front);
+        draft.edit(&Key::own(variable), &op)?;
     }
-    draft.root = Some(utf8(&root)?);
+    draft.root = Some(root);
     Ok(())
 }
 
-/// Those for the newest Python.
-fn python_packages(libraries: Vec<PathBuf>) -> Vec<PathBuf> {
-    let pythons = libraries.iter().flat_map(|folder| inside(folder));
-    let mut all: Vec<_> = pythons
-        .flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)))
-        .filter(|folder| folder.is_dir())
-        .collect();
-    let python = |folder: &PathBuf| {
-        folder
-            .parent()
-            .and_then(Path::file_name)
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let newest = all
-        .iter()
-        .map(python)
-        .max_by(|a, b| VersionOrder::Dictionary.compare(a, b));
-    all.retain(|folder| Some(python(folder)) == newest);
-    all
-}
-
+/// Adds commands that run in an image, which is a file or a URI.
 pub fn add_image(draft: &mut Draft, typed: &Path, commands: Vec<String>) -> Result<()> {
     let image = match Source::of(typed) {
         Source::Uri(uri) if uri.as_str().ends_with('/') => {
-            return Err(Diagnostic::fault(format!("{uri} names no image")));
+            let uri = uri.to_string();
+            return Err(Error::NoImageInUri { uri }.into());
         }
         Source::Uri(uri) => uri.to_string(),
-        Source::Path(path) => utf8(&crate::container::Image::open(&path)?.path)?,
+        Source::Path(path) => utf8(&Image::open(&path)?.path)?,
     };
     draft.container = Some(Container { image, commands });
     Ok(())
+}
+
+/// The path as text that YAML can hold.
+pub(super) fn utf8(path: &Path) -> Result<String> {
+    match path.to_str() {
+        Some(text) => Ok(text.to_owned()),
+        None => Err(Error::PathNotUtf8 { path: path.into() }.into()),
+    }
+}
+
+/// A directory under which software is installed.
+struct Prefix {
+    root: PathBuf,
+}
+
+impl Prefix {
+    /// Symbolic links stay as they were typed, unless a `..` could lead back out of one.
+    fn open(typed: &Path) -> Result<Self> {
+        let cannot_list = |error| Diagnostic::io("list", typed, error);
+        fs::read_dir(typed).map_err(cannot_list)?;
+        let root = if typed.components().any(|part| part == Component::ParentDir) {
+            typed.canonicalize().map_err(cannot_list)?
+        } else {
+            normal(typed)
+        };
+        Ok(Prefix { root })
+    }
+
+    /// Each variable that a module may set, with the directories that belong in it.
+    fn search_paths(&self) -> [(&'static str, Vec<PathBuf>); 8] {
+        let pkg_config = ["lib/pkgconfig", "lib64/pkgconfig", "share/pkgconfig"];
+        [
+            ("PATH", self.programs()),
+            ("LD_LIBRARY_PATH", self.libraries(&["so"])),
+            ("LIBRARY_PATH", self.libraries(&["so", "a"])),
+            ("CPATH", self.existing(&["include"])),
+            ("MANPATH", self.existing(&["share/man", "man"])),
+            ("PKG_CONFIG_PATH", self.existing(&pkg_config)),
+            ("CMAKE_PREFIX_PATH", self.cmake_prefixes()),
+            ("PYTHONPATH", self.python_packages()),
+        ]
+    }
+
+    /// Those of the named directories that exist. One that links to the one before is left out.
+    fn existing(&self, names: &[&str]) -> Vec<PathBuf> {
+        let mut directories: Vec<_> = names.iter().map(|name| self.root.join(name)).collect();
+        directories.retain(|directory| directory.is_dir());
+        directories.dedup_by_key(|directory| directory.canonicalize().ok());
+        directories
+    }
+
+    /// `bin` and `sbin`, or else the prefix itself if programs lie directly in it.
+    fn programs(&self) -> Vec<PathBuf> {
+        let directories = self.existing(&["bin", "sbin"]);
+        if directories.is_empty() && entries(&self.root).any(|file| is_program(&file)) {
+            return vec![self.root.clone()];
+        }
+        directories
+    }
+
+    /// The library directories that hold a file with one of the extensions.
+    fn libraries(&self, extensions: &[&str]) -> Vec<PathBuf> {
+        let is_library = |file: PathBuf| has_extension(&file, extensions);
+        let mut directories = self.existing(&LIBRARY_DIRECTORIES);
+        directories.retain(|directory| entries(directory).any(is_library));
+        directories
+    }
+
+    /// The prefix itself, if other software can be built against it.
+    fn cmake_prefixes(&self) -> Vec<PathBuf> {
+        let signs = self.existing(&["include", "lib/cmake", "lib64/cmake", "share/cmake"]);
+        if signs.is_empty() {
+            return Vec::new();
+        }
+        vec![self.root.clone()]
+    }
+
+    /// The package directories for the newest Python that has any.
+    fn python_packages(&self) -> Vec<PathBuf> {
+        // A Python of its own finds its packages by itself, and they would mislead any other.
+        if self.root.join("bin/python3").exists() {
+            return Vec::new();
+        }
+        let mut directories = Vec::new();
+        for library in self.existing(&LIBRARY_DIRECTORIES) {
+            for python in entries(&library) {
+                directories.push(python.join("site-packages"));
+                directories.push(python.join("dist-packages"));
+            }
+        }
+        directories.retain(|directory| directory.is_dir());
+        let pythons = directories.iter().map(|directory| python_of(directory));
+        let newest = pythons.max_by(|one, other| VersionOrder::Dictionary.compare(one, other));
+        directories.retain(|directory| Some(python_of(directory)) == newest);
+        directories
+    }
+}
+
+/// The paths in a directory. There are none if it cannot be read.
+fn entries(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let listing = fs::read_dir(directory).into_iter().flatten();
+    listing.flatten().map(|entry| entry.path())
+}
+
+fn is_program(file: &Path) -> bool {
+    file.metadata()
+        .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+}
+
+/// A version may follow the extension, as in `libz.so.1`.
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let mut after_dots = name.split('.').skip(1);
+    after_dots.any(|part| extensions.contains(&part))
+}
+
+/// `python3.11`, for `lib/python3.11/site-packages`.
+fn python_of(packages: &Path) -> String {
+    let python = packages.parent().and_then(Path::file_name);
+    python.unwrap_or_default().to_string_lossy().into_owned()
 }

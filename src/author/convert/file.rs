@@ -1,280 +1,219 @@
 //! One Lua or Tcl modulefile as YAML, or the reason why YAML cannot say the same.
+//!
+//! YAML must do what the script does in every shell and on every day. There are three kinds of
+//! evidence for that:
+//!
+//! 1. The script's syntax has only harmless commands, in all of its branches.
+//! 2. Its runs under the probes have no effect that YAML would freeze, and agree with each other.
+//! 3. The YAML, when it is run in its turn, makes the same changes.
 
-use std::rc::Rc;
-
-use bstr::ByteSlice;
-
-use super::idioms;
 use super::probe::{Probe, Shell};
-use crate::author::Draft;
-use crate::author::draft::{IF_FOLDER, VARIABLE};
+use super::rewrite::{self, Packages};
+use super::steps;
+use super::trials::{Trials, is_prose};
+use crate::author::{Draft, Reason, placeholder};
 use crate::catalog::Catalog;
-use crate::env::{Change, Entries, Environment, Kind, Ledger, Op, Owner, Value};
-use crate::lang::purity;
-use crate::modulefile::{Bond, Directive, Mode, ModuleFile, Requirement};
-use crate::name::{Fit, ModuleId, Request};
+use crate::env::Op;
+use crate::modulefile::{Directive, Effect, Mode, ModuleFile};
+use crate::name::Request;
+use crate::syntax::{Analysis, Concern, Language};
 
-pub fn as_yaml(catalog: &Catalog, file: &ModuleFile) -> Result<String, String> {
-    let text = String::from_utf8_lossy(file.source().map_err(|error| error.message.clone())?);
-    let is_lua = file.path.extension().is_some_and(|ending| ending == "lua");
-    let marked = if text.contains('\u{fffd}') {
-        text.into_owned()
-    } else {
-        idioms::mark_folder_tests(&text, is_lua)
+/// Finding a package reads files and asks about Tcl itself, but has none of these effects.
+const EFFECTS_OF_AN_ACTIVE_PACKAGE: [Effect; 4] = [
+    Effect::RunsProgram,
+    Effect::WritesFiles,
+    Effect::Clock,
+    Effect::Randomness,
+];
+
+/// What a script does in every shell.
+struct Behaviour {
+    /// The directives of a load.
+    steps: Vec<Directive>,
+    /// Its help and descriptions.
+    prose: Vec<Directive>,
+}
+
+/// Converts a modulefile, of whose source `analysis` is the analysis.
+pub fn to_yaml(
+    catalog: &Catalog,
+    file: &ModuleFile,
+    language: Language,
+    analysis: &Analysis,
+) -> Result<String, Reason> {
+    let source = file.source().map_err(|error| Reason::Unreadable {
+        message: error.message.clone(),
+    })?;
+    check_syntax(analysis)?;
+    let trials_with = |packages| {
+        let rewritten = rewrite::for_trial(source, language, analysis, packages);
+        Trials::new(catalog, file, &rewritten)
     };
-    let bare = if is_lua {
-        marked.clone()
-    } else {
-        idioms::without_packages(&marked)
+
+    let mut trials = trials_with(Packages::Remove);
+    let behaviour = observe(&mut trials, analysis);
+    trials.check_effects()?;
+    let behaviour = behaviour?;
+    if !analysis.package_commands.is_empty() {
+        check_packages_unused(catalog, trials_with(Packages::Keep), &behaviour)?;
+    }
+    steps::check_conflicts(catalog, &behaviour.steps)?;
+    steps::check_directory_tests(&behaviour.steps)?;
+
+    let yaml = draft(file, &behaviour)?;
+    check_yaml(catalog, file, &yaml, &behaviour)?;
+    Ok(yaml)
+}
+
+fn check_syntax(analysis: &Analysis) -> Result<(), Reason> {
+    let Some(concern) = analysis.concerns.first().cloned() else {
+        return Ok(());
     };
-    let reading = purity::read(&bare, is_lua)?;
-    let run_text = |text: &str, mode, shell| {
-        // Bytes that are not UTF-8 must reach the draft as they are, to be refused there.
-        let source = if text.contains('\u{fffd}') {
-            file.source().unwrap_or_default()
-        } else {
-            text.as_bytes()
-        };
-        let file = ModuleFile::already_read(file.id.clone(), file.path.clone(), Ok(source.into()));
-        Probe::run(catalog, &file, mode, shell)
-            .map_err(|error| format!("it fails: {}", error.message))
+    Err(match concern {
+        Concern::Effect { effect, word } => Reason::MayHaveEffect { effect, word },
+        Concern::UnknownName(_) if !analysis.package_commands.is_empty() => Reason::UsesPackage,
+        Concern::UnknownName(name) => Reason::UnknownName { name },
+        Concern::Syntax => Reason::Unparsable,
+    })
+}
+
+/// Runs the script in each of the ways that it can tell apart.
+fn observe(trials: &mut Trials, analysis: &Analysis) -> Result<Behaviour, Reason> {
+    let load = match trials.run(Mode::Load, Shell::Usual) {
+        Err(_) if !analysis.package_commands.is_empty() => return Err(Reason::UsesPackage),
+        outcome => outcome?,
     };
-    let run = |mode, shell| run_text(&marked, mode, shell);
-    if bare != marked {
-        let without = run_text(&bare, Mode::Load, Shell::Variables)
-            .ok()
-            .filter(|_| !bare.contains('\u{fffd}') && !bare.contains("catch"));
-        if without.ok_or("it uses a Tcl package")?.directives
-            != run(Mode::Load, Shell::Variables)?.directives
-        {
-            return Err("it uses a Tcl package".into());
-        }
-    }
-    let load = run_text(&bare, Mode::Load, Shell::Variables)?;
-    if let Some(question) = load.question.get() {
-        return Err(question.into());
-    }
-    if load.reads_variables && reading.has_logic {
-        return Err("it reads a variable, and may decide by its value".into());
-    }
-    if load.first_read.is_some() && run_text(&bare, Mode::Load, Shell::Nothing).is_ok() {
-        return Err(format!(
-            "it goes on where {} is not set, and YAML would fail",
-            load.read.join(" or ")
-        ));
-    }
-    check_order(&load)?;
-    check_conflicts(catalog, &load.directives)?;
-    check_tested_folders(&load.directives)?;
+    check_questions(&load, analysis)?;
+    check_variables_needed(trials, &load)?;
+    steps::check_order(&load)?;
+
+    let mut asked_about = load.asked_about.clone();
     if !load.asked_about.is_empty() {
-        check_guards(&load, &run(Mode::Load, Shell::VariablesAndModules)?)?;
+        let reload = trials.run(Mode::Load, Shell::AllLoaded)?;
+        check_questions(&reload, analysis)?;
+        check_guards(&load, &reload)?;
     }
-    if load.directives.contains(&Directive::HasUnloadCode) {
-        let is_special = |directive: &&Directive| match directive {
-            Directive::Edit(_, op) if !matches!(op, Op::Remove(_)) => false,
-            _ => !load.directives.contains(directive),
-        };
-        if run(Mode::Unload, Shell::VariablesAndModules)?
-            .directives
-            .iter()
-            .any(|directive| is_special(&directive))
-        {
-            return Err("it has code for its unload".into());
+    if trials.effects.has_unload_code() {
+        for shell in [Shell::AllLoaded, Shell::Usual] {
+            let unload = trials.run(Mode::Unload, shell)?;
+            check_questions(&unload, analysis)?;
+            check_unload(&load, &unload)?;
+            if unload.asked_about.is_empty() {
+                break;
+            }
+            asked_about.extend(unload.asked_about);
         }
     }
+    // Trying "none loaded" and "all loaded" covers every case only for one module.
+    asked_about.dedup();
+    if analysis.tests_loaded_modules && asked_about.len() > 1 {
+        return Err(Reason::DependsOnLoaded);
+    }
+    Ok(Behaviour {
+        steps: load.directives,
+        prose: trials.prose(Shell::Usual),
+    })
+}
 
-    let mut draft = Draft::default();
-    let is_prose = |directive: &Directive| {
-        matches!(
-            directive,
-            Directive::Help(_) | Directive::Whatis(_) | Directive::Provides(_)
-        )
+/// A placeholder stands for every value only if the script never looks into it.
+fn check_questions(run: &Probe, analysis: &Analysis) -> Result<(), Reason> {
+    if let Some(reason) = run.unanswerable.get() {
+        return Err(reason.clone());
+    }
+    if run.reads_variables && analysis.has_logic {
+        return Err(Reason::DecidesByVariable);
+    }
+    Ok(())
+}
+
+/// YAML fails where a variable that it reads is not set, so the script must fail there too.
+fn check_variables_needed(trials: &mut Trials, load: &Probe) -> Result<(), Reason> {
+    let mut names = load.variables.clone();
+    names.retain(|name| trials.run(Mode::Load, Shell::Without(name.clone())).is_ok());
+    if names.is_empty() {
+        return Ok(());
+    }
+    Err(Reason::OptionalVariables { names })
+}
+
+/// `if not isloaded(x) then load(x) end` is a dependency. Any other use of the answer is not.
+fn check_guards(none_loaded: &Probe, all_loaded: &Probe) -> Result<(), Reason> {
+    let was_asked = |request: &Request| none_loaded.asked_about.contains(request);
+    let is_unguarded = |directive: &&Directive| match directive {
+        Directive::Require(needed, _) => !needed.any_of.iter().all(was_asked),
+        _ => true,
     };
-    let prose = run(Mode::Spider, Shell::Variables)
-        .map(|probe| probe.directives)
-        .unwrap_or_default();
-    let all = load
-        .directives
-        .iter()
-        .filter(|directive| !is_prose(directive))
-        .chain(prose.iter().filter(|directive| is_prose(directive)));
-    all.into_iter()
-        .try_for_each(|directive| draft.add(&file.id, directive))?;
-    let yaml = draft.into_yaml()?;
-    if yaml.contains(VARIABLE) || yaml.contains("\\uE00") {
-        return Err("it takes a module's name from a variable".into());
-    }
+    let first_steps = none_loaded.directives.iter().filter(is_unguarded);
+    let second_steps = all_loaded.directives.iter().filter(is_unguarded);
 
-    let written = ModuleFile::already_read(
-        file.id.clone(),
-        file.path.with_file_name("converted.yaml"),
-        Ok(yaml.as_bytes().into()),
-    );
-    let again = Probe::run(catalog, &written, Mode::Spider, Shell::Variables)
-        .map_err(|error| format!("in YAML: {}", error.message))?;
-    for start in [None, Some("/before")] {
-        let [theirs, ours] = [&load, &again].map(|probe| effect(&probe.directives, start));
-        if let Some(change) = theirs
-            .iter()
-            .chain(&ours)
-            .find(|change| !theirs.contains(change) || !ours.contains(change))
-        {
-            return Err(format!(
-                "YAML's fixed order of steps would give {} another value",
-                change.key
-            ));
-        }
+    let is_needed = |asked| steps::needs(&none_loaded.directives).any(|needed| needed == asked);
+    let mut questions = none_loaded
+        .asked_about
+        .iter()
+        .chain(&all_loaded.asked_about);
+    if first_steps.eq(second_steps) && questions.all(is_needed) {
+        return Ok(());
+    }
+    Err(Reason::DependsOnLoaded)
+}
+
+/// An unload ignores what a script sets or adds, since the record of the load undoes that.
+fn check_unload(load: &Probe, unload: &Probe) -> Result<(), Reason> {
+    let is_own_to_unload = |directive: &Directive| match directive {
+        Directive::Edit(_, op) if !matches!(op, Op::Remove(_)) => false,
+        _ => !load.directives.contains(directive),
+    };
+    if unload.directives.iter().any(is_own_to_unload) {
+        return Err(Reason::HasUnloadCode);
+    }
+    Ok(())
+}
+
+/// `trials` has the script with its packages, and `behaviour` is what it does without them.
+fn check_packages_unused(
+    catalog: &Catalog,
+    mut trials: Trials,
+    behaviour: &Behaviour,
+) -> Result<(), Reason> {
+    let search_path = catalog.env().get("TCLLIBPATH").cloned();
+    let shell = Shell::WithPackages(search_path.unwrap_or_default());
+    let load = trials.run(Mode::Load, shell.clone())?;
+    if load.directives != behaviour.steps
+        || trials.prose(shell) != behaviour.prose
+        || trials.effects.has_any(&EFFECTS_OF_AN_ACTIVE_PACKAGE)
+    {
+        return Err(Reason::UsesPackage);
+    }
+    Ok(())
+}
+
+fn draft(file: &ModuleFile, behaviour: &Behaviour) -> Result<String, Reason> {
+    let mut draft = Draft::default();
+    let steps = behaviour.steps.iter().filter(|step| !is_prose(step));
+    for directive in steps.chain(&behaviour.prose) {
+        draft.add(&file.id, directive)?;
+    }
+    let yaml = draft.to_yaml()?;
+    if placeholder::is_left_in(&yaml) {
+        return Err(Reason::NameFromVariable);
     }
     Ok(yaml)
 }
 
-/// YAML loads its dependencies first, so they would not see, or win over, what the script did before them.
-fn check_order(
-    Probe {
-        directives,
-        first_read,
-        ..
-    }: &Probe,
-) -> Result<(), String> {
-    let is_load = |directive: &Directive| matches!(directive, Directive::Require(_, bond) if *bond != Bond::Prereq);
-    let before = &directives[..directives.iter().rposition(is_load).unwrap_or(0)];
-    if first_read.is_some_and(|first| directives[first..].iter().any(is_load)) {
-        return Err("it reads a variable before it loads another module".into());
+/// Runs the YAML, and compares its changes with the script's.
+fn check_yaml(
+    catalog: &Catalog,
+    script: &ModuleFile,
+    yaml: &str,
+    behaviour: &Behaviour,
+) -> Result<(), Reason> {
+    let path = script.path.with_file_name("converted.yaml");
+    let file = ModuleFile::already_read(script.id.clone(), path, Ok(yaml.as_bytes().into()));
+    // In this mode the document is not cached by its path, which many conversions share.
+    let mut probe = Probe::new(Mode::Spider, Shell::Usual);
+    if let Err(error) = catalog.languages().evaluate(&file, &mut probe) {
+        let message = error.message.clone();
+        return Err(Reason::YamlFails { message });
     }
-    match before.iter().find_map(|directive| {
-        if let Directive::Edit(key, _) = directive {
-            Some(key)
-        } else {
-            None
-        }
-    }) {
-        Some(key) => Err(format!("it changes {key} before it loads another module")),
-        None => Ok(()),
-    }
-}
-
-/// A script's conflict may be only with what was loaded before it, and YAML's holds for good.
-fn check_conflicts(catalog: &Catalog, directives: &[Directive]) -> Result<(), String> {
-    let requests = |wanted: fn(&Directive) -> Option<&Requirement>| {
-        directives
-            .iter()
-            .filter_map(wanted)
-            .flat_map(|specs| &*specs.any_of)
-    };
-    let conflicts = requests(|directive| {
-        if let Directive::Conflict(specs) = directive {
-            Some(specs)
-        } else {
-            None
-        }
-    });
-    let needs = requests(|directive| {
-        if let Directive::Require(specs, _) = directive {
-            Some(specs)
-        } else {
-            None
-        }
-    });
-    let is_needed = |conflict: &&Request| {
-        needs.clone().any(|needed| {
-            conflict.fit(
-                &ModuleId::from_full(needed.path()),
-                catalog.settings().dialect.order,
-            ) != Fit::No
-        })
-    };
-    conflicts
-        .into_iter()
-        .find(is_needed)
-        .map_or(Ok(()), |conflict| {
-            Err(format!("it conflicts with {conflict}, and loads it"))
-        })
-}
-
-/// YAML has one step for each value, so it cannot fall back on an earlier one where a folder is missing.
-fn check_tested_folders(directives: &[Directive]) -> Result<(), String> {
-    let edits = || {
-        directives.iter().filter_map(|directive| {
-            if let Directive::Edit(key, op) = directive {
-                Some((key, op))
-            } else {
-                None
-            }
-        })
-    };
-    let is_tangled = |(key, op): &(&crate::env::Key, &Op)| match op {
-        Op::Set(value) => {
-            value.contains_str(IF_FOLDER) && edits().filter(|(other, _)| other == key).count() > 1
-        }
-        Op::Add { entries, .. } => {
-            entries.joined.contains_str(IF_FOLDER) && entries.iter().count() > 1
-        }
-        _ => false,
-    };
-    edits().find(is_tangled).map_or(Ok(()), |(key, _)| {
-        Err(format!(
-            "what it gives {key} depends on a folder in a way that YAML cannot say"
-        ))
-    })
-}
-
-/// `if not isloaded(x) then load(x) end` is a dependency. Any other use of the answer is not.
-fn check_guards(none_loaded: &Probe, all_loaded: &Probe) -> Result<(), String> {
-    let is_guarded = |directive: &&Directive| matches!(directive, Directive::Require(needed, _) if needed.any_of.iter().all(|one| none_loaded.asked_about.contains(one)));
-    let rest = |probe: &Probe| {
-        probe
-            .directives
-            .iter()
-            .filter(|directive| !is_guarded(directive))
-            .cloned()
-            .collect::<Vec<_>>()
-    };
-    let is_needed = |request| {
-        none_loaded
-            .directives
-            .iter()
-            .any(|directive| matches!(directive, Directive::Require(needed, _) if needed.any_of.contains(request)))
-    };
-    match rest(none_loaded) == rest(all_loaded)
-        && none_loaded
-            .asked_about
-            .iter()
-            .chain(&all_loaded.asked_about)
-            .all(is_needed)
-    {
-        true => Ok(()),
-        false => Err("what it does depends on what is loaded".into()),
-    }
-}
-
-/// On a shell in which each variable that the directives touch has the value `start`.
-fn effect(directives: &[Directive], start: Option<&str>) -> Vec<Change> {
-    let edits = || {
-        directives.iter().filter_map(|directive| {
-            if let Directive::Edit(key, op) = directive {
-                Some((key, op))
-            } else {
-                None
-            }
-        })
-    };
-    let mut env = Environment::default();
-    edits()
-        .filter(|(key, _)| key.kind() == Kind::Variable)
-        .for_each(|(key, _)| env.set(key.name(), start.map(Into::into)));
-    let mut ledger = Ledger::open(Rc::new(env), Vec::new());
-    let unmarked = |value: &Value| Value::from(value.replace(IF_FOLDER, ""));
-    for (key, op) in edits() {
-        let mut op = op.clone();
-        match &mut op {
-            Op::Set(value)
-            | Op::Add {
-                entries: Entries { joined: value, .. },
-                ..
-            } => *value = unmarked(value),
-            _ => {}
-        }
-        ledger.apply(Owner(1), key, op);
-    }
-    ledger.changes(true)
+    steps::check_same_changes(&behaviour.steps, &probe.directives)
 }

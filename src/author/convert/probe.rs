@@ -1,64 +1,90 @@
-//! A host that gives a file a mark in place of each variable, and notes whatever else it asks about the shell.
+//! A host that pretends to be a shell. It gives a script a placeholder for each variable, and
+//! notes whatever else the script asks about the shell.
 
-use std::cell::Cell;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::author::draft::{IF_FOLDER, VARIABLE};
-use crate::catalog::Catalog;
+use crate::author::Reason;
+use crate::author::placeholder::{self, IF_DIRECTORY};
 use crate::diagnostic::Result;
 use crate::env::{Environment, Op, Value};
-use crate::modulefile::{Directive, Host, Mode, ModuleFile};
+use crate::modulefile::{Directive, Effect, Host, Mode, ModuleFile};
 use crate::name::{ModuleId, Request};
 
-pub fn mark(name: &str) -> Value {
-    format!("{}{name}{}", VARIABLE[0], VARIABLE[1]).into()
-}
-
 /// These are set in every shell, and by no module.
-const CONSTANT: [&str; 2] = ["HOME", "USER"];
+const CONSTANT_VARIABLES: [&str; 2] = ["HOME", "USER"];
 
-/// What the shell is made out to have.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The shell that a probe pretends to be.
+#[derive(Clone, PartialEq, Eq)]
 pub enum Shell {
-    Variables,
-    VariablesAndModules,
-    Nothing,
+    /// Every variable is set, and no module is loaded.
+    Usual,
+    /// The same, but every module is loaded.
+    AllLoaded,
+    /// The same as the usual one, but this variable is not set.
+    Without(String),
+    /// The same as the usual one, but Tcl finds the site's packages by this TCLLIBPATH.
+    WithPackages(Value),
 }
 
+/// One run of a script, and what it asked for.
 pub struct Probe {
     mode: Mode,
     shell: Shell,
-    /// How many directives came before it first read a variable that a module may set.
-    pub first_read: Option<usize>,
-    /// Those variables.
-    pub read: Vec<String>,
-    tcl_packages: Value,
     pub directives: Vec<Directive>,
+    /// Whether it read any variable that it had not set itself.
     pub reads_variables: bool,
+    /// Those of them that a shell may lack.
+    pub variables: Vec<String>,
+    /// How many directives came before it read the first of those.
+    pub first_read: Option<usize>,
+    /// The modules of which it asked whether they are loaded.
     pub asked_about: Vec<Request>,
-    /// Something else that it asked, and that YAML cannot.
-    pub question: Cell<Option<&'static str>>,
+    /// The first thing that it asked, and that YAML cannot ask.
+    pub unanswerable: OnceCell<Reason>,
 }
 
 impl Probe {
-    pub fn run(catalog: &Catalog, file: &ModuleFile, mode: Mode, shell: Shell) -> Result<Self> {
-        let (directives, reads_variables, asked_about, question) = Default::default();
-        let tcl_packages = catalog.env().get("TCLLIBPATH").cloned().unwrap_or_default();
-        let mut probe = Probe {
+    /// A probe that has seen nothing yet.
+    pub fn new(mode: Mode, shell: Shell) -> Self {
+        Probe {
             mode,
             shell,
+            directives: Vec::new(),
+            reads_variables: false,
+            variables: Vec::new(),
             first_read: None,
-            read: Vec::new(),
-            tcl_packages,
-            directives,
-            reads_variables,
-            asked_about,
-            question,
-        };
-        catalog
-            .languages()
-            .evaluate(file, &mut probe)
-            .map(|()| probe)
+            asked_about: Vec::new(),
+            unanswerable: OnceCell::new(),
+        }
+    }
+
+    fn cannot_answer(&self, reason: Reason) {
+        self.unanswerable.get_or_init(|| reason);
+    }
+
+    fn last_change_to(&self, name: &str) -> Option<&Op> {
+        let mut newest_first = self.directives.iter().rev();
+        newest_first.find_map(|directive| match directive {
+            Directive::Edit(key, op) if key.is_variable(name) => Some(op),
+            _ => None,
+        })
+    }
+
+    /// Whether rmod changes the variable in the course of this very load.
+    fn is_load_state(&self, name: &str) -> bool {
+        let is_family = |directive: &Directive| matches!(directive, Directive::Family(_));
+        name == "LOADEDMODULES"
+            || name.starts_with("LMOD_FAMILY_") && self.directives.iter().any(is_family)
+    }
+
+    fn note_read(&mut self, name: &str) {
+        self.reads_variables = true;
+        if CONSTANT_VARIABLES.contains(&name) || self.variables.iter().any(|known| known == name) {
+            return;
+        }
+        self.first_read.get_or_insert(self.directives.len());
+        self.variables.push(name.to_owned());
     }
 }
 
@@ -73,43 +99,19 @@ impl Host for Probe {
     }
 
     fn variable(&mut self, name: &str) -> Option<Value> {
-        if name == "TCLLIBPATH" {
-            return Some(self.tcl_packages.clone());
-        }
-        let own = self
-            .directives
-            .iter()
-            .rev()
-            .find_map(|directive| match directive {
-                Directive::Edit(key, op) if key.is_variable(name) => Some(op),
-                _ => None,
-            });
-        match own {
-            Some(Op::Set(value)) if !value.starts_with(IF_FOLDER.as_bytes()) => {
+        match self.last_change_to(name) {
+            Some(Op::Set(value)) if !value.starts_with(IF_DIRECTORY.as_bytes()) => {
                 return Some(value.clone());
             }
-            Some(_) => self
-                .question
-                .set(Some("it reads a variable that it has changed")),
-            None if name == "LOADEDMODULES"
-                || name.starts_with("LMOD_FAMILY_")
-                    && self
-                        .directives
-                        .iter()
-                        .any(|done| matches!(done, Directive::Family(_))) =>
-            {
-                self.question
-                    .set(Some("it reads what rmod sets while it loads"))
-            }
-            None => self.reads_variables = true,
+            Some(_) => self.cannot_answer(Reason::ReadsOwnChange),
+            None if self.is_load_state(name) => self.cannot_answer(Reason::ReadsLoadState),
+            None => self.note_read(name),
         }
-        if CONSTANT.contains(&name) {
-            return Some(mark(name));
+        match &self.shell {
+            Shell::Without(missing) if missing == name => None,
+            Shell::WithPackages(path) if name == "TCLLIBPATH" => Some(path.clone()),
+            _ => Some(placeholder::for_variable(name).into()),
         }
-        self.first_read.get_or_insert(self.directives.len());
-        self.read
-            .extend(Some(name.to_owned()).filter(|name| !self.read.contains(name)));
-        (self.shell != Shell::Nothing).then(|| mark(name))
     }
 
     fn is_folder(&self, _: &Value) -> bool {
@@ -117,22 +119,22 @@ impl Host for Probe {
     }
 
     fn environment(&self) -> Environment {
-        self.question.set(Some("it looks through the environment"));
+        self.cannot_answer(Reason::HadEffect(Effect::ListsEnvironment));
         Environment::default()
     }
 
     fn asked(&self) -> Option<Request> {
-        self.question.set(Some("it asks by what name it is loaded"));
+        self.cannot_answer(Reason::AsksRequestedName);
         None
     }
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
         self.asked_about.push(request.clone());
-        (self.shell == Shell::VariablesAndModules).then(|| ModuleId::from_full(request.path()))
+        (self.shell == Shell::AllLoaded).then(|| ModuleId::from_full(request.path()))
     }
 
     fn all_loaded(&self) -> Vec<ModuleFile> {
-        self.question.set(Some("it asks what is loaded"));
+        self.cannot_answer(Reason::HadEffect(Effect::LoadedModules));
         Vec::new()
     }
 
@@ -141,7 +143,7 @@ impl Host for Probe {
     }
 
     fn available(&self, _: &Request) -> Option<ModuleId> {
-        self.question.set(Some("it asks what is available"));
+        self.cannot_answer(Reason::HadEffect(Effect::AvailableModules));
         None
     }
 

@@ -1,0 +1,75 @@
+//! Runs one script under several probes, and gathers the effects of all the runs.
+
+use super::probe::{Probe, Shell};
+use crate::author::Reason;
+use crate::catalog::Catalog;
+use crate::modulefile::{Directive, Effect, Effects, Mode, ModuleFile};
+
+/// A script, and all that it has been seen to do so far.
+pub struct Trials<'a> {
+    catalog: &'a Catalog,
+    file: ModuleFile,
+    pub effects: Effects,
+}
+
+impl<'a> Trials<'a> {
+    /// Prepares to run `source` in place of the text of `original`.
+    pub fn new(catalog: &'a Catalog, original: &ModuleFile, source: &[u8]) -> Self {
+        let id = original.id.clone();
+        let path = original.path.clone();
+        Trials {
+            catalog,
+            file: ModuleFile::already_read(id, path, Ok(source.into())),
+            effects: Effects::default(),
+        }
+    }
+
+    /// Runs the script once. Its effects count even if it fails.
+    pub fn run(&mut self, mode: Mode, shell: Shell) -> Result<Probe, Reason> {
+        let mut probe = Probe::new(mode, shell);
+        let evaluation = self.catalog.languages().observe(&self.file, &mut probe);
+        self.effects.merge(&evaluation.effects);
+        match evaluation.outcome {
+            Ok(()) => Ok(probe),
+            Err(error) => Err(Reason::Fails {
+                message: error.message.clone(),
+            }),
+        }
+    }
+
+    /// The help and descriptions that the script gives to a search. A failure there only loses them.
+    pub fn prose(&mut self, shell: Shell) -> Vec<Directive> {
+        let run = self.run(Mode::Spider, shell);
+        let mut directives = run.map(|probe| probe.directives).unwrap_or_default();
+        directives.retain(is_prose);
+        directives
+    }
+
+    /// Refuses the script if any run had an effect that YAML would freeze or lose.
+    pub fn check_effects(&self) -> Result<(), Reason> {
+        match self.effects.iter().find(|effect| !is_probed(*effect)) {
+            Some(effect) => Err(Reason::HadEffect(effect)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Whether the directive only describes the module.
+pub fn is_prose(directive: &Directive) -> bool {
+    matches!(
+        directive,
+        Directive::Help(_) | Directive::Whatis(_) | Directive::Provides(_)
+    )
+}
+
+/// Whether the effect is one that the probes' answers and the directives account for.
+fn is_probed(effect: Effect) -> bool {
+    matches!(
+        effect,
+        Effect::ReadsVariable
+            | Effect::LoadedModules
+            | Effect::Mode
+            | Effect::ShellCode
+            | Effect::DynamicModulepath
+    )
+}
