@@ -47,7 +47,10 @@ pub enum Error {
     NoOutputDirectory { output: PathBuf, parent: PathBuf },
     #[error("{} exists already", .0.display())]
     OutputExists(PathBuf),
-    #[error("{} exists and is not an image or a sandbox, so not even --force replaces it", .0.display())]
+    #[error(
+        "{} exists and is not an image or a sandbox, so not even --force replaces it",
+        .0.display()
+    )]
     OutputIsNotAnImage(PathBuf),
     #[error("something is mounted inside {}, and would be emptied with it", .0.display())]
     OutputHoldsMount(PathBuf),
