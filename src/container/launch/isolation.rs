@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::directories::SCRATCH_VARIABLES;
 use crate::container::Runtime;
-use crate::env::{Environment, Key, Kind, Ledger, Value};
+use crate::env::{Definitions, Environment, Key, Kind, Ledger, Value};
 use crate::state::{self, State};
 
 /// The variables and functions of the host's module system, which would mislead one in the image.
@@ -38,7 +38,7 @@ pub fn without_modules(runtime: &Runtime, state: &State) -> Environment {
 
     let mut env = runtime.env.clone();
     let mut functions = MODULE_SYSTEM_FUNCTIONS.map(String::from).to_vec();
-    for change in ledger.changes(false) {
+    for change in ledger.difference(Definitions::Touched) {
         let name = change.key.name();
         if runtime.needs_variable(name) || SCRATCH_VARIABLES.contains(&name) {
             continue;
