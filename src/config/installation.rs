@@ -30,7 +30,7 @@ pub fn own_path() -> Result<PathBuf> {
     }
 }
 
-/// The path that the kernel was given. If it is one of [`LINK_NAMES`], this gives the link's target.
+/// The path that the kernel was given, or the link's target if it is one of [`LINK_NAMES`].
 fn started_as() -> PathBuf {
     let path = Path::new(OsStr::from_bytes(rustix::param::linux_execfn().to_bytes()));
     if LINK_NAMES.iter().any(|name| path.ends_with(name))

@@ -1,8 +1,8 @@
 //! The environment as a value, and the ledger of what modules have done to it.
 //!
-//! A module changes a [`Key`] by an [`Op`]. The [`Ledger`] keeps, for each key, the history of those
-//! operations and of the values that came from outside. To unload a module, it drops the module's
-//! steps and replays the rest.
+//! A module changes a [`Key`] by an [`Op`]. The [`Ledger`] keeps, for each key, the history of
+//! those operations and of the values that came from outside. To unload a module, it drops the
+//! module's steps and replays the rest.
 
 mod environment;
 mod error;

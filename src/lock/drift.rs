@@ -35,8 +35,8 @@ impl Lock {
         as_lines(&drift)
     }
 
-    /// The drift in which modules are loaded, and from which files and images. `now` is what loading
-    /// the lock's modules has given.
+    /// The drift in which modules are loaded, and from which files and images. `now` is what
+    /// loading the lock's modules has given.
     pub fn drift_in_modules(&self, now: &Recording) -> Vec<String> {
         let mut drift = Vec::new();
         for locked in &self.modules {

@@ -89,8 +89,8 @@ impl Lock {
         Ok(lock)
     }
 
-    /// The digest of the lock as JSON, with its own checksum empty. It is of what the file means and
-    /// not of its bytes, so a comment or a change of line ends does no harm.
+    /// The digest of the lock as JSON, with its own checksum empty. It is of what the file means
+    /// and not of its bytes, so a comment or a change of line ends does no harm.
     fn compute_checksum(&mut self) -> String {
         let stored = std::mem::take(&mut self.checksum);
         let json = serde_json::to_vec(self).expect("every key of a lock is a string");

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_saphyr::{FlowMap, FlowSeq};
 
+/// The number of this format.
 pub const FORMAT: u32 = 1;
 
 /// The whole of a lock file.
@@ -28,6 +29,7 @@ pub struct Lock {
     pub(super) checksum: String,
 }
 
+/// One loaded module.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LockedModule {
@@ -68,6 +70,7 @@ pub(super) struct Record {
     pub reads: Vec<String>,
 }
 
+/// The container of a module.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LockedContainer {

@@ -57,6 +57,7 @@ pub struct Standing<'a> {
 }
 
 impl Track {
+    /// A track of the stored steps, followed by the value that this command found.
     pub fn new(key: Key, mut stored: Vec<Step>, found: Step) -> Self {
         let found_at = stored.len();
         stored.push(found);

@@ -2,8 +2,8 @@
 //!
 //! tcsh reads its input in blocks of 4,096 characters. When it meets a byte that the locale cannot
 //! decode, it fetches the next 15 bytes in the hope of a whole character. If that takes it past the
-//! end of the block, it seeks back over the excess. A pipe cannot seek, so those bytes are lost, and
-//! with them perhaps the backslash that kept a value from being run. With `LANG=C` every byte
+//! end of the block, it seeks back over the excess. A pipe cannot seek, so those bytes are lost,
+//! and with them perhaps the backslash that kept a value from being run. With `LANG=C` every byte
 //! beyond ASCII can do this.
 //!
 //! So a value never holds such a byte. Each such character is put in a shell variable at the very
@@ -78,7 +78,8 @@ pub fn refer_to(out: &mut ShellCode, character: &[u8]) {
 }
 
 /// Adds the spaces that keep the undecodable bytes of `code`, which comes next, from the end of a
-/// block. This is for a module's own code, in which no variable can be substituted.
+/// block. This is for a module's own code, in which no variable can be substituted. No amount
+/// of padding is safe for more than a block of dense text, which is then left where it falls.
 pub fn make_room_for(out: &mut ShellCode, code: &[u8]) {
     if code.is_ascii() {
         return;
