@@ -43,6 +43,8 @@ struct Walker {
     procedures: BTreeMap<String, Vec<Word>>,
     /// The commands that it calls, and that are not built in.
     called: BTreeSet<String>,
+    /// How many `catch` and `try` commands enclose the command that is being walked.
+    catch_depth: usize,
     depth: usize,
 }
 
@@ -107,7 +109,15 @@ impl Walker {
                 self.called.insert(name.to_owned());
             }
         }
+        if self.catch_depth > 0 && names::may_be_refused(name) {
+            self.analysis.note_effect(Effect::AvailableModules, "catch");
+        }
         match (name, command.arguments()) {
+            ("catch" | "try", _) => {
+                self.catch_depth += 1;
+                self.evaluated_arguments(name, command);
+                self.catch_depth -= 1;
+            }
             ("proc", _) => self.define_procedure(command),
             ("is-loaded", _) => self.analysis.tests_loaded_modules = true,
             ("set", [variable, _]) => self.analysis.has_logic |= variable.literal().is_none(),

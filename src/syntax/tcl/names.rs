@@ -85,6 +85,17 @@ pub fn role_of_name(name: &str) -> Option<Role> {
     })
 }
 
+/// Whether the command can fail because of other modules. A script that catches such a failure
+/// learns which modules there are. A procedure of the script's own may hold such a command.
+#[rustfmt::skip]
+pub fn may_be_refused(name: &str) -> bool {
+    role_of_name(name).is_none() || matches!(
+        name,
+        "module" | "depends-on" | "depends-on-any" | "prereq" | "prereq-any" | "prereq-all"
+            | "always-load" | "conflict" | "family"
+    )
+}
+
 /// The effect of reading a variable that the interpreter sets.
 pub fn effect_of_variable(name: &str) -> Option<Effect> {
     match name {
