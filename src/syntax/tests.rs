@@ -105,6 +105,7 @@ fn words_that_lua_does_not_run_are_harmless() {
         "local os, package = 'linux', 'a'; setenv('A', os .. package)",
         "tool = { io = 1, capture = 2 }; setenv('A', tool.io)",
         "setenv('A', os['getenv']('B'))",
+        "help('one\\\r\ntwo') -- io\r\nsetenv('A', '1')\r\n",
         "if not ( isloaded(\"a/1\") ) then load 'a/1' end",
         "if mode() == 'load' then LmodMessage('hello') end",
     ];

@@ -16,6 +16,8 @@ use tree::Node;
 
 /// Analyses the source of a Lua script.
 pub fn analyse(source: &[u8]) -> Analysis {
+    // The grammar does not take a backslash before CRLF. This keeps every offset as it is.
+    let source = &source.replace("\r\n", "\n ");
     let tree = tree::parse(source);
     let mut walker = Walker::default();
     if let Some(tree) = &tree {
