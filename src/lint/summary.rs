@@ -48,11 +48,11 @@ impl Summary {
             return None;
         }
         let (directives, evaluation) = evaluate(catalog, file);
-        let is_unset = |name: &String| catalog.env().get(name).is_none();
+        let mut variables = evaluation.effects.variables().iter();
         let failure = evaluation.outcome.err();
         let mut summary = Summary {
             fault: failure.filter(|error| error.category == Category::Fault),
-            lacks_a_variable: evaluation.effects.variables().iter().any(is_unset),
+            lacks_a_variable: variables.any(|name| is_unset(catalog, name)),
             is_world_writable: is_world_writable(&file.path),
             ..Summary::default()
         };
@@ -107,6 +107,12 @@ impl Need {
     pub fn requests(&self) -> Vec<Request> {
         requests(&self.any_of)
     }
+}
+
+/// A script is also given its dialect's identity variables, such as `LMOD_VERSION`.
+fn is_unset(catalog: &Catalog, name: &str) -> bool {
+    let mut identity = catalog.settings().dialect.identity.iter();
+    catalog.env().get(name).is_none() && !identity.any(|(variable, _)| *variable == name)
 }
 
 fn requests(texts: &[String]) -> Vec<Request> {
