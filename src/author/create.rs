@@ -20,7 +20,7 @@ pub enum IfExists {
 
 /// Writes `yaml` as the tree's modulefile for `id`, and returns the file's path.
 ///
-/// When several processes create one module at once with [`IfExists::Refuse`], exactly one succeeds.
+/// Of several processes that create one module with [`IfExists::Refuse`], exactly one succeeds.
 pub fn create_modulefile(
     catalog: &Catalog,
     tree: &Path,

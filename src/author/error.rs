@@ -76,7 +76,10 @@ pub enum Note {
         names[0]
     )]
     VariablesMissing { names: Vec<String> },
-    #[error("{} ended with a failure, so check that the module has all that it should", script.display())]
+    #[error(
+        "{} ended with a failure, so check that the module has all that it should",
+        script.display()
+    )]
     ScriptFailed { script: PathBuf },
     #[error("YAML has no functions or completions, so these are left out: {}", names.join(", "))]
     FunctionsLeftOut { names: Vec<String> },

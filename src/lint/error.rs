@@ -41,7 +41,10 @@ pub enum Problem {
 
     #[error("its root, {}, does not exist", root.display())]
     MissingRoot { root: PathBuf },
-    #[error("{} does not exist, and holds the roots of this module and {others} more", directory.display())]
+    #[error(
+        "{} does not exist, and holds the roots of this module and {others} more",
+        directory.display()
+    )]
     MissingRoots { directory: PathBuf, others: usize },
 }
 

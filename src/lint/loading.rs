@@ -44,7 +44,7 @@ struct Checker<'a> {
 impl Checker<'_> {
     /// A file that failed alone may only have lacked a variable that its dependencies set.
     fn check_fault(&self, module: &Module, fault: &Diagnostic) -> Option<Finding> {
-        // A fault with a remedy of its own, such as an unknown function, is one that no variable mends.
+        // No variable mends a fault that has a remedy of its own, such as an unknown function.
         let has_other_remedy = fault.hint.is_some() && fault.cause::<UnsetVariable>().is_none();
         if !module.summary.lacks_a_variable || has_other_remedy {
             return Some(finding(Level::Error, Check::Syntax, module, fault.clone()));

@@ -153,7 +153,7 @@ impl Site {
         self.modulepath(&order)
     }
 
-    /// The MODULEPATH with which a user starts on the way to a tree: the trees that no module opens.
+    /// The MODULEPATH from which a user sets out for a tree: the trees that no module opens.
     pub fn modulepath_at_login(&self, tree: usize) -> Value {
         let first = self
             .route_to(tree)

@@ -1,8 +1,8 @@
 //! Turns a tree of Lua and Tcl modulefiles into one of YAML, with a copy of whatever YAML cannot
 //! express.
 //!
-//! [`plan`] lists the files (`inventory`), tries each script (`file`), and takes back the conversions
-//! that would break another file (`references`). [`write`] then puts the result on disk.
+//! [`plan`] lists the files (`inventory`), tries each script (`file`), and takes back the
+//! conversions that would break another file (`references`). [`write`] puts the result on disk.
 
 mod defaults;
 mod file;

@@ -37,7 +37,7 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// The help and descriptions that the script gives to a search. A failure there only loses them.
+    /// The help and descriptions that the script gives to a search. There are none if it fails.
     pub fn prose(&mut self, shell: Shell) -> Vec<Directive> {
         let run = self.run(Mode::Spider, shell);
         let mut directives = run.map(|probe| probe.directives).unwrap_or_default();

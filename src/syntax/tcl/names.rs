@@ -58,7 +58,8 @@ pub fn role_of_name(name: &str) -> Option<Role> {
         | "lreverse" | "lsearch" | "lremove" | "flush"
         | "versioncmp" | "is-loaded" | "is-used" | "variant" | "getvariant" => Role::Logic,
 
-        "exec" | "system" | "source-sh" | "lsb-release" | "socket" => Role::Has(Effect::RunsProgram),
+        "exec" | "system" | "source-sh" | "lsb-release" | "socket"
+            => Role::Has(Effect::RunsProgram),
 
         "file" | "glob" | "open" | "cd" | "pwd" | "chan" | "close" | "eof" | "fblocked"
         | "fconfigure" | "fcopy" | "fileevent" | "gets" | "read" | "seek" | "tell" | "zlib"
@@ -80,7 +81,8 @@ pub fn role_of_name(name: &str) -> Option<Role> {
         "is-avail" => Role::Has(Effect::AvailableModules),
 
         // Tcl's own namespaces hold the parts of `file`, `clock` and others under further names.
-        _ if name.starts_with("tcl::") || name.starts_with("oo::") => Role::Has(Effect::IncludesCode),
+        _ if name.starts_with("tcl::") || name.starts_with("oo::")
+            => Role::Has(Effect::IncludesCode),
         _ => return None,
     })
 }

@@ -14,7 +14,7 @@ pub struct SyntaxError;
 
 type Parsed<T> = Result<T, SyntaxError>;
 
-/// The commands of a script. Tcl runs each as it reaches it, so those before an error are given too.
+/// The commands of a script, up to any error. Tcl would run those before it met the error.
 pub fn script(text: &[u8], origin: Option<usize>) -> (Vec<Command>, Parsed<()>) {
     let mut commands = Vec::new();
     let outcome = Parser::new(text, origin).commands(Context::Script, &mut commands);
