@@ -8,7 +8,7 @@ use super::probe::Probe;
 use crate::author::Reason;
 use crate::author::placeholder::IF_DIRECTORY;
 use crate::catalog::Catalog;
-use crate::env::{Change, Environment, Key, Kind, Ledger, Op, Owner};
+use crate::env::{Change, Definitions, Environment, Key, Kind, Ledger, Op, Owner};
 use crate::modulefile::{Bond, Directive};
 use crate::name::{Fit, ModuleId, Request};
 
@@ -115,7 +115,7 @@ fn changes(steps: &[Directive], start: Option<&str>) -> Vec<Change> {
     for (key, op) in edits(steps) {
         ledger.apply(Owner(1), key, without_directory_test(op));
     }
-    ledger.changes(true)
+    ledger.difference(Definitions::All)
 }
 
 fn without_directory_test(op: &Op) -> Op {
