@@ -6,85 +6,111 @@ use crate::env::{Key, Op, Value};
 use crate::machine::Gpu;
 use crate::name::Request;
 
+/// One thing that a modulefile asks its host to do or to know.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Directive {
     /// Changes a variable, an alias or a function, until the module is unloaded.
     Edit(Key, Op),
-    /// A change that unload does not take back.
+    /// Makes a change that unload does not take back.
     Lasting(Key, Op),
+    /// Requires another module, which the host may load before it returns.
     Require(Requirement, Bond),
     /// As `Require`, but a module that is missing or declines is passed over.
     Try(Requirement, Bond),
+    /// Unloads another module.
     Unload(Request),
-    Purge {
-        force: bool,
-    },
+    /// Unloads every module. Sticky ones go only with `force`.
+    Purge { force: bool },
     /// The file may do something of its own at unload, so it must be run then.
     HasUnloadCode,
-    /// Code for the user's shell.
+    /// Gives the user's shell code to run.
     Code(Moment, Vec<u8>),
-    /// Text for the user, even if the load then fails.
+    /// Shows the user some text, even if the load then fails.
     Say(String),
+    /// Warns the user.
     Warn(Diagnostic),
+    /// Gives the module one of Lmod's properties: a name, and a list of values with colons.
     Property(String, String),
+    /// Keeps this module apart from each of the named ones.
     Conflict(Requirement),
+    /// Puts the module in a family, of which only one member is loaded at a time.
     Family(String),
+    /// Says whether the module stays loaded through a purge.
     Sticky(bool),
+    /// Says what the user or the node must have.
     Needs(Needs),
-    /// Where the software is installed.
+    /// Says where the software is installed.
     Root(Value),
+    /// Says that the software is in a container image.
     Container(Box<Container>),
-    /// Text for the user, once the module is loaded.
+    /// Shows the user some text, once the module is loaded.
     Message(String),
+    /// Gives one line of the module's description.
     Whatis(String),
+    /// Gives a part of the module's help.
     Help(String),
+    /// Names the packages that the module holds, which Lmod calls extensions.
     Provides(Vec<String>),
 }
 
 /// How a module is tied to one that it requires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bond {
-    /// A command that would break it is refused.
+    /// YAML's `depends`. A command that would break the requirement is refused.
     Firm,
-    /// `depends_on`: loaded if it is not, and unloaded when nothing needs it.
+    /// `depends_on`. The other module is loaded if need be, and unloaded when nothing needs it.
     Depends,
-    /// `load`: the same, but Lmod loads it again if it is loaded.
+    /// `load`. It is like `depends_on`, but Lmod loads a module again if it is loaded.
     Load,
-    /// `prereq`: Lmod leaves it to the user to load it.
+    /// `prereq`. Lmod leaves it to the user to load the other module.
     Prereq,
-    /// `always_load`: it stays when the module goes.
+    /// `always_load`. The other module stays when this one goes.
     Always,
-    /// The same, and it is loaded at unload too if the file says so.
+    /// A call that names its own modes. The other module stays, and may even be loaded at unload.
     Lasting,
 }
 
-/// Before or after the changes to variables.
+/// When code for the shell runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moment {
+    /// Before the command's changes to variables.
     Before,
+    /// After them.
     After,
 }
 
+/// What the user or the node must have for a module to be of use.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
+    /// A group that the user must be in.
     pub group: Option<String>,
+    /// A kind of GPU that the node should have.
     pub gpu: Option<Gpu>,
+    /// What to tell a user who is not in the group.
     pub hint: Option<String>,
 }
 
+/// A container image, and how a module's commands run in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Container {
     pub image: Value,
+    /// The programs in the image that the module puts on PATH.
     pub commands: Vec<String>,
     pub gpu: ContainerGpu,
+    /// The directories to mount inside.
     pub binds: Vec<Value>,
+    /// The variables to set inside.
     pub env: Vec<(Key, Value)>,
 }
 
+/// Which GPUs a container is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ContainerGpu {
+    /// Whichever kind the node has.
     #[default]
     Auto,
+    /// Those of one vendor.
     Vendor(Gpu),
+    /// No GPU.
     None,
 }

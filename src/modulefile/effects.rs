@@ -51,7 +51,7 @@ pub enum Effect {
     AvailableModules,
     /// It asked where its own file is.
     OwnLocation,
-    /// It asked whether it is being loaded, unloaded or described, or tied a call to one of those.
+    /// It asked whether it is being loaded, unloaded or described, or gave a call for the unload.
     Mode,
     /// It gave code for the user's shell to run.
     ShellCode,

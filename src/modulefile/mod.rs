@@ -5,9 +5,11 @@
 
 mod directive;
 mod effects;
+mod error;
 mod file;
 mod rule;
 
+use std::fmt;
 use std::rc::Rc;
 
 use crate::diagnostic::Result;
@@ -21,37 +23,49 @@ pub use rule::{Audience, Hiding, Rule, Subject, Verdict};
 /// Why a file is being evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
+    /// The module is being loaded.
     Load,
-    /// The ledger undoes the load; this is for the file's own unload code.
+    /// The module is being unloaded. The ledger undoes the load, so only the file's own unload code acts.
     Unload,
+    /// The user wants to see what a load would do.
     Show,
+    /// The user wants the module's help.
     Help,
+    /// The user wants the module's description.
     Whatis,
+    /// The file is read for the index.
     Spider,
+    /// The file is run only to see whether it fails.
     CheckSyntax,
 }
 
 impl Mode {
+    /// Whether the file's directives change the user's shell, and are not just recorded.
     pub fn acts(self) -> bool {
         matches!(self, Mode::Load | Mode::Unload)
     }
 }
 
+/// Whatever a file is evaluated for: it performs the file's directives, and answers its questions.
 pub trait Host {
+    /// Why the file is being evaluated.
     fn mode(&self) -> Mode;
 
+    /// Does what the file asks. An error stops the file.
     fn perform(&mut self, directive: Directive) -> Result<()>;
 
     /// A variable as it stands at this point of the command.
     fn variable(&mut self, name: &str) -> Option<Value>;
 
+    /// All the variables as they stand at this point of the command.
     fn environment(&self) -> Environment;
 
+    /// Whether a directory exists, as YAML's `if_folder` asks.
     fn is_folder(&self, path: &Value) -> bool {
         path.as_path().is_dir()
     }
 
-    /// The file's changes are in the environment already, and it is run only to learn what they were.
+    /// Whether the file's changes are in the environment already, and it runs only to show what they were.
     fn is_reconstructing(&self) -> bool {
         false
     }
@@ -62,6 +76,7 @@ pub trait Host {
     /// The loaded module that answers a request.
     fn loaded(&mut self, request: &Request) -> Option<ModuleId>;
 
+    /// The loaded modules, in order.
     fn all_loaded(&self) -> Vec<ModuleFile>;
 
     /// The modules whose files are being evaluated, the innermost last.
@@ -70,7 +85,7 @@ pub trait Host {
     /// The module that a request would load.
     fn available(&self, request: &Request) -> Option<ModuleId>;
 
-    /// The file of the same name that this one hides, in a later tree.
+    /// The file of the same name, in a later tree, that this one hides.
     fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>>;
 }
 
@@ -78,6 +93,7 @@ pub trait Host {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Requirement {
     pub any_of: Rc<[Request]>,
+    /// The line of the modulefile that states it.
     pub line: Option<u32>,
 }
 
@@ -90,47 +106,47 @@ impl From<Request> for Requirement {
     }
 }
 
-impl std::fmt::Display for Requirement {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(
-            &self
-                .any_of
-                .iter()
-                .map(Request::text)
-                .collect::<Vec<_>>()
-                .join(" | "),
-        )
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let texts: Vec<_> = self.any_of.iter().map(Request::text).collect();
+        f.write_str(&texts.join(" | "))
     }
 }
 
 /// What a file declares, and so what can be known of it without running it. Scripts have none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Manifest {
+    /// The module needs every one of these.
     pub depends: Vec<Requirement>,
     /// The module cannot stand beside any of these.
     pub conflicts: Vec<Requirement>,
+    /// The module cannot stand beside another member of any of these families.
     pub families: Vec<String>,
+    /// Loading the module may change what other requests mean.
     pub changes_modulepath: bool,
 }
 
 /// What a request means on the present MODULEPATH.
 #[derive(Debug)]
 pub struct Meaning {
-    /// With aliases followed.
+    /// The request, with its aliases followed.
     pub request: Request,
-    /// The best first. Only the best has been read, so others may not be modulefiles at all.
+    /// The candidates, best first. Only the best has been read, so others may not be modulefiles.
     pub files: Vec<Rc<ModuleFile>>,
-    /// The fit, short of `Sure`, with which a module also answers the request.
+    /// A fit, short of `Sure`, with which a module also answers the request.
     pub loose_fit: Option<Fit>,
+    /// How versions are compared.
     pub order: VersionOrder,
 }
 
 impl Meaning {
+    /// Whether a module answers the request.
     pub fn accepts(&self, id: &ModuleId) -> bool {
         let fit = self.request.fit(id, self.order);
         fit == Fit::Sure || Some(fit) == self.loose_fit
     }
 
+    /// The file that the request would load.
     pub fn best(&self) -> Option<&Rc<ModuleFile>> {
         self.files.first()
     }
