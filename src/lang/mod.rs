@@ -8,10 +8,11 @@ mod script;
 mod tcl;
 mod yaml;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
+use std::mem;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,28 +21,26 @@ use foldhash::HashMap;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
-use crate::modulefile::{Evaluation, Host, Manifest, Mode, ModuleFile, Rule};
+use crate::machine::User;
+use crate::modulefile::{Effects, Evaluation, Host, Manifest, Mode, ModuleFile, Rule};
+use crate::name::ModuleId;
 use crate::shell::Shell;
+use error::Limit;
 pub use error::UnsetVariable;
 pub use lua::{CALLED_HOOKS, LmodEntry, SitePackage};
 use observer::Observer;
 pub use script::CommandMemo;
-use script::Script;
-use script::rules::RuleBook;
+use script::{PrivateVariables, RuleBook, Script, ShellScript};
 pub use yaml::json_schema;
 
-/// The endings of modulefiles' names. Side by side, the earlier wins.
+/// The endings of modulefiles' names. Where two files differ only in this, the earlier wins.
 pub const EXTENSIONS: [&str; 4] = [".yaml", ".yml", ".lua", ""];
 
-const LUA_FILES_PER_INTERPRETER: usize = 32;
-/// Of all the values and messages that one file gives.
+/// The most bytes that one file may give, in all its values and messages together.
 const TEXT_LIMIT: usize = 16 << 20;
 
 fn too_much_text() -> Diagnostic {
-    Diagnostic::fault(format!(
-        "stopped at {} MiB of values and messages",
-        TEXT_LIMIT >> 20
-    ))
+    Limit::Text(TEXT_LIMIT).into()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,15 +52,18 @@ enum Language {
 
 impl Language {
     fn of(path: &Path) -> Self {
-        match path.as_os_str().as_bytes() {
-            name if name.ends_with(b".yaml") || name.ends_with(b".yml") => Language::Yaml,
-            name if name.ends_with(b".lua") => Language::Lua,
-            _ => Language::Tcl,
+        let name = path.as_os_str().as_bytes();
+        if name.ends_with(b".yaml") || name.ends_with(b".yml") {
+            Language::Yaml
+        } else if name.ends_with(b".lua") {
+            Language::Lua
+        } else {
+            Language::Tcl
         }
     }
 }
 
-/// A file with no ending is a modulefile only if it says so: trees hold READMEs and scripts too.
+/// Whether a file is a modulefile. One with no ending must say so, as trees hold READMEs too.
 pub fn is_modulefile(file: &ModuleFile) -> bool {
     Language::of(&file.path) != Language::Tcl
         || file.source().is_ok_and(|text| text.starts_with(tcl::MAGIC))
@@ -71,72 +73,80 @@ pub fn is_modulefile(file: &ModuleFile) -> bool {
 #[derive(Clone, Copy)]
 pub struct Invocation {
     pub shell: Shell,
-    /// As Environment Modules names it.
+    /// The command's name, as Environment Modules has it.
     pub command: &'static str,
 }
 
-/// Lua and Tcl each start with the first file that needs them.
+/// Runs the files of one command. Lua and Tcl each start with the first file that needs them.
 pub struct Languages {
     env: Rc<Environment>,
     settings: Rc<Settings>,
+    user: Arc<User>,
     pub invocation: Invocation,
-    /// Some script of this command has run a program, or has the means to write a file.
+    /// It is set just before any script writes a file or runs a program.
     pub may_have_written: Rc<Cell<bool>>,
+    allows_side_effects: bool,
     memo: Option<Arc<CommandMemo>>,
-    /// The solver and the executor both read a YAML file; it is parsed once.
+    /// The solver and the executor both read a YAML file, and it is parsed only once.
     documents: RefCell<HashMap<OsString, Result<Rc<yaml::Document>>>>,
-    /// Variables that the scripts being run have set for themselves and their children, and not for the user.
-    private: RefCell<Vec<script::Private>>,
-    lua: OnceCell<Result<lua::Interpreter>>,
-    lua_depth: Cell<usize>,
-    deeper_luas: RefCell<Vec<Rc<lua::Interpreter>>>,
-    tcl: RefCell<Option<Rc<tcl::Helper>>>,
+    private_variables: PrivateVariables,
+    /// By name, the effects of code that runs once and then serves every file.
+    shared_code: RefCell<HashMap<String, Effects>>,
+    lua: lua::Interpreters,
+    tcl_helpers: RefCell<Vec<Rc<tcl::Helper>>>,
 }
 
 impl Languages {
+    /// Starts nothing yet.
     pub fn new(env: Rc<Environment>, settings: Rc<Settings>, invocation: Invocation) -> Self {
         Languages {
             env,
+            lua: lua::Interpreters::new(settings.clone()),
             settings,
+            user: Arc::default(),
             invocation,
             may_have_written: Rc::default(),
+            allows_side_effects: true,
             memo: None,
             documents: RefCell::default(),
-            private: RefCell::default(),
-            lua: OnceCell::new(),
-            lua_depth: Cell::new(0),
-            deeper_luas: RefCell::default(),
-            tcl: None.into(),
+            private_variables: PrivateVariables::default(),
+            shared_code: RefCell::default(),
+            tcl_helpers: RefCell::default(),
         }
     }
 
-    /// For indexing: a command that any file has run is not run again.
+    /// Shares what the command has already learnt about the user.
+    pub fn set_user(&mut self, user: Arc<User>) {
+        self.user = user;
+    }
+
+    /// For indexing: a program that any file has run is not run again with the same arguments.
     pub fn run_commands_once(&mut self, memo: Arc<CommandMemo>) {
         self.memo = Some(memo);
     }
 
+    /// Makes every attempt to run a program, write a file or wait fail. It still counts as an effect.
+    pub fn forbid_programs(&mut self) {
+        self.allows_side_effects = false;
+    }
+
+    /// What a file declares. A script has no manifest, nor has a file that cannot be read.
+    pub fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>> {
+        if Language::of(&file.path) != Language::Yaml {
+            return None;
+        }
+        let document = self.document(file).ok()?;
+        Some(document.manifest.clone())
+    }
+
     fn document(&self, file: &ModuleFile) -> Result<Rc<yaml::Document>> {
-        if let Some(known) = self.documents.borrow().get(file.path.as_os_str()) {
+        let mut documents = self.documents.borrow_mut();
+        if let Some(known) = documents.get(file.path.as_os_str()) {
             return known.clone();
         }
         let document = yaml::Document::read(file).map(Rc::new);
-        self.documents
-            .borrow_mut()
-            .insert(file.path.clone().into(), document.clone());
+        documents.insert(file.path.clone().into(), document.clone());
         document
-    }
-
-    fn lua(&self) -> Result<&lua::Interpreter> {
-        self.lua
-            .get_or_init(|| lua::Interpreter::start(&self.settings))
-            .as_ref()
-            .map_err(Clone::clone)
-    }
-
-    /// `None` for a script, and for a file that cannot be read: evaluating it will say why.
-    pub fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>> {
-        let document = (Language::of(&file.path) == Language::Yaml).then(|| self.document(file))?;
-        document.ok().map(|document| document.manifest.clone())
     }
 
     /// Runs a modulefile, for a caller that needs only its directives.
@@ -146,81 +156,61 @@ impl Languages {
 
     /// Runs a modulefile, and records what it asked about and did on the way.
     pub fn observe(&self, file: &ModuleFile, host: &mut dyn Host) -> Evaluation {
-        let language = Language::of(&file.path);
-        if language == Language::Yaml {
-            let mut observer = Observer::new(host);
-            let outcome = self.evaluate_yaml(file, &mut observer);
-            let effects = observer.finish();
-            return Evaluation { outcome, effects };
+        match Language::of(&file.path) {
+            Language::Yaml => self.observe_yaml(file, host),
+            Language::Lua => Script::new(self, file, host).run(lua::evaluate),
+            Language::Tcl => Script::new(self, file, host).run(tcl::evaluate),
         }
-        let mut script = Script::new(self, file, host);
-        let outcome = match language {
-            Language::Lua => self.evaluate_lua(&mut script),
-            _ => tcl::evaluate(&mut script),
+    }
+
+    fn observe_yaml(&self, file: &ModuleFile, host: &mut dyn Host) -> Evaluation {
+        let mut observer = Observer::new(host);
+        // A search reads every file once, so keeping the documents would only cost memory.
+        let outcome = if observer.mode() == Mode::Spider {
+            yaml::Document::read(file).and_then(|document| document.evaluate(file, &mut observer))
+        } else {
+            let document = self.document(file);
+            document.and_then(|document| document.evaluate(file, &mut observer))
         };
-        script.finish(outcome)
+        let effects = mem::take(observer.effects());
+        Evaluation { outcome, effects }
     }
 
-    fn evaluate_yaml(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
-        if host.mode() == Mode::Spider {
-            return yaml::Document::read(file)?.evaluate(file, host);
-        }
-        self.document(file)?.evaluate(file, host)
-    }
-
-    /// Lua allows only 200 calls through C to nest, so a long chain of files goes on in another interpreter.
-    fn evaluate_lua(&self, script: &mut Script) -> Result<()> {
-        let depth = self.lua_depth.replace(self.lua_depth.get() + 1);
-        let outcome = match depth / LUA_FILES_PER_INTERPRETER {
-            0 => self.lua().and_then(|lua| lua.evaluate(script)),
-            number => {
-                let known = self.deeper_luas.borrow().get(number - 1).cloned();
-                let start = || {
-                    lua::Interpreter::start(&self.settings)
-                        .map(Rc::new)
-                        .inspect(|new| self.deeper_luas.borrow_mut().push(new.clone()))
-                };
-                known
-                    .map_or_else(start, Ok)
-                    .and_then(|lua| lua.evaluate(script))
-            }
-        };
-        self.lua_depth.set(depth);
-        outcome
-    }
-
-    /// Reads a file of rules that stands in `folder`, a path under a MODULEPATH entry. The rules that
-    /// are right are given even if others are not.
+    /// Reads a file of rules, for a caller that does not need its effects.
     pub fn rules(
         &self,
         file: &ModuleFile,
-        folder: &str,
+        directory: &str,
         host: &mut dyn Host,
     ) -> (Vec<Rule>, Result<()>) {
-        let (rules, evaluation) = self.observe_rules(file, folder, host);
+        let (rules, evaluation) = self.observe_rules(file, directory, host);
         (rules, evaluation.outcome)
     }
 
-    /// As [`Self::rules`], with the record of what the file did.
+    /// Reads a file of rules that stands in `directory`, a path under a MODULEPATH entry. The rules
+    /// that are right are given even if others are not.
     pub fn observe_rules(
         &self,
         file: &ModuleFile,
-        folder: &str,
+        directory: &str,
         host: &mut dyn Host,
     ) -> (Vec<Rule>, Evaluation) {
-        let mut book = RuleBook::new(folder);
-        let mut script = Script::new(self, file, host);
-        let outcome = match Language::of(&file.path) {
-            Language::Yaml => file
-                .source()
-                .and_then(|source| yaml::rules(&file.path, source, folder, &mut book.rules)),
-            Language::Lua => self.lua().and_then(|lua| lua.rules(&mut script, &mut book)),
-            Language::Tcl => tcl::rules(&mut script, &mut book),
-        };
-        (book.rules, script.finish(outcome))
+        let mut book = RuleBook::new(directory);
+        let evaluation =
+            Script::new(self, file, host).run(|script| match Language::of(&file.path) {
+                Language::Yaml => {
+                    yaml::rules(&file.path, file.source()?, directory, &mut book.rules)
+                }
+                Language::Lua => lua::read_rules(script, &mut book),
+                Language::Tcl => tcl::read_rules(script, &mut book),
+            });
+        (book.rules, evaluation)
     }
 
-    /// What a shell script changes, and whether it succeeded. `line` is the script and its arguments, as the shell would read them.
+    /// Gives the host all that a shell script changes, and tells whether the script succeeded.
+    ///
+    /// `line` is the script and its arguments, as the shell would read them. `prologue` is code
+    /// that the shell runs first, and whose own changes do not count.
     pub fn source(
         &self,
         prologue: &str,
@@ -228,28 +218,33 @@ impl Languages {
         line: &[u8],
         host: &mut dyn Host,
     ) -> Result<bool> {
-        let nothing = ModuleFile::new(crate::name::ModuleId::from_full(shell), Default::default());
-        Script::new(self, &nothing, host).source_after(prologue, shell, line, None)
+        let no_file = ModuleFile::new(ModuleId::from_full(shell), PathBuf::new());
+        Script::new(self, &no_file, host).source(&ShellScript {
+            shell,
+            line,
+            path: None,
+            prologue,
+        })
     }
 
-    /// Ends the helper process, if one was started.
+    /// Ends any `tclsh` that was started.
     pub fn stop(&self) {
-        self.tcl.take();
+        self.tcl_helpers.take();
     }
 
-    /// The site's hooks, if it has a SitePackage.lua.
+    /// The site's hooks, if it may have a SitePackage.lua.
     pub fn site_package(&self) -> Option<SitePackage<'_>> {
         (!self.settings.package_path.is_empty()).then_some(SitePackage { languages: self })
     }
 
     /// Whether a Lua pattern, from a rule, is found in the text.
     pub fn pattern_matches(&self, pattern: &str, text: &str) -> bool {
-        self.lua()
-            .is_ok_and(|lua| lua.pattern_matches(pattern, text))
+        let interpreter = self.lua.first();
+        interpreter.is_ok_and(|lua| lua.pattern_matches(pattern, text))
     }
 
-    /// The modules in a table that Lmod wrote, of a shell or of a collection, and its MODULEPATH.
+    /// The modules and the MODULEPATH in a table that Lmod wrote, of a shell or of a collection.
     pub fn lmod_table(&self, source: &[u8]) -> Result<(Vec<LmodEntry>, Vec<String>)> {
-        self.lua()?.lmod_table(source)
+        self.lua.first()?.lmod_table(source)
     }
 }

@@ -8,7 +8,7 @@ use crate::env::{Environment, Value};
 use crate::modulefile::{Access, Directive, Effect, Effects, Host, Mode, ModuleFile};
 use crate::name::{ModuleId, Request};
 
-/// Stands between a YAML file and its host. A script keeps its own record, in `Script`.
+/// Stands between a file and its host, and holds the file's [`Effects`].
 pub struct Observer<'a> {
     host: &'a mut dyn Host,
     effects: RefCell<Effects>,
@@ -21,9 +21,14 @@ impl<'a> Observer<'a> {
         Observer { host, effects }
     }
 
-    /// The record of all that was asked.
-    pub fn finish(self) -> Effects {
-        self.effects.into_inner()
+    /// The record so far.
+    pub fn effects(&mut self) -> &mut Effects {
+        self.effects.get_mut()
+    }
+
+    /// The host itself, for what rmod asks on its own account.
+    pub fn unobserved(&mut self) -> &mut dyn Host {
+        self.host
     }
 
     fn note(&self, effect: Effect) {

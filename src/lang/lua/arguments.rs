@@ -1,71 +1,63 @@
-//! The arguments of one call from Lua, given in a list or in a table with options.
+//! The arguments of one call from Lua, given as `f(a, b)` or as `f{a, b, option=c}`.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
 
-use bstr::{BString, ByteSlice};
+use bstr::{BString, ByteVec};
+use mlua::debug::Debug as Frame;
 use mlua::{IntoLuaMulti, Lua, MultiValue, Table, Value};
 
 use super::{Answer, Failure};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::lang::error::Error;
 use crate::lang::script::Timing;
 
-pub struct Call<'a> {
+/// One call of a modulefile function. Arguments are counted from 0.
+pub(super) struct Call<'a> {
     pub lua: &'a Lua,
     pub name: &'a str,
     pub values: MultiValue,
+    /// The modulefile that is running.
     pub file: &'a Path,
 }
 
 impl Call<'_> {
     /// The line of the modulefile that led here, through whatever functions.
     pub fn line(&self) -> Option<u32> {
-        let in_file = |frame: &mlua::debug::Debug| {
-            let is_this = frame
-                .source()
-                .source
-                .is_some_and(|source| source.get(1..) == self.file.to_str());
-            frame.current_line().filter(|_| is_this)
+        let line_in_file = |frame: &Frame| {
+            let chunk_name = frame.source().source?;
+            let is_this_file = chunk_name.strip_prefix('@') == self.file.to_str();
+            frame.current_line().filter(|_| is_this_file)
         };
-        (1..)
-            .map_while(|level| self.lua.inspect_stack(level, in_file))
-            .flatten()
-            .next()
-            .map(|line| line as u32)
+        let frames = (1..).map_while(|level| self.lua.inspect_stack(level, line_in_file));
+        frames.flatten().next().map(|line| line as u32)
     }
 
-    /// An error from another module has its own chain, in which this file is a link.
-    pub fn locate(&self, error: Diagnostic) -> Diagnostic {
-        if error.chain.is_empty() {
-            error.at(self.file, self.line())
-        } else {
-            error
-        }
-    }
-
-    pub fn table(&self) -> Option<&Table> {
+    fn table(&self) -> Option<&Table> {
         self.values.front()?.as_table()
     }
 
-    /// The bytes in its strings, and in those of a table that holds its arguments.
+    /// The bytes in the strings that were passed, directly or in a table.
     pub fn size(&self) -> usize {
-        let own = |value: &Value| value.as_string().map_or(0, |text| text.as_bytes().len());
-        let inner = |table: &Table| {
-            table
-                .pairs::<Value, Value>()
-                .flatten()
-                .map(|(_, value)| own(&value))
-                .sum()
-        };
-        self.values
-            .iter()
-            .map(|value| value.as_table().map_or_else(|| own(value), inner))
-            .sum()
+        let length = |value: &Value| value.as_string().map_or(0, |text| text.as_bytes().len());
+        let mut size = 0;
+        for value in &self.values {
+            size += length(value);
+            if let Some(table) = value.as_table() {
+                let items = table.pairs::<Value, Value>().flatten();
+                size += items.map(|(_, item)| length(&item)).sum::<usize>();
+            }
+        }
+        size
     }
 
+    /// The number of arguments.
     pub fn count(&self) -> usize {
         self.table().map_or(self.values.len(), Table::raw_len)
     }
 
+    /// An argument, or nil.
     pub fn value(&self, index: usize) -> Value {
         match self.table() {
             Some(table) => table.raw_get(index + 1).unwrap_or_default(),
@@ -73,58 +65,76 @@ impl Call<'_> {
         }
     }
 
+    /// An option, or nil.
     pub fn option(&self, key: &str) -> Value {
-        self.table()
-            .and_then(|table| table.raw_get(key).ok())
-            .unwrap_or_default()
-    }
-
-    /// `None` for nil. Numbers and truth values are taken as Lua prints them.
-    pub fn as_bytes(&self, value: Value) -> Result<Option<BString>> {
-        match value {
-            Value::Nil => Ok(None),
-            Value::String(text) => Ok(Some(text.as_bytes().to_vec().into())),
-            Value::Boolean(truth) => Ok(Some(truth.to_string().into())),
-            other => match self.lua.coerce_string(other.clone()) {
-                Ok(Some(number)) => Ok(Some(number.as_bytes().to_vec().into())),
-                _ => Err(Diagnostic::fault(format!(
-                    "{} takes text, not a {}",
-                    self.shown_name(),
-                    other.type_name()
-                ))),
-            },
+        match self.table() {
+            Some(table) => table.raw_get(key).unwrap_or_default(),
+            None => Value::Nil,
         }
     }
 
+    /// Whether an argument is neither nil nor false.
+    pub fn is_true(&self, index: usize) -> bool {
+        !matches!(self.value(index), Value::Nil | Value::Boolean(false))
+    }
+
+    /// Numbers and truth values are taken as Lua prints them.
+    fn as_bytes(&self, value: Value) -> Result<Option<BString>> {
+        let found = value.type_name();
+        let text = match value {
+            Value::Nil => return Ok(None),
+            Value::Boolean(truth) => return Ok(Some(truth.to_string().into())),
+            Value::String(text) => Some(text),
+            other => self.lua.coerce_string(other).unwrap_or_default(),
+        };
+        let Some(text) = text else {
+            let function = self.shown_name();
+            return Err(Error::NotText { function, found }.into());
+        };
+        Ok(Some(text.as_bytes().to_vec().into()))
+    }
+
+    /// An argument that may be nil.
+    pub fn optional(&self, index: usize) -> Result<Option<BString>> {
+        self.as_bytes(self.value(index))
+    }
+
+    /// An argument that must be there.
     pub fn bytes(&self, index: usize) -> Result<BString> {
-        self.as_bytes(self.value(index))?.ok_or_else(|| {
-            let error = Diagnostic::fault(format!(
-                "argument {} of {} is nil",
-                index + 1,
-                self.shown_name()
-            ));
-            error.hint("if it comes from os.getenv, that variable is not set".to_owned())
+        self.optional(index)?.ok_or_else(|| {
+            let function = self.shown_name();
+            let position = index + 1;
+            Error::NilArgument { function, position }.into()
         })
     }
 
+    /// An argument that must be there, as text.
     pub fn text(&self, index: usize) -> Result<String> {
-        self.bytes(index).map(|bytes| {
-            String::from_utf8(bytes.into())
-                .unwrap_or_else(|error| error.as_bytes().to_str_lossy().into())
-        })
+        Ok(Vec::from(self.bytes(index)?).into_string_lossy())
     }
 
+    /// All the arguments, as texts.
     pub fn texts(&self) -> Result<Vec<String>> {
         (0..self.count()).map(|index| self.text(index)).collect()
     }
 
-    pub fn option_text(&self, key: &str) -> Result<Option<String>> {
-        Ok(self
-            .as_bytes(self.option(key))?
-            .map(|bytes| bytes.to_string()))
+    /// The first argument as a path. Nil is the empty path, which never exists.
+    pub fn path(&self) -> Result<PathBuf> {
+        let bytes = self.optional(0)?.unwrap_or_default();
+        Ok(OsString::from_vec(bytes.into()).into())
     }
 
-    /// One text or a list of them.
+    /// An option that may be left out.
+    pub fn option_bytes(&self, key: &str) -> Result<Option<BString>> {
+        self.as_bytes(self.option(key))
+    }
+
+    /// An option that may be left out, as text.
+    pub fn option_text(&self, key: &str) -> Result<Option<String>> {
+        Ok(self.option_bytes(key)?.map(|bytes| bytes.to_string()))
+    }
+
+    /// An option that is one text or a list of them.
     pub fn option_texts(&self, key: &str) -> Result<Vec<String>, Failure> {
         Ok(match self.option(key) {
             Value::Table(list) => list.sequence_values().collect::<mlua::Result<_>>()?,
@@ -132,46 +142,42 @@ impl Call<'_> {
         })
     }
 
-    /// All the arguments run together, as a message is.
-    pub fn joined(&self) -> Result<Vec<u8>> {
+    /// The option `msg`, or else all the arguments run together.
+    pub fn message(&self) -> Result<Vec<u8>> {
         if let Some(message) = self.option_text("msg")? {
             return Ok(message.into());
         }
-        let parts =
-            (0..self.count()).filter_map(|index| self.as_bytes(self.value(index)).transpose());
-        Ok(bstr::concat(parts.collect::<Result<Vec<_>>>()?))
+        let mut message = Vec::new();
+        for index in 0..self.count() {
+            message.extend_from_slice(&self.optional(index)?.unwrap_or_default());
+        }
+        Ok(message)
     }
 
-    pub fn is_true(&self, index: usize) -> bool {
-        !matches!(self.value(index), Value::Nil | Value::Boolean(false))
-    }
-
+    /// When the call acts, according to its option `modeA` or `mode`.
     pub fn timing(&self) -> Result<Timing, Failure> {
         if self.table().is_none() {
             return Ok(Timing::Usual);
         }
         let modes = [self.option_texts("modeA")?, self.option_texts("mode")?].concat();
-        let has = |wanted: &str| {
-            modes
-                .iter()
-                .any(|mode| mode == wanted || mode.eq_ignore_ascii_case("all"))
-        };
-        Ok(
-            match modes.is_empty() || modes.iter().any(|mode| mode == "normal") {
-                true => Timing::Usual,
-                false => Timing::Only {
-                    load: has("load"),
-                    unload: has("unload"),
-                },
-            },
-        )
+        let has = |wanted: &str| modes.iter().any(|mode| mode == wanted);
+        if modes.is_empty() || has("normal") {
+            return Ok(Timing::Usual);
+        }
+        let has_all = modes.iter().any(|mode| mode.eq_ignore_ascii_case("all"));
+        Ok(Timing::Only {
+            load: has_all || has("load"),
+            unload: has_all || has("unload"),
+        })
     }
 
+    /// Makes values into the call's answer.
     pub fn give(&self, values: impl IntoLuaMulti) -> Answer {
         Ok(values.into_lua_multi(self.lua)?)
     }
 
-    fn shown_name(&self) -> &str {
-        self.name.trim_end_matches("_module")
+    /// A modulefile knows `load_module` as `load`.
+    fn shown_name(&self) -> String {
+        self.name.trim_end_matches("_module").to_owned()
     }
 }

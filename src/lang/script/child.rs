@@ -12,145 +12,135 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Script;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::env::Environment;
+use crate::lang::error::{Error, ProgramLimit};
+use crate::modulefile::Host;
 
-/// Generous: a vendor's set-up script on a busy file system can take most of a minute.
+/// It is generous, because a vendor's set-up script on a busy file system can take most of a minute.
 pub const WAIT_LIMIT: Duration = Duration::from_secs(120);
 const OUTPUT_LIMIT: usize = 64 << 20;
+/// How long a silent program is waited for before it is asked whether it has ended.
+const TICK: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 200_000_000,
+};
 
+/// A program that has ended.
 #[derive(Clone)]
 pub struct Finished {
+    /// Its exit status, as a shell would give it.
     pub status: i32,
     pub stdout: Vec<u8>,
 }
 
-type Outcome = Arc<OnceLock<Result<Finished>>>;
+/// Where one command's result is kept. A thread that finds it being filled waits.
+type Slot = Arc<OnceLock<Result<Finished>>>;
 
+/// The results of the commands that files have run, shared by the threads that build an index.
 #[derive(Default)]
-pub struct CommandMemo(Mutex<HashMap<Vec<u8>, Outcome>>);
+pub struct CommandMemo(Mutex<HashMap<Vec<u8>, Slot>>);
+
+impl CommandMemo {
+    fn slot(&self, command: &[&[u8]]) -> Slot {
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        slots.entry(command.join(&0)).or_default().clone()
+    }
+}
 
 impl Script<'_> {
+    /// Runs a line with `/bin/sh`, giving it `input` to read.
     pub fn run_shell(&mut self, line: &[u8], input: &[u8]) -> Result<Finished> {
-        self.once(&[line, input], |script| {
-            let env = script.environment();
-            script.run(
-                Command::new("/bin/sh")
-                    .arg("-c")
-                    .arg(OsStr::from_bytes(line)),
-                &env,
-                input,
-            )
+        let text = OsStr::from_bytes(line);
+        self.run_once(&[line, input], |script| {
+            let mut command = Command::new("/bin/sh");
+            command.arg("-c").arg(text);
+            let env = script.child_environment();
+            let finished = script.spawn_and_wait(command, &env, input);
+            let program = text.display().to_string();
+            Ok(finished.map_err(|error| Error::CannotRun { program, error })?)
         })
     }
 
-    /// While indexing, gives what the same command gave before, waiting for it if another thread is at it.
-    pub fn once(
+    /// Calls `run` to run a command. While indexing, it gives what the same command gave before.
+    pub fn run_once(
         &mut self,
         command: &[&[u8]],
         run: impl FnOnce(&mut Self) -> Result<Finished>,
     ) -> Result<Finished> {
-        let Some(memo) = &self.languages.memo else {
-            return run(self);
-        };
-        let cell = memo
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(command.join(&0))
-            .or_default()
-            .clone();
-        cell.get_or_init(|| run(self)).clone()
+        self.before_program()?;
+        match &self.languages.memo {
+            Some(memo) => memo.slot(command).get_or_init(|| run(self)).clone(),
+            None => run(self),
+        }
     }
 
-    pub(super) fn run(
+    pub(super) fn spawn_and_wait(
         &self,
-        command: &mut Command,
+        mut command: Command,
         env: &Environment,
         input: &[u8],
-    ) -> Result<Finished> {
-        self.languages.may_have_written.set(true);
-        command
-            .env_clear()
-            .envs(env.iter().map(|(name, value)| (name, value.as_path())));
+    ) -> io::Result<Finished> {
+        command.env_clear();
+        for (name, value) in env.iter() {
+            command.env(name, value.as_path());
+        }
+        command.stdin(stdin(input)?).stdout(Stdio::piped());
         // Complaints from a thousand files would bury a listing.
-        let stderr = if self.host.mode().acts() {
-            Stdio::inherit()
-        } else {
-            Stdio::null()
-        };
-        let finished = stdin(input)
-            .and_then(|stdin| {
-                command
-                    .stdin(stdin)
-                    .stdout(Stdio::piped())
-                    .stderr(stderr)
-                    .spawn()
-            })
-            .and_then(finish);
-        finished.map_err(|error| {
-            let program = command
-                .get_args()
-                .nth(1)
-                .filter(|_| command.get_program() == "/bin/sh")
-                .unwrap_or(command.get_program());
-            Diagnostic::fault(format!("cannot run `{}`: {error}", program.display()))
-        })
+        if !self.host.mode().acts() {
+            command.stderr(Stdio::null());
+        }
+        finish(command.spawn()?)
     }
 }
 
+/// The input goes in a file, because a pipe could fill up while rmod is not reading the output.
 fn stdin(input: &[u8]) -> io::Result<Stdio> {
     if input.is_empty() {
         return Ok(Stdio::null());
     }
     let mut file = tempfile::tempfile()?;
-    file.write_all(input).and_then(|()| file.rewind())?;
+    file.write_all(input)?;
+    file.rewind()?;
     Ok(file.into())
 }
 
 fn finish(mut child: Child) -> io::Result<Finished> {
-    let stdout = read_all(&mut child);
+    let stdout = read_output(&mut child);
     if stdout.is_err() {
         child.kill()?;
     }
-    let status = child.wait()?;
+    let ending = child.wait()?;
+    let killed_by = ending.signal().unwrap_or(0);
     Ok(Finished {
-        status: status
-            .code()
-            .unwrap_or_else(|| 128 + status.signal().unwrap_or(0)),
+        status: ending.code().unwrap_or(128 + killed_by),
         stdout: stdout?,
     })
 }
 
-/// Reads until the child ends: a daemon that it started may hold the pipe open for ever.
-fn read_all(child: &mut Child) -> io::Result<Vec<u8>> {
-    const TICK: Timespec = Timespec {
-        tv_sec: 0,
-        tv_nsec: 200_000_000,
-    };
-    let (Some(mut pipe), start) = (child.stdout.take(), Instant::now()) else {
-        return Ok(Vec::new());
-    };
-    let (mut all, mut buffer) = (Vec::new(), [0; 8192]);
+/// Reads until the child ends, since a daemon that it started may hold the pipe open for ever.
+fn read_output(child: &mut Child) -> io::Result<Vec<u8>> {
+    let mut pipe = child.stdout.take().expect("stdout is piped");
+    let start = Instant::now();
+    let mut output = Vec::new();
+    let mut buffer = [0; 8192];
     while start.elapsed() < WAIT_LIMIT {
         let has_ended = child.try_wait()?.is_some();
-        if poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&TICK))? > 0 {
-            match pipe.read(&mut buffer)? {
-                0 => return Ok(all),
-                _ if all.len() > OUTPUT_LIMIT => {
-                    return Err(io::Error::other(format!(
-                        "it printed over {} MiB",
-                        OUTPUT_LIMIT >> 20
-                    )));
-                }
-                count => all.extend_from_slice(&buffer[..count]),
+        let is_readable = poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&TICK))? > 0;
+        if !is_readable {
+            if has_ended {
+                return Ok(output);
             }
-        } else if has_ended {
-            return Ok(all);
+            continue;
         }
+        let count = pipe.read(&mut buffer)?;
+        if count == 0 {
+            return Ok(output);
+        }
+        if output.len() > OUTPUT_LIMIT {
+            return Err(io::Error::other(ProgramLimit::Output(OUTPUT_LIMIT)));
+        }
+        output.extend_from_slice(&buffer[..count]);
     }
-    Err(io::Error::other(format!(
-        "it did not end in {} s",
-        WAIT_LIMIT.as_secs()
-    )))
+    Err(io::Error::other(ProgramLimit::Time(WAIT_LIMIT)))
 }

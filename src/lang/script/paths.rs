@@ -10,15 +10,11 @@ const NEVER_EMPTY: [&str; 4] = ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "MODU
 /// Takes out `.` parts and extra slashes, and expands a leading `~`. A `//` at the end stays, for TeX.
 pub fn tidy(path: &[u8], home: Option<&Value>) -> Vec<u8> {
     let path = path.trim_ascii();
-    let is_plain =
-        !path.windows(2).any(|pair| matches!(pair, b"//" | b"/.")) && !path.ends_with(b"/");
-    if is_plain && !path.starts_with(b"~") && !path.starts_with(b".") || path.contains_str("://") {
+    if is_tidy(path) || path.contains_str("://") {
         return path.to_vec();
     }
-    let mut parts: Vec<&[u8]> = path
-        .split_str("/")
-        .filter(|part| !matches!(*part, b"" | b"."))
-        .collect();
+    let parts = path.split_str("/");
+    let mut parts: Vec<&[u8]> = parts.filter(|part| !matches!(*part, b"" | b".")).collect();
     match (path.first(), home) {
         (Some(b'/'), _) if parts.is_empty() => return b"/".to_vec(),
         (Some(b'/'), _) => parts.insert(0, b""),
@@ -32,7 +28,14 @@ pub fn tidy(path: &[u8], home: Option<&Value>) -> Vec<u8> {
     parts.join(&b'/')
 }
 
-/// `None` if no entry is left.
+/// A quick test that nearly every path passes.
+fn is_tidy(path: &[u8]) -> bool {
+    let has_odd_end = matches!(path, [b'~' | b'.', ..] | [.., b'/']);
+    !has_odd_end && !path.windows(2).any(|pair| matches!(pair, b"//" | b"/."))
+}
+
+/// Tidies each entry of a list, and gives `None` if none is left. Only the first and the last
+/// may be empty.
 pub fn tidy_list(
     variable: &str,
     value: &[u8],
@@ -40,18 +43,18 @@ pub fn tidy_list(
     home: Option<&Value>,
 ) -> Option<Value> {
     if !value.is_empty() && !value.contains_str(separator) {
-        return Some(tidy(value, home))
-            .filter(|entry| !entry.is_empty())
-            .map(Value::from);
+        let entry = tidy(value, home);
+        return (!entry.is_empty()).then(|| entry.into());
     }
-    let mut entries: Vec<_> = split(value, separator)
-        .map(|entry| tidy(entry, home))
-        .collect();
-    let (count, mut index) = (entries.len(), 0);
-    entries.retain(|entry| {
-        index += 1;
-        !entry.is_empty() || (index == 1 || index == count) && !NEVER_EMPTY.contains(&variable)
-    });
+    let count = split(value, separator).count();
+    let mut entries = Vec::with_capacity(count);
+    for (index, entry) in split(value, separator).enumerate() {
+        let entry = tidy(entry, home);
+        let is_at_an_end = index == 0 || index + 1 == count;
+        if !entry.is_empty() || is_at_an_end && !NEVER_EMPTY.contains(&variable) {
+            entries.push(entry);
+        }
+    }
     (!entries.is_empty()).then(|| entries.join(separator).into())
 }
 

@@ -1,122 +1,125 @@
-//! The rules of Lua and Tcl `.modulerc` files, whose names may be relative to their folder.
+//! The rules of Lua and Tcl `.modulerc` files, whose names may be relative to their directory.
 
-use crate::diagnostic::{Diagnostic, Result};
+use std::path::Path;
+
+use crate::diagnostic::Result;
+use crate::lang::error::Error;
 use crate::modulefile::{Audience, Rule, Subject, Verdict};
-use crate::name::Request;
+use crate::name::{Request, below};
 
+/// Gathers the rules of one file.
 pub struct RuleBook<'a> {
-    folder: &'a str,
+    /// Where the file stands, as a path under a MODULEPATH entry. It is empty at the top of a tree.
+    directory: &'a str,
     pub rules: Vec<Rule>,
 }
 
 impl<'a> RuleBook<'a> {
-    pub fn new(folder: &'a str) -> Self {
-        RuleBook {
-            folder,
-            rules: Vec::new(),
-        }
+    /// Starts on a file in the given directory.
+    pub fn new(directory: &'a str) -> Self {
+        let rules = Vec::new();
+        RuleBook { directory, rules }
     }
 
-    /// `/1.0` and `./1.0` are versions of the folder's name; so is `name/1.0` in a deep folder.
-    pub fn name(&self, typed: &str) -> String {
-        let last = self.folder.rsplit('/').next().unwrap_or_default();
+    /// In the directory `tools/gcc`, each of `/1.0`, `./1.0` and `gcc/1.0` means `tools/gcc/1.0`.
+    fn full_name(&self, typed: &str) -> String {
+        if self.directory.is_empty() || below(typed, self.directory).is_some() {
+            return typed.to_owned();
+        }
+        let last_part = self.directory.rsplit('/').next().unwrap_or_default();
         let version = typed
             .strip_prefix("./")
             .or_else(|| typed.strip_prefix('/'))
-            .or_else(|| crate::name::below(typed, last));
+            .or_else(|| below(typed, last_part));
         match version {
-            Some(version)
-                if !self.folder.is_empty() && crate::name::below(typed, self.folder).is_none() =>
-            {
-                format!("{}/{version}", self.folder)
-            }
-            _ => typed.to_owned(),
+            Some(version) => format!("{}/{version}", self.directory),
+            None => typed.to_owned(),
         }
     }
 
     fn request(&self, typed: &str) -> Result<Request> {
-        self.name(typed).parse().map_err(Diagnostic::fault)
+        let parsed = self.full_name(typed).parse::<Request>();
+        Ok(parsed.map_err(|why| Error::BadName(why.to_string()))?)
     }
 
+    /// Gives a module other version names. The name `default` makes it the default.
     pub fn version(&mut self, module: &str, symbols: &[String], line: Option<u32>) -> Result<()> {
         // A bare version is not what the manuals describe, but sites write it and mean this.
-        let is_bare = !self.folder.is_empty() && !module.contains('/') && module != self.folder;
-        let target = self.request(&if is_bare {
-            format!("/{module}")
+        let is_bare =
+            !self.directory.is_empty() && !module.contains('/') && module != self.directory;
+        let target = if is_bare {
+            self.request(&format!("/{module}"))?
         } else {
-            module.to_owned()
-        })?;
-        let name = target
-            .path()
-            .rsplit_once('/')
-            .map_or(target.path(), |(name, _)| name);
+            self.request(module)?
+        };
+        let full = target.path();
+        let name = full.rsplit_once('/').map_or(full, |(name, _)| name);
         for symbol in symbols {
-            self.rules.push(match symbol.as_str() {
-                "default" => Rule::Default {
-                    folder: name.into(),
-                    target: target.path().into(),
-                },
-                _ => Rule::Alias {
-                    name: format!("{name}/{symbol}"),
-                    target: target.clone(),
-                    line,
-                },
+            if symbol == "default" {
+                self.add_default(name, full.to_owned());
+                continue;
+            }
+            self.rules.push(Rule::Alias {
+                name: format!("{name}/{symbol}"),
+                target: target.clone(),
+                line,
             });
         }
         Ok(())
     }
 
-    /// `set ModulesVersion`.
+    /// Makes a version the default of this directory, as `set ModulesVersion` does.
     pub fn default_version(&mut self, version: &str) {
-        if !self.folder.is_empty() && !version.trim().is_empty() {
-            self.rules.push(Rule::Default {
-                folder: self.folder.into(),
-                target: format!("{}/{}", self.folder, version.trim()),
-            });
+        let version = version.trim();
+        if !self.directory.is_empty() && !version.is_empty() {
+            self.add_default(self.directory, format!("{}/{version}", self.directory));
         }
     }
 
+    fn add_default(&mut self, directory: &str, target: String) {
+        let folder = directory.to_owned();
+        self.rules.push(Rule::Default { folder, target });
+    }
+
+    /// Makes one name stand for another.
     pub fn alias(&mut self, name: &str, target: &str, line: Option<u32>) -> Result<()> {
         self.rules.push(Rule::Alias {
-            name: self.name(name),
+            name: self.full_name(name),
             target: self.request(target)?,
             line,
         });
         Ok(())
     }
 
-    pub fn virtual_module(&mut self, name: &str, file: &str, beside: &std::path::Path) {
+    /// Makes up a module whose file lies elsewhere. A relative `file` is taken from `beside`.
+    pub fn virtual_module(&mut self, name: &str, file: &str, beside: &Path) {
         self.rules.push(Rule::Virtual {
-            name: self.name(name),
+            name: self.full_name(name),
             file: beside.join(file).components().collect(),
         });
     }
 
+    /// Passes a verdict on the modules with a name, or on the file with a path.
     pub fn judge(&mut self, module: &str, verdict: Verdict, audience: Audience) -> Result<()> {
-        let is_file =
-            module.starts_with('/') && (self.folder.is_empty() || module[1..].contains('/'));
-        let subject = if is_file {
+        // Below the top of a tree, `/1.0` is a version and not a path.
+        let is_path = module
+            .strip_prefix('/')
+            .is_some_and(|rest| self.directory.is_empty() || rest.contains('/'));
+        let subject = if is_path {
             Subject::File(module.into())
         } else {
             Subject::Modules(self.request(module)?)
         };
-        self.judge_subject(subject, verdict, audience)
+        self.judge_subject(subject, verdict, audience);
+        Ok(())
     }
 
-    pub fn judge_subject(
-        &mut self,
-        subject: Subject,
-        verdict: Verdict,
-        audience: Audience,
-    ) -> Result<()> {
-        for date in audience.before.iter().chain(&audience.after) {
-            Audience::date(date).map_err(Diagnostic::fault)?;
-        }
+    /// Passes a verdict on any subject.
+    pub fn judge_subject(&mut self, subject: Subject, verdict: Verdict, audience: Audience) {
         self.rules.push(Rule::Judge {
             subject,
             verdict,
             audience: Box::new(audience),
         });
-        Ok(())
     }
 }

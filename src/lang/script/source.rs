@@ -1,194 +1,174 @@
-//! `source_sh`: what a shell script changes, as the module's own steps, so that unload takes them back.
+//! `source_sh`: runs a shell script, and makes its changes the module's own, so unload takes them back.
+//!
+//! One shell prints its state, sources the script, and prints its state again.
 
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::process::Command;
 
 use bstr::ByteSlice;
 
+use super::snapshot::Snapshot;
 use super::{Script, Timing};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{End, Entries, IfPresent, Kind, Op, Value};
+use crate::diagnostic::Result;
+use crate::env::Environment;
+use crate::lang::error::Error;
 use crate::machine::SYSTEM_PATH;
-use crate::modulefile::Mode;
+use crate::modulefile::{Host, Mode};
 
-/// Prints records, each ended by a NUL: `NAME=VALUE`, or a kind, a space and that.
-const VARIABLES: &str = "/usr/bin/env -0";
-const BASH_REST: &str = r#"for __n in "${!BASH_ALIASES[@]}"; do printf 'alias %s=%s\0' "$__n" "${BASH_ALIASES[$__n]}"; done
+/// These three print the records that a [`Snapshot`] reads.
+const PRINT_VARIABLES: &str = "/usr/bin/env -0";
+const PRINT_BASH_DEFINITIONS: &str = r#"for __n in "${!BASH_ALIASES[@]}"; do printf 'alias %s=%s\0' "$__n" "${BASH_ALIASES[$__n]}"; done
 for __n in $(compgen -A function); do __b=$(declare -f "$__n"); printf 'function %s=%s\0' "$__n" "${__b#*$'\n'}"; done
 complete -p | while read -r __n; do __b=${__n#complete }; printf 'complete %s=%s\0' "${__n##* }" "${__b% *}"; done"#;
-const ZSH_REST: &str = r#"for __n in ${(k)aliases}; do printf 'alias %s=%s\0' "$__n" "$aliases[$__n]"; done
+const PRINT_ZSH_DEFINITIONS: &str = r#"for __n in ${(k)aliases}; do printf 'alias %s=%s\0' "$__n" "$aliases[$__n]"; done
 for __n in ${(k)functions}; do printf 'function %s=%s\0' "$__n" "$functions[$__n]"; done"#;
+/// It stands between the two states, straight after the script's status.
 const DIVIDER: &str = "__RMOD_SOURCED";
 
-type Snapshot<'a> = BTreeMap<(Kind, &'a str), &'a [u8]>;
+/// A shell script to be sourced.
+pub struct ShellScript<'a> {
+    /// The shell's name or path. `bash-eval` runs a program, and evaluates what it prints.
+    pub shell: &'a str,
+    /// The script and its arguments, as the shell would read them.
+    pub line: &'a [u8],
+    /// The first word of `line`, if the caller knows it.
+    pub path: Option<&'a [u8]>,
+    /// Code that the shell runs first, and whose own changes do not count.
+    pub prologue: &'a str,
+}
 
-impl Script<'_> {
-    /// `line` is the script and its arguments, as the shell would read them. `script` is the first of
-    /// those words, where it is known. Gives whether the script's last command succeeded, which the older tools ignore.
-    pub fn source(&mut self, shell: &str, line: &[u8], script: Option<&[u8]>) -> Result<bool> {
-        self.source_after("", shell, line, script)
+/// How to tell one family of shells what to do.
+struct Syntax {
+    /// They keep the shell from reading start-up files.
+    options: &'static [&'static str],
+    source: &'static str,
+    status: &'static str,
+    /// A redirection that keeps the script's output off stdout.
+    quietly: &'static str,
+    print_definitions: &'static str,
+}
+
+impl Syntax {
+    const BOURNE: Syntax = Syntax {
+        options: &[],
+        source: ".",
+        status: "$?",
+        quietly: ">&2",
+        print_definitions: "",
+    };
+
+    fn of(shell: &str) -> Result<Self> {
+        let name = shell.rsplit('/').next().unwrap_or(shell);
+        Ok(match name {
+            "sh" | "dash" | "ksh" | "ksh93" => Syntax::BOURNE,
+            "bash" | "bash-eval" => Syntax {
+                options: &["--noprofile", "--norc"],
+                print_definitions: PRINT_BASH_DEFINITIONS,
+                ..Syntax::BOURNE
+            },
+            "zsh" => Syntax {
+                options: &["-f"],
+                print_definitions: PRINT_ZSH_DEFINITIONS,
+                ..Syntax::BOURNE
+            },
+            "csh" | "tcsh" => Syntax {
+                options: &["-f"],
+                source: "source",
+                status: "$status",
+                quietly: "> /dev/null",
+                print_definitions: "",
+            },
+            "fish" => Syntax {
+                options: &["--no-config"],
+                source: "source",
+                status: "$status",
+                ..Syntax::BOURNE
+            },
+            _ => return Err(Error::UnknownShell(name.to_owned()).into()),
+        })
+    }
+}
+
+impl ShellScript<'_> {
+    fn executable(&self) -> &str {
+        self.shell.trim_end_matches("-eval")
     }
 
-    /// `prologue` is code for the shell, whose own effects do not count.
-    pub fn source_after(
-        &mut self,
-        prologue: &str,
-        shell: &str,
-        line: &[u8],
-        script: Option<&[u8]>,
-    ) -> Result<bool> {
+    fn command(&self) -> Result<Command> {
+        let syntax = Syntax::of(self.shell)?;
+        let print_state = format!("{PRINT_VARIABLES}\n{}\n", syntax.print_definitions);
+        let print_status = format!("/usr/bin/printf '%s{DIVIDER}\\0' {}\n", syntax.status);
+        let sourcing = if self.shell == "bash-eval" {
+            [b"eval \"$(", self.line, b")\""].concat()
+        } else {
+            [syntax.source.as_bytes(), b" ", self.line].concat()
+        };
+        let before = format!("{}{print_state}", self.prologue);
+        let after = format!(" {}\n{print_status}{print_state}", syntax.quietly);
+        let program = [before.as_bytes(), &sourcing, after.as_bytes()].concat();
+
+        let mut command = Command::new(self.executable());
+        command.args(syntax.options);
+        command.arg("-c").arg(OsStr::from_bytes(&program));
+        Ok(command)
+    }
+
+    /// Some shells go on after they fail to find the script, as if it had changed nothing.
+    fn is_missing(&self) -> bool {
+        let first_word = self.line.split_str(" ").next();
+        let literal_word = first_word.filter(|word| word.find_byteset("$`*\\").is_none());
+        let Some(path) = self.path.or(literal_word) else {
+            return false;
+        };
+        let path = Path::new(OsStr::from_bytes(path));
+        path.is_absolute() && !path.exists()
+    }
+
+    /// Only what is needed to find and run the script. Sourced over its own changes, it would seem
+    /// to make none.
+    fn bare_environment(&self, whole: &Environment) -> Environment {
+        let mut env = Environment::default();
+        let words = self
+            .line
+            .fields_with(|c| !c.is_ascii_alphanumeric() && c != '_');
+        let words = words.filter_map(|word| word.to_str().ok());
+        for name in words.chain(["HOME", "USER"]) {
+            env.set(name, whole.get(name).cloned());
+        }
+        env.set("PATH", Some(SYSTEM_PATH.into()));
+        env
+    }
+}
+
+impl Script<'_> {
+    /// Sources a script, and tells whether its last command succeeded, which the older tools ignore.
+    pub fn source(&mut self, script: &ShellScript) -> Result<bool> {
         if !matches!(self.host.mode(), Mode::Load | Mode::Show) {
             return Ok(true);
         }
-        let (options, verb, quiet, rest): (&[&str], _, _, _) =
-            match shell.rsplit('/').next().unwrap_or(shell) {
-                "bash" | "bash-eval" => (&["--noprofile", "--norc"], ".", ">&2", BASH_REST),
-                "zsh" => (&["-f"], ".", ">&2", ZSH_REST),
-                "sh" | "dash" | "ksh" | "ksh93" => (&[], ".", ">&2", ""),
-                "csh" | "tcsh" => (&["-f"], "source", "> /dev/null", ""),
-                "fish" => (&["--no-config"], "source", ">&2", ""),
-                other => {
-                    return Err(Diagnostic::fault(format!(
-                        "cannot source a script of the shell `{other}`"
-                    )));
-                }
-            };
-        let sourcing = match shell {
-            "bash-eval" => [b"eval \"$(", line, b")\""].concat(),
-            _ => [verb.as_bytes(), b" ", line].concat(),
-        };
-        let status = if verb == "source" { "$status" } else { "$?" };
-        let dump = format!("{VARIABLES}\n{rest}\n");
-        let after = format!(" {quiet}\n/usr/bin/printf '%s{DIVIDER}\\0' {status}\n{dump}");
-        let program = [
-            prologue.as_bytes(),
-            dump.as_bytes(),
-            &sourcing,
-            after.as_bytes(),
-        ]
-        .concat();
-        let mut command = Command::new(shell.trim_end_matches("-eval"));
-        let mut env = self.environment();
-        // Sourced over its own effects, a script would seem to have none.
+        let command = script.command()?;
+        let mut env = self.child_environment();
         if self.host.is_reconstructing() {
-            let whole = std::mem::take(&mut env);
-            let is_needed =
-                |name: &str| ["HOME", "USER"].contains(&name) || line.contains_str(name);
-            whole
-                .iter()
-                .filter(|(name, _)| is_needed(name))
-                .for_each(|(name, value)| env.set(name, Some(value.clone())));
-            env.set("PATH", Some(SYSTEM_PATH.into()));
+            env = script.bare_environment(&env);
         }
-        let output = self
-            .run(
-                command
-                    .args(options)
-                    .arg("-c")
-                    .arg(OsStr::from_bytes(&program)),
-                &env,
-                b"",
-            )?
-            .stdout;
-
-        let script = script.or_else(|| {
-            line.split_str(" ")
-                .next()
-                .filter(|word| word.find_byteset("$`*\\").is_none())
-        });
-        let is_missing = script
-            .is_some_and(|path| path.starts_with(b"/") && !Value::from(path).as_path().exists());
-        let halves = output
-            .split_once_str(&format!("{DIVIDER}\0"))
-            .filter(|_| !is_missing);
-        let (before, after) = halves.ok_or_else(|| {
-            Diagnostic::fault(format!("{shell} could not source {}", line.as_bstr()))
+        self.before_program()?;
+        let finished = self.spawn_and_wait(command, &env, b"").map_err(|error| {
+            let program = script.executable().to_owned();
+            Error::CannotRun { program, error }
         })?;
-        self.apply_difference(&snapshot(before), &snapshot(after))?;
-        // The status stands between the last record and the divider.
-        Ok(before.rsplit_str("\0").next() == Some(b"0"))
-    }
 
-    fn apply_difference(&mut self, before: &Snapshot, after: &Snapshot) -> Result<()> {
-        for &(kind, name) in before.keys().filter(|key| !after.contains_key(key)) {
-            self.edit(kind, name, Op::Unset, Timing::Usual)?;
-        }
-        for (&(kind, name), new) in after
-            .iter()
-            .filter(|(key, new)| before.get(key) != Some(new))
-        {
-            for op in operations(kind, name, before.get(&(kind, name)).copied(), new) {
-                self.edit(kind, name, op, Timing::Usual)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn snapshot(records: &[u8]) -> Snapshot<'_> {
-    const NOT_THE_SCRIPTS: [&str; 8] = [
-        "_",
-        "PWD",
-        "OLDPWD",
-        "SHLVL",
-        "_AST_FEATURES",
-        "A__z",
-        "LOADEDMODULES",
-        "_LMFILES_",
-    ];
-    let mut found = Snapshot::new();
-    for (title, value) in records
-        .split_str("\0")
-        .filter_map(|record| record.split_once_str("="))
-    {
-        let Ok(title) = title.to_str() else { continue };
-        let (kind, name) = match title.split_once(' ') {
-            Some(("alias", name)) => (Kind::Alias, name),
-            Some(("function", name)) => (Kind::Function, name),
-            Some(("complete", name)) => (Kind::BashCompletion, name),
-            _ => (Kind::Variable, title),
+        let halves = finished.stdout.split_once_str(&format!("{DIVIDER}\0"));
+        let Some((before, after)) = halves.filter(|_| !script.is_missing()) else {
+            let shell = script.shell.to_owned();
+            let line = script.line.to_str_lossy().into_owned();
+            return Err(Error::CannotSource { shell, line }.into());
         };
-        // bash prints a function with its braces.
-        let body = value
-            .strip_prefix(b"{ \n")
-            .and_then(|rest| rest.strip_suffix(b"\n}"))
-            .filter(|_| kind == Kind::Function);
-        if crate::env::Key::new(kind, name).is_ok()
-            && !NOT_THE_SCRIPTS.contains(&name)
-            && !name.starts_with("__RMOD_")
-        {
-            found.insert((kind, name), body.unwrap_or(value));
+        for change in Snapshot::read(before).changes_to(&Snapshot::read(after)) {
+            self.edit(change.kind, change.name, change.op, Timing::Usual)?;
         }
-    }
-    found
-}
-
-/// A list that only grew at its ends is recorded so, and then mixes with other modules' entries.
-fn operations(kind: Kind, name: &str, old: Option<&[u8]>, new: &[u8]) -> Vec<Op> {
-    let add = |added: &[u8], end| Op::Add {
-        entries: Entries::colon_separated(added),
-        end,
-        if_present: IfPresent::Repeat,
-        priority: 0,
-    };
-    let padded = [b":", new, b":"].concat();
-    match old.filter(|old| !old.is_empty()) {
-        _ if kind != Kind::Variable => vec![Op::Set(new.into())],
-        None if name.ends_with("PATH") && name != "MANPATH" && !new.is_empty() => {
-            vec![add(new, End::Front)]
-        }
-        None => vec![Op::Set(new.into())],
-        Some(old) => match padded.split_once_str(&[b":", old, b":"].concat()) {
-            Some((front, back)) => {
-                let front = front.strip_prefix(b":").map(|added| add(added, End::Front));
-                front
-                    .into_iter()
-                    .chain(back.strip_suffix(b":").map(|added| add(added, End::Back)))
-                    .collect()
-            }
-            None => vec![Op::Set(new.into())],
-        },
+        let status = before.rsplit_str("\0").next();
+        Ok(status == Some(b"0"))
     }
 }

@@ -3,131 +3,170 @@
 use bstr::{BString, ByteSlice};
 
 use super::Call;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::lang::error::Error;
 use crate::lang::script::Timing;
 
+/// The ways to write one option.
+pub type Spellings = &'static [&'static str];
+
+/// Lmod's `--mode load`, which [`Words::timing`] reads.
+pub const MODE: Spellings = &["--mode", "-mode"];
+
+/// The options that a command takes, and where they may stand.
+pub struct Grammar {
+    pub flags: &'static [Spellings],
+    /// Each of these is followed by its value, as the next word or after `=`.
+    pub valued: &'static [Spellings],
+    pub position: Position,
+}
+
+/// Where a command's options may stand.
+#[derive(PartialEq, Eq)]
+pub enum Position {
+    /// Before the operands only, since a value such as `-O2` is no option.
+    Leading,
+    /// Anywhere, since the operands are modules or directories.
+    Anywhere,
+}
+
+/// A command's arguments, sorted into options and operands.
 pub struct Words<'a> {
     command: &'a str,
-    options: Vec<(&'a [u8], &'a [u8])>,
+    options: Vec<GivenOption<'a>>,
     pub operands: Vec<&'a BString>,
 }
 
+struct GivenOption<'a> {
+    name: &'a [u8],
+    value: &'a [u8],
+}
+
 impl<'a> Words<'a> {
-    /// `known` lists the options, those that take a value with `=` at the end. They stand before the
-    /// operands, since a value such as `-O2` is no option.
-    pub fn leading(call: &'a Call, known: &str) -> Result<Self> {
-        Self::read(call.name, call.arguments, known, false)
+    /// Reads the arguments of a command that has no options.
+    pub(super) fn plain(call: &Call<'a>) -> Result<Self> {
+        const NO_OPTIONS: Grammar = Grammar {
+            flags: &[],
+            valued: &[],
+            position: Position::Leading,
+        };
+        Self::read(call, &NO_OPTIONS)
     }
 
-    /// For a command whose operands are modules or folders.
-    pub fn anywhere(command: &'a str, arguments: &'a [BString], known: &str) -> Result<Self> {
-        Self::read(command, arguments, known, true)
-    }
-
-    fn read(
-        command: &'a str,
-        arguments: &'a [BString],
-        known: &str,
-        anywhere: bool,
-    ) -> Result<Self> {
+    /// Reads the arguments of a command, and refuses any option that its grammar lacks.
+    pub(super) fn read(call: &Call<'a>, grammar: &Grammar) -> Result<Self> {
         let mut words = Words {
-            command,
+            command: call.name,
             options: Vec::new(),
             operands: Vec::new(),
         };
-        let mut rest = arguments.iter();
+        let mut rest = call.arguments.iter();
         while let Some(word) = rest.next() {
-            if !word.starts_with(b"-") || !anywhere && !words.operands.is_empty() {
+            let may_be_option = grammar.position == Position::Anywhere || words.operands.is_empty();
+            if !may_be_option || !word.starts_with(b"-") {
                 words.operands.push(word);
                 continue;
             }
-            let (name, attached) = word
-                .split_once_str("=")
-                .map_or((&word[..], None), |(name, value)| (name, Some(value)));
-            let value = match known
-                .split(' ')
-                .find(|option| option.trim_end_matches('=').as_bytes() == name)
-            {
-                Some(option) if option.ends_with('=') => {
-                    attached.or_else(|| rest.next().map(|value| &value[..]))
-                }
-                Some(_) => Some(&b""[..]),
-                None => {
-                    return Err(Diagnostic::fault(format!(
-                        "`{command}` has no option {word} in rmod"
-                    )));
-                }
+            let (name, attached) = match word.split_once_str("=") {
+                Some((name, value)) => (name, Some(value)),
+                None => (word.as_slice(), None),
             };
-            words.options.push((
-                name,
-                value.ok_or_else(|| Diagnostic::fault(format!("{word} needs a value")))?,
-            ));
+            let is_this = |option: &Spellings| is_spelled(option, name);
+            let value = if grammar.flags.iter().any(is_this) {
+                &[]
+            } else if grammar.valued.iter().any(is_this) {
+                let value = attached.or_else(|| rest.next().map(|next| next.as_slice()));
+                value.ok_or_else(|| Error::OptionNeedsValue(word.to_string()))?
+            } else {
+                let command = call.name.to_owned();
+                let option = word.to_string();
+                return Err(Error::NoSuchOption { command, option }.into());
+            };
+            words.options.push(GivenOption { name, value });
         }
         Ok(words)
     }
 
-    /// `spellings` are those of one option.
-    pub fn value(&self, spellings: &str) -> Option<&'a [u8]> {
-        let is_it = |name: &[u8]| {
-            spellings
-                .split(' ')
-                .any(|spelling| spelling.as_bytes() == name)
-        };
-        self.options
-            .iter()
-            .rfind(|(name, _)| is_it(name))
-            .map(|(_, value)| *value)
+    /// The last value that was given for an option.
+    pub fn value(&self, option: Spellings) -> Option<&'a [u8]> {
+        let mut given = self.options.iter();
+        let last = given.rfind(|given| is_spelled(option, given.name))?;
+        Some(last.value)
     }
 
-    pub fn has(&self, spellings: &str) -> bool {
-        self.value(spellings).is_some()
+    /// Whether an option was given.
+    pub fn has(&self, option: Spellings) -> bool {
+        self.value(option).is_some()
     }
 
-    pub fn option_text(&self, spellings: &str) -> Option<String> {
-        self.value(spellings)
-            .map(|value| value.to_str_lossy().into_owned())
+    /// The value of an option, as text.
+    pub fn option_text(&self, option: Spellings) -> Option<String> {
+        Some(self.value(option)?.to_str_lossy().into_owned())
     }
 
+    /// The items of an option whose value is a list with spaces.
+    pub fn option_list(&self, option: Spellings) -> Vec<String> {
+        let list = self.option_text(option).unwrap_or_default();
+        list.split_whitespace().map(String::from).collect()
+    }
+
+    /// An operand that may be left out.
+    pub fn optional(&self, index: usize) -> Option<&'a [u8]> {
+        self.operands.get(index).map(|word| word.as_slice())
+    }
+
+    /// An operand that must be there.
     pub fn bytes(&self, index: usize) -> Result<&'a [u8]> {
-        let operand = self.operands.get(index).map(|word| &word[..]);
-        operand.ok_or_else(|| {
-            Diagnostic::fault(format!(
-                "`{}` needs at least {} arguments",
-                self.command,
-                index + 1
-            ))
-        })
+        self.require(index + 1)?;
+        Ok(self.operands[index])
     }
 
+    /// An operand that must be there, as text.
     pub fn text(&self, index: usize) -> Result<String> {
         Ok(self.bytes(index)?.to_str_lossy().into_owned())
     }
 
-    /// Module names. A word that starts with `@` is the version of the one before it.
+    /// Fails unless there are at least so many operands.
+    pub fn require(&self, count: usize) -> Result<()> {
+        if self.operands.len() < count {
+            let command = self.command.to_owned();
+            return Err(Error::TooFewArguments { command, count }.into());
+        }
+        Ok(())
+    }
+
+    /// The operands as module names. A word that starts with `@` is the version of the one before it.
     pub fn modules(&self) -> Vec<String> {
         let mut modules: Vec<String> = Vec::new();
-        for word in self
-            .operands
-            .iter()
-            .flat_map(|operand| operand.fields_with(char::is_whitespace))
-        {
-            match modules.last_mut() {
-                Some(last) if word.starts_with(b"@") => last.push_str(&word.to_str_lossy()),
-                _ => modules.push(word.to_str_lossy().into_owned()),
+        for operand in &self.operands {
+            for word in operand.to_str_lossy().split_whitespace() {
+                match modules.last_mut() {
+                    Some(last) if word.starts_with('@') => last.push_str(word),
+                    _ => modules.push(word.to_owned()),
+                }
             }
         }
         modules
     }
 
-    /// Lmod's `--mode load`.
+    /// When the command acts, according to its [`MODE`] option.
     pub fn timing(&self) -> Timing {
-        let modes = self
-            .option_text("--mode -mode")
-            .filter(|modes| !modes.contains("normal"));
-        let has = |modes: &str, wanted| modes.split_whitespace().any(|mode| mode == wanted);
-        modes.map_or(Timing::Usual, |modes| Timing::Only {
-            load: has(&modes, "load"),
-            unload: has(&modes, "unload"),
-        })
+        if !self.has(MODE) {
+            return Timing::Usual;
+        }
+        let modes = self.option_list(MODE);
+        let has = |wanted| modes.iter().any(|mode| mode == wanted);
+        if has("normal") {
+            return Timing::Usual;
+        }
+        Timing::Only {
+            load: has("load"),
+            unload: has("unload"),
+        }
     }
+}
+
+/// Whether a word is one of an option's spellings.
+pub fn is_spelled(option: Spellings, word: &[u8]) -> bool {
+    option.iter().any(|spelling| spelling.as_bytes() == word)
 }

@@ -1,13 +1,12 @@
-//! The commands of `.modulerc` and `.version`.
+//! The commands of `.modulerc` and `.version` files.
 
-use super::options::Words;
-use super::{Answer, Call, commands};
+use super::options::{Grammar, Position, Spellings, Words};
+use super::{Answer, Call, commands, nothing, word};
 use crate::diagnostic::Result;
-use crate::lang::script::Script;
-use crate::lang::script::rules::RuleBook;
+use crate::lang::script::{RuleBook, Script};
 use crate::modulefile::{Audience, Hiding, Verdict};
 
-pub const RULES: [&str; 9] = [
+const RULES: [&str; 9] = [
     "module-version",
     "module-alias",
     "module-virtual",
@@ -19,60 +18,95 @@ pub const RULES: [&str; 9] = [
     "hide-modulefile",
 ];
 
-pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Answer {
-    let words = || Words::leading(call, "");
-    match call.name {
-        "set" => book.default_version(&words()?.text(1)?),
-        "module-version" => {
-            book.version(&words()?.text(0)?, &words()?.modules()[1..], call.line)?
-        }
-        "module-alias" => book.alias(&words()?.text(0)?, &words()?.text(1)?, call.line)?,
-        "module-virtual" => {
-            book.virtual_module(&words()?.text(0)?, &words()?.text(1)?, script.file.folder())
-        }
-        name if RULES.contains(&name) => judge(book, call)?,
-        // Rules are still being read, so a name stands for itself.
-        "module-info" if words()?.text(0)? == "version" => {
-            return Ok(vec![words()?.bytes(1)?.into()]);
-        }
-        _ => return commands::call(script, call),
-    }
-    Ok(Vec::new())
+const SOFT: Spellings = &["--soft"];
+const HARD: Spellings = &["--hard"];
+const BEFORE: Spellings = &["--before"];
+const AFTER: Spellings = &["--after"];
+const USER: Spellings = &["--user"];
+const GROUP: Spellings = &["--group"];
+const NOT_USER: Spellings = &["--not-user"];
+const NOT_GROUP: Spellings = &["--not-group"];
+const MESSAGE: Spellings = &["--message"];
+const GRAMMAR: Grammar = Grammar {
+    flags: &[SOFT, HARD, &["--hidden-loaded"]],
+    valued: &[
+        BEFORE,
+        AFTER,
+        USER,
+        GROUP,
+        NOT_USER,
+        NOT_GROUP,
+        MESSAGE,
+        &["--nearly-message"],
+    ],
+    position: Position::Anywhere,
+};
+
+/// Whether a command states a rule.
+pub fn is_rule(name: &[u8]) -> bool {
+    RULES.iter().any(|rule| rule.as_bytes() == name)
 }
 
+/// Performs one command of a rule file, which may also use any modulefile command.
+pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Answer {
+    match (call.name, call.arguments) {
+        ("set", _) => book.default_version(&Words::plain(call)?.text(1)?),
+        ("module-version", _) => {
+            let words = Words::plain(call)?;
+            let module = words.text(0)?;
+            let names = words.modules();
+            book.version(&module, names.get(1..).unwrap_or_default(), call.line)?;
+        }
+        ("module-alias", _) => {
+            let words = Words::plain(call)?;
+            book.alias(&words.text(0)?, &words.text(1)?, call.line)?;
+        }
+        ("module-virtual", _) => {
+            let words = Words::plain(call)?;
+            book.virtual_module(&words.text(0)?, &words.text(1)?, script.file.directory());
+        }
+        // Rules are still being read, so a name stands for itself.
+        ("module-info", [subject, ..]) if subject == "version" => {
+            return word(Words::plain(call)?.bytes(1)?);
+        }
+        (name, _) if is_rule(name.as_bytes()) => judge(book, call)?,
+        _ => return commands::call(script, call),
+    }
+    nothing()
+}
+
+/// Hides, forbids, tags or warns of each module that the command names.
 fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
-    let known = "--soft --hard --hidden-loaded --before= --after= --user= --group= --not-user= --not-group= --message= --nearly-message=";
-    let words = Words::anywhere(call.name, call.arguments, known)?;
-    let list = |option| {
-        words
-            .option_text(option)
-            .iter()
-            .flat_map(|list| list.split_whitespace())
-            .map(String::from)
-            .collect()
-    };
-    let audience = Audience {
-        users: list("--user"),
-        groups: list("--group"),
-        not_users: list("--not-user"),
-        not_groups: list("--not-group"),
-        before: words.option_text("--before"),
-        after: words.option_text("--after"),
-    };
-    words.bytes(0)?;
-    let (mut modules, message) = (
-        words.modules(),
-        words.option_text("--message").unwrap_or_default(),
-    );
+    let words = Words::read(call, &GRAMMAR)?;
+    words.require(1)?;
+    let audience = audience(&words)?;
+    let mut modules = words.modules().into_iter();
+    let message = words.option_text(MESSAGE).unwrap_or_default();
     let verdict = match call.name {
         "module-forbid" => Verdict::Forbid(message),
         "module-warn" => Verdict::Warn(message),
-        "module-tag" => Verdict::Tag(modules.drain(..modules.len().min(1)).collect()),
-        _ if words.has("--hard") => Verdict::Hide(Hiding::Hard),
-        _ if words.has("--soft") => Verdict::Hide(Hiding::Soft),
+        "module-tag" => Verdict::Tag(modules.next().unwrap_or_default()),
+        _ if words.has(HARD) => Verdict::Hide(Hiding::Hard),
+        _ if words.has(SOFT) => Verdict::Hide(Hiding::Soft),
         _ => Verdict::Hide(Hiding::Plain),
     };
-    modules
-        .iter()
-        .try_for_each(|module| book.judge(module, verdict.clone(), audience.clone()))
+    for module in modules {
+        book.judge(&module, verdict.clone(), audience.clone())?;
+    }
+    Ok(())
+}
+
+fn audience(words: &Words) -> Result<Audience> {
+    let date = |option| {
+        let text = words.option_text(option);
+        text.as_deref().map(Audience::parse_date).transpose()
+    };
+    Ok(Audience {
+        users: words.option_list(USER),
+        groups: words.option_list(GROUP),
+        not_users: words.option_list(NOT_USER),
+        not_groups: words.option_list(NOT_GROUP),
+        before: date(BEFORE)?,
+        after: date(AFTER)?,
+    })
 }

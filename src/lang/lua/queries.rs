@@ -1,0 +1,137 @@
+//! The Lua functions that tell a file about itself, the command and other modules, or work on text.
+
+use std::os::unix::ffi::OsStrExt;
+
+use bstr::BStr;
+use mlua::{Lua, Table, Value};
+
+use super::Answer;
+use super::arguments::Call;
+use crate::config::LMOD_VERSION;
+use crate::lang::script::{Script, paths};
+use crate::modulefile::{Effect, Host, Mode, ModuleFile};
+use crate::name::canonical;
+
+pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
+    call.give(match script.ask_mode()? {
+        Mode::Load => "load",
+        Mode::Unload => "unload",
+        Mode::Show => "show",
+        Mode::Help => "help",
+        Mode::Whatis => "whatis",
+        Mode::Spider => "spider",
+        Mode::CheckSyntax => "checkSyntax",
+    })
+}
+
+/// To Lmod, a module that is still being loaded counts.
+pub(super) fn is_loaded(script: &mut Script, call: &Call) -> Answer {
+    let name = call.text(0)?;
+    call.give(script.loaded(&name).is_some() || is_loading(script, &name))
+}
+
+pub(super) fn is_pending(script: &mut Script, call: &Call) -> Answer {
+    call.give(is_loading(script, &call.text(0)?))
+}
+
+fn is_loading(script: &Script, name: &str) -> bool {
+    let loading = script.host.loading();
+    loading
+        .iter()
+        .any(|id| id.name() == name || id.full() == name)
+}
+
+pub(super) fn is_available(script: &mut Script, call: &Call) -> Answer {
+    call.give(script.available(&call.text(0)?).is_some())
+}
+
+pub(super) fn depth(script: &mut Script, call: &Call) -> Answer {
+    call.give(script.host.loading().len())
+}
+
+pub(super) fn loaded_modules(script: &mut Script, call: &Call) -> Answer {
+    let list = call.lua.create_table()?;
+    for module in script.host.all_loaded() {
+        list.push(describe(call.lua, &module)?)?;
+    }
+    call.give(list)
+}
+
+fn describe(lua: &Lua, module: &ModuleFile) -> mlua::Result<Table> {
+    let entry = lua.create_table()?;
+    for key in ["fullName", "name", "userName"] {
+        entry.set(key, module.id.full())?;
+    }
+    entry.set("sn", module.id.name())?;
+    entry.set("version", module.id.version())?;
+    entry.set("fn", module.path.to_string_lossy())?;
+    Ok(entry)
+}
+
+pub(super) fn name(script: &mut Script, call: &Call) -> Answer {
+    call.give(script.file.id.name())
+}
+
+pub(super) fn full_name(script: &mut Script, call: &Call) -> Answer {
+    call.give(script.file.id.full())
+}
+
+pub(super) fn version(script: &mut Script, call: &Call) -> Answer {
+    match script.file.id.version() {
+        Some(version) => call.give(version),
+        None => call.give(false),
+    }
+}
+
+pub(super) fn asked_name(script: &mut Script, call: &Call) -> Answer {
+    match script.host.asked() {
+        Some(request) => call.give(request.path()),
+        None => full_name(script, call),
+    }
+}
+
+pub(super) fn file_name(script: &mut Script, call: &Call) -> Answer {
+    script.note(Effect::OwnLocation);
+    call.give(BStr::new(script.file.path.as_os_str().as_bytes()))
+}
+
+pub(super) fn shell_name(script: &mut Script, call: &Call) -> Answer {
+    call.give(script.ask_shell().name())
+}
+
+pub(super) fn shell_type(script: &mut Script, call: &Call) -> Answer {
+    call.give(script.ask_shell().family())
+}
+
+pub(super) fn lmod_version(_: &mut Script, call: &Call) -> Answer {
+    call.give(LMOD_VERSION)
+}
+
+pub(super) fn canonical_version(_: &mut Script, call: &Call) -> Answer {
+    call.give(canonical(&call.text(0)?))
+}
+
+/// Parts that are nil, false or blank are left out.
+pub(super) fn path_join(script: &mut Script, call: &Call) -> Answer {
+    let mut joined = Vec::with_capacity(128);
+    for index in 0..call.count() {
+        if !call.is_true(index) {
+            continue;
+        }
+        let part = call.bytes(index)?;
+        let part = part.trim_ascii();
+        if !joined.is_empty() && !part.is_empty() {
+            joined.push(b'/');
+        }
+        joined.extend_from_slice(part);
+    }
+    let path = paths::tidy(&joined, script.home_for(&joined));
+    call.give(BStr::new(path.strip_suffix(b"//").unwrap_or(&path)))
+}
+
+pub(super) fn regularize_path(script: &mut Script, call: &Call) -> Answer {
+    match call.optional(0)? {
+        Some(path) => call.give(BStr::new(&paths::tidy(&path, script.home_for(&path)))),
+        None => call.give(Value::Nil),
+    }
+}

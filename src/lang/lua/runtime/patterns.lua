@@ -1,0 +1,17 @@
+-- The functions that match patterns. Nothing can interrupt Lua's matcher, so rmod is asked first
+-- whether a match will end in time.
+local runtime = ...
+local raw, admits, passed_on = runtime.raw, runtime.admits, runtime.passed_on
+local raw_pcall, type, tointeger = raw.pcall, type, math.tointeger
+
+for name, finds_one in pairs { find = true, match = true, gmatch = false, gsub = false } do
+  local matcher = raw[name]
+  string[name] = rawget(string, name) or function(text, pattern, ...)
+    local start, is_plain = ...
+    if type(text) == "string" and type(pattern) == "string" and not (is_plain and name == "find") then
+      local from = finds_one and (tointeger(start or 1) or 1) or nil
+      if not admits(text, pattern, from) then error("stopped", 0) end
+    end
+    return passed_on(name, raw_pcall(matcher, text, pattern, ...))
+  end
+end

@@ -1,0 +1,111 @@
+-- What every Lua modulefile needs. It is compiled for each command, so the other parts of the
+-- runtime wait until a name is not found.
+local is_verb, is_overdue, admits, compile, search_path = ...
+
+-- `raw` holds Lua's own functions, which the other parts wrap. `from_site` holds the globals that
+-- SitePackage.lua has made. `dispatch` is set by rmod, to a function that serves the running file.
+local raw, verbs, from_site = { pcall = pcall }, {}, {}
+local runtime = { raw = raw, verbs = verbs, from_site = from_site, admits = admits }
+
+local function verb(name)
+  verbs[name] = verbs[name] or function(...) return runtime.dispatch(name, ...) end
+  return verbs[name]
+end
+
+local is_loaded = {}
+local function need(part)
+  if is_loaded[part] then return end
+  is_loaded[part] = true
+  compile(part)(runtime, verb)
+end
+runtime.need = need
+
+-- Takes functions away until the part that wraps them is loaded.
+local part_with = {}
+local function withhold(part, library, ...)
+  for _, name in ipairs { ... } do
+    raw[name], library[name], part_with[name] = library[name], nil, part
+  end
+end
+withhold("patterns", string, "find", "match", "gmatch", "gsub")
+withhold("observed", io, "open", "lines", "input", "read", "tmpfile")
+withhold("observed", os, "clock", "date", "time", "remove", "rename", "tmpname")
+withhold("observed", math, "random")
+withhold("observed", package, "searchpath")
+withhold("observed", _G, "require", "dofile", "loadfile")
+
+local function load_missing(library, name)
+  need(part_with[name] or "library")
+  if rawget(library, name) == nil then need "lmod" end
+  return rawget(library, name)
+end
+for _, library in ipairs { io, math, os, package, package.preload, string } do
+  setmetatable(library, { __index = load_missing })
+end
+setmetatable(_G, { __index = function(globals, name)
+  if type(name) ~= "string" or not is_verb(name) then return load_missing(globals, name) end
+  globals[name] = verb(name)
+  return verbs[name]
+end })
+
+os.getenv, os.execute, os.exit = verb "os.getenv", verb "os.execute", verb "os.exit"
+-- The real stdout is evaluated by the user's shell, so the library puts its own in their place.
+io.stdout, io.stderr, io.write, io.output, io.popen, print = nil
+package.path, package.cpath = search_path, ""
+unpack, loadstring = table.unpack, load
+
+-- No handler may outlive the limit on work.
+local function unless_overdue(...)
+  if is_overdue() then error("stopped", 0) end
+  return ...
+end
+function pcall(...) return unless_overdue(raw.pcall(...)) end
+withhold("observed", _G, "xpcall")
+
+-- Each file has globals of its own, and finds all others here. In a modulefile `load` loads a module.
+local sandbox = setmetatable({ load = verb "load_module" }, { __index = _G })
+runtime.sandbox = sandbox
+
+-- Through these a file could change the next one, so it gets its own, made on first use.
+local own = {
+  io = "view", lfs = "view", math = "view", os = "view", package = "view", posix = "view",
+  string = "view", table = "view", utf8 = "view",
+  _G = "made", dofile = "made", getmetatable = "made", loadstring = "made", require = "made",
+}
+runtime.own = own
+
+function runtime.new_globals()
+  -- The names that the file has assigned, or that rmod has been told of.
+  local known, meta = {}, { is_rmods = true }
+  function meta.__newindex(globals, name, value)
+    known[name] = true
+    rawset(globals, name, value)
+  end
+  function meta.__index(globals, name)
+    local value = sandbox[name]
+    if own[name] == "view" then
+      value = setmetatable({}, { __index = value, is_rmods = true })
+      rawset(globals, name, value)
+    elseif own[name] then
+      need "observed"
+      value = runtime.make_own[name](globals)
+      rawset(globals, name, value)
+    elseif (value == nil or from_site[name]) and name ~= nil and not known[name] then
+      known[name] = true
+      runtime.dispatch(value == nil and "undefined global" or "site global")
+    end
+    return value
+  end
+  return setmetatable({}, meta)
+end
+
+-- Finishes a call that was made under `raw.pcall`. An error then names the caller's line and the
+-- function's usual name, as if no wrapper stood between them.
+function runtime.passed_on(name, ok, ...)
+  if ok then return ... end
+  local message = ...
+  if type(message) ~= "string" or raw.find(message, "^[^\n]*:%d+: ") then error(message, 0) end
+  error(raw.gsub(message, "^(bad argument #%d+ to )'%?'", "%1'" .. name .. "'"), 2)
+end
+
+return runtime

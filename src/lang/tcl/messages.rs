@@ -1,0 +1,78 @@
+//! The Tcl commands that describe a module, speak to the user, or stop the file.
+
+use bstr::ByteSlice;
+
+use super::{Answer, Call, nothing};
+use crate::lang::error::Error;
+use crate::lang::script::Script;
+use crate::modulefile::{Directive, Host, Mode, Moment};
+
+/// All the arguments, as one text.
+fn text(call: &Call) -> String {
+    bstr::join(" ", call.arguments).to_str_lossy().into_owned()
+}
+
+pub(super) fn whatis(script: &mut Script, call: &Call) -> Answer {
+    let line = text(call).trim_end().to_owned();
+    script.host.perform(Directive::Whatis(line))?;
+    nothing()
+}
+
+pub(super) fn help(script: &mut Script, call: &Call) -> Answer {
+    script.host.perform(Directive::Help(text(call) + "\n"))?;
+    nothing()
+}
+
+pub(super) fn extensions(script: &mut Script, call: &Call) -> Answer {
+    script.extensions(&[text(call)])?;
+    nothing()
+}
+
+/// What is put on stdout is code for the shell. The helper names the channel `help` in `ModulesHelp`.
+pub(super) fn puts(script: &mut Script, channel: &[u8], text: &[u8]) -> Answer {
+    match channel {
+        b"help" => {
+            let help = text.to_str_lossy().into_owned();
+            script.host.perform(Directive::Help(help))?;
+        }
+        b"stdout" => script.shell_code(Moment::After, text)?,
+        b"prestdout" => script.shell_code(Moment::Before, text)?,
+        _ => script.say(text)?,
+    }
+    nothing()
+}
+
+pub(super) fn report(script: &mut Script, call: &Call) -> Answer {
+    script.say((text(call) + "\n").as_bytes())?;
+    nothing()
+}
+
+pub(super) fn report_warning(script: &mut Script, call: &Call) -> Answer {
+    script.warn(Error::Reported(text(call).trim().to_owned()), call.line)?;
+    nothing()
+}
+
+/// Only a load can be refused.
+pub(super) fn report_error(script: &mut Script, call: &Call) -> Answer {
+    if script.host.mode() == Mode::Load {
+        return Err(Error::Reported(text(call)).into());
+    }
+    report_warning(script, call)
+}
+
+pub(super) fn exit(script: &mut Script, _: &Call) -> Answer {
+    Err(script.decline())
+}
+
+pub(super) fn no_effect(script: &mut Script, call: &Call) -> Answer {
+    script.warn(Error::NoEffect(call.name.to_owned()), call.line)?;
+    nothing()
+}
+
+pub(super) fn no_variants(_: &mut Script, call: &Call) -> Answer {
+    Err(Error::NoVariants(call.name.to_owned()).into())
+}
+
+pub(super) fn unsupported(_: &mut Script, call: &Call) -> Answer {
+    Err(Error::UnsupportedCommand(call.name.to_owned()).into())
+}

@@ -1,0 +1,175 @@
+//! The Tcl commands that load, unload, require or exclude other modules.
+
+use std::slice;
+
+use bstr::ByteSlice;
+
+use super::options::{Grammar, MODE, Position, Spellings, Words};
+use super::{Answer, Call, nothing, paths};
+use crate::diagnostic::Result;
+use crate::lang::error::Error;
+use crate::lang::script::{Demand, Script, Timing};
+use crate::modulefile::{Bond, Directive, Host, Mode};
+use crate::name;
+
+const OPTIONAL: Spellings = &["--optional"];
+const TAG: Spellings = &["--tag"];
+const NOT_REQUIRED: Spellings = &["--not-req"];
+const FORCE: Spellings = &["-f", "--force"];
+const IGNORED: Spellings = &["-s", "--silent", "-v", "--auto", "--no-auto"];
+const GRAMMAR: Grammar = Grammar {
+    flags: &[OPTIONAL, NOT_REQUIRED, FORCE, IGNORED],
+    valued: &[TAG, MODE],
+    position: Position::Anywhere,
+};
+
+pub(super) fn depends_on(script: &mut Script, call: &Call) -> Answer {
+    require(script, call, Demand::each(Bond::Depends))
+}
+
+pub(super) fn depends_on_any(script: &mut Script, call: &Call) -> Answer {
+    require(script, call, Demand::any(Bond::Depends))
+}
+
+pub(super) fn prereq_all(script: &mut Script, call: &Call) -> Answer {
+    require(script, call, Demand::each(Bond::Prereq))
+}
+
+pub(super) fn prereq_any(script: &mut Script, call: &Call) -> Answer {
+    require(script, call, Demand::any(Bond::Prereq))
+}
+
+pub(super) fn always_load(script: &mut Script, call: &Call) -> Answer {
+    require(script, call, Demand::each(Bond::Always))
+}
+
+fn require(script: &mut Script, call: &Call, mut demand: Demand) -> Answer {
+    let words = Words::read(call, &GRAMMAR)?;
+    let timing = words.timing();
+    if timing != Timing::Usual {
+        demand.bond = Bond::Lasting;
+    } else if has_tag(&words, "keep-loaded") {
+        demand.bond = Bond::Always;
+    }
+    if words.has(OPTIONAL) {
+        demand = demand.optional();
+    }
+    if script.is_time(timing)? {
+        script.require(&words.modules(), demand, call.line)?;
+    }
+    nothing()
+}
+
+/// The value of `--tag` is a list with colons.
+fn has_tag(words: &Words, wanted: &str) -> bool {
+    let Some(tags) = words.value(TAG) else {
+        return false;
+    };
+    tags.split_str(":").any(|tag| tag == wanted.as_bytes())
+}
+
+/// `module SUB-COMMAND …` inside a modulefile.
+pub(super) fn module(script: &mut Script, call: &Call) -> Answer {
+    let [sub_command, arguments @ ..] = call.arguments else {
+        return Err(Error::NoSubCommand.into());
+    };
+    let sub_command = sub_command.to_str_lossy();
+    let call = &Call {
+        name: &format!("module {sub_command}"),
+        arguments,
+        line: call.line,
+    };
+    match &*sub_command {
+        "load" | "add" => require(script, call, Demand::each(Bond::Load)),
+        "try-load" | "try-add" => require(script, call, Demand::each(Bond::Load).optional()),
+        "load-any" | "add-any" => require(script, call, Demand::any(Bond::Load)),
+        "unload" | "rm" | "del" | "remove" | "delete" => unload(script, call),
+        "swap" | "switch" => switch(script, call),
+        "purge" => purge(script, call),
+        "use" => paths::use_trees(script, call),
+        "unuse" => paths::unuse_trees(script, call),
+        "prepend-path" => paths::prepend_path(script, call),
+        "append-path" => paths::append_path(script, call),
+        "remove-path" => paths::remove_path(script, call),
+        "list" | "avail" | "display" | "show" | "whatis" | "help" => {
+            script.warn(Error::PrintsNothing(call.name.to_owned()), call.line)?;
+            nothing()
+        }
+        _ => Err(Error::NotInModulefile(call.name.to_owned()).into()),
+    }
+}
+
+fn unload(script: &mut Script, call: &Call) -> Answer {
+    let words = Words::read(call, &GRAMMAR)?;
+    let modules = words.modules();
+    if script.dialect().tcl_like_lmod || script.host.mode() != Mode::Unload {
+        script.unload(&modules)?;
+    }
+    keep_out(script, &modules, &words, call)?;
+    nothing()
+}
+
+/// To Environment Modules, what a file unloads it also conflicts with.
+fn keep_out(script: &mut Script, modules: &[String], words: &Words, call: &Call) -> Result<()> {
+    if script.dialect().tcl_like_lmod || modules.is_empty() || words.has(NOT_REQUIRED) {
+        return Ok(());
+    }
+    script.conflict(modules, call.line)
+}
+
+fn switch(script: &mut Script, call: &Call) -> Answer {
+    let words = Words::read(call, &GRAMMAR)?;
+    let modules = words.modules();
+    let new = match &modules[..] {
+        [old, new] => {
+            script.unload(slice::from_ref(old))?;
+            let old_covers_new = new == old || name::below(new, old).is_some();
+            if !old_covers_new {
+                keep_out(script, slice::from_ref(old), &words, call)?;
+            }
+            new
+        }
+        [new] => {
+            let name = new.rsplit_once('/').map_or(new.as_str(), |(name, _)| name);
+            script.unload(&[name.to_owned()])?;
+            new
+        }
+        _ => return Err(Error::SwitchOperands.into()),
+    };
+    script.require(slice::from_ref(new), Demand::each(Bond::Load), call.line)?;
+    nothing()
+}
+
+fn purge(script: &mut Script, call: &Call) -> Answer {
+    let force = Words::read(call, &GRAMMAR)?.has(FORCE);
+    script.host.perform(Directive::Purge { force })?;
+    nothing()
+}
+
+pub(super) fn conflict(script: &mut Script, call: &Call) -> Answer {
+    let modules = Words::read(call, &GRAMMAR)?.modules();
+    script.conflict(&modules, call.line)?;
+    nothing()
+}
+
+pub(super) fn family(script: &mut Script, call: &Call) -> Answer {
+    let name = Words::read(call, &GRAMMAR)?.text(0)?;
+    script.host.perform(Directive::Family(name))?;
+    nothing()
+}
+
+pub(super) fn add_property(script: &mut Script, call: &Call) -> Answer {
+    let words = Words::read(call, &GRAMMAR)?;
+    script.add_property(&words.text(0)?, &words.text(1)?)?;
+    nothing()
+}
+
+pub(super) fn remove_property(script: &mut Script, call: &Call) -> Answer {
+    script.remove_property(&Words::read(call, &GRAMMAR)?.text(1)?)?;
+    nothing()
+}
+
+pub(super) fn require_full_name(script: &mut Script, _: &Call) -> Answer {
+    script.require_full_name()?;
+    nothing()
+}

@@ -1,0 +1,71 @@
+//! Decides whether a file can do without `tclsh`, and gives the commands that the helper would send.
+
+use bstr::{BString, ByteSlice};
+
+use super::commands::{self, Delivery};
+use super::plain::{self, Command};
+use super::{Purpose, rules};
+
+/// The commands of a modulefile, if none gives a value and its only procedure is `ModulesHelp`.
+pub(super) fn modulefile(text: &[u8], purpose: Purpose) -> Option<Vec<Command>> {
+    let parsed = plain::parse(text)?;
+    let mut found = Vec::with_capacity(parsed.commands.len());
+    let mut help = None;
+    for mut command in parsed.commands {
+        if defines_help(&command) {
+            help = command.words.pop();
+            continue;
+        }
+        match commands::find(command.words[0].to_str().ok()?)?.delivery {
+            Delivery::Awaited => return None,
+            Delivery::Description if purpose == Purpose::Act => {}
+            _ => found.push(command),
+        }
+    }
+    if let Some(body) = help
+        && matches!(purpose, Purpose::Help | Purpose::Index)
+    {
+        for command in plain::parse(&body)?.commands {
+            found.push(as_help_text(command)?);
+        }
+    }
+    Some(found)
+}
+
+fn defines_help(command: &Command) -> bool {
+    let [verb, name, parameters, _body] = &command.words[..] else {
+        return false;
+    };
+    verb == "proc" && name == "ModulesHelp" && parameters.iter().all(|byte| *byte == b' ')
+}
+
+/// Turns `puts stderr TEXT` in `ModulesHelp` into what the helper makes of it.
+fn as_help_text(mut command: Command) -> Option<Command> {
+    let [verb, channel, text] = &mut command.words[..] else {
+        return None;
+    };
+    if verb != "puts" || channel != "stderr" {
+        return None;
+    }
+    *channel = BString::from("help");
+    text.push(b'\n');
+    Some(command)
+}
+
+/// The commands of a rule file, if it has nothing but rules and variables.
+pub(super) fn rule_file(text: &[u8]) -> Option<Vec<Command>> {
+    let parsed = plain::parse(text)?;
+    let mut found = parsed.commands;
+    if !found
+        .iter()
+        .all(|command| rules::is_rule(&command.words[0]))
+    {
+        return None;
+    }
+    let mut variables = parsed.variables.into_iter();
+    if let Some(default) = variables.rfind(|variable| variable.name == "ModulesVersion") {
+        let words = vec!["set".into(), default.name, default.value];
+        found.push(Command { line: 1, words });
+    }
+    Some(found)
+}
