@@ -6,6 +6,8 @@ mod observer;
 pub mod purity;
 mod script;
 mod tcl;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 use std::cell::{Cell, RefCell};
