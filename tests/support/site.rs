@@ -105,6 +105,7 @@ impl Site {
     }
 
     /// One value of the JSON that a bash script prints.
+    #[deprecated = "use a transcript that includes fixtures/json.fixture"]
     pub fn json_at(&self, script: &str, pointer: &str) -> serde_json::Value {
         let document: serde_json::Value = self.bash(script).parse().unwrap();
         document.pointer(pointer).unwrap().clone()
