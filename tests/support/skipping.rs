@@ -27,6 +27,7 @@ pub fn skip<T>(reason: &str) -> Option<T> {
 }
 
 /// Says that a test is skipped. In CI, where nothing may be missing, it panics.
+#[allow(clippy::explicit_write)]
 pub fn report_skipped(test: &str, reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "{reason}");
     // The test harness would hide what `eprintln!` says in a test that passes.
