@@ -48,6 +48,7 @@ impl Catalog {
         later.find_map(|tree| tree.probe(self, file.id.full()))
     }
 
+    /// Works out what a request means. [`Universe::meaning`] calls this and keeps the answer.
     pub(super) fn look_up(&self, typed: &Request) -> Result<Meaning> {
         // These are read first, so that the reader has seen how slow the file system is.
         self.global_rules();

@@ -20,6 +20,7 @@ impl Catalog {
         by_rule.max(is_hidden.then_some(Hiding::Plain))
     }
 
+    /// How well the rules alone hide a module.
     pub(super) fn hiding_by_rule(&self, file: &ModuleFile) -> Option<Hiding> {
         let hidings = self.verdicts(file, &|_, verdict| match verdict {
             Verdict::Hide(hiding) => Some(*hiding),

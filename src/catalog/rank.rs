@@ -135,7 +135,7 @@ impl Ranker<'_> {
         let mut default: Option<String> = None;
         for part in version.split('/') {
             let path = &full_name[..parent.len() + 1 + part.len()];
-            // A default of several parts, such as `a/b/1` given in `a`, goes on to mark `1` in `a/b`.
+            // A default such as `a/b/1`, which is given in `a`, goes on to mark `1` in `a/b`.
             let reaches_here = |target: &String| below(target, parent).is_some();
             let own_default = self.default_of(parent);
             default = default.filter(reaches_here).or(own_default);

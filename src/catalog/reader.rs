@@ -28,6 +28,7 @@ pub(super) struct Reader {
 }
 
 impl Reader {
+    /// A reader that has started no threads.
     pub fn new(settings: &Settings, may_have_written: Rc<Cell<bool>>) -> Self {
         Reader {
             setting: settings.read_ahead,

@@ -32,7 +32,7 @@ enum Lookups {
 }
 
 impl<'a> Recorder<'a> {
-    /// A recorder that starts from the command's environment, and tells the file that it is in `mode`.
+    /// A recorder that starts from the command's environment, and gives the file this mode.
     pub fn new(catalog: &'a Catalog, mode: Mode) -> Self {
         Recorder {
             catalog,

@@ -147,6 +147,7 @@ impl Catalog {
         found
     }
 
+    /// Keeps a warning if one of the files has a fault.
     pub(super) fn warn_of_fault(&self, rules: &Rules) {
         if let Err(fault) = rules.check() {
             self.warn(fault);

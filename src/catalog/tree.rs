@@ -54,6 +54,7 @@ impl Tree {
         }
     }
 
+    /// What is known about a directory. This reads nothing.
     pub(super) fn directory(&self, name: &str) -> Rc<Directory> {
         let mut directories = self.directories.borrow_mut();
         if let Some(known) = directories.get(name) {
@@ -81,6 +82,7 @@ impl Tree {
         Extension::all().any(|extension| self.path(id.full(), extension) == file)
     }
 
+    /// Whether the tree has a directory of this name.
     pub(super) fn has_directory(&self, name: &str) -> bool {
         let directory = self.directory(name);
         let find_out = || match directory.listing.get() {

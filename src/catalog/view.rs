@@ -103,14 +103,17 @@ impl View {
         self.loaded.borrow()
     }
 
+    /// Replaces the modules that count as loaded.
     pub fn set_loaded(&self, modules: Vec<Rc<Loaded>>) {
         self.loaded.replace(modules);
     }
 
+    /// Where aliases are looked for.
     pub fn alias_search(&self) -> AliasSearch {
         self.alias_search.get()
     }
 
+    /// Changes where aliases are looked for. Meanings that are already known stay.
     pub fn set_alias_search(&self, search: AliasSearch) {
         self.alias_search.set(search);
     }

@@ -44,6 +44,7 @@ pub(super) enum Examined {
 }
 
 impl Job {
+    /// Reads the file, and evaluates it if `depth` asks for details that the record lacks.
     pub fn run(&self, catalog: &Catalog, depth: Depth) -> Examined {
         let id = ModuleId::split_at(&self.record.full_name, self.name_len);
         let file = ModuleFile::new(id, self.path.clone());

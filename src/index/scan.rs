@@ -92,6 +92,7 @@ pub(super) struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
+    /// Walks the tree from its root, taking each record from the table if it still holds.
     pub fn scan(mut self, table: &Table) -> Scan {
         let (mut records, stamps) = self.decode_and_look(table);
         let paths = table.watched.iter().map(|watched| watched.path);

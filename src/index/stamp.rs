@@ -21,6 +21,7 @@ pub(super) struct Started {
 }
 
 impl Started {
+    /// The present time.
     pub fn now() -> Self {
         let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let seconds = elapsed.as_secs() as i64;
@@ -32,6 +33,7 @@ impl Stamp {
     /// The stamp of something that cannot be shown to be unchanged.
     pub const UNKNOWN: Stamp = Stamp(None);
 
+    /// The stamp of a value in memory.
     pub fn of_value(value: &(impl Hash + ?Sized)) -> Self {
         Stamp(Some(digest(value).to_le_bytes()))
     }
@@ -64,6 +66,7 @@ impl Stamp {
         }
     }
 
+    /// Whether the stamp can prove anything.
     pub fn is_known(self) -> bool {
         self.0.is_some()
     }

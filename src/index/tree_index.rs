@@ -105,6 +105,7 @@ impl TreeIndex {
         self.root.is_some() && !self.is_variant
     }
 
+    /// The record at a position.
     pub fn file(&self, position: Position) -> &File<'static> {
         &self.directories[position.directory].files[position.file]
     }
@@ -124,7 +125,7 @@ impl TreeIndex {
         marked.map(|record| &*record.path).collect()
     }
 
-    /// The length of the name within a full name. Only a marker can make a version of several parts.
+    /// The length of the name within a full name. Only a marker gives a version several parts.
     pub fn name_len(&self, catalog: &Catalog, full_name: &str) -> usize {
         let Some((name, _)) = full_name.rsplit_once('/') else {
             return full_name.len();
