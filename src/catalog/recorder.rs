@@ -1,6 +1,5 @@
 //! A host that loads nothing, and notes what a file asks for.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::Catalog;
@@ -19,8 +18,6 @@ pub struct Recorder<'a> {
     ledger: Ledger,
     /// All that the file asked for, in order.
     pub directives: Vec<Directive>,
-    /// The variables that the file asked about.
-    pub reads: BTreeSet<String>,
 }
 
 /// Whether the file may ask which modules exist.
@@ -40,7 +37,6 @@ impl<'a> Recorder<'a> {
             lookups: Lookups::Answered,
             ledger: Ledger::open(catalog.env().clone(), Vec::new()),
             directives: Vec::new(),
-            reads: BTreeSet::new(),
         }
     }
 
@@ -67,7 +63,6 @@ impl Host for Recorder<'_> {
     }
 
     fn variable(&mut self, name: &str) -> Option<Value> {
-        self.reads.insert(name.to_owned());
         self.ledger.variable(name)
     }
 
