@@ -29,7 +29,8 @@ impl Context {
         user: Arc<User>,
     ) -> Self {
         let settings = Rc::new(settings);
-        let languages = Languages::new(env.clone(), settings.clone(), invocation);
+        let mut languages = Languages::new(env.clone(), settings.clone(), invocation);
+        languages.set_user(user.clone());
         Context {
             env,
             settings,

@@ -22,7 +22,7 @@ const FILES_PER_THREAD: usize = 64;
 pub enum Programs {
     /// The program runs, unless the memo has its output from another file.
     RunOnce(Arc<CommandMemo>),
-    /// The file fails, and nothing runs.
+    /// The file fails, and nothing runs. It also fails if it tries to write a file or to wait.
     Forbidden,
 }
 
@@ -92,7 +92,7 @@ impl Template {
         let mut context = Context::new(env, settings, self.invocation, self.user.clone());
         match &self.programs {
             Programs::RunOnce(memo) => context.languages.run_commands_once(memo.clone()),
-            Programs::Forbidden => {}
+            Programs::Forbidden => context.languages.forbid_programs(),
         }
         Catalog::in_context(context)
     }
