@@ -177,9 +177,8 @@ impl Catalog {
             return true;
         }
         let now = self.context.time();
-        let moment = |date: &Option<String>| Audience::moment(date.as_ref()?).ok();
-        moment(&audience.before).is_some_and(|end| now < end)
-            || moment(&audience.after).is_some_and(|start| now >= start)
+        audience.before.is_some_and(|end| now < end)
+            || audience.after.is_some_and(|start| now >= start)
     }
 }
 

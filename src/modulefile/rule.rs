@@ -88,14 +88,11 @@ pub struct Audience {
     pub groups: Vec<String>,
     pub not_users: Vec<String>,
     pub not_groups: Vec<String>,
-    /// The verdict holds until this local time. It comes from [`Audience::parse_date`].
-    pub before: Option<Date>,
-    /// The verdict holds from this local time on. It comes from [`Audience::parse_date`].
-    pub after: Option<Date>,
+    /// The verdict holds until this local time.
+    pub before: Option<DateTime>,
+    /// The verdict holds from this local time on.
+    pub after: Option<DateTime>,
 }
-
-/// A date that is known to exist.
-pub type Date = String;
 
 /// The date in a rule cannot be used.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -110,13 +107,8 @@ impl Cause for InvalidDate {}
 
 impl Audience {
     /// Reads `YYYY-MM-DD`, which means the start of that day, or `YYYY-MM-DDTHH:MM`.
-    pub fn parse_date(text: &str) -> Result<Date, InvalidDate> {
-        Self::moment(text)?;
-        Ok(text.to_owned())
-    }
-
-    /// The moment that a date stands for.
-    pub fn moment(text: &str) -> Result<DateTime, InvalidDate> {
+    /// `T24:00` is the end of the day.
+    pub fn parse_date(text: &str) -> Result<DateTime, InvalidDate> {
         // jiff reads more forms than the older tools do, such as a time zone that it then ignores.
         let shape = text.replace(|character: char| character.is_ascii_digit(), "0");
         if shape != "0000-00-00" && shape != "0000-00-00T00:00" {
@@ -127,11 +119,6 @@ impl Audience {
             None => text.parse(),
         };
         moment.map_err(|_| InvalidDate::Impossible(text.to_owned()))
-    }
-
-    #[deprecated = "use `Audience::parse_date`, and store what it returns"]
-    pub fn date(text: &str) -> Result<String, String> {
-        Self::parse_date(text).map_err(|error| error.to_string())
     }
 }
 
