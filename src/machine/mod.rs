@@ -19,17 +19,7 @@ pub fn own_mask(name: &str) -> Option<u64> {
     u64::from_str_radix(digits.trim(), 16).ok()
 }
 
-#[deprecated = "use `User::is_in_group`, from `catalog.user()`"]
-pub fn in_group(name: &str) -> bool {
-    User::default().is_in_group(name)
-}
-
 #[deprecated = "use `User::name`, from `catalog.user()`"]
 pub fn user_name() -> String {
     User::default().name().to_owned()
-}
-
-#[deprecated = "use `User::group_names`, from `catalog.user()`"]
-pub fn group_names() -> String {
-    User::default().group_names().to_owned()
 }
