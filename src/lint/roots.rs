@@ -39,7 +39,7 @@ impl Clues {
         match directive {
             Directive::Root(root) => self.declared = Some(root.clone()),
             Directive::Container(declared) => {
-                let anchored = container::anchored((**declared).clone(), file.folder());
+                let anchored = container::anchored((**declared).clone(), file.directory());
                 self.declared = Some(anchored.image);
             }
             Directive::Edit(key, Op::Set(value)) if key.name().contains("ROOT") => {
