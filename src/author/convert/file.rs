@@ -10,21 +10,13 @@
 use super::probe::{Probe, Shell};
 use super::rewrite::{self, Packages};
 use super::steps;
-use super::trials::{Trials, is_prose};
+use super::trials::{BEYOND_LIBRARY_SEARCH, Trials, is_prose};
 use crate::author::{Draft, Reason, placeholder};
 use crate::catalog::Catalog;
 use crate::env::Op;
-use crate::modulefile::{Directive, Effect, Mode, ModuleFile};
+use crate::modulefile::{Directive, Mode, ModuleFile};
 use crate::name::Request;
 use crate::syntax::{Analysis, Concern, Language};
-
-/// Finding a package reads files and asks about Tcl itself, but has none of these effects.
-const EFFECTS_OF_AN_ACTIVE_PACKAGE: [Effect; 4] = [
-    Effect::RunsProgram,
-    Effect::WritesFiles,
-    Effect::Clock,
-    Effect::Randomness,
-];
 
 /// What a script does in every shell.
 struct Behaviour {
@@ -180,7 +172,7 @@ fn check_packages_unused(
     let load = trials.run(Mode::Load, shell.clone())?;
     if load.directives != behaviour.steps
         || trials.prose(shell) != behaviour.prose
-        || trials.effects.has_any(&EFFECTS_OF_AN_ACTIVE_PACKAGE)
+        || trials.effects.has_any(&BEYOND_LIBRARY_SEARCH)
     {
         return Err(Reason::UsesPackage);
     }

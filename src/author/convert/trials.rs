@@ -5,6 +5,15 @@ use crate::author::Reason;
 use crate::catalog::Catalog;
 use crate::modulefile::{Directive, Effect, Effects, Mode, ModuleFile};
 
+/// When Tcl searches its library for a package or a command, it reads files and asks about itself.
+/// It never has these effects.
+pub const BEYOND_LIBRARY_SEARCH: [Effect; 4] = [
+    Effect::RunsProgram,
+    Effect::WritesFiles,
+    Effect::Clock,
+    Effect::Randomness,
+];
+
 /// A script, and all that it has been seen to do so far.
 pub struct Trials<'a> {
     catalog: &'a Catalog,
@@ -39,8 +48,23 @@ impl<'a> Trials<'a> {
 
     /// The help and descriptions that the script gives to a search. There are none if it fails.
     pub fn prose(&mut self, shell: Shell) -> Vec<Directive> {
-        let run = self.run(Mode::Spider, shell);
-        let mut directives = run.map(|probe| probe.directives).unwrap_or_default();
+        let mut probe = Probe::new(Mode::Spider, shell);
+        let evaluation = self.catalog.languages().observe(&self.file, &mut probe);
+        let mut directives = probe.directives;
+
+        // Help text such as "tool [options]" is an unknown command to Tcl, which looks for it in
+        // its library before the help breaks off with a warning. That is no input of the script's.
+        let is_warning = |directive: &Directive| matches!(directive, Directive::Warn(_));
+        let has_broken_help = directives.iter().any(is_warning);
+        for effect in evaluation.effects.iter() {
+            if !has_broken_help || BEYOND_LIBRARY_SEARCH.contains(&effect) {
+                self.effects.note(effect);
+            }
+        }
+
+        if evaluation.outcome.is_err() {
+            return Vec::new();
+        }
         directives.retain(is_prose);
         directives
     }
