@@ -187,6 +187,13 @@ impl Diagnostic {
         failure.into()
     }
 
+    /// The same without its place, for a reader who is told the place otherwise.
+    pub fn without_place(&self) -> Self {
+        let mut copy = self.clone();
+        copy.0.place = None;
+        copy
+    }
+
     /// Gives the message a place, unless it has one: the innermost is the most exact.
     pub fn at(mut self, file: &Path, line: impl Into<Option<u32>>) -> Self {
         self.place.get_or_insert_with(|| Place::new(file, line));

@@ -40,6 +40,9 @@ mod lint;
 mod lock;
 
 // Layer 5
+mod ops;
+
+// Layer 8
 mod cli;
 
 pub use cli::run;

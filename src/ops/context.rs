@@ -1,0 +1,264 @@
+//! What every operation works with: the catalog, the loaded modules, and someone to tell.
+
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use rustix::termios::Winsize;
+
+use super::listener::Listener;
+use crate::catalog::Catalog;
+use crate::collection::{self, Collections};
+use crate::config::{self, Dependent, Settings};
+use crate::container;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{self, Force, Session, Writing};
+use crate::env::Environment;
+use crate::lang::Invocation;
+use crate::state::State;
+
+/// The readers of what Lmod and Environment Modules have stored. `compat` supplies them.
+#[derive(Clone, Copy)]
+pub struct OlderTools {
+    pub settings: config::Sources,
+    pub states: &'static [&'static dyn engine::OlderTool],
+    pub collections: &'static [&'static dyn collection::Format],
+}
+
+/// How an operation is to be run, whichever one it is.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub invocation: Invocation,
+    pub older_tools: OlderTools,
+    pub execution: Execution,
+    pub verbosity: Verbosity,
+    pub auto: Auto,
+    pub bad_settings: BadSettings,
+}
+
+/// Whether an operation may change anything.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Execution {
+    Real,
+    /// It reports what it would do, and writes no file.
+    DryRun,
+    /// It is a line of a job script that `check` is trying out. Only the index may be written.
+    Trial,
+}
+
+/// Whether notes and warnings are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verbosity {
+    /// The setting `quiet` decides.
+    Usual,
+    Quiet,
+}
+
+/// Whether rmod loads and unloads other modules by itself, to meet a request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Auto {
+    /// The dialect decides about prerequisites, and no route through a hierarchy is loaded.
+    Usual,
+    On,
+    Off,
+}
+
+/// What becomes of an operation when a setting is wrong.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BadSettings {
+    Stop,
+    LeaveOut,
+}
+
+/// Everything that is fixed while one operation runs.
+pub struct Context<'a> {
+    /// It is never dropped. The process is about to end, and freeing a large catalog takes longer
+    /// than listing it.
+    catalog: ManuallyDrop<Catalog>,
+    listener: &'a dyn Listener,
+    setup: Setup,
+}
+
+impl<'a> Context<'a> {
+    /// Reads the settings, runs the operation, and passes on the warnings that it has left.
+    pub fn run<T>(
+        env: Rc<Environment>,
+        setup: Setup,
+        listener: &'a dyn Listener,
+        operation: impl FnOnce(&Context) -> Result<T>,
+    ) -> Result<T> {
+        let cx = Context::open(env, setup, listener)?;
+        let outcome = operation(&cx);
+        cx.close(outcome.as_ref().err());
+        outcome
+    }
+
+    fn open(env: Rc<Environment>, setup: Setup, listener: &'a dyn Listener) -> Result<Self> {
+        let sources = setup.older_tools.settings;
+        let mut settings = match setup.bad_settings {
+            BadSettings::Stop => Settings::read_strictly(&env, sources)?,
+            BadSettings::LeaveOut => Settings::read_leniently(&env, sources).0,
+        };
+        settings.quiet |= setup.verbosity == Verbosity::Quiet;
+        apply_auto(&mut settings, setup.auto);
+        Ok(Context {
+            catalog: ManuallyDrop::new(Catalog::new(env, settings, setup.invocation)),
+            listener,
+            setup,
+        })
+    }
+
+    /// Gives the catalog's warnings, except one that is also the `failure`, and ends the helpers.
+    pub fn close(&self, failure: Option<&Diagnostic>) {
+        for warning in self.catalog.take_warnings() {
+            if Some(&warning) != failure {
+                self.listener.warning(&warning);
+            }
+        }
+        self.catalog.languages().stop();
+    }
+
+    /// The modules on MODULEPATH.
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// The environment that the command was started in.
+    pub fn env(&self) -> &Rc<Environment> {
+        self.catalog.env()
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        self.catalog.settings()
+    }
+
+    /// How the operation is being run.
+    pub fn setup(&self) -> Setup {
+        self.setup
+    }
+
+    /// Whether the user only wants to know what would happen.
+    pub fn is_dry_run(&self) -> bool {
+        self.setup.execution == Execution::DryRun
+    }
+
+    /// The user's saved collections, the older tools' included.
+    pub fn collections(&self) -> Collections<'_> {
+        Collections::new(self.env(), self.setup.older_tools.collections)
+    }
+
+    /// Whoever is told things, also when the user has asked for quiet.
+    pub fn listener(&self) -> &dyn Listener {
+        self.listener
+    }
+
+    /// Makes a remark, unless the user has asked for quiet.
+    pub fn note(&self, text: &str) {
+        if !self.settings().quiet {
+            self.listener.note(text);
+        }
+    }
+
+    /// Gives a warning, unless the user has asked for quiet.
+    pub fn warn(&self, warning: impl Into<Diagnostic>) {
+        if !self.settings().quiet {
+            self.listener.warning(&warning.into());
+        }
+    }
+
+    /// A function that reports how far a long task has come.
+    pub fn progress(&self, task: &'static str) -> impl Fn(usize, usize) {
+        move |done, total| self.listener.progress(task, done, total)
+    }
+
+    /// The answer of `is-loaded` or `is-avail` about several modules at once.
+    pub fn combine_answers(&self, answers: &[bool]) -> bool {
+        let needs_all = self.settings().dialect.queries_need_all;
+        answers.contains(&true) && !(needs_all && answers.contains(&false))
+    }
+
+    /// The loaded modules, with those that an older tool has loaded at the end.
+    pub fn state(&self) -> Result<State> {
+        let mut state = State::read(self.env())?;
+        self.add_foreign_modules(&mut state);
+        Ok(state)
+    }
+
+    /// Adds the modules that an older tool has loaded, and says how many there are.
+    pub fn add_foreign_modules(&self, state: &mut State) -> usize {
+        let tools = self.setup.older_tools.states;
+        let foreign = engine::foreign_modules_of(&self.catalog, state, tools);
+        let count = foreign.len();
+        state.active.extend(foreign.into_iter().map(Rc::new));
+        self.catalog.set_loaded(state.active.clone());
+        count
+    }
+
+    /// A session that only knows which modules are loaded. It is quick, since it reads no file.
+    pub fn session_for_questions(&self) -> Result<Session<'_>> {
+        let state = self.state()?;
+        Ok(Session::new(
+            &self.catalog,
+            state,
+            Force::Off,
+            Writing::Never,
+        ))
+    }
+
+    /// A session that also knows what each module did, and whose outcome will be thrown away.
+    pub fn trial_session(&self, force: Force) -> Result<Session<'_>> {
+        let state = State::read(self.env())?;
+        Ok(self.take_over(state, force, Writing::Never))
+    }
+
+    /// A session whose outcome is meant for the shell. `state` is rmod's own record.
+    pub fn session(&self, state: State, force: Force) -> Session<'_> {
+        let writing = match self.setup.execution {
+            Execution::Real => Writing::Allowed,
+            Execution::DryRun | Execution::Trial => Writing::Never,
+        };
+        self.take_over(state, force, writing)
+    }
+
+    fn take_over(&self, mut state: State, force: Force, writing: Writing) -> Session<'_> {
+        let foreign = self.add_foreign_modules(&mut state);
+        let mut session = Session::new(&self.catalog, state, force, writing);
+        session.take_over_from(foreign, self.setup.older_tools.states);
+        session
+    }
+
+    /// The environment as it would be with no module loaded.
+    pub fn env_without_modules(&self) -> Result<Environment> {
+        let mut session = self.trial_session(Force::Off)?;
+        session.forget_all();
+        let outcome = session.finish()?;
+        Ok(self.env().with(&outcome.difference.changes))
+    }
+}
+
+impl container::Listener for Context<'_> {
+    fn note(&self, text: &str) {
+        Context::note(self, text);
+    }
+
+    fn relay(&self, output: &[u8]) {
+        self.listener.relay(output);
+    }
+
+    fn terminal(&self) -> Option<Winsize> {
+        self.listener.window()
+    }
+}
+
+fn apply_auto(settings: &mut Settings, auto: Auto) {
+    let (prereq_loads, dependent) = match auto {
+        Auto::Usual => return,
+        Auto::On => (true, Dependent::Follows),
+        Auto::Off => (false, Dependent::Objects),
+    };
+    settings.dialect.prereq_loads = prereq_loads;
+    // A dialect that only warns a module's dependents has no such switch for them.
+    if settings.dialect.dependent != Dependent::IsWarned {
+        settings.dialect.dependent = dependent;
+    }
+}

@@ -1,0 +1,10 @@
+//! One function for each thing that a user can ask.
+//!
+//! An operation takes a [`context::Context`] and a typed request, and returns a typed report. It
+//! knows nothing of command-line grammars, terminals or the layout of text. A report's JSON form
+//! is its `Serialize`, so a field's name is a promise to scripts.
+
+pub mod context;
+pub mod error;
+pub mod listener;
+pub mod names;

@@ -1,0 +1,31 @@
+//! Turns what the user typed into requests for modules, and paths into text for a report.
+
+use std::path::Path;
+
+use crate::catalog::normal;
+use crate::diagnostic::Result;
+use crate::name::Request;
+
+/// Parses the names of modules. An empty word, which an unset variable leaves, asks for nothing.
+///
+/// This is not left to the argument parser, because a bad name is a failure to find a module
+/// (status 1) and not a fault of usage (status 2).
+pub fn parse_requests(typed: &[String]) -> Result<Vec<Request>> {
+    let words = typed.iter().filter(|word| !word.is_empty());
+    words.map(|word| parse_request(word)).collect()
+}
+
+fn parse_request(word: &str) -> Result<Request> {
+    // `ml +name` is the counterpart of `ml -name`.
+    let name = word.strip_prefix('+').unwrap_or(word);
+    if name.starts_with("./") {
+        let absolute = normal(Path::new(name));
+        return Ok(path_text(&absolute).parse()?);
+    }
+    Ok(name.parse()?)
+}
+
+/// A path as text. JSON cannot hold bytes that are not UTF-8, so those are replaced.
+pub fn path_text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
