@@ -8,3 +8,4 @@ pub mod context;
 pub mod error;
 pub mod listener;
 pub mod names;
+pub mod search;

@@ -1,0 +1,10 @@
+//! The searches through all modules: `spider`, `keyword` and `provides`.
+//!
+//! They read the index, and check it against the files that their answer shows.
+
+pub mod found;
+pub mod fresh;
+pub mod keyword;
+pub mod patterns;
+pub mod provides;
+pub mod spider;

@@ -1,0 +1,148 @@
+//! The patterns of a search or a listing, and how they match modules and packages.
+
+use regex_lite::{Regex, RegexBuilder};
+
+use crate::diagnostic::Result;
+use crate::name::leads;
+use crate::ops::error::Error;
+
+/// How a pattern is to be read.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Syntax {
+    /// As any part of the text.
+    #[default]
+    Substring,
+    /// As a regular expression.
+    Regex,
+}
+
+/// Some patterns, of which any one has to match. Case does not matter.
+pub struct Patterns {
+    typed: Vec<String>,
+    lowercase: Vec<String>,
+    syntax: Syntax,
+    /// Empty unless the syntax is [`Syntax::Regex`].
+    expressions: Vec<Regex>,
+}
+
+impl Patterns {
+    /// Reads the patterns. Empty words are left out, and with no pattern everything matches.
+    pub fn new(typed: &[String], syntax: Syntax) -> Result<Self> {
+        let typed: Vec<String> = typed
+            .iter()
+            .filter(|word| !word.is_empty())
+            .cloned()
+            .collect();
+        let expressions = match syntax {
+            Syntax::Substring => Vec::new(),
+            Syntax::Regex => typed
+                .iter()
+                .map(|word| compile(word))
+                .collect::<Result<_>>()?,
+        };
+        Ok(Patterns {
+            lowercase: typed.iter().map(|word| word.to_lowercase()).collect(),
+            typed,
+            syntax,
+            expressions,
+        })
+    }
+
+    /// The patterns as the user typed them.
+    pub fn typed(&self) -> &[String] {
+        &self.typed
+    }
+
+    /// How the patterns are read.
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
+    /// Whether there is no pattern, so that everything matches.
+    pub fn is_empty(&self) -> bool {
+        self.typed.is_empty()
+    }
+
+    /// Whether any pattern is found in the text.
+    pub fn matches(&self, text: &str) -> bool {
+        match self.syntax {
+            _ if self.is_empty() => true,
+            Syntax::Substring => self.lowercase.iter().any(|part| contains(text, part)),
+            Syntax::Regex => self.expressions.iter().any(|regex| regex.is_match(text)),
+        }
+    }
+
+    /// Whether any pattern matches `NAME/VERSION`. `^gcc$` matches every version of gcc.
+    pub fn matches_module(&self, full_name: &str) -> bool {
+        if self.matches(full_name) {
+            return true;
+        }
+        match (self.syntax, full_name.rsplit_once('/')) {
+            (Syntax::Regex, Some((name, _))) => self.matches(name),
+            _ => false,
+        }
+    }
+
+    /// Whether a pattern is the whole text.
+    pub fn is_exactly(&self, text: &str) -> bool {
+        self.typed
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(text))
+    }
+
+    /// Whether a pattern names the package. Unlike a module, a package has to be named in full,
+    /// with or without the start of its version.
+    pub fn matches_package(&self, package: &str) -> bool {
+        if self.syntax == Syntax::Regex {
+            return self.matches_module(package);
+        }
+        let mut short_enough = self
+            .lowercase
+            .iter()
+            .filter(|word| word.len() <= package.len());
+        short_enough.any(|word| {
+            let package = package.to_lowercase();
+            name_of(&package) == word || (word.contains('/') && leads(word, &package))
+        })
+    }
+
+    /// A quick test on the index's list of a module's package names, which has one name a line.
+    /// If it fails, [`Self::matches_package`] fails for each of those packages.
+    pub fn may_match_packages(&self, names: &str) -> bool {
+        if names.is_empty() {
+            return false;
+        }
+        if self.syntax == Syntax::Regex {
+            return true;
+        }
+        let mut wanted = self.lowercase.iter().map(|word| name_of(word));
+        wanted.any(|name| names.contains(name) && names.split('\n').any(|listed| listed == name))
+    }
+}
+
+fn compile(pattern: &str) -> Result<Regex> {
+    let compiled = RegexBuilder::new(pattern).case_insensitive(true).build();
+    let regex = compiled.map_err(|error| Error::BadRegex {
+        pattern: pattern.to_owned(),
+        why: error.to_string(),
+    })?;
+    Ok(regex)
+}
+
+fn name_of(package: &str) -> &str {
+    package.split('/').next().unwrap_or(package)
+}
+
+/// Whether the text holds a part that is given in lower case, and is not empty.
+fn contains(text: &str, part: &str) -> bool {
+    if !part.is_ascii() {
+        return text.to_lowercase().contains(part);
+    }
+    // This runs on every name of a site, so it makes no copy, and compares the two ends first.
+    let part = part.as_bytes();
+    let last = part.len() - 1;
+    let folded_ends = |bytes: &[u8]| [bytes[0] | 0x20, bytes[last] | 0x20];
+    let wanted_ends = folded_ends(part);
+    let mut windows = text.as_bytes().windows(part.len());
+    windows.any(|window| folded_ends(window) == wanted_ends && window.eq_ignore_ascii_case(part))
+}
