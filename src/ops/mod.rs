@@ -4,8 +4,13 @@
 //! knows nothing of command-line grammars, terminals or the layout of text. A report's JSON form
 //! is its `Serialize`, so a field's name is a promise to scripts.
 
+pub mod avail;
+pub mod complete;
 pub mod context;
 pub mod error;
+pub mod index;
+pub mod list;
 pub mod listener;
 pub mod names;
+pub mod overview;
 pub mod search;
