@@ -6,6 +6,7 @@
 
 pub mod avail;
 pub mod complete;
+pub mod config;
 pub mod context;
 pub mod error;
 pub mod index;
@@ -14,3 +15,6 @@ pub mod listener;
 pub mod names;
 pub mod overview;
 pub mod search;
+pub mod show;
+pub mod tree;
+pub mod why;
