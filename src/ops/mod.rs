@@ -5,6 +5,9 @@
 //! is its `Serialize`, so a field's name is a promise to scripts.
 
 pub mod avail;
+pub mod change;
+pub mod check_syntax;
+pub mod collections;
 pub mod complete;
 pub mod config;
 pub mod context;
@@ -12,6 +15,7 @@ pub mod error;
 pub mod index;
 pub mod list;
 pub mod listener;
+pub mod lock;
 pub mod names;
 pub mod overview;
 pub mod search;

@@ -1,0 +1,140 @@
+//! The operations that change the shell: `load`, `unload`, `swap`, `restore` and their kin.
+//!
+//! Each is one transaction of the engine. It ends in a difference for the shell, or in nothing.
+
+pub mod preview;
+pub mod request;
+mod route;
+
+use std::mem::ManuallyDrop;
+
+use super::context::{Auto, Context};
+use super::error::Warning;
+use super::names::parse_requests;
+use super::{collections, lock};
+use crate::diagnostic::Result;
+use crate::engine::{Force, Notice, Outcome, Session};
+use crate::name::Request;
+use crate::state::State;
+use request::{Change, ChangeRequest, Occasion, VersionChoice};
+use route::Detour;
+
+/// Carries out the request's changes, all of them or none.
+///
+/// If the last change loads a module that lies behind others in a hierarchy, the error gives the
+/// route to it. With [`Auto::On`] that route is loaded instead.
+pub fn change(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
+    let mut request = request.clone();
+    let mut detours: Vec<Detour> = Vec::new();
+    let mut outcome = loop {
+        let error = match transact(cx, &request) {
+            Ok(outcome) => break outcome,
+            Err(error) => error,
+        };
+        let Some(Change::Load { modules, .. }) = request.changes.last_mut() else {
+            return Err(error);
+        };
+        let Some(detour) = route::find(cx, &error, modules) else {
+            return Err(error);
+        };
+        if cx.setup().auto != Auto::On || detour.conflicting_request.is_some() {
+            return Err(detour.into_error().into());
+        }
+        if detours.iter().any(|taken| taken.module == detour.module) {
+            return Err(error);
+        }
+        modules.clone_from(&detour.new_requests);
+        detours.push(detour);
+    };
+    let notes = detours
+        .iter()
+        .map(|detour| Notice::Note(detour.to_string()));
+    outcome.notices.splice(..0, notes);
+    Ok(outcome)
+}
+
+fn transact(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
+    let state = read_state(cx, request)?;
+    // The process is about to end, so the session is not worth freeing.
+    let mut session = ManuallyDrop::new(cx.session(state, request.force));
+    if request.occasion == Occasion::Login {
+        session.keep_used_trees();
+    }
+    let outcome = apply_all(cx, &mut session, request);
+    if outcome.is_err() {
+        // What a modulefile printed may be the reason why it failed.
+        for output in session.script_output() {
+            cx.listener().notice(output);
+        }
+    }
+    outcome
+}
+
+/// A forced `purge` or `reset` is the way out of a shell whose record of modules is damaged.
+fn read_state(cx: &Context, request: &ChangeRequest) -> Result<State> {
+    let starts_afresh = matches!(request.changes[0], Change::Purge | Change::Reset);
+    match State::read(cx.env()) {
+        Err(damage) if starts_afresh && request.force == Force::On => {
+            cx.listener().warning(&damage.also(Warning::StateForgotten));
+            Ok(State::default())
+        }
+        state => state,
+    }
+}
+
+fn apply_all(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Result<Outcome> {
+    for change in &request.changes {
+        apply(cx, session, change, request.versions)?;
+    }
+    session.finish()
+}
+
+fn apply(
+    cx: &Context,
+    session: &mut Session,
+    change: &Change,
+    versions: VersionChoice,
+) -> Result<()> {
+    let to_load = |typed: &[String]| versions.requests(cx, typed);
+    match change {
+        Change::Load { modules, unload } => {
+            session.unload(&parse_requests(unload)?)?;
+            session.load(&to_load(modules)?)
+        }
+        Change::TryLoad { modules } => session.try_load(&to_load(modules)?),
+        Change::LoadAny { modules } => load_any(session, &to_load(modules)?),
+        Change::Unload { modules } => session.unload(&parse_requests(modules)?),
+        Change::Swap { modules } => swap(session, &parse_requests(modules)?, &to_load(modules)?),
+        Change::Purge => session.purge(),
+        Change::Reset => session.reset(),
+        Change::Refresh => {
+            session.refresh();
+            Ok(())
+        }
+        Change::Update => session.update(),
+        Change::RestoreCollection { name } => collections::restore(cx, session, name.as_deref()),
+        Change::RestoreLock { path, source } => lock::restore(cx, session, path, *source),
+        Change::Use {
+            directories,
+            end,
+            priority,
+        } => session.use_trees(directories, *end, *priority),
+        Change::Unuse { directories } => session.unuse_trees(directories),
+    }
+}
+
+fn load_any(session: &mut Session, alternatives: &[Request]) -> Result<()> {
+    if alternatives.is_empty() {
+        return Ok(());
+    }
+    session.load_any(alternatives)
+}
+
+/// The module to unload is taken as typed, and the one to load as the choice of versions has it.
+fn swap(session: &mut Session, as_typed: &[Request], to_load: &[Request]) -> Result<()> {
+    match (as_typed, to_load) {
+        ([old, _], [_, new]) => session.swap(Some(old), new),
+        (_, [new]) => session.swap(None, new),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,137 @@
+//! What a user can ask to be changed in the shell.
+
+use std::path::PathBuf;
+
+use crate::diagnostic::Result;
+use crate::engine::Force;
+use crate::env::End;
+use crate::name::Request;
+use crate::ops::context::Context;
+use crate::ops::lock::LockSource;
+use crate::ops::names::parse_requests;
+
+/// One or more changes, which succeed or fail together.
+#[derive(Clone)]
+pub struct ChangeRequest {
+    /// There is at least one.
+    pub changes: Vec<Change>,
+    pub force: Force,
+    pub versions: VersionChoice,
+    pub occasion: Occasion,
+}
+
+/// One change. Modules are named as the user typed them.
+#[derive(Clone)]
+pub enum Change {
+    /// Unloads some modules, and then loads others.
+    Load {
+        modules: Vec<String>,
+        unload: Vec<String>,
+    },
+    /// Loads those of the modules that exist and do not decline.
+    TryLoad {
+        modules: Vec<String>,
+    },
+    /// Loads one of the modules.
+    LoadAny {
+        modules: Vec<String>,
+    },
+    Unload {
+        modules: Vec<String>,
+    },
+    /// `OLD NEW`, or `NEW` alone to replace the loaded version of it.
+    Swap {
+        modules: Vec<String>,
+    },
+    Purge,
+    Reset,
+    Refresh,
+    Update,
+    /// With no name, restores the default collection.
+    RestoreCollection {
+        name: Option<String>,
+    },
+    RestoreLock {
+        path: PathBuf,
+        source: LockSource,
+    },
+    Use {
+        directories: Vec<PathBuf>,
+        end: End,
+        priority: i32,
+    },
+    Unuse {
+        directories: Vec<PathBuf>,
+    },
+}
+
+/// Which version a name without one stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum VersionChoice {
+    Default,
+    Latest,
+}
+
+/// When the change is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    Ordinary,
+    /// In a login profile. `reset` will come back to the trees that have been used so far.
+    Login,
+}
+
+impl From<Change> for ChangeRequest {
+    fn from(change: Change) -> Self {
+        ChangeRequest {
+            changes: vec![change],
+            force: Force::Off,
+            versions: VersionChoice::Default,
+            occasion: Occasion::Ordinary,
+        }
+    }
+}
+
+impl ChangeRequest {
+    /// Whether the request reads no modulefile, because it replays the effects in a lock.
+    pub fn is_frozen(&self) -> bool {
+        let Some(Change::RestoreLock { source, .. }) = self.changes.first() else {
+            return false;
+        };
+        *source == LockSource::RecordedEffects
+    }
+}
+
+impl Change {
+    /// The modules that the user has named in order to load them.
+    pub fn modules_to_load(&self) -> &[String] {
+        match self {
+            Change::Load { modules, .. }
+            | Change::TryLoad { modules }
+            | Change::LoadAny { modules } => modules,
+            Change::Swap { modules } => &modules[modules.len().saturating_sub(1)..],
+            _ => &[],
+        }
+    }
+}
+
+impl VersionChoice {
+    /// Parses the names of modules to load.
+    pub fn requests(self, cx: &Context, typed: &[String]) -> Result<Vec<Request>> {
+        let mut requests = parse_requests(typed)?;
+        if self == VersionChoice::Latest {
+            for request in &mut requests {
+                if let Some(highest) = highest_version(cx, request) {
+                    *request = highest;
+                }
+            }
+        }
+        Ok(requests)
+    }
+}
+
+/// `None` if the request names a version already.
+fn highest_version(cx: &Context, request: &Request) -> Option<Request> {
+    let latest = format!("{request}/latest").parse().ok()?;
+    let id = cx.catalog().available(&latest)?;
+    Some(Request::exactly(&id))
+}
