@@ -1,0 +1,66 @@
+//! `init` and `completions`: the code that sets a shell up.
+//!
+//! They read no settings and no tree, so that nothing can keep a user from logging in.
+
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::error::Error;
+use crate::config::{installation, whole_file};
+use crate::diagnostic::Result;
+use crate::env::{Environment, Value};
+use crate::shell::{Shell, ShellCode, init};
+
+/// What a shell needs so that other tools find the module tool that they expect.
+pub struct Identity {
+    /// Variables to export, such as `LMOD_CMD`.
+    pub exports: Vec<(&'static str, Value)>,
+    /// A file that defines `module` for the bash of a job script.
+    pub bash_env: Option<PathBuf>,
+}
+
+/// The code that defines `module` and `ml`. `rmod` is the path that they will call.
+pub fn init(
+    env: &Environment,
+    shell: Shell,
+    rmod: &Path,
+    identity: &Identity,
+) -> Result<ShellCode> {
+    let tcsh_body = match shell {
+        Shell::Tcsh => installation::shared_file(env, "module.tcsh", install_tcsh_body).ok(),
+        _ => None,
+    };
+    let bash_env = identity
+        .bash_env
+        .as_deref()
+        .filter(|path| is_literal_to_bash(path));
+    let code = init::code(
+        shell,
+        rmod,
+        tcsh_body.as_deref(),
+        bash_env,
+        &identity.exports,
+    );
+    Ok(code.ok_or(Error::NoInitForShell)?)
+}
+
+/// The code for tab completion alone.
+pub fn completions(shell: Shell, rmod: &Path) -> Result<ShellCode> {
+    Ok(init::completions(shell, rmod).ok_or(Error::NoCompletionForShell)?)
+}
+
+/// tcsh has no functions, so its `module` is an alias that sources this file.
+fn install_tcsh_body(path: &Path) -> io::Result<()> {
+    let body = init::TCSH_BODY.as_bytes();
+    if std::fs::read(path).is_ok_and(|found| found == body) {
+        return Ok(());
+    }
+    whole_file::write(path, body)
+}
+
+/// bash expands the value of BASH_ENV as if it stood in double quotes.
+fn is_literal_to_bash(path: &Path) -> bool {
+    let bytes = path.as_os_str().as_bytes();
+    !bytes.iter().any(|byte| b"$`\\".contains(byte))
+}
