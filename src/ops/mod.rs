@@ -10,6 +10,7 @@ pub mod check_syntax;
 pub mod collections;
 pub mod complete;
 pub mod config;
+pub mod container;
 pub mod context;
 pub mod error;
 pub mod index;
