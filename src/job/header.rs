@@ -9,7 +9,7 @@ const BOURNE_SHELLS: [&str; 13] = [
 const C_SHELLS: [&str; 3] = ["csh", "tcsh", "bsd-csh"];
 
 /// A batch system whose directives rmod reads.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheduler {
     Slurm,
     /// PBS Pro or Torque.

@@ -6,6 +6,7 @@
 
 pub mod avail;
 pub mod change;
+pub mod check;
 pub mod check_syntax;
 pub mod collections;
 pub mod complete;
@@ -21,6 +22,7 @@ pub mod lock;
 pub mod names;
 pub mod overview;
 pub mod run;
+pub mod script;
 pub mod search;
 pub mod show;
 pub mod tree;
