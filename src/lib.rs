@@ -42,6 +42,9 @@ mod lock;
 // Layer 5
 mod ops;
 
+// Layer 6
+mod render;
+
 // Layer 8
 mod cli;
 

@@ -1,0 +1,11 @@
+//! Turns the reports of `ops` into text.
+//!
+//! A listing implements [`page::Render`]. A report that is only a remark implements
+//! [`notes::Announce`]. JSON needs no renderer, since it is the report's `Serialize`.
+
+pub mod json;
+pub mod message;
+pub mod notes;
+pub mod page;
+pub mod preview;
+pub mod printable;
