@@ -3,9 +3,17 @@
 //! A listing implements [`page::Render`]. A report that is only a remark implements
 //! [`notes::Announce`]. JSON needs no renderer, since it is the report's `Serialize`.
 
+pub mod avail;
+pub mod collections;
+pub mod config;
 pub mod json;
+pub mod list;
 pub mod message;
 pub mod notes;
 pub mod page;
 pub mod preview;
 pub mod printable;
+pub mod search;
+pub mod show;
+pub mod tree;
+pub mod why;

@@ -1,0 +1,42 @@
+//! The table of the settings in force.
+
+use super::json::plain_text;
+use super::page::{FAINT, PLAIN, Page, Render, STRONG};
+use crate::ops::config::ConfigReport;
+
+/// The report's keys, in the order in which they are shown.
+const KEYS: [&str; 19] = [
+    "dialect",
+    "modulepath",
+    "default_modules",
+    "strict",
+    "quiet",
+    "read_ahead",
+    "tclsh",
+    "cache_dir",
+    "shared_index",
+    "container_runtime",
+    "container_runtime_module",
+    "image_store",
+    "shared_images",
+    "labels",
+    "usage_log",
+    "rule_files",
+    "package_path",
+    "hooks_called",
+    "hooks_not_called",
+];
+
+impl Render for ConfigReport {
+    fn render(&self, page: &mut Page) {
+        let values = serde_json::to_value(self).expect("a report's keys are all text");
+        for key in KEYS {
+            let value = plain_text(&values[key]);
+            page.put(STRONG, &format!("{key:17} "));
+            page.line(PLAIN, if value.is_empty() { "-" } else { &value });
+            if let Some(origin) = self.origins.get(key) {
+                page.line(FAINT, &format!("  from {origin}"));
+            }
+        }
+    }
+}
