@@ -5,7 +5,10 @@
 
 pub mod avail;
 pub mod collections;
+pub mod compare;
 pub mod config;
+pub mod container;
+pub mod findings;
 pub mod json;
 pub mod list;
 pub mod message;
