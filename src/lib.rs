@@ -45,6 +45,9 @@ mod ops;
 // Layer 6
 mod render;
 
+// Layer 7
+mod compat;
+
 // Layer 8
 mod cli;
 

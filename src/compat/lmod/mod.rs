@@ -1,0 +1,3 @@
+//! All that exists only because of Lmod.
+
+pub mod grammar;

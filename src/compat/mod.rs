@@ -1,0 +1,39 @@
+//! All that exists only because of Lmod or Environment Modules.
+//!
+//! Each tool has a directory, with its command grammar, settings, stored state, collections and
+//! companion programs. The lower layers define traits for these things, and are given the
+//! implementations through [`OLDER_TOOLS`].
+
+pub mod grammar;
+pub mod lmod;
+pub mod modules;
+pub mod translate;
+
+use crate::config::switch;
+use crate::diagnostic::Result;
+use crate::env::Environment;
+use crate::ops::context::OlderTools;
+use grammar::Grammar;
+
+/// What rmod reads of the older tools. Where both have something to say, Lmod comes first.
+pub const OLDER_TOOLS: OlderTools = OlderTools {
+    settings: &[
+        &crate::config::LmodSettings,
+        &crate::config::ModulesSettings,
+    ],
+    states: &[&crate::engine::Lmod, &crate::engine::EnvironmentModules],
+    collections: &[
+        &crate::collection::LmodCollections,
+        &crate::collection::ModulesCollections,
+    ],
+};
+
+/// The older tools' command lines, which rmod accepts beside its own.
+pub static GRAMMARS: [&Grammar; 2] = [&lmod::grammar::GRAMMAR, &modules::grammar::GRAMMAR];
+
+/// Whether `module` is to print its listings on stdout, if an older tool's variable says so.
+pub fn redirects_output(env: &Environment) -> Result<Option<bool>> {
+    let for_lmod = switch(env, lmod::grammar::REDIRECT_VARIABLE)?;
+    let for_modules = switch(env, modules::grammar::REDIRECT_VARIABLE)?;
+    Ok(for_lmod.or(for_modules))
+}

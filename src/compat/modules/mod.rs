@@ -1,0 +1,3 @@
+//! All that exists only because of Environment Modules.
+
+pub mod grammar;
