@@ -1,303 +1,132 @@
-//! The command line: arguments, a file for each command, and all printing.
+//! rmod's own command line, and the standard streams.
+//!
+//! A command runs in one direction. `caller` works out who is calling, `parse` finds the command
+//! in the table of `commands`, and the command makes a request of `ops` and prints the report.
 
-mod act;
-mod args;
-mod author;
-mod avail;
-mod change;
-mod check;
-mod collections;
-mod compare;
-mod complete;
-mod config;
+mod app;
+mod caller;
+mod command;
+mod commands;
 mod console;
-mod container;
-mod index;
-mod init;
-mod keyword;
-mod layout;
-mod legacy;
-mod lint;
-mod list;
-mod lmod;
-mod lock;
+mod definition;
+mod error;
 mod misuse;
-mod package;
-mod program;
-mod route;
-mod run;
-mod search;
-mod show;
-mod spider;
-mod tree;
-mod usage;
-mod why;
-mod wrapper;
+mod options;
+mod parse;
+mod released;
+mod script;
+mod vocabulary;
 
-use std::cell::Cell;
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
-use crate::catalog::{Catalog, Recorder};
-use crate::config::{Dependent, Settings};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{self, Session};
+use clap::error::ErrorKind;
+
+use crate::compat::lmod::programs::version_text;
+use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Invocation;
-use crate::modulefile::Mode;
 use crate::shell::Shell;
-use crate::state::State;
-use args::{Cli, Command, Options, Tell};
-use console::Console;
-use layout::Page;
-use wrapper::Caller;
+use app::App;
+use caller::{Call, Caller};
+use command::{Output, Status};
+use console::{Console, Stream};
+use error::Error;
+use parse::{Misuse, Parsed};
 
+const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
-const USAGE: u8 = 2;
+const WRONG_USAGE: u8 = 2;
 
-/// Runs rmod with the given arguments, the program's name first, and environment.
+/// Runs rmod with the given arguments, the program's name first, and the given environment.
 pub fn run(
     arguments: impl IntoIterator<Item = OsString>,
     environment: impl IntoIterator<Item = (OsString, OsString)>,
 ) -> ExitCode {
     let env: Rc<Environment> = Rc::new(environment.into_iter().collect());
-    let (caller, arguments) = Caller::identify(arguments.into_iter().collect());
-    let status = respond(caller, arguments, env);
-    // tcsh announces a job, `[1] 4242`, if the writer of a pipe has ended before `source` starts on it.
-    if matches!(
-        caller,
-        Caller::Function {
-            shell: Shell::Tcsh,
-            ..
+    let call = Call::identify(arguments.into_iter().collect());
+    let console = Console::new(&env);
+    let status = match parse::parse(&call.words) {
+        Ok(parsed) => respond(&call, &parsed, env, &console),
+        Err(misuse) => respond_to_misuse(call.caller, &misuse, &console),
+    };
+    call.caller.finish();
+    ExitCode::from(status)
+}
+
+fn respond(call: &Call, parsed: &Parsed, env: Rc<Environment>, console: &Console) -> u8 {
+    let caller = call.caller;
+    let shell = caller.shell().or(parsed.shell()).unwrap_or(Shell::Sh);
+    let changes_shell = parsed.runner.output == Output::ShellChange;
+    let app = App {
+        env,
+        console,
+        invocation: Invocation {
+            shell,
+            command: parsed.runner.name_for_modulefiles,
+        },
+        forced_stream: caller.is_lmod().then_some(Stream::Stderr),
+        grammar: &script::RmodGrammar,
+        definition: definition::whole,
+    };
+
+    // Even after a panic, a shell that evaluates the output has to be told of the failure.
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        if caller.is_function() && !changes_shell {
+            call.hand_back(&app.env, console)?;
+            return Ok(Status::Success);
         }
-    ) {
-        console::wait_until_read();
+        (parsed.runner.run)(&parsed.matches, &app)
+    }));
+    let status = outcome.map_or(FAILURE, |outcome| exit_status(outcome, console));
+
+    if status == SUCCESS && !changes_shell {
+        caller.report_success(console);
+    } else if status != SUCCESS && (changes_shell || caller.is_lmod()) {
+        caller.report_failure(shell, status, console);
     }
     status
 }
 
-fn respond(caller: Caller, arguments: Vec<OsString>, env: Rc<Environment>) -> ExitCode {
-    let Cli {
-        mut options,
-        command,
-    } = match Cli::read(&arguments) {
-        Ok(cli) => cli,
+/// Prints the error, if there is one.
+fn exit_status(outcome: Result<Status>, console: &Console) -> u8 {
+    match outcome {
+        Ok(Status::Success) => SUCCESS,
+        Ok(Status::Failure) => FAILURE,
         Err(error) => {
-            return wrapper::usage(
-                &error,
-                &arguments,
-                caller,
-                &Console::new(&env, &Options::default()),
-            )
-            .into();
-        }
-    };
-    let is_lmod = matches!(caller, Caller::Lmod(_));
-    options.no_redirect |= is_lmod;
-    options.is_lenient = matches!(command, Command::Tell(Tell::Config));
-    let console = Console::new(&env, &options);
-    let shell = caller.shell(&options);
-    let invocation = Invocation {
-        shell,
-        command: command.name_for_scripts(),
-    };
-    let prints_code = matches!(command, Command::Change(_));
-    let outcome = catch_unwind(AssertUnwindSafe(|| match (command, caller) {
-        (Command::Change(change), _) => Context::with(env, options, invocation, &console, |cx| {
-            change::run(cx, change, shell)
-        }),
-        (_, Caller::Function { .. }) => caller.hand_back(&arguments, &env, &console),
-        (Command::Init { shell_name }, _) => init::run(&env, shell_name, &console),
-        (Command::Completions { shell_name }, _) => init::completions(shell_name, &console),
-        (Command::Tell(tell), _) => {
-            Context::with(env, options, invocation, &console, |cx| cx.tell(tell))
-        }
-        (Command::Act(act), _) => {
-            Context::with(env, options, invocation, &console, |cx| act.run(cx))
-        }
-    }));
-    let status = match outcome {
-        Ok(Ok(true)) => {
-            if is_lmod && !prints_code {
-                caller.succeed(&console);
-            }
-            return ExitCode::SUCCESS;
-        }
-        Ok(Err(error)) => {
             console.error(&error);
-            error.status
+            error
+                .cause()
+                .and_then(Error::exit_status)
+                .unwrap_or(FAILURE)
         }
-        Ok(Ok(false)) | Err(_) => FAILURE,
+    }
+}
+
+/// Prints help, the version or a complaint, and keeps it off a stdout that will be evaluated.
+fn respond_to_misuse(caller: Caller, misuse: &Misuse, console: &Console) -> u8 {
+    let is_complaint = misuse.error.use_stderr();
+    let is_evaluated = caller != Caller::Direct || misuse.may_be_evaluated;
+    let stream = if is_complaint || is_evaluated {
+        Stream::Stderr
+    } else {
+        Stream::Stdout
     };
-    if prints_code || is_lmod {
-        caller.fail(shell, status, &console);
-    }
-    status.into()
-}
-
-/// What a command works with. Commands return whether they succeeded, or the reason why not.
-struct Context<'a> {
-    catalog: &'a Catalog,
-    options: Options,
-    console: &'a Console,
-}
-
-impl Context<'_> {
-    fn with<T>(
-        env: Rc<Environment>,
-        options: Options,
-        invocation: Invocation,
-        console: &Console,
-        command: impl FnOnce(&Context) -> Result<T>,
-    ) -> Result<T> {
-        let mut settings = if options.is_lenient {
-            Settings::read_all(&env).0
-        } else {
-            Settings::read(&env)?
-        };
-        settings.quiet |= options.quiet || options.initial_load;
-        settings.dialect.prereq_loads =
-            (settings.dialect.prereq_loads || options.auto) && !options.no_auto;
-        if settings.dialect.dependent != Dependent::IsWarned && (options.auto || options.no_auto) {
-            settings.dialect.dependent = if options.auto {
-                Dependent::Follows
-            } else {
-                Dependent::Objects
-            };
-        }
-        let catalog = Catalog::new(env, settings, invocation);
-        let outcome = command(&Context {
-            catalog: &catalog,
-            options,
-            console,
-        });
-        catalog
-            .take_warnings()
-            .iter()
-            .filter(|&warning| Some(warning) != outcome.as_ref().err())
-            .for_each(|warning| {
-                console.warning(warning);
-            });
-        catalog.languages().stop();
-        // The process is about to end, and freeing a large tree takes longer than listing it.
-        std::mem::forget(catalog);
-        outcome
+    if misuse.error.kind() == ErrorKind::DisplayVersion && caller != Caller::Direct {
+        console.say(&version_text());
+    } else {
+        console.styled(stream, &misuse.error.render());
     }
 
-    /// Also gives how many of the active modules, at their end, another tool has loaded.
-    fn state(&self) -> Result<(State, usize)> {
-        Ok(self.with_strangers(State::read(self.catalog.env())?))
+    if !is_complaint {
+        caller.report_success(console);
+        return SUCCESS;
     }
-
-    fn with_strangers(&self, mut state: State) -> (State, usize) {
-        let strangers = engine::foreign_modules(self.catalog, &state);
-        let count = strangers.len();
-        state.active.extend(strangers.into_iter().map(Rc::new));
-        self.catalog.set_loaded(state.active.clone());
-        (state, count)
+    if is_evaluated {
+        let shell = caller.shell().or(misuse.shell).unwrap_or(Shell::Sh);
+        caller.report_failure(shell, WRONG_USAGE, console);
     }
-
-    /// For questions: it has not taken over other tools' modules.
-    fn session(&self) -> Result<Session<'_>> {
-        Ok(Session::open(
-            self.catalog,
-            self.state()?.0,
-            self.options.force,
-        ))
-    }
-
-    /// With other tools' modules taken over, so that their steps are known.
-    fn whole_session(&self) -> Result<Session<'_>> {
-        let (state, strangers) = self.state()?;
-        let mut session = Session::open(self.catalog, state, self.options.force);
-        session.take_over(strangers);
-        Ok(session)
-    }
-
-    /// Prints a listing, with whatever the site's `msgHook` puts around it.
-    fn show_listing(&self, kind: &str, mut page: Page) -> Result<bool> {
-        if let Some(site) = self
-            .catalog
-            .languages()
-            .site_package()
-            .filter(|_| !self.options.terse)
-        {
-            match site.around_listing(kind, &mut Recorder::without_lookups(self.catalog)) {
-                Ok((before, after)) => page.surround(&before, &after),
-                Err(error) => self.catalog.warn(error),
-            }
-        }
-        self.console.show(page)
-    }
-
-    fn tell(&self, command: Tell) -> Result<bool> {
-        match command {
-            Tell::List { patterns } => list::run(self, &patterns),
-            Tell::Avail { patterns } => avail::run(self, &patterns),
-            Tell::Spider { patterns } => spider::run(self, &patterns),
-            Tell::Keyword { patterns } => keyword::keyword(self, &patterns),
-            Tell::Provides { name } => keyword::provides(self, &name),
-            Tell::Overview { patterns } => avail::overview(self, &patterns),
-            Tell::Index { action } => index::run(self, action),
-            Tell::Complete { words } => complete::run(self, &words),
-            Tell::Show { modules } => show::run(self, &modules, Mode::Show),
-            Tell::Help { modules } => show::help(self, &modules),
-            Tell::Whatis { modules } => show::run(self, &modules, Mode::Whatis),
-            Tell::IsLoaded { modules } => list::is_loaded(self, &modules),
-            Tell::IsAvail { modules } => avail::is_avail(self, &modules),
-            Tell::Save { name } => collections::save(self, name.as_deref()),
-            Tell::Savelist => collections::list(self),
-            Tell::Describe { name } => collections::describe(self, name.as_deref()),
-            Tell::Disable { name } => collections::disable(self, &name),
-            Tell::Config => config::run(self),
-            Tell::Tree { modules, dot } => tree::run(self, &modules, dot),
-        }
-    }
-
-    /// The environment as it would be with no module loaded.
-    fn without_modules(&self) -> Result<Environment> {
-        let mut session = self.whole_session()?;
-        session.forget_all();
-        Ok(self
-            .catalog
-            .env()
-            .with(&session.finish()?.difference.changes))
-    }
-
-    /// A bar, for work that turns out to take a while.
-    fn progress(&self, what: &'static str) -> impl Fn(usize, usize) {
-        let (start, drawn) = (Instant::now(), Cell::new(Duration::ZERO));
-        move |done, total| {
-            if done == total && !drawn.get().is_zero()
-                || start.elapsed() > drawn.get() + Duration::from_millis(100)
-            {
-                drawn.set(start.elapsed());
-                self.console.progress(what, done, total);
-            }
-        }
-    }
-
-    fn note(&self, text: &str) {
-        if !self.catalog.settings().quiet {
-            self.console.note(text);
-        }
-    }
-
-    fn warn(&self, warning: &Diagnostic) {
-        if !self.catalog.settings().quiet {
-            self.console.warning(warning);
-        }
-    }
-
-    /// The answer of `is-loaded` or `is-avail` about several modules.
-    fn verdict(&self, answers: &[bool]) -> bool {
-        if self.catalog.settings().dialect.queries_need_all {
-            !answers.contains(&false)
-        } else {
-            answers.contains(&true)
-        }
-    }
+    WRONG_USAGE
 }

@@ -23,6 +23,7 @@ pub mod list;
 pub mod listener;
 pub mod lock;
 pub mod names;
+pub mod new;
 pub mod overview;
 pub mod run;
 pub mod script;

@@ -17,7 +17,7 @@ use crate::shell::ShellCode;
 
 /// Applies one of the script's `module` or `ml` commands, given as words, to the draft's
 /// dependencies. It returns false for a command that YAML cannot express.
-pub type AddCall = fn(&mut Draft, &[&str]) -> bool;
+pub type AddCall<'a> = &'a dyn Fn(&mut Draft, &[&str]) -> bool;
 
 /// Sources the script in a bare shell, and adds what it changes. The notes say what the module may
 /// lack.
@@ -51,17 +51,6 @@ pub fn add_setup_script(
         notes.push(Note::FunctionsLeftOut { names });
     }
     Ok(notes)
-}
-
-#[deprecated = "use `add_setup_script`"]
-pub fn add_script(
-    draft: &mut Draft,
-    catalog: &Catalog,
-    (script, arguments): (&Path, &[String]),
-    add_call: AddCall,
-) -> Result<Vec<String>> {
-    let notes = add_setup_script(draft, catalog, script, arguments, add_call)?;
-    Ok(notes.iter().map(ToString::to_string).collect())
 }
 
 /// Sources the script in the shell that its extension names, and says whether it succeeded.

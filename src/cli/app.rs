@@ -1,0 +1,143 @@
+//! What a command is given: the means to run an operation, and to print its report.
+
+use std::os::unix::process::CommandExt;
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::console::{Console, Stream};
+use super::error::Error;
+use super::options::{Format, Layout, SetupOption};
+use crate::compat::OLDER_TOOLS;
+use crate::compat::lmod::hooks::surround_listing;
+use crate::diagnostic::Result;
+use crate::env::Environment;
+use crate::lang::Invocation;
+use crate::ops::context::{Auto, BadSettings, Context, Execution, Setup, Verbosity};
+use crate::ops::script::Grammar;
+use crate::process::CommandLine;
+use crate::render::json::to_json;
+use crate::render::notes::Announce;
+use crate::render::page::{Page, Render};
+
+/// The process, as one command sees it.
+pub struct App<'a> {
+    pub env: Rc<Environment>,
+    pub console: &'a Console,
+    pub invocation: Invocation,
+    /// The caller needs stdout for code, so listings go here whatever the options say.
+    pub forced_stream: Option<Stream>,
+    /// Reads the `module` lines of a script.
+    pub grammar: &'a dyn Grammar,
+    /// Builds the definition of rmod's whole command line.
+    pub definition: fn() -> clap::Command,
+}
+
+impl App<'_> {
+    /// Reads the settings, and runs an operation as the command's options ask.
+    pub fn run<T>(
+        &self,
+        options: &[&dyn SetupOption],
+        operation: impl FnOnce(&Context) -> Result<T>,
+    ) -> Result<T> {
+        Context::run(
+            self.env.clone(),
+            self.setup(options),
+            self.console,
+            operation,
+        )
+    }
+
+    fn setup(&self, options: &[&dyn SetupOption]) -> Setup {
+        let mut setup = Setup {
+            invocation: self.invocation,
+            older_tools: OLDER_TOOLS,
+            execution: Execution::Real,
+            verbosity: Verbosity::Usual,
+            auto: Auto::Usual,
+            bad_settings: BadSettings::Stop,
+        };
+        for option in options {
+            option.apply(&mut setup);
+        }
+        setup
+    }
+
+    /// Prints a report as text, in its terse form, or as JSON.
+    pub fn print(&self, report: &(impl Render + Serialize), layout: Layout) -> Result<()> {
+        if layout.format == Format::Json {
+            return self.print_json(report, layout);
+        }
+        self.print_text(report, layout)
+    }
+
+    /// Prints a report that has only a JSON form.
+    pub fn print_json(&self, report: &impl Serialize, layout: Layout) -> Result<()> {
+        self.stream(layout).write(to_json(report).as_bytes())
+    }
+
+    /// Prints a report that has no JSON form.
+    pub fn print_text(&self, report: &dyn Render, layout: Layout) -> Result<()> {
+        let page = self.render(report, layout);
+        self.stream(layout).write(page.text().as_bytes())
+    }
+
+    /// Prints a listing of a `kind` that a site's hook may add text to, such as `avail`.
+    pub fn print_listing(
+        &self,
+        cx: &Context,
+        kind: &str,
+        report: &(impl Render + Serialize),
+        layout: Layout,
+    ) -> Result<()> {
+        if layout.format != Format::Text {
+            return self.print(report, layout);
+        }
+        let mut page = self.render(report, layout);
+        surround_listing(cx, kind, &mut page);
+        self.stream(layout).write(page.text().as_bytes())
+    }
+
+    /// Prints a file's content, which belongs on stdout whoever is calling.
+    pub fn print_file(&self, text: &str) -> Result<()> {
+        Stream::Stdout.write(text.as_bytes())
+    }
+
+    /// Gives a report that is only a remark.
+    pub fn announce(&self, cx: &Context, report: &dyn Announce) {
+        for note in report.notes(cx.setup().execution) {
+            cx.note(&note);
+        }
+    }
+
+    /// Prints the line that a Bourne shell would need in order to run a program.
+    pub fn print_command(&self, line: &CommandLine) -> Result<()> {
+        self.console.code(&line.code(&self.env))
+    }
+
+    /// Replaces rmod with another program, so that signals and the exit status are that program's
+    /// own. It returns only if that fails, or from a dry run, which prints the command.
+    pub fn exec(&self, cx: &Context, line: &CommandLine) -> Result<()> {
+        if cx.is_dry_run() {
+            return self.print_command(line);
+        }
+        cx.close(None);
+        let error = line.command(&self.env).exec();
+        let program = line.words[0].clone().into();
+        Err(Error::CannotRun { program, error }.into())
+    }
+
+    /// The stream that gets a report with this layout.
+    pub fn stream(&self, layout: Layout) -> Stream {
+        self.forced_stream.unwrap_or(layout.stream)
+    }
+
+    fn render(&self, report: &dyn Render, layout: Layout) -> Page {
+        let mut page = Page::new(self.console.medium(self.stream(layout), layout.width));
+        match layout.format {
+            Format::Terse => report.render_terse(&mut page),
+            Format::Text | Format::Json => report.render(&mut page),
+        }
+        page
+    }
+}

@@ -1,0 +1,6 @@
+//! The commands that change the shell.
+
+pub mod load;
+pub mod modulepath;
+pub mod shared;
+pub mod whole_shell;

@@ -1,0 +1,218 @@
+//! What the commands that change the shell have in common: their options, and how they end.
+
+use clap::Args;
+
+use crate::catalog::NotFound;
+use crate::cli::app::App;
+use crate::cli::command::{Command, Output, Status};
+use crate::cli::console::Stream;
+use crate::cli::error::Error;
+use crate::cli::options::{AutoOption, DryRunOption, Format, Layout, QuietOption, SetupOption};
+use crate::diagnostic::{Category, Diagnostic, Result, nearest};
+use crate::engine::{Force, Outcome};
+use crate::ops::change::preview::preview;
+use crate::ops::change::request::{Change, ChangeRequest, Occasion, VersionChoice};
+use crate::ops::context::{Context, Setup, Verbosity};
+use crate::ops::listener::Listener;
+use crate::ops::script::ScriptCommand;
+use crate::ops::{change, check_syntax, usage};
+use crate::render::message::shortened_for_screen;
+use crate::shell::{Difference, Shell};
+
+/// The options of every command that loads or unloads modules.
+#[derive(Args)]
+pub struct ChangeOptions {
+    /// Go on past a broken requirement, a conflict or a sticky module
+    #[arg(short, long)]
+    force: bool,
+    #[command(flatten)]
+    pub dry_run: DryRunOption,
+    #[command(flatten)]
+    quiet: QuietOption,
+    #[command(flatten)]
+    pub auto: AutoOption,
+    /// For a login profile: be quiet, and let `reset` come back to this MODULEPATH
+    #[arg(long)]
+    initial_load: bool,
+}
+
+impl SetupOption for ChangeOptions {
+    fn apply(&self, setup: &mut Setup) {
+        self.dry_run.apply(setup);
+        self.quiet.apply(setup);
+        self.auto.apply(setup);
+        if self.initial_load {
+            setup.verbosity = Verbosity::Quiet;
+        }
+    }
+}
+
+impl ChangeOptions {
+    /// The request for some changes, made with these options.
+    pub fn request(&self, changes: Vec<Change>, versions: VersionChoice) -> ChangeRequest {
+        ChangeRequest {
+            changes,
+            force: Force::from(self.force),
+            versions,
+            occasion: if self.initial_load {
+                Occasion::Login
+            } else {
+                Occasion::Ordinary
+            },
+        }
+    }
+}
+
+/// For a command that loads modules by name. It also brings `--check-syntax` into the help, so it
+/// has to come after the [`ChangeOptions`].
+#[derive(Args)]
+#[command(mut_arg("check_syntax", |option| option.hide(false)))]
+pub struct LoadOptions {
+    /// Take a name's highest version, and not its default
+    #[arg(long)]
+    latest: bool,
+}
+
+impl LoadOptions {
+    /// The version that a name alone stands for.
+    pub fn versions(&self) -> VersionChoice {
+        if self.latest {
+            VersionChoice::Latest
+        } else {
+            VersionChoice::Default
+        }
+    }
+}
+
+/// The options of every command that prints code for the shell.
+#[derive(Args)]
+pub struct ShellOptions {
+    #[command(flatten)]
+    change: ChangeOptions,
+    /// Print code for this shell or language [default: sh, bash, zsh and ksh alike]
+    // It is read before the command runs, since a failure has to be told to that shell too.
+    #[arg(long, hide_possible_values = true)]
+    shell: Option<Shell>,
+}
+
+/// A command that makes one change to the shell. Each is a [`Command`] through this trait.
+pub trait ShellChange: Args {
+    /// What a Tcl modulefile is told by `module-info command`.
+    const NAME_FOR_MODULEFILES: &'static str = "spider";
+
+    /// The change that the arguments ask for, and the options that they give.
+    fn into_parts(self) -> (Change, ShellOptions);
+
+    /// The version that a name alone stands for.
+    fn versions(&self) -> VersionChoice {
+        VersionChoice::Default
+    }
+}
+
+impl<C: ShellChange> Command for C {
+    const OUTPUT: Output = Output::ShellChange;
+    const NAME_FOR_MODULEFILES: &'static str = <C as ShellChange>::NAME_FOR_MODULEFILES;
+
+    fn run(self, app: &App) -> Result<Status> {
+        let (request, options) = into_request(self);
+        change_shell(app, &request, &options)
+    }
+
+    fn in_script(self) -> ScriptCommand {
+        let (request, options) = into_request(self);
+        if options.dry_run.is_set() {
+            return ScriptCommand::Other;
+        }
+        let auto = options.auto.choice();
+        ScriptCommand::Change { request, auto }
+    }
+}
+
+fn into_request(command: impl ShellChange) -> (ChangeRequest, ChangeOptions) {
+    let versions = command.versions();
+    let (change, options) = command.into_parts();
+    (
+        options.change.request(vec![change], versions),
+        options.change,
+    )
+}
+
+/// Runs one transaction, and prints its code in one write.
+fn change_shell(app: &App, request: &ChangeRequest, options: &ChangeOptions) -> Result<Status> {
+    let shell = app.invocation.shell;
+    app.run(&[options], |cx| {
+        let names_modules = !request.changes[0].modules_to_load().is_empty();
+        if options.dry_run.check_syntax && names_modules {
+            check_syntax::check_syntax(cx, request)?;
+            return app.console.code(&shell.render(&Difference::default())?);
+        }
+
+        let outcome =
+            change::change(cx, request).map_err(|error| suggest_command(app, cx, error))?;
+        let code = shell.render(&outcome.difference)?;
+        give_notices(app, cx, &outcome);
+        if cx.is_dry_run() {
+            app.print_text(&preview(cx, &outcome), PREVIEW_LAYOUT)?;
+            return app.console.code(&shell.render(&Difference::default())?);
+        }
+        app.console.code(&code)?;
+        if !request.is_frozen() {
+            usage::record(cx, &outcome);
+        }
+        if !outcome.difference.changes.is_empty() && Stream::Stdout.is_terminal() {
+            app.console.note(UNCHANGED_SHELL);
+        }
+        // The process is about to end, so the outcome is not worth freeing.
+        std::mem::forget(outcome);
+        Ok(())
+    })?;
+    Ok(Status::Success)
+}
+
+const UNCHANGED_SHELL: &str =
+    "this shell has not changed: use eval \"$(rmod …)\", or `module` after `rmod init`";
+
+/// stdout is for code, even in a dry run.
+const PREVIEW_LAYOUT: Layout = Layout {
+    format: Format::Text,
+    stream: Stream::Stderr,
+    width: None,
+};
+
+/// Prints what the engine and the modules have had to say.
+pub fn give_notices(app: &App, cx: &Context, outcome: &Outcome) {
+    if cx.settings().quiet || outcome.notices.is_empty() {
+        return;
+    }
+    let notices = if Stream::Stderr.is_terminal() {
+        &shortened_for_screen(&outcome.notices)
+    } else {
+        &outcome.notices
+    };
+    for notice in notices {
+        app.console.notice(notice);
+    }
+}
+
+/// To `ml`, both `avial` and `lock` are modules to load. If no module is like the word and a
+/// command is, the hint says so.
+fn suggest_command(app: &App, cx: &Context, error: Diagnostic) -> Diagnostic {
+    let missing = error
+        .cause::<NotFound>()
+        .filter(|_| error.category == Category::Missing);
+    let Some(word) = missing.map(|missing| missing.request.clone()) else {
+        return error;
+    };
+    let module_names = cx.catalog().first_parts();
+    if nearest(&word, module_names.iter().map(String::as_str)).is_some() {
+        return error;
+    }
+    let definition = (app.definition)();
+    let commands = definition
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set());
+    match nearest(&word, commands.map(clap::Command::get_name)).map(String::from) {
+        Some(command) => error.also(Error::CommandTakenForModule { command }),
+        None => error,
+    }
+}

@@ -1,0 +1,107 @@
+//! The questions about the loaded modules: `list`, `is-loaded`, `tree` and `why`.
+
+use clap::Args;
+
+use crate::cli::app::App;
+use crate::cli::command::{Command, Status};
+use crate::cli::options::{AutoOption, Format, ListingOptions, RegexpOption, TableOptions};
+use crate::diagnostic::Result;
+use crate::ops::script::ScriptCommand;
+use crate::ops::{list, tree, why};
+use crate::render::list::remark_if_empty;
+use crate::render::tree::Dot;
+
+/// `list`.
+#[derive(Args)]
+pub struct List {
+    /// List only the modules whose names hold one of these
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+    #[command(flatten)]
+    regexp: RegexpOption,
+    #[command(flatten)]
+    output: TableOptions,
+}
+
+impl Command for List {
+    fn run(self, app: &App) -> Result<Status> {
+        let layout = self.output.layout();
+        app.run(&[], |cx| {
+            let report = list::list(cx, &self.regexp.patterns(&self.patterns)?)?;
+            // Tools look for this remark, but a script must not take it for a module's name.
+            if let (Format::Terse, Some(remark)) = (layout.format, remark_if_empty(&report)) {
+                app.console.say(&format!("{remark}\n"));
+            }
+            app.print_listing(cx, "list", &report, layout)?;
+            Ok(Status::Success)
+        })
+    }
+}
+
+/// `is-loaded`.
+#[derive(Args)]
+pub struct IsLoaded {
+    /// NAME or NAME/VERSION [default: any module]
+    #[arg(value_name = "MODULE")]
+    modules: Vec<String>,
+}
+
+impl Command for IsLoaded {
+    fn run(self, app: &App) -> Result<Status> {
+        let answer = app.run(&[], |cx| list::is_loaded(cx, &self.modules))?;
+        Ok(Status::from(answer))
+    }
+
+    fn in_script(self) -> ScriptCommand {
+        ScriptCommand::IsLoaded {
+            modules: self.modules,
+        }
+    }
+}
+
+/// `tree`.
+#[derive(Args)]
+pub struct Tree {
+    /// Draw what loading these would bring [default: the loaded modules]
+    #[arg(value_name = "MODULE")]
+    modules: Vec<String>,
+    /// Print a graph for Graphviz
+    #[arg(long)]
+    dot: bool,
+    #[command(flatten)]
+    auto: AutoOption,
+    #[command(flatten)]
+    output: ListingOptions,
+}
+
+impl Command for Tree {
+    fn run(self, app: &App) -> Result<Status> {
+        let layout = self.output.layout();
+        let report = app.run(&[&self.auto], |cx| tree::tree(cx, &self.modules))?;
+        if self.dot && layout.format != Format::Json {
+            app.print_text(&Dot(&report), layout)?;
+        } else {
+            app.print(&report, layout)?;
+        }
+        Ok(Status::Success)
+    }
+}
+
+/// `why`.
+#[derive(Args)]
+pub struct Why {
+    /// A variable, an alias, a command, a path or a loaded module
+    name: String,
+    #[command(flatten)]
+    output: ListingOptions,
+}
+
+impl Command for Why {
+    const NAME_FOR_MODULEFILES: &'static str = "load";
+
+    fn run(self, app: &App) -> Result<Status> {
+        let report = app.run(&[], |cx| why::why(cx, &self.name))?;
+        app.print(&report, self.output.layout())?;
+        Ok(Status::Success)
+    }
+}

@@ -1,0 +1,196 @@
+//! The table of commands, grouped by task as `rmod --help` lists them.
+//!
+//! To add a command, write a struct of arguments that implements `Command`, and give it a row here.
+
+mod authoring;
+mod avail;
+mod change;
+mod collections;
+mod complete;
+mod container;
+mod index;
+mod internal;
+mod jobs;
+mod loaded;
+mod search;
+mod setup;
+mod show;
+mod site;
+
+use super::command::{Entry, Group};
+use crate::compat::lmod::programs::SPIDER_COMMAND;
+use crate::ops::usage::WRITER_COMMAND;
+use change::{load, modulepath, whole_shell};
+
+/// The commands that users type.
+pub const GROUPS: &[Group] = &[
+    Group {
+        title: "Load and unload modules",
+        entries: LOADING,
+    },
+    Group {
+        title: "See what is loaded",
+        entries: LOADED,
+    },
+    Group {
+        title: "Find software",
+        entries: FINDING,
+    },
+    Group {
+        title: "Save and restore sets of modules",
+        entries: SAVING,
+    },
+    Group {
+        title: "Run jobs and containers",
+        entries: RUNNING,
+    },
+    Group {
+        title: "Write modulefiles",
+        entries: AUTHORING,
+    },
+    Group {
+        title: "Set up a shell or a site",
+        entries: SETTING_UP,
+    },
+];
+
+/// Every command, the internal ones included.
+pub fn all() -> impl Iterator<Item = &'static Entry> {
+    GROUPS
+        .iter()
+        .flat_map(|group| group.entries)
+        .chain(INTERNAL)
+}
+
+const LOADING: &[Entry] = &[
+    Entry::new::<load::Load>("load", "Load modules and what they depend on")
+        .aliases(&["add"])
+        .example("module load cuda/10.1 cudnn"),
+    Entry::new::<load::Unload>("unload", "Unload modules, and what only they needed")
+        .aliases(&["rm", "del"])
+        .example("module unload cudnn"),
+    Entry::new::<load::Swap>("swap", "Replace a loaded module with another")
+        .aliases(&["switch"])
+        .example("module swap openmpi mpich"),
+    Entry::new::<load::TryLoad>("try-load", "Load those of the modules that exist")
+        .example("module try-load cuda rocm"),
+    Entry::new::<load::LoadAny>("load-any", "Load one of several modules")
+        .example("module load-any openmpi mpich"),
+    Entry::new::<whole_shell::Purge>("purge", "Unload all modules but the sticky ones")
+        .example("module purge"),
+    Entry::new::<whole_shell::Reset>("reset", "Go back to the modules of a fresh login")
+        .example("module reset"),
+    Entry::new::<whole_shell::Refresh>("refresh", "Put back lost aliases and path entries")
+        .example("module refresh"),
+    Entry::new::<whole_shell::Update>("update", "Run the loaded modules' files again")
+        .example("module update"),
+    Entry::new::<modulepath::Use>("use", "Add directories to MODULEPATH")
+        .example("module use ~/modulefiles"),
+    Entry::new::<modulepath::Unuse>("unuse", "Take directories off MODULEPATH")
+        .example("module unuse ~/modulefiles"),
+];
+
+const LOADED: &[Entry] = &[
+    Entry::new::<loaded::List>("list", "List the loaded modules").example("module list"),
+    Entry::new::<loaded::IsLoaded>("is-loaded", "Succeed if the modules are loaded")
+        .example("module is-loaded cuda && echo yes"),
+    Entry::new::<loaded::Tree>("tree", "Draw the dependencies of modules")
+        .example("module tree tensorflow"),
+    Entry::new::<loaded::Why>(
+        "why",
+        "Say which module set a variable or brought a command",
+    )
+    .example("module why PATH"),
+];
+
+const FINDING: &[Entry] = &[
+    Entry::new::<avail::Avail>("avail", "List the modules that can be loaded now")
+        .aliases(&["av"])
+        .example("module avail cuda"),
+    Entry::new::<avail::Overview>(
+        "overview",
+        "List those modules' names, without the versions",
+    )
+    .example("module overview"),
+    Entry::new::<avail::IsAvail>("is-avail", "Succeed if the modules are on MODULEPATH")
+        .example("module is-avail cuda && echo yes"),
+    Entry::new::<search::Spider>("spider", "Search all modules, also those behind others")
+        .example("module spider tensorflow"),
+    Entry::new::<search::Keyword>("keyword", "Search descriptions, help and packages")
+        .aliases(&["search"])
+        .example("module keyword learning"),
+    Entry::new::<search::Provides>(
+        "provides",
+        "Find the modules that have a package or a command",
+    )
+    .example("module provides numpy"),
+    Entry::new::<show::Show>("show", "Show what loading a module does")
+        .aliases(&["display"])
+        .example("module show cuda/10.1"),
+    Entry::new::<show::Whatis>("whatis", "Show a module's description")
+        .example("module whatis cuda"),
+    Entry::new::<show::Help>("help", "Show a module's help, or a command's")
+        .example("module help tensorflow"),
+];
+
+const SAVING: &[Entry] = &[
+    Entry::new::<collections::Save>("save", "Save the loaded modules as a collection")
+        .example("module save thesis"),
+    Entry::new::<whole_shell::Restore>("restore", "Load a collection or a lock in their place")
+        .example("module restore thesis"),
+    Entry::new::<collections::Savelist>("savelist", "List the collections")
+        .example("module savelist"),
+    Entry::new::<collections::Describe>("describe", "List the modules of a collection")
+        .example("module describe thesis"),
+    Entry::new::<collections::Disable>("disable", "Put a collection out of use, and keep its file")
+        .example("module disable thesis"),
+    Entry::new::<jobs::Lock>("lock", "Write down the loaded modules exactly, in a file")
+        .example("rmod lock --output paper.lock"),
+];
+
+const RUNNING: &[Entry] = &[
+    Entry::new::<jobs::Run>("run", "Run one command with some modules loaded")
+        .example("rmod run tensorflow -- python train.py"),
+    Entry::new::<jobs::Check>("check", "Find what would go wrong in job scripts")
+        .example("rmod check job.sh"),
+    Entry::parent(
+        "container",
+        "Build, pull and run container images",
+        container::COMMANDS,
+    )
+    .example("rmod container shell tensor.simg"),
+];
+
+const AUTHORING: &[Entry] = &[
+    Entry::new::<authoring::New>(
+        "new",
+        "Write a modulefile for software, a script or an image",
+    )
+    .example("rmod new mytool/1.0 --prefix ~/opt/mytool"),
+    Entry::new::<authoring::Convert>("convert", "Turn Lua and Tcl modulefiles into YAML")
+        .example("rmod convert /apps/modules --output /apps/modules-yaml"),
+    Entry::new::<site::Lint>("lint", "Find faults in module trees")
+        .example("rmod lint ~/modulefiles"),
+    Entry::new::<authoring::Schema>("schema", "Print the JSON Schema of a YAML modulefile")
+        .example("rmod schema > modulefile.schema.json"),
+];
+
+const SETTING_UP: &[Entry] = &[
+    Entry::new::<setup::Init>("init", "Print the code that defines `module` and `ml`")
+        .example("eval \"$(rmod init bash)\""),
+    Entry::new::<setup::Completions>("completions", "Print the code for tab completion alone")
+        .example("eval \"$(rmod completions bash)\""),
+    Entry::new::<setup::Config>("config", "Show the settings in force").example("rmod config"),
+    Entry::parent("index", "Look after the search index", index::COMMANDS)
+        .example("rmod index status"),
+    Entry::new::<site::Compare>("compare", "Compare rmod with Lmod or Environment Modules")
+        .example("rmod compare --sample 50"),
+];
+
+/// The commands that only rmod's own scripts and processes call.
+const INTERNAL: &[Entry] = &[
+    Entry::new::<complete::Complete>("__complete", "Complete a command line"),
+    Entry::new::<internal::Spider>(SPIDER_COMMAND, "Stand in for Lmod's spider program"),
+    Entry::new::<internal::Record>(WRITER_COMMAND, "Write usage records"),
+    Entry::new::<internal::Package>("__package", "Write the files of a release"),
+];

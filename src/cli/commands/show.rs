@@ -1,0 +1,135 @@
+//! The views of one modulefile: `show`, `whatis` and `help`.
+
+use clap::Args;
+use clap::builder::StyledStr;
+
+use crate::cli::app::App;
+use crate::cli::command::{Command, Status};
+use crate::cli::options::{Format, Layout, ListingOptions, ReportOptions};
+use crate::diagnostic::Result;
+use crate::modulefile::Mode;
+use crate::ops::show;
+use crate::render::show::View;
+
+/// The options that print something about the file, and do not evaluate it.
+#[derive(Args)]
+struct FileOptions {
+    /// Print the text of the modulefile
+    #[arg(long)]
+    raw: bool,
+    /// Print the path of the modulefile
+    #[arg(long)]
+    location: bool,
+}
+
+/// `show`.
+#[derive(Args)]
+pub struct Show {
+    /// NAME or NAME/VERSION
+    #[arg(value_name = "MODULE", required = true)]
+    modules: Vec<String>,
+    #[command(flatten)]
+    file: FileOptions,
+    #[command(flatten)]
+    output: ListingOptions,
+}
+
+impl Command for Show {
+    const NAME_FOR_MODULEFILES: &'static str = "display";
+
+    fn run(mut self, app: &App) -> Result<Status> {
+        let layout = self.output.layout();
+        // As in Lmod, the terse form is the file's path.
+        self.file.location |= layout.format == Format::Terse;
+        view(app, &self.modules, Mode::Show, &self.file, layout)
+    }
+}
+
+/// `whatis`.
+#[derive(Args)]
+pub struct Whatis {
+    /// NAME or NAME/VERSION
+    #[arg(value_name = "MODULE", required = true)]
+    modules: Vec<String>,
+    #[command(flatten)]
+    file: FileOptions,
+    #[command(flatten)]
+    output: ReportOptions,
+}
+
+impl Command for Whatis {
+    const NAME_FOR_MODULEFILES: &'static str = "whatis";
+
+    fn run(self, app: &App) -> Result<Status> {
+        view(
+            app,
+            &self.modules,
+            Mode::Whatis,
+            &self.file,
+            self.output.layout(),
+        )
+    }
+}
+
+/// `help`.
+#[derive(Args)]
+pub struct Help {
+    /// A module, or one of rmod's commands [default: rmod itself]
+    #[arg(value_name = "MODULE")]
+    modules: Vec<String>,
+    #[command(flatten)]
+    file: FileOptions,
+    #[command(flatten)]
+    output: ReportOptions,
+}
+
+impl Command for Help {
+    const NAME_FOR_MODULEFILES: &'static str = "help";
+
+    fn run(self, app: &App) -> Result<Status> {
+        let layout = self.output.layout();
+        match own_help(app, &self.modules)? {
+            Some(text) => {
+                app.console.styled(app.stream(layout), &text);
+                Ok(Status::Success)
+            }
+            None => view(app, &self.modules, Mode::Help, &self.file, layout),
+        }
+    }
+}
+
+/// rmod's help, or a command's. A module comes before a command of the same name.
+fn own_help(app: &App, words: &[String]) -> Result<Option<StyledStr>> {
+    let mut rmod = (app.definition)();
+    rmod.build();
+    let [word] = words else {
+        return Ok(words.is_empty().then(|| rmod.render_help()));
+    };
+    let Some(command) = rmod.find_subcommand_mut(word) else {
+        return Ok(None);
+    };
+    let is_module = app.run(&[], |cx| Ok(show::is_module(cx, word)))?;
+    Ok((!is_module).then(|| command.render_help()))
+}
+
+fn view(
+    app: &App,
+    modules: &[String],
+    mode: Mode,
+    file: &FileOptions,
+    layout: Layout,
+) -> Result<Status> {
+    app.run(&[], |cx| {
+        // The JSON form is always the whole report.
+        let is_json = layout.format == Format::Json;
+        if file.raw && !is_json {
+            app.print_text(&show::sources(cx, modules)?, layout)
+        } else if file.location && !is_json {
+            app.print_text(&show::locations(cx, modules)?, layout)
+        } else {
+            let report = show::show(cx, modules, mode)?;
+            app.print(&View { report, mode }, layout)
+        }
+    })?;
+    Ok(Status::Success)
+}

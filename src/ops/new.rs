@@ -1,0 +1,160 @@
+//! `new`: writes a YAML modulefile for installed software, a set-up script or an image.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use super::change::request::Change;
+use super::context::Context;
+use super::error::Error;
+use super::script::{Grammar, ScriptCommand};
+use crate::author::{self, Draft, IfExists, scaffold, script};
+use crate::catalog::{is_ignored, normal, without_extension};
+use crate::diagnostic::Result;
+use crate::name::{ModuleId, Request};
+
+/// These cannot be a part of a module's name, since they mean something else in a request.
+const RESERVED_PARTS: [&str; 5] = ["", ".", "..", "default", "latest"];
+
+/// The module to write, and what it stands for.
+pub struct NewRequest {
+    pub module: String,
+    pub description: Option<String>,
+    /// The directory that holds the software's bin, lib and so on.
+    pub prefix: Option<PathBuf>,
+    /// A script to source, and its arguments.
+    pub script: Option<PathBuf>,
+    pub script_arguments: Vec<String>,
+    /// A container image, and the commands to run in it.
+    pub image: Option<PathBuf>,
+    pub commands: Vec<String>,
+    /// The tree to write to. By default it is the user's own.
+    pub tree: Option<PathBuf>,
+    pub if_exists: IfExists,
+}
+
+/// The outcome of `new`.
+pub enum NewReport {
+    /// A dry run gives the file's text.
+    Draft(String),
+    Written {
+        module: String,
+        path: PathBuf,
+        /// The tree, if it is not on MODULEPATH yet.
+        tree_to_use: Option<PathBuf>,
+    },
+}
+
+/// Writes the modulefile. `grammar` reads the `module` lines of a set-up script.
+pub fn new(cx: &Context, request: NewRequest, grammar: &dyn Grammar) -> Result<NewReport> {
+    let id = module_id(&request.module)?;
+    let text = draft(cx, &id, &request, grammar)?.to_yaml()?;
+    if cx.is_dry_run() {
+        return Ok(NewReport::Draft(text));
+    }
+    let tree = match &request.tree {
+        Some(typed) => normal(typed),
+        None => own_tree(cx)?,
+    };
+    let path = author::create_modulefile(cx.catalog(), &tree, &id, &text, request.if_exists)?;
+    let is_in_use = cx.catalog().trees().iter().any(|known| known.root == tree);
+    Ok(NewReport::Written {
+        module: id.to_string(),
+        path,
+        tree_to_use: (!is_in_use).then_some(tree),
+    })
+}
+
+fn module_id(typed: &str) -> Result<ModuleId> {
+    let request: Request = typed.parse()?;
+    let name = request.path();
+    let has_odd_part = name
+        .split('/')
+        .any(|part| is_ignored(part) || RESERVED_PARTS.contains(&part));
+    if request.has_range() || has_odd_part || without_extension(name) != name {
+        let name = request.to_string();
+        return Err(Error::NotAModuleName { name }.into());
+    }
+    Ok(ModuleId::from_full(name))
+}
+
+fn draft(
+    cx: &Context,
+    id: &ModuleId,
+    request: &NewRequest,
+    grammar: &dyn Grammar,
+) -> Result<Draft> {
+    let mut draft = Draft::default();
+    draft.description = match &request.description {
+        Some(description) => description.clone(),
+        None => id.full().replace('/', " "),
+    };
+    if let Some(path) = &request.script {
+        let add_line = |draft: &mut Draft, words: &[&str]| add_module_line(draft, words, grammar);
+        let arguments = &request.script_arguments;
+        for note in script::add_setup_script(&mut draft, cx.catalog(), path, arguments, &add_line)?
+        {
+            cx.note(&note.to_string());
+        }
+    }
+    if let Some(prefix) = &request.prefix {
+        scaffold::add_prefix(&mut draft, prefix)?;
+    }
+    if let Some(image) = &request.image {
+        let mut commands = request.commands.clone();
+        if commands.is_empty() {
+            commands.extend(id.name().rsplit('/').next().map(String::from));
+        }
+        scaffold::add_image(&mut draft, image, commands)?;
+    }
+    Ok(draft)
+}
+
+/// Turns a set-up script's `module` line into dependencies. Returns false if it cannot be one.
+fn add_module_line(draft: &mut Draft, words: &[&str], grammar: &dyn Grammar) -> bool {
+    let words: Vec<String> = words.iter().map(ToString::to_string).collect();
+    let mut request = match grammar.read(&words) {
+        ScriptCommand::Change { request, .. } => request,
+        ScriptCommand::Invalid(_) | ScriptCommand::Run { .. } => return false,
+        _ => return true,
+    };
+    let change = request.changes.remove(0);
+    let unloaded = match &change {
+        Change::Load { unload, .. } => unload.clone(),
+        Change::Unload { modules } | Change::Swap { modules } => modules.clone(),
+        Change::Purge | Change::Reset => draft.depends.clone(),
+        _ => return false,
+    };
+    let loaded = change.modules_to_load();
+    draft.depends.retain(|earlier| {
+        let is_unloaded = unloaded
+            .iter()
+            .any(|gone| name_of(gone) == name_of(earlier));
+        !is_unloaded && !loaded.contains(earlier)
+    });
+    draft.depends.extend_from_slice(loaded);
+    true
+}
+
+fn name_of(module: &str) -> &str {
+    module.split(['/', '@']).next().unwrap_or(module)
+}
+
+/// The first tree that the user owns and has put on MODULEPATH, or else `~/modulefiles`.
+fn own_tree(cx: &Context) -> Result<PathBuf> {
+    let env = cx.env_without_modules()?;
+    if let Some(modulepath) = env.get("MODULEPATH") {
+        let mut trees = std::env::split_paths(modulepath.as_path());
+        if let Some(tree) = trees.find(|tree| is_own(tree)) {
+            return Ok(normal(&tree));
+        }
+    }
+    let home = env.path("HOME").ok_or(Error::NoOwnTree)?;
+    Ok(home.join("modulefiles"))
+}
+
+fn is_own(tree: &Path) -> bool {
+    // The example site lies in the user's data directory, but it is rmod's.
+    let is_example_site = tree.ends_with("rmod/modulefiles");
+    let user = rustix::process::geteuid().as_raw();
+    !is_example_site && tree.metadata().is_ok_and(|found| found.uid() == user)
+}
