@@ -36,11 +36,6 @@ impl Threads {
     pub fn exactly(count: usize) -> Self {
         Threads(count.max(1))
     }
-
-    /// The number of threads.
-    pub fn count(self) -> usize {
-        self.0
-    }
 }
 
 /// Runs `work` on every job, and returns the results in the order of the jobs.

@@ -2,12 +2,6 @@
 
 use super::Catalog;
 use crate::modulefile::ModuleFile;
-use crate::parallel::Threads;
-
-#[deprecated = "use `parallel::Threads::for_jobs`"]
-pub fn thread_count(items: usize, per_thread: usize) -> usize {
-    Threads::for_jobs(items, per_thread).count()
-}
 
 impl Catalog {
     #[deprecated = "use `load_warnings`"]

@@ -44,8 +44,6 @@ use crate::solve::Universe;
 use crate::state::Loaded;
 use cache::Cache;
 use context::Context;
-#[allow(deprecated)]
-pub use deprecated::thread_count;
 pub use directory::{Listing, is_ignored, join};
 pub use error::{Advice, NotFound};
 pub use extension::{Extension, without_extension};

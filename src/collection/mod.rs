@@ -98,30 +98,4 @@ impl Collection {
         });
         Ok(Collection::new(modulepath, members.collect()))
     }
-
-    #[deprecated = "use Collections::plan_save"]
-    pub fn save(&self, env: &Environment, name: &str) -> Result<()> {
-        Collections::new(env, ALL).plan_save(name)?.write(self)
-    }
-
-    #[deprecated = "use Collections::read"]
-    pub fn read(env: &Environment, name: &str, languages: &Languages) -> Result<Self> {
-        Collections::new(env, ALL).read(name, languages)
-    }
-}
-
-/// Only for the deprecated functions.
-const ALL: &[&dyn Format] = &[&LmodCollections, &ModulesCollections];
-
-#[deprecated = "use Collections::names"]
-pub fn names(env: &Environment) -> Vec<String> {
-    Collections::new(env, ALL).names()
-}
-
-#[deprecated = "use Collections::plan_disable"]
-pub fn disable(env: &Environment, name: &str) -> Result<Vec<PathBuf>> {
-    let plans = Collections::new(env, ALL).plan_disable(name)?.into_iter();
-    plans
-        .map(|plan| plan.perform().map(|()| plan.kept_as))
-        .collect()
 }

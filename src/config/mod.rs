@@ -6,7 +6,6 @@
 mod dialect;
 pub mod directories;
 mod error;
-pub mod folders;
 pub mod installation;
 mod keys;
 mod lmod;
@@ -121,16 +120,6 @@ impl Settings {
         faults.extend(settings.adjust_dialect(env).err());
 
         (settings, faults)
-    }
-
-    #[deprecated = "use Settings::read_strictly"]
-    pub fn read(env: &Environment) -> Result<Self> {
-        Settings::read_strictly(env, &[&LmodSettings, &ModulesSettings])
-    }
-
-    #[deprecated = "use Settings::read_leniently, with `settings.sources`"]
-    pub fn read_all(env: &Environment) -> (Self, Vec<Diagnostic>) {
-        Settings::read_leniently(env, &[&LmodSettings, &ModulesSettings])
     }
 
     fn defaults(env: &Environment, sources: Sources) -> Self {

@@ -56,11 +56,6 @@ pub fn is_directory(entry: &[u8]) -> bool {
         && entry.file_name().is_some_and(digest::is_file_name)
 }
 
-#[deprecated = "use is_directory"]
-pub fn is_folder(entry: &[u8]) -> bool {
-    is_directory(entry)
-}
-
 /// The arguments that one of the scripts gives to rmod, ahead of the user's own.
 pub fn arguments(script: &Path) -> Option<Vec<OsString>> {
     let text = read_source(script).ok()?;

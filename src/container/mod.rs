@@ -31,8 +31,3 @@ pub use runtime::Runtime;
 pub use source::{Source, anchored};
 pub use store::{Store, StoredImage};
 pub use uri::Uri;
-
-#[allow(deprecated)]
-mod deprecated;
-#[allow(deprecated)]
-pub use deprecated::{Converter, Launch, Stored, build};

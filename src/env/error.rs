@@ -16,10 +16,3 @@ pub enum Error {
 }
 
 impl Cause for Error {}
-
-/// For callers that still pass messages around as strings.
-impl From<Error> for String {
-    fn from(error: Error) -> String {
-        error.to_string()
-    }
-}

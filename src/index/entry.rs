@@ -14,8 +14,8 @@ use crate::name::ModuleId;
 pub struct Entry {
     pub(super) full_name: Cow<'static, str>,
     pub(super) name_len: usize,
-    pub hidden: bool,
-    pub is_ruled: bool,
+    pub(super) hidden: bool,
+    pub(super) is_ruled: bool,
     pub(super) tree: usize,
     pub(super) origin: Origin,
 }

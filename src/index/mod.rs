@@ -10,7 +10,6 @@
 //! more than the rest of a search. So a search calls [`Index::refresh`] for the modules that it is
 //! about to show, and [`Index::refresh_all`] before it says that it found nothing.
 
-mod deprecated;
 mod entry;
 mod error;
 mod examine;
@@ -31,12 +30,10 @@ use std::sync::Arc;
 use crate::catalog::Catalog;
 use crate::lang::CommandMemo;
 use crate::parallel::Progress;
-#[allow(deprecated)]
-pub use deprecated::{Effort, Survey};
 pub use entry::Entry;
 pub use find::Hidden;
 use inputs::InputChecker;
-pub use keep::{TreeStatus, clear, count};
+pub use keep::{clear, count};
 pub use record::Details;
 pub use routes::Route;
 use tree_index::{Position, TreeIndex};

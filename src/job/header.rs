@@ -39,7 +39,7 @@ pub struct Header {
     /// The job does not inherit the modules of the shell that submits it.
     pub starts_afresh: bool,
     /// The directory in which the job is told to start.
-    pub folder: Option<String>,
+    directory: Option<String>,
     /// The line of the first directive that follows a command. The scheduler ignores it.
     pub late: Option<u32>,
     /// The job has `#PBS -V`.
@@ -87,7 +87,7 @@ impl Header {
 
     /// The directory in which the job is told to start, if it is told one.
     pub fn directory(&self) -> Option<&Path> {
-        self.folder.as_deref().map(Path::new)
+        self.directory.as_deref().map(Path::new)
     }
 
     /// Arrays count from 1 in zsh and csh, and from 0 in the other shells.
@@ -117,7 +117,7 @@ impl Header {
         let mut items = value.split(',');
         match name {
             "--export" => self.starts_afresh = !items.any(|item| item.eq_ignore_ascii_case("ALL")),
-            "--chdir" | "-D" => self.folder = Some(value.into()),
+            "--chdir" | "-D" => self.directory = Some(value.into()),
             "--gres" | "--tres-per-task" => self.has_gpu |= items.any(is_slurm_gpu),
             "-G" | "--gpus" => self.has_gpu |= is_more_than_none(value),
             _ if name.starts_with("--gpus-per-") => self.has_gpu |= is_more_than_none(value),
@@ -127,7 +127,7 @@ impl Header {
 
     fn read_pbs_option(&mut self, DirectiveOption { name, value }: DirectiveOption) {
         match name {
-            "-d" => self.folder = Some(value.into()),
+            "-d" => self.directory = Some(value.into()),
             "-l" => self.has_gpu |= value.split([':', ',', '+']).any(is_pbs_gpu),
             "-S" => self.shell = Some(file_name(value)),
             "-V" => self.exports_all_to_pbs = true,

@@ -22,11 +22,6 @@ pub use script::Script;
 pub use shell::{Doubt, ShellState, UNKNOWN};
 pub use visitor::{Call, Status, Visitor};
 
-#[allow(deprecated)]
-mod deprecated;
-#[allow(deprecated)]
-pub use deprecated::{Player, World};
-
 /// Follows a script from the state `start`, and then reports the module lines that it never met.
 pub fn follow(script: Script, header: &Header, mut start: ShellState, visitor: &mut dyn Visitor) {
     start.first_index = header.first_array_index();

@@ -52,7 +52,7 @@ pub struct ShellState {
     /// The exported variables, among which is the record of the loaded modules.
     pub env: Rc<Environment>,
     /// The working directory, or `None` after a `cd` to an unknown place.
-    pub folder: Option<PathBuf>,
+    pub(super) directory: Option<PathBuf>,
     pub doubt: Doubt,
     /// No module that was loaded before the script started is left.
     pub is_purged: bool,
@@ -67,14 +67,14 @@ impl ShellState {
     pub fn new(env: Rc<Environment>, directory: Option<PathBuf>) -> Self {
         ShellState {
             env,
-            folder: directory,
+            directory,
             ..ShellState::default()
         }
     }
 
     /// The working directory, unless the script has gone to an unknown place.
     pub fn directory(&self) -> Option<&Path> {
-        self.folder.as_deref()
+        self.directory.as_deref()
     }
 
     /// The absolute form of a path, unless that depends on an unknown working directory.

@@ -12,19 +12,11 @@ pub struct Finding {
     pub check: Check,
     /// What is wrong, where, and how to mend it.
     pub what: Diagnostic,
-    #[deprecated = "use `level`"]
-    pub is_error: bool,
 }
 
 impl Finding {
-    #[allow(deprecated)]
     pub(super) fn new(level: Level, check: Check, what: Diagnostic) -> Self {
-        Finding {
-            level,
-            check,
-            what,
-            is_error: level == Level::Error,
-        }
+        Finding { level, check, what }
     }
 }
 

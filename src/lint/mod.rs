@@ -76,14 +76,3 @@ pub fn check_trees(
     let files = modules.map(|module| module.file.path.clone()).collect();
     Report { findings, files }
 }
-
-#[deprecated = "use `check_trees`"]
-pub fn lint(
-    catalog: &Catalog,
-    roots: &[PathBuf],
-    trial: Trial,
-    progress: Progress,
-) -> (Vec<Finding>, Vec<PathBuf>) {
-    let report = check_trees(catalog, roots, trial, progress);
-    (report.findings, report.files)
-}

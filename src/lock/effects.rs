@@ -79,11 +79,6 @@ impl Lock {
         Ok(recording)
     }
 
-    #[deprecated = "use Lock::to_recording"]
-    pub fn recording(&self, env: &Environment) -> Result<Recording> {
-        self.to_recording(env, ContainerCommands::Install)
-    }
-
     /// The index of the module that has this full name.
     pub(super) fn index_of(&self, name: &str) -> Option<usize> {
         self.modules.iter().position(|locked| locked.module == name)

@@ -61,11 +61,6 @@ impl Lock {
         })
     }
 
-    #[deprecated = "use Lock::may_replace"]
-    pub fn is_one(text: &str) -> bool {
-        Lock::may_replace(text)
-    }
-
     pub(super) fn parse(text: &str, path: &Path) -> Result<Self> {
         let parsed = from_yaml::<Lock>(text);
         let format = match &parsed {

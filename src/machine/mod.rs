@@ -18,8 +18,3 @@ pub fn own_mask(name: &str) -> Option<u64> {
     let (_, digits) = fields.find(|(field, _)| *field == name)?;
     u64::from_str_radix(digits.trim(), 16).ok()
 }
-
-#[deprecated = "use `User::name`, from `catalog.user()`"]
-pub fn user_name() -> String {
-    User::default().name().to_owned()
-}

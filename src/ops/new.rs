@@ -47,7 +47,7 @@ pub enum NewReport {
 /// Writes the modulefile. `grammar` reads the `module` lines of a set-up script.
 pub fn new(cx: &Context, request: NewRequest, grammar: &dyn Grammar) -> Result<NewReport> {
     let id = module_id(&request.module)?;
-    let text = draft(cx, &id, &request, grammar)?.to_yaml()?;
+    let text = draft(cx, &id, &request, grammar)?.into_yaml()?;
     if cx.is_dry_run() {
         return Ok(NewReport::Draft(text));
     }

@@ -27,7 +27,7 @@ struct Behaviour {
 }
 
 /// Converts a modulefile, of whose source `analysis` is the analysis.
-pub fn to_yaml(
+pub fn into_yaml(
     catalog: &Catalog,
     file: &ModuleFile,
     language: Language,
@@ -185,7 +185,7 @@ fn draft(file: &ModuleFile, behaviour: &Behaviour) -> Result<String, Reason> {
     for directive in steps.chain(&behaviour.prose) {
         draft.add(&file.id, directive)?;
     }
-    let yaml = draft.to_yaml()?;
+    let yaml = draft.into_yaml()?;
     if placeholder::is_left_in(&yaml) {
         return Err(Reason::NameFromVariable);
     }

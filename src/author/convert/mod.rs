@@ -133,7 +133,7 @@ fn examine(catalog: &Catalog, job: &Job) -> (Fate, Mentions) {
     if job.module.is_none() || !is_modulefile(&file) {
         return (Fate::Copied, analysis.mentions);
     }
-    let fate = match file::to_yaml(catalog, &file, job.language, &analysis) {
+    let fate = match file::into_yaml(catalog, &file, job.language, &analysis) {
         Ok(yaml) => Fate::Converted(yaml),
         Err(reason) => Fate::Kept(reason),
     };

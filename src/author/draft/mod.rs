@@ -145,18 +145,12 @@ impl Draft {
     }
 
     /// The text of the modulefile.
-    #[allow(clippy::wrong_self_convention)]
-    pub fn to_yaml(mut self) -> Result<String, Reason> {
+    pub fn into_yaml(mut self) -> Result<String, Reason> {
         self.finish_prose();
         self.finish_values();
         serde_saphyr::to_string(&self).map_err(|error| Reason::YamlFails {
             message: error.to_string(),
         })
-    }
-
-    #[deprecated = "use `to_yaml`"]
-    pub fn into_yaml(self) -> Result<String, String> {
-        self.to_yaml().map_err(|reason| reason.to_string())
     }
 
     /// Finds a place for the remarks, and tidies the text that is meant for people.

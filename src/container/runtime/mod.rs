@@ -112,7 +112,7 @@ impl Runtime {
     }
 
     /// The start of a command line: the program and one of its commands.
-    pub fn line(&self, command: &str) -> CommandLine {
+    fn line(&self, command: &str) -> CommandLine {
         CommandLine {
             words: vec![self.path.clone().into(), command.into()],
             env: self.env.clone(),
@@ -120,7 +120,7 @@ impl Runtime {
     }
 
     /// Runs a line and returns its output. That takes some 80 ms, so a usual launch asks nothing.
-    pub fn ask(&self, line: &CommandLine) -> Result<String> {
+    fn ask(&self, line: &CommandLine) -> Result<String> {
         let mut command = line.command(&self.process_env);
         let output = command.stdin(Stdio::null()).output();
         let output = output.map_err(|error| Diagnostic::io("run", &self.path, error))?;

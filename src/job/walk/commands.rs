@@ -73,7 +73,7 @@ impl Walker<'_> {
             "false" => return Status::Failure,
             "test" => return conditions::of_test(arguments),
             "eval" => return self.eval(node, arguments, context, shell),
-            "cd" | "pushd" | "popd" => shell.folder = destination(arguments, shell),
+            "cd" | "pushd" | "popd" => shell.directory = destination(arguments, shell),
             "read" | "getopts" => {
                 for name in arguments {
                     shell.set(name, unknown());

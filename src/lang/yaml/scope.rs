@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
     /// The directory that holds the modulefile.
     pub fn own_directory(&mut self) -> &'a Path {
         self.effects.note(Effect::OwnLocation);
-        self.file.folder()
+        self.file.directory()
     }
 
     fn append_parts(&mut self, parts: &[Part], output: &mut Vec<u8>) -> Result<(), Diagnostic> {

@@ -220,7 +220,7 @@ pub fn container_of(cx: &Context, module: &Loaded) -> Result<Option<Container>> 
     cx.catalog().languages().evaluate(&file, &mut recorder)?;
     for directive in recorder.directives {
         if let Directive::Container(container) = directive {
-            return Ok(Some(anchored(*container, file.folder())));
+            return Ok(Some(anchored(*container, file.directory())));
         }
     }
     Ok(None)
