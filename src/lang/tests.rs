@@ -201,7 +201,7 @@ fn only_a_failure_for_want_of_a_variable_names_it() {
         (
             [
                 "a = os.getenv('A')\nb = a .. '/b'",
-                "upvar env e; set b $e(A)/b",
+                "upvar 0 env e; set b $e(A)/b",
             ],
             Some("A"),
         ),

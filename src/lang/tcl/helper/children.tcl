@@ -3,49 +3,24 @@
 # A new interpreter costs twenty times as much as a used one. So a child is used again, but only
 # if its file did nothing to it that `reset` cannot take back. Any other child is spoiled.
 
-# Runs in a new child, and sets the traces. rmod's own names there are all in ::tcl::rmod.
-set setup {{handlers variables identity} {
-    foreach {name value} $identity {
-        set ::$name $value
-    }
-    set ::ModulesCurrentModulefile {}
-    unset ::env
-    array set ::env {}
-    trace add variable ::env {read write unset array} {::tcl::rmod::call child_env}
-    trace add variable ::ModulesCurrentModulefile read {::tcl::rmod::call read_location}
-    trace add variable ::ModulesCurrentModulefile unset {::tcl::rmod::call spoil}
-    trace add variable ::tcl_precision {write unset} {::tcl::rmod::call reserve}
-    foreach name $variables {
-        trace add variable $name {write unset} {::tcl::rmod::call spoil}
-        trace add variable $name read {::tcl::rmod::call read_fact}
-    }
-
-    # Removes a file's variables and procedures, and gives what would show anything left behind.
-    proc ::tcl::rmod::reset {globals procs namespaces} {
-        foreach name [info globals] {
-            if {$name ni $globals} {
-                unset -nocomplain ::$name
-            }
+# Runs in a child. It removes a file's variables and procedures, and gives what would show anything
+# that is left behind. rmod's own names in a child are all in ::tcl::rmod.
+set reset_body {
+    foreach name [info globals] {
+        if {$name ni $globals} {
+            unset -nocomplain ::$name
         }
-        foreach name $procs {
-            rename ::$name {}
-        }
-        array unset ::env *
-        set left [lsort [chan names]]
-        foreach pattern $namespaces {
-            lappend left [llength [info vars $pattern]]
-        }
-        return $left
     }
-
-    # An older Tcl lacks some of the commands.
-    foreach {command handler} $handlers {
-        catch {trace add execution $command enter "::tcl::rmod::call $handler"}
+    foreach name $procs {
+        rename ::$name {}
     }
-    foreach command {catch try} {
-        catch {trace add execution $command leave {::tcl::rmod::call leave_catch}}
+    array unset ::env *
+    set left [lsort [chan names]]
+    foreach pattern $namespaces {
+        lappend left [llength [info vars $pattern]]
     }
-}}
+    return $left
+}
 
 # What a trace in a child calls.
 proc call {args} {
@@ -54,9 +29,11 @@ proc call {args} {
 
 proc new_child {} {
     set child [interp create]
-    set is_first [expr {![info exists ::handlers]}]
+    set is_first [expr {![info exists ::setup]}]
     if {$is_first} {
-        study $child
+        set ::handlers [find_handlers $child]
+        set ::namespaces [find_namespaces $child]
+        set ::setup [plan_setup $child]
     }
     interp alias $child ::tcl::rmod::call {} call
     foreach {name sender} $::commands {
@@ -67,7 +44,10 @@ proc new_child {} {
         interp alias $child $name {} child_$name
     }
     interp alias $child ::tcl::chan::puts {} child_puts
-    $child eval [list apply $::setup $::handlers $::own_variables $::identity]
+    # Each step is a list, which Tcl runs without compiling it. An older Tcl lacks some commands.
+    foreach step $::setup {
+        catch {$child eval $step}
+    }
     if {$is_first} {
         set ::globals [$child eval {info globals}]
         set ::as_new [reset $child]
@@ -75,25 +55,57 @@ proc new_child {} {
     return $child
 }
 
-# Learns what a new interpreter holds. TclOO's objects have other names in each.
-proc study {child} {
-    set ::handlers [find_handlers $child]
-    set ::namespaces {::*}
+# A pattern for each namespace of a new interpreter. Those below ::oo have other names in each.
+proc find_namespaces {child} {
+    set patterns {::*}
     set pending [$child eval {namespace children}]
     while {[llength $pending]} {
         set pending [lassign $pending namespace]
-        lappend ::namespaces ${namespace}::*
+        lappend patterns ${namespace}::*
         if {$namespace ne "::oo"} {
             lappend pending {*}[$child eval [list namespace children $namespace]]
         }
     }
+    return $patterns
+}
+
+# The commands that prepare a new interpreter, and set its traces.
+proc plan_setup {child} {
+    set steps [list \
+        [list proc ::tcl::rmod::reset {globals procs namespaces} $::reset_body] \
+        [list set ::ModulesCurrentModulefile {}] \
+        [list unset ::env] \
+        [list array set ::env {}] \
+        [trace_step variable ::env {read write unset array} child_env] \
+        [trace_step variable ::ModulesCurrentModulefile read read_location] \
+        [trace_step variable ::ModulesCurrentModulefile unset spoil] \
+        [trace_step variable ::tcl_precision {write unset} reserve]]
+    set variables {}
     foreach {name value} $::identity {
-        lappend ::own_variables ::$name
+        lappend steps [list set ::$name $value]
+        lappend variables ::$name
     }
     foreach pattern $::namespaces {
-        lappend ::own_variables {*}[$child eval [list info vars $pattern]]
+        lappend variables {*}[$child eval [list info vars $pattern]]
     }
-    set ::own_variables [lsearch -all -inline -not -exact $::own_variables ::env]
+    foreach name $variables {
+        if {$name eq "::env"} continue
+        lappend steps [trace_step variable $name {write unset} spoil]
+        lappend steps [trace_step variable $name read read_fact]
+    }
+    foreach command {catch try} {
+        lappend steps [trace_step execution $command leave leave_catch]
+    }
+    foreach {command handler} [dict remove $::handlers trace] {
+        lappend steps [trace_step execution $command enter $handler]
+    }
+    # This comes last, or it would fire for each of the others.
+    lappend steps [trace_step execution trace enter spoil]
+    return $steps
+}
+
+proc trace_step {kind name operations handler} {
+    list trace add $kind $name $operations "::tcl::rmod::call $handler"
 }
 
 proc reset {child} {
