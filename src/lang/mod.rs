@@ -3,7 +3,6 @@
 mod error;
 mod lua;
 mod observer;
-pub mod purity;
 mod script;
 mod tcl;
 #[cfg(test)]
