@@ -2,7 +2,6 @@
 
 mod error;
 mod lua;
-mod observer;
 mod script;
 mod tcl;
 #[cfg(test)]
@@ -11,7 +10,6 @@ mod yaml;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
-use std::mem;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -29,7 +27,6 @@ use crate::shell::Shell;
 use error::Limit;
 pub use error::UnsetVariable;
 pub use lua::{CALLED_HOOKS, LmodEntry, SitePackage};
-use observer::Observer;
 pub use script::CommandMemo;
 use script::{PrivateVariables, RuleBook, Script, ShellScript};
 pub use yaml::json_schema;
@@ -165,16 +162,17 @@ impl Languages {
     }
 
     fn observe_yaml(&self, file: &ModuleFile, host: &mut dyn Host) -> Evaluation {
-        let mut observer = Observer::new(host);
         // A search reads every file once, so keeping the documents would only cost memory.
-        let outcome = if observer.mode() == Mode::Spider {
-            yaml::Document::read(file).and_then(|document| document.evaluate(file, &mut observer))
+        let evaluation = if host.mode() == Mode::Spider {
+            yaml::Document::read(file).map(|document| document.observe(file, host))
         } else {
             let document = self.document(file);
-            document.and_then(|document| document.evaluate(file, &mut observer))
+            document.map(|document| document.observe(file, host))
         };
-        let effects = mem::take(observer.effects());
-        Evaluation { outcome, effects }
+        evaluation.unwrap_or_else(|unreadable| Evaluation {
+            outcome: Err(unreadable),
+            effects: Effects::default(),
+        })
     }
 
     /// Reads a file of rules, for a caller that does not need its effects.

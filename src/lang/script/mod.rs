@@ -6,6 +6,7 @@
 mod child;
 mod edits;
 mod effects;
+mod observer;
 pub mod paths;
 mod relations;
 mod rules;
@@ -16,13 +17,13 @@ mod variables;
 use bstr::ByteSlice;
 
 use super::error::{Error, Limit};
-use super::observer::Observer;
 use super::{Languages, TEXT_LIMIT};
 use crate::config::Dialect;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Directive, Effect, Effects, Evaluation, Host, ModuleFile, Moment};
 pub use child::{CommandMemo, Finished, WAIT_LIMIT};
 pub use edits::{PathAction, PathEdit, Timing, without_last_semicolon};
+use observer::Observer;
 pub use relations::{Demand, abbreviates};
 pub use rules::RuleBook;
 pub use source::ShellScript;

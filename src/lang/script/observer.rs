@@ -8,7 +8,7 @@ use crate::env::{Environment, Value};
 use crate::modulefile::{Access, Directive, Effect, Effects, Host, Mode, ModuleFile};
 use crate::name::{ModuleId, Request};
 
-/// Stands between a file and its host, and holds the file's [`Effects`].
+/// Stands between a script and its host, and holds the script's [`Effects`].
 pub struct Observer<'a> {
     host: &'a mut dyn Host,
     effects: RefCell<Effects>,
