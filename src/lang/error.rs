@@ -24,12 +24,6 @@ pub enum Error {
     /// An error from Lua or Tcl, in the interpreter's words.
     #[error("{0}")]
     Script(String),
-    /// A variable, an alias or a module in a rule has a name that cannot be used.
-    #[error("{0}")]
-    BadName(String),
-    /// What the file requires is not a name, so no module has it.
-    #[error("{0}")]
-    BadRequirement(String),
     #[error("no module is named")]
     NoModuleNamed,
     #[error("cannot run `{program}`: {error}")]
@@ -125,7 +119,6 @@ pub enum Error {
 impl Cause for Error {
     fn category(&self) -> Category {
         match self {
-            Error::BadRequirement(_) => Category::Missing,
             Error::Declines { .. } | Error::DeclinesBecause { .. } => Category::Declined,
             Error::Reported(_)
             | Error::BreakAtUnload

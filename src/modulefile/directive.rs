@@ -21,7 +21,8 @@ pub enum Directive {
     Unload(Request),
     /// Unloads every module. Sticky ones go only with `force`.
     Purge { force: bool },
-    /// The file may do something of its own at unload, so it must be run then.
+    /// No language gives this.
+    #[deprecated = "use `Effects::has_unload_code`"]
     HasUnloadCode,
     /// Gives the user's shell code to run.
     Code(Moment, Vec<u8>),

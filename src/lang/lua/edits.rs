@@ -135,7 +135,7 @@ pub(super) fn execute(script: &mut Script, call: &Call) -> Answer {
     if timing == Timing::Usual {
         return Err(Error::ExecuteUsage.into());
     }
-    if script.is_time(timing)? {
+    if script.is_time(timing) {
         code.push(b'\n');
         script.shell_code(Moment::After, &code)?;
     }

@@ -13,7 +13,7 @@ use crate::modulefile::{Effect, Host, Mode, ModuleFile};
 use crate::name::canonical;
 
 pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
-    call.give(match script.ask_mode()? {
+    call.give(match script.ask_mode() {
         Mode::Load => "load",
         Mode::Unload => "unload",
         Mode::Show => "show",

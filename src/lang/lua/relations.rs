@@ -46,7 +46,7 @@ fn require_in_its_modes(script: &mut Script, call: &Call, mut demand: Demand) ->
     if timing != Timing::Usual {
         demand.bond = Bond::Lasting;
     }
-    if !script.is_time(timing)? {
+    if !script.is_time(timing) {
         return nothing();
     }
     require(script, call, demand)

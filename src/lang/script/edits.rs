@@ -3,7 +3,6 @@
 use super::{Script, paths};
 use crate::diagnostic::Result;
 use crate::env::{End, Entries, IfPresent, Key, Kind, Op, Value};
-use crate::lang::error::Error;
 use crate::modulefile::{Directive, Host, Mode};
 
 /// When a verb acts.
@@ -57,28 +56,28 @@ impl<'a> PathEdit<'a> {
 impl Script<'_> {
     /// Changes a variable, an alias, a function or a completion.
     pub fn edit(&mut self, kind: Kind, name: &str, op: Op, timing: Timing) -> Result<()> {
-        let key = Key::new(kind, name.trim()).map_err(|why| Error::BadName(why.to_string()))?;
+        let key = Key::new(kind, name.trim())?;
         self.languages.private_variables.make_public(&key);
         if timing == Timing::Usual {
             return self.host.perform(Directive::Edit(key, op));
         }
-        if self.is_time(timing)? {
+        if self.is_time(timing) {
             self.host.perform(Directive::Lasting(key, op))?;
         }
         Ok(())
     }
 
     /// Whether a verb acts now. Outside a load or unload, as in `show`, what a load would do counts.
-    pub fn is_time(&mut self, timing: Timing) -> Result<bool> {
+    pub fn is_time(&mut self, timing: Timing) -> bool {
         let Timing::Only { load, unload } = timing else {
-            return Ok(true);
+            return true;
         };
         let mode = if unload {
-            self.ask_mode()?
+            self.ask_mode()
         } else {
             self.host.mode()
         };
-        Ok(if mode == Mode::Unload { unload } else { load })
+        if mode == Mode::Unload { unload } else { load }
     }
 
     /// Adds entries to a list, or removes them.

@@ -7,7 +7,7 @@ use super::Script;
 use crate::diagnostic::Result;
 use crate::lang::error::Error;
 use crate::machine::User;
-use crate::modulefile::{Access, Directive, Effect, Effects, Host, Mode};
+use crate::modulefile::{Access, Effect, Effects, Host, Mode};
 use crate::shell::Shell;
 
 /// The kernel makes up what is in these, so a file's size and times say nothing of its contents.
@@ -58,10 +58,9 @@ impl<'a> Script<'a> {
     }
 
     /// The mode, for the file's own use. A file that asks may have code for its unload.
-    pub fn ask_mode(&mut self) -> Result<Mode> {
+    pub fn ask_mode(&mut self) -> Mode {
         self.note(Effect::Mode);
-        self.host.perform(Directive::HasUnloadCode)?;
-        Ok(self.host.mode())
+        self.host.mode()
     }
 
     /// The user's shell, for the file's own use.

@@ -104,7 +104,6 @@ impl<'a> Script<'a> {
     /// Gives the user's shell code to run. The code ends in its own newline.
     pub fn shell_code(&mut self, moment: Moment, code: &[u8]) -> Result<()> {
         self.note(Effect::ShellCode);
-        self.host.perform(Directive::HasUnloadCode)?;
         self.host.perform(Directive::Code(moment, code.to_vec()))
     }
 

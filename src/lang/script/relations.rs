@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Script;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::lang::error::Error;
 use crate::modulefile::{Bond, Directive, Host, Mode, Requirement};
 use crate::name::{self, ModuleId, Request};
@@ -70,7 +70,8 @@ impl Script<'_> {
         let requirement = match requests {
             Ok(any_of) => Requirement { any_of, line },
             Err(_) if demand.is_optional => return Ok(()),
-            Err(why) => return Err(Error::BadRequirement(why.to_string()).into()),
+            // No module has a name that cannot be read.
+            Err(why) => return Err(Diagnostic::from(why).with_category(Category::Missing)),
         };
         let directive = if demand.is_optional {
             Directive::Try(requirement, demand.bond)

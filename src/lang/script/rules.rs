@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use crate::diagnostic::Result;
-use crate::lang::error::Error;
 use crate::modulefile::{Audience, Rule, Subject, Verdict};
 use crate::name::{Request, below};
 
@@ -38,8 +37,7 @@ impl<'a> RuleBook<'a> {
     }
 
     fn request(&self, typed: &str) -> Result<Request> {
-        let parsed = self.full_name(typed).parse::<Request>();
-        Ok(parsed.map_err(|why| Error::BadName(why.to_string()))?)
+        Ok(self.full_name(typed).parse()?)
     }
 
     /// Gives a module other version names. The name `default` makes it the default.

@@ -162,7 +162,7 @@ pub(super) fn unuse_trees(script: &mut Script, call: &Call) -> Answer {
     let words = Words::read(call, &USE_GRAMMAR)?;
     if !script.dialect().tcl_like_lmod {
         if words.has(REMOVE_ON_UNLOAD) {
-            script.ask_mode()?;
+            script.ask_mode();
         } else if script.host.mode() == Mode::Unload {
             return nothing();
         }

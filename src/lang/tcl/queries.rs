@@ -4,7 +4,6 @@ use bstr::ByteSlice;
 
 use super::options::{Grammar, Position, Words};
 use super::{Answer, Call, word};
-use crate::diagnostic::Result;
 use crate::env::Value;
 use crate::lang::error::Error;
 use crate::lang::script::{Script, abbreviates};
@@ -82,7 +81,7 @@ pub(super) fn lsb_release(script: &mut Script, call: &Call) -> Answer {
 
 /// It runs at unload too, which is how files undo what it did.
 pub(super) fn system(script: &mut Script, call: &Call) -> Answer {
-    if !script.ask_mode()?.acts() {
+    if !script.ask_mode().acts() {
         return word("");
     }
     let finished = script.run_shell(&bstr::join(" ", call.arguments), b"")?;
@@ -97,10 +96,10 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
     let argument = &*argument;
     match subject.as_str() {
         "mode" if argument == "switch" => truth(script.ask_command() == "switch"),
-        "mode" => tell_or_compare(mode_names(script)?, argument),
+        "mode" => tell_or_compare(mode_names(script), argument),
         "command" => {
             // The command tells a load from an unload just as the mode does.
-            script.ask_mode()?;
+            script.ask_mode();
             tell_or_compare(&[script.ask_command()], argument)
         }
         "name" => word(script.file.id.full()),
@@ -114,7 +113,7 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
         "flags" => word("0"),
         "user" | "tags" if !argument.is_empty() => truth(false),
         "user" | "tags" | "symbols" => word(""),
-        "username" => tell_or_compare(&[&script.ask_user().name()], argument),
+        "username" => tell_or_compare(&[script.ask_user().name()], argument),
         "usergroups" if argument.is_empty() => word(script.ask_user().group_names()),
         "usergroups" => truth(script.ask_user().is_in_group(argument)),
         "loaded" => match script.loaded(argument) {
@@ -134,15 +133,15 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
 }
 
 /// The names of the present mode, starting with the one that the dialect's tool gives.
-fn mode_names(script: &mut Script) -> Result<&'static [&'static str]> {
-    Ok(match script.ask_mode()? {
+fn mode_names(script: &mut Script) -> &'static [&'static str] {
+    match script.ask_mode() {
         Mode::Load => &["load"],
         Mode::Unload if script.dialect().tcl_like_lmod => &["remove", "unload"],
         Mode::Unload => &["unload", "remove"],
         Mode::Show | Mode::CheckSyntax => &["display"],
         Mode::Help => &["help"],
         Mode::Whatis | Mode::Spider => &["whatis"],
-    })
+    }
 }
 
 /// Gives the first name or, if the file has offered a guess, whether that is one of the names.

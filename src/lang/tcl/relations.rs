@@ -54,7 +54,7 @@ fn require(script: &mut Script, call: &Call, mut demand: Demand) -> Answer {
     if words.has(OPTIONAL) {
         demand = demand.optional();
     }
-    if script.is_time(timing)? {
+    if script.is_time(timing) {
         script.require(&words.modules(), demand, call.line)?;
     }
     nothing()
