@@ -51,7 +51,7 @@ end
 
 -- A temporary file stands in for the pipe. A command that is written to runs when that is closed.
 function io.popen(command, mode)
-  local file = assert(runtime.raw.tmpfile())
+  local file = assert(io.tmpfile())
   local output, status
   if mode ~= "w" then
     output, status = ask("run", command, "")

@@ -36,7 +36,7 @@ end
 
 -- Runs SitePackage.lua, and notes which globals it makes. A file that uses one depends on it.
 function runtime.run_site_package(chunk)
-  runtime.need "observed"
+  runtime.need "private"
   local before = {}
   for name, value in pairs(_G) do before[name] = value end
   chunk()

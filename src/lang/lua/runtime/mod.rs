@@ -57,6 +57,7 @@ fn compile(lua: &Lua, part: &str) -> mlua::Result<Function> {
         "prelude" => include_str!("prelude.lua"),
         "patterns" => include_str!("patterns.lua"),
         "observed" => include_str!("observed.lua"),
+        "private" => include_str!("private.lua"),
         "library" => include_str!("library.lua"),
         "lmod" => include_str!("lmod.lua"),
         _ => unreachable!("the runtime has no part named {part}"),

@@ -28,11 +28,12 @@ local function withhold(part, library, ...)
   end
 end
 withhold("patterns", string, "find", "match", "gmatch", "gsub")
-withhold("observed", io, "open", "lines", "input", "read", "tmpfile")
+withhold("observed", io, "open")
 withhold("observed", os, "clock", "date", "time", "remove", "rename", "tmpname")
 withhold("observed", math, "random")
 withhold("observed", package, "searchpath")
-withhold("observed", _G, "require", "dofile", "loadfile")
+withhold("private", io, "lines", "input", "read")
+withhold("private", _G, "require", "dofile", "loadfile", "xpcall")
 
 local function load_missing(library, name)
   need(part_with[name] or "library")
@@ -60,13 +61,12 @@ local function unless_overdue(...)
   return ...
 end
 function pcall(...) return unless_overdue(raw.pcall(...)) end
-withhold("observed", _G, "xpcall")
 
 -- Each file has globals of its own, and finds all others here. In a modulefile `load` loads a module.
 local sandbox = setmetatable({ load = verb "load_module" }, { __index = _G })
 runtime.sandbox = sandbox
 
--- Through these a file could change the next one, so it gets its own, made on first use.
+-- Through these a file could change the next, so it gets its own: a view, or one from private.lua.
 local own = {
   io = "view", lfs = "view", math = "view", os = "view", package = "view", posix = "view",
   string = "view", table = "view", utf8 = "view",
@@ -74,38 +74,27 @@ local own = {
 }
 runtime.own = own
 
-function runtime.new_globals()
-  -- The names that the file has assigned, or that rmod has been told of.
-  local known, meta = {}, { is_rmods = true }
-  function meta.__newindex(globals, name, value)
-    known[name] = true
+-- For each name, the globals of the file that last assigned it or reported it to rmod.
+local known_to, per_file = {}, { is_rmods = true }
+function per_file.__newindex(globals, name, value)
+  known_to[name] = globals
+  rawset(globals, name, value)
+end
+function per_file.__index(globals, name)
+  local value = sandbox[name]
+  if own[name] == "view" then
+    value = setmetatable({}, { __index = value, is_rmods = true })
     rawset(globals, name, value)
+  elseif own[name] then
+    need "private"
+    value = runtime.make_own[name](globals)
+    rawset(globals, name, value)
+  elseif (value == nil or from_site[name]) and name and known_to[name] ~= globals then
+    known_to[name] = globals
+    runtime.dispatch(from_site[name] and "site global" or "undefined global")
   end
-  function meta.__index(globals, name)
-    local value = sandbox[name]
-    if own[name] == "view" then
-      value = setmetatable({}, { __index = value, is_rmods = true })
-      rawset(globals, name, value)
-    elseif own[name] then
-      need "observed"
-      value = runtime.make_own[name](globals)
-      rawset(globals, name, value)
-    elseif (value == nil or from_site[name]) and name ~= nil and not known[name] then
-      known[name] = true
-      runtime.dispatch(value == nil and "undefined global" or "site global")
-    end
-    return value
-  end
-  return setmetatable({}, meta)
+  return value
 end
-
--- Finishes a call that was made under `raw.pcall`. An error then names the caller's line and the
--- function's usual name, as if no wrapper stood between them.
-function runtime.passed_on(name, ok, ...)
-  if ok then return ... end
-  local message = ...
-  if type(message) ~= "string" or raw.find(message, "^[^\n]*:%d+: ") then error(message, 0) end
-  error(raw.gsub(message, "^(bad argument #%d+ to )'%?'", "%1'" .. name .. "'"), 2)
-end
+function runtime.new_globals() return setmetatable({}, per_file) end
 
 return runtime
