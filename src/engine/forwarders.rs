@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
             starts: (0..list.len()).collect(),
             changes: Default::default(),
         };
-        self.restore_list(modulepath, members, &order)
+        self.restore_list(modulepath, members, &order, None)
     }
 
     #[deprecated = "use `restore_recording`"]

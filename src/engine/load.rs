@@ -156,8 +156,8 @@ impl Session<'_> {
             module.sticky |= is_sticky_tag(&tag);
             module.automatic &= tag != "keep-loaded";
         }
-        for warning in self.catalog().warnings_about(file) {
-            self.warn(Diagnostic::refused(warning));
+        for warning in self.catalog().load_warnings(file) {
+            self.warn(warning);
         }
     }
 

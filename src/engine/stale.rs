@@ -1,9 +1,11 @@
 //! Decides whether a change to MODULEPATH has left a loaded module behind.
 
+use std::path::Path;
+
 use super::Session;
 use crate::env::Value;
 use crate::modulefile::{Bond, ModuleFile};
-use crate::name::Fit;
+use crate::name::{Fit, ModuleId};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -28,7 +30,7 @@ impl Session<'_> {
             Some(best) if best.id == module.id => true,
             Some(best) if !module.declared => !self.was_chosen_over(module, best, old_path),
             // A file that was deleted from a tree that is still there changes nothing.
-            _ => !self.is_on_modulepath(module),
+            _ => !self.is_on_modulepath(&module.id, &module.file),
         }
     }
 
@@ -42,7 +44,7 @@ impl Session<'_> {
         best: &ModuleFile,
         old_path: Option<&Value>,
     ) -> bool {
-        if !self.is_on_modulepath(module) || !self.is_found_by_full_name(module) {
+        if !self.is_on_modulepath(&module.id, &module.file) || !self.is_found_by_full_name(module) {
             return false;
         }
         self.would_break_a_manifest(module, best) || self.was_best_already(module, best, old_path)
@@ -79,12 +81,10 @@ impl Session<'_> {
         old_best.is_some_and(|old_best| old_best.path == best.path)
     }
 
-    /// Whether the tree that holds the module's file is on MODULEPATH.
-    fn is_on_modulepath(&self, module: &Loaded) -> bool {
+    /// Whether the tree that holds a module's file is on MODULEPATH.
+    pub(super) fn is_on_modulepath(&self, id: &ModuleId, file: &Path) -> bool {
         let trees = self.catalog().trees();
-        trees
-            .iter()
-            .any(|tree| tree.holds(&module.id, &module.file))
+        trees.iter().any(|tree| tree.holds(id, file))
     }
 
     /// Whether the module's full name leads to the file that it was loaded from.

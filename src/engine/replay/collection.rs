@@ -25,7 +25,7 @@ impl Session<'_> {
         }
         for module in self.active() {
             let request = module.exactly();
-            if self.is_left_behind(&request, &module.modulefile())
+            if self.is_out_of_reach(&request, &module.modulefile())
                 && let Some(path) = module.file.to_str()
             {
                 details.files.insert(request.to_string(), path.to_owned());
@@ -46,7 +46,7 @@ impl Session<'_> {
         };
         let trees = collection.modulepath.as_ref();
         let modulepath = trees.map(|trees| Value::from(trees.join(":")));
-        self.restore_list(modulepath.as_ref(), members, &order)
+        self.restore_list(modulepath.as_ref(), members, &order, None)
     }
 
     fn member_from(&self, saved: &collection::Member, details: &Details) -> Result<Member> {

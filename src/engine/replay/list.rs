@@ -1,11 +1,9 @@
-//! A list of modules that is to be loaded again, and the file that each of them stands for.
+//! A list of modules that is to be loaded again.
 
 use std::rc::Rc;
 
-use crate::engine::Session;
 use crate::modulefile::{ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
-use crate::solve::Universe;
 use crate::state::{Edge, Loaded};
 
 /// The modules that a shell had, in their order.
@@ -101,40 +99,5 @@ impl List {
     fn position(&self, module: &Loaded) -> Option<usize> {
         let mut members = self.members.iter();
         members.position(|member| member.stands_for(module))
-    }
-}
-
-impl Session<'_> {
-    /// Makes a list, finding the members' files on MODULEPATH as it stands.
-    ///
-    /// This comes before any file runs, because files reorder MODULEPATH as they do.
-    pub(super) fn find_files(&self, mut members: Vec<Member>, unlisted: Unlisted) -> List {
-        for member in &mut members {
-            let former = member.former_file.clone();
-            let former = former.filter(|file| self.is_left_behind(&member.request, file));
-            member.file = former.or_else(|| self.exact_file(&member.request));
-        }
-        List { members, unlisted }
-    }
-
-    /// The file that a request names in full.
-    fn exact_file(&self, request: &Request) -> Option<Rc<ModuleFile>> {
-        let file = self.best_file(request)?;
-        (request.is_path() || file.id.full() == request.text()).then_some(file)
-    }
-
-    /// Whether a module has kept its file while MODULEPATH came to lead elsewhere, or nowhere.
-    ///
-    /// Scripts do so in a dialect in which they do not follow MODULEPATH.
-    pub(super) fn is_left_behind(&self, request: &Request, file: &ModuleFile) -> bool {
-        if self.dialect().follows_modulepath {
-            return false;
-        }
-        // Another file in the same directory is a new edition of the module.
-        let found = self.exact_file(request);
-        if found.is_some_and(|found| found.path.parent() == file.path.parent()) {
-            return false;
-        }
-        self.catalog().is_modulefile(file) && self.catalog().manifest(file).is_none()
     }
 }

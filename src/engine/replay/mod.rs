@@ -9,6 +9,7 @@
 //!   modules, and their changes to each variable, are put into that order afterwards.
 
 mod collection;
+mod files;
 mod list;
 mod order;
 mod recording;

@@ -60,7 +60,8 @@ impl Session<'_> {
             .modules
             .iter()
             .map(|(module, _)| Member::of(module));
-        self.restore_list(modulepath, members.collect(), &Order::of(recording))?;
+        let order = Order::of(recording);
+        self.restore_list(modulepath, members.collect(), &order, Some(recording))?;
         Ok(self.recording())
     }
 

@@ -1,22 +1,27 @@
 //! Puts a list of modules and its MODULEPATH in place of those that the shell has.
 
-use super::list::{Member, Unlisted};
+use super::list::{List, Member, Unlisted};
 use super::order::Order;
 use crate::diagnostic::Result;
 use crate::engine::{Force, Session};
 use crate::env::{Entries, Op, Owner, Value, split};
+use crate::state::Recording;
 
 impl Session<'_> {
     /// Restores a list. `modulepath` is as it stood with all of the list's modules loaded.
+    /// `recording` is what the list was made from, unless that was a collection.
     pub(in crate::engine) fn restore_list(
         &mut self,
         modulepath: Option<&Value>,
         members: Vec<Member>,
         order: &Order,
+        recording: Option<&Recording>,
     ) -> Result<()> {
         self.remove_all(Force::On);
         self.with_modulepath(modulepath, |session| {
-            let list = session.find_files(members, Unlisted::LeftOut);
+            let members = session.find_files(members, recording);
+            let unlisted = Unlisted::LeftOut;
+            let list = List { members, unlisted };
             session.replay(list, order)
         })
     }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::list::{Member, Unlisted};
+use super::list::{List, Member, Unlisted};
 use super::order::{Order, changes, is_modules_step};
 use crate::diagnostic::Result;
 use crate::engine::{Force, Session};
@@ -39,7 +39,10 @@ impl Session<'_> {
 
     fn run_files_again(&mut self, old: &Recording) -> Result<()> {
         let members = self.active().iter().map(|module| Member::of(module));
-        let list = self.find_files(members.collect(), Unlisted::Loaded);
+        let list = List {
+            members: self.find_files(members.collect(), Some(old)),
+            unlisted: Unlisted::Loaded,
+        };
         let order = Order {
             starts: self.roots_in_starting_order(),
             changes: changes(old),
