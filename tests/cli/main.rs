@@ -5,6 +5,7 @@
 mod completion;
 mod counts;
 mod docs;
+mod identity;
 mod layers;
 mod model;
 mod non_ascii;

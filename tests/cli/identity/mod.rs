@@ -25,9 +25,9 @@ shell() {
   alias
 }
 same() {
-  "$@" 2>said || { echo "$* failed:"; cat said; return; }
+  "$@" 2>said || { echo "$* failed:"; cat said; exit 1; }
   shell >after
-  cmp -s before after || { echo "$* changed the shell:"; diff before after; }
+  cmp -s before after || { echo "$* changed the shell:"; diff before after; exit 1; }
 }
 "#;
 
