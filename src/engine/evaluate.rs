@@ -8,7 +8,7 @@ use super::load::Load;
 use super::progress::{Frame, Requester};
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::lang::UnsetVariable;
-use crate::modulefile::{Mode, ModuleFile};
+use crate::modulefile::{Evaluation, Mode, ModuleFile};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -90,6 +90,11 @@ impl Session<'_> {
         } else {
             languages.observe(file, self)
         };
+        self.note_effects(evaluation)
+    }
+
+    /// Keeps what the unload pass must know of an evaluation, and gives its outcome.
+    fn note_effects(&mut self, evaluation: Evaluation) -> Result<()> {
         self.frame_mut().module.has_unload_code |= evaluation.effects.has_unload_code();
         evaluation.outcome
     }
@@ -103,7 +108,8 @@ impl Session<'_> {
             _ => "unload",
         };
         let file = self.frame().module.modulefile();
-        site.announce(hook, &file, self)
+        let evaluation = site.observe_hook(hook, &file, self);
+        self.note_effects(evaluation)
     }
 }
 

@@ -6,7 +6,7 @@ use super::lists::LISTS;
 use super::{Notice, Session};
 use crate::config::Dependent;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::env::{Change, Key};
+use crate::env::{Change, Definitions, Key};
 use crate::modulefile::{Bond, Directive, Moment};
 use crate::name::ModuleId;
 use crate::shell::Difference;
@@ -114,8 +114,13 @@ impl Session<'_> {
 
     /// What the shell must change, apart from the variables that hold the state.
     fn difference(&self) -> Difference {
+        let definitions = if self.transaction.redefines_all {
+            Definitions::All
+        } else {
+            Definitions::Touched
+        };
         let mut difference = Difference {
-            changes: self.ledger.changes(self.transaction.redefines_all),
+            changes: self.ledger.difference(definitions),
             ..Difference::default()
         };
         for (moment, code) in self.transaction.code.oldest_first() {

@@ -169,7 +169,7 @@ impl Session<'_> {
     /// Puts the scripts that run a container's commands on PATH.
     fn offer_commands(&mut self, container: Container) -> Result<()> {
         let file = self.frame().module.modulefile();
-        let container = container::anchored(container, file.folder());
+        let container = container::anchored(container, file.directory());
         if !container.commands.is_empty() {
             let env = self.catalog().env();
             let directory = match self.context.writing {

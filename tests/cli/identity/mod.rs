@@ -92,7 +92,7 @@ fn check_random_shells(dialect: &str) {
     let mut runner = TestRunner::new(Config {
         cases: number_from("IDENTITY_CASES").unwrap_or(DEFAULT_CASES),
         rng_seed: RngSeed::Fixed(number_from("IDENTITY_SEED").unwrap_or(1).into()),
-        max_shrink_iters: 150,
+        max_shrink_iters: 80,
         failure_persistence: None,
         ..Config::default()
     });

@@ -58,25 +58,28 @@ fn request_among(names: Vec<&'static str>) -> impl Strategy<Value = String> + Cl
     (select(names), versions).prop_map(|(name, versions)| format!("{name}{versions}"))
 }
 
-/// A line for a module, which mostly needs the modules that come later in the alphabet.
+/// A line for a module, which loads only modules that come later in the alphabet.
+///
+/// In a cycle a module could come to load another version of itself. Only that version is then
+/// listed, so no list of modules can give the shell back.
 fn any_line(own: &'static str) -> impl Strategy<Value = Line> {
-    let mut others = Vec::new();
-    for name in NAMES.into_iter().filter(|name| *name != own) {
-        let weight = if name > own { 6 } else { 1 };
-        others.extend(std::iter::repeat_n(name, weight));
+    let other = request_among(NAMES.into_iter().filter(|name| *name != own).collect());
+    let mut later: Vec<_> = NAMES.into_iter().filter(|name| *name > own).collect();
+    let needs = if later.is_empty() { 1 } else { 4 };
+    if later.is_empty() {
+        later.push("absent");
     }
-    let other = request_among(others);
-    let needs = if own < NAMES[3] { 4 } else { 1 };
+    let later = request_among(later);
     prop_oneof![
         8 => Just(Line::Prepend),
         3 => select(vec![Line::Append, Line::PrependShared]),
         4 => select(vec![Line::Set, Line::Alias]),
-        2 * needs => other.clone().prop_map(Line::DependsOn),
-        1 => (other.clone(), other.clone()).prop_map(|(one, two)| Line::DependsOnEither(one, two)),
-        needs => other.clone().prop_map(Line::Load),
-        1 => other.clone().prop_map(Line::TryLoad),
+        2 * needs => later.clone().prop_map(Line::DependsOn),
+        1 => (later.clone(), later.clone()).prop_map(|(one, two)| Line::DependsOnEither(one, two)),
+        needs => later.clone().prop_map(Line::Load),
+        1 => later.clone().prop_map(Line::TryLoad),
         2 => prop_oneof![
-            other.clone().prop_map(Line::Prereq),
+            later.prop_map(Line::Prereq),
             other.clone().prop_map(Line::Unload),
             other.prop_map(Line::Conflict),
         ],
