@@ -59,12 +59,11 @@ impl Session<'_> {
             return Ok(id);
         }
         let first = &requirement.any_of[0];
-        let mut refusal = Diagnostic::from(Error::PrerequisiteNotLoaded {
+        let refusal = Error::PrerequisiteNotLoaded {
             requirement: requirement.to_string(),
             first: first.to_string(),
             asked: self.progress.frames[0].module.asked.to_string(),
-        });
-        refusal.wants_another = true;
+        };
         self.refuse_unless_forced(refusal)?;
         Ok(ModuleId::from_full(first.path()))
     }

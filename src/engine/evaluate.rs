@@ -7,7 +7,6 @@ use super::error::Error;
 use super::load::Load;
 use super::progress::{Frame, Requester};
 use crate::diagnostic::{Category, Diagnostic, Result};
-use crate::lang::UnsetVariable;
 use crate::modulefile::{Evaluation, Mode, ModuleFile};
 use crate::solve::Universe;
 use crate::state::Loaded;
@@ -114,12 +113,10 @@ impl Session<'_> {
 }
 
 /// A file's failure, as whoever asked for its module is to see it.
-fn failure_of_file(mut error: Diagnostic) -> Diagnostic {
+fn failure_of_file(error: Diagnostic) -> Diagnostic {
     // The module itself was found, so a dependency that is missing makes it a refusal.
     if error.category == Category::Missing {
         return error.with_category(Category::Refused);
     }
-    let unset = error.cause::<UnsetVariable>();
-    error.unset_variable = unset.map(|unset| unset.name.clone());
     error
 }

@@ -20,7 +20,6 @@ mod evaluate;
 mod explain;
 mod family;
 mod finish;
-mod forwarders;
 mod graph;
 mod hierarchy;
 mod host;
@@ -54,8 +53,6 @@ pub use context::{Force, Writing};
 pub use error::Error;
 use error::Warning;
 pub use finish::Outcome;
-#[allow(deprecated, unused_imports)]
-pub use forwarders::{Wanted, foreign_modules};
 pub use notice::Notice;
 use progress::Progress;
 pub use takeover::{EnvironmentModules, Lmod, OlderTool, ToolRecord, foreign_modules_of};

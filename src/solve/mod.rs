@@ -148,8 +148,8 @@ pub fn solve(
             policy = policy.looser();
         }
     };
-    search_up_to(Policy::KeepRequirements, Scope::WithLater(later))
-        .or_else(|_| search_up_to(Policy::KeepNothing, Scope::GoalAlone))
+    search_up_to(Policy::ReplaceIfHarmless, Scope::WithLater(later))
+        .or_else(|_| search_up_to(Policy::ReplaceAnything, Scope::GoalAlone))
 }
 
 /// Whether a requirement or a conflict is about the module.

@@ -23,15 +23,15 @@ pub enum Policy {
     /// Only a module that the user named may replace one.
     KeepLoaded,
     /// A dependency may too, if the requirements of the modules that stay still hold.
-    KeepRequirements,
-    KeepNothing,
+    ReplaceIfHarmless,
+    ReplaceAnything,
 }
 
 impl Policy {
     pub fn looser(self) -> Self {
         match self {
-            Policy::KeepLoaded => Policy::KeepRequirements,
-            Policy::KeepRequirements | Policy::KeepNothing => Policy::KeepNothing,
+            Policy::KeepLoaded => Policy::ReplaceIfHarmless,
+            Policy::ReplaceIfHarmless | Policy::ReplaceAnything => Policy::ReplaceAnything,
         }
     }
 }
@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
 
     /// The picks to blame, if a full set of them breaks what the policy keeps.
     fn harm_to_present(&self) -> Option<Blame> {
-        if self.policy == Policy::KeepNothing || self.present.is_empty() {
+        if self.policy == Policy::ReplaceAnything || self.present.is_empty() {
             return None;
         }
         let depths = offenders(self.universe, self.present, &self.picks);

@@ -25,9 +25,9 @@ use super::progress::{Reason, Requester};
 use crate::diagnostic::{Category, Result};
 use crate::modulefile::{Bond, Requirement};
 use crate::name::ModuleId;
-use list::Unlisted;
-pub use list::{List, Member};
-pub use order::Order;
+pub use list::List;
+use list::{Member, Unlisted};
+use order::Order;
 
 impl Session<'_> {
     /// Loads a list into a session that has no modules, and puts it into the given order.

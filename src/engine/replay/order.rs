@@ -106,7 +106,7 @@ impl Session<'_> {
     }
 
     /// Puts the changes to each name into the given order, or else into the order of the modules.
-    pub(in crate::engine) fn sort_steps(&mut self, order: &Changes) {
+    pub(super) fn sort_steps(&mut self, order: &Changes) {
         let mut steps_by_name: BTreeMap<String, Vec<Step>> = BTreeMap::new();
         for (module, key, op) in self.recording().steps {
             let steps = steps_by_name.entry(key.name().to_owned()).or_default();

@@ -10,7 +10,7 @@ use crate::state::Recording;
 impl Session<'_> {
     /// Restores a list. `modulepath` is as it stood with all of the list's modules loaded.
     /// `recording` is what the list was made from, unless that was a collection.
-    pub(in crate::engine) fn restore_list(
+    pub(super) fn restore_list(
         &mut self,
         modulepath: Option<&Value>,
         members: Vec<Member>,
@@ -77,15 +77,14 @@ impl Session<'_> {
         });
         let users_path = Value::from(users_trees.join(&b':'));
 
-        if Some(&users_path) == at_login {
-            self.forget_all_uses();
-            return;
-        }
         self.ledger.amend(|amended, owner, op| {
             if amended == key && *owner == Owner::USER {
                 *op = Op::Set(users_path.clone());
             }
         });
+        if Some(&users_path) == at_login {
+            self.forget_all_uses();
+        }
     }
 
     /// Makes MODULEPATH exactly the saved value, in which the user may have moved or removed trees.
@@ -97,7 +96,9 @@ impl Session<'_> {
             self.ledger
                 .apply(Owner::USER, key, Op::Remove(Entries::colon_separated(tree)));
         }
-        self.ledger.impose(key, Op::Set(saved.clone()));
+        if self.modulepath().as_ref() != Some(saved) {
+            self.ledger.impose(key, Op::Set(saved.clone()));
+        }
         self.sync_modulepath();
     }
 }

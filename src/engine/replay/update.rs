@@ -31,7 +31,9 @@ impl Session<'_> {
         self.rewrite_changed_keys(steps_by_key(&old), steps_by_key(&new));
         self.refresh();
         for (key, value) in lasting_values {
-            self.ledger.impose(&key, value.map_or(Op::Unset, Op::Set));
+            if self.ledger.get(&key) != value {
+                self.ledger.impose(&key, value.map_or(Op::Unset, Op::Set));
+            }
         }
         self.sync_modulepath();
         self.settle()
