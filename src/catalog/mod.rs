@@ -8,7 +8,6 @@ mod by_path;
 mod cache;
 mod context;
 mod defaults;
-mod deprecated;
 mod directory;
 mod error;
 pub mod example;

@@ -38,7 +38,7 @@ impl NamesWithRules {
 
     fn add_rule(&mut self, rule: &Rule) {
         match rule {
-            Rule::Default { folder, .. } => self.add(folder),
+            Rule::Default { directory, .. } => self.add(directory),
             Rule::Virtual { name, .. } | Rule::Alias { name, .. } => self.add(name),
             Rule::Judge { subject, .. } => self.add_subject(subject),
         }

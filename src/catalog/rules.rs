@@ -36,7 +36,10 @@ impl RuleFile {
     /// The defaults that the file gives for a directory, starting with the one that wins.
     pub fn defaults_of(&self, directory: &str) -> impl Iterator<Item = &String> {
         self.rules.iter().rev().filter_map(move |rule| match rule {
-            Rule::Default { folder, target } if folder == directory => Some(target),
+            Rule::Default {
+                directory: own,
+                target,
+            } if own == directory => Some(target),
             _ => None,
         })
     }

@@ -81,7 +81,9 @@ impl Session<'_> {
         if self.catalog().settings().strict || dialect.dependent == Dependent::Objects {
             return self.refuse_unless_forced(self.explain_broken(holder, edge, lost));
         }
-        self.notify(Notice::Loss(self.explain_loss(holder, edge, lost)));
+        self.notify(Notice::LostRequirement(
+            self.explain_loss(holder, edge, lost),
+        ));
         Ok(())
     }
 
@@ -101,7 +103,7 @@ impl Session<'_> {
 
     /// The notices without repeats. A script may print the same line twice on purpose.
     fn distinct_notices(&self) -> Vec<Notice> {
-        let side_effects = self.side_effects().into_iter().map(Notice::Upheaval);
+        let side_effects = self.side_effects().into_iter().map(Notice::SideEffect);
         let given = self.transaction.notices.oldest_first().cloned();
         let mut notices = Vec::new();
         for notice in given.chain(side_effects) {

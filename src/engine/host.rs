@@ -28,7 +28,7 @@ impl Host for Session<'_> {
             }
             Directive::Unload(request) => self.unload_for_file(&request)?,
             Directive::Code(moment, code) => self.transaction.code.push((moment, code)),
-            Directive::Say(text) => self.notify(Notice::Said(text)),
+            Directive::Say(text) => self.notify(Notice::Output(text)),
             Directive::Warn(warning) => self.warn(warning),
 
             _ if self.mode() == Mode::Unload => self.perform_at_unload(directive)?,
@@ -47,7 +47,6 @@ impl Host for Session<'_> {
             Directive::Message(text) => self.show_message(text),
             Directive::Container(container) => self.offer_commands(*container)?,
             Directive::Property(..) => self.keep_fact(directive),
-            Directive::HasUnloadCode => {}
             Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
         }
         Ok(())

@@ -8,20 +8,20 @@ pub enum Notice {
     /// A note from rmod on what it did.
     Note(String),
     /// A note on modules that the command has replaced, reloaded or made inactive unasked.
-    Upheaval(String),
+    SideEffect(String),
     Warning(Diagnostic),
     /// A warning that a script has lost a module that it needs.
-    Loss(Diagnostic),
+    LostRequirement(Diagnostic),
     /// A warning that a module needs a GPU, and that this node has none.
     NoGpu(Diagnostic),
     /// A message from a module that was loaded.
     Message(String),
     /// What a script printed, which may say why it then failed.
-    Said(String),
+    Output(String),
 }
 
 impl Notice {
     pub(super) fn is_script_output(&self) -> bool {
-        matches!(self, Notice::Said(_))
+        matches!(self, Notice::Output(_))
     }
 }

@@ -21,9 +21,6 @@ pub enum Directive {
     Unload(Request),
     /// Unloads every module. Sticky ones go only with `force`.
     Purge { force: bool },
-    /// No language gives this.
-    #[deprecated = "use `Effects::has_unload_code`"]
-    HasUnloadCode,
     /// Gives the user's shell code to run.
     Code(Moment, Vec<u8>),
     /// Shows the user some text, even if the load then fails.

@@ -56,11 +56,6 @@ impl ModuleFile {
     pub fn directory(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
-
-    #[deprecated = "use `directory`"]
-    pub fn folder(&self) -> &Path {
-        self.directory()
-    }
 }
 
 /// Reads a file as [`read_with`] does, and keeps its whole text.

@@ -61,7 +61,7 @@ pub trait Host {
     fn environment(&self) -> Environment;
 
     /// Whether a directory exists, as YAML's `if_folder` asks.
-    fn is_folder(&self, path: &Value) -> bool {
+    fn is_directory(&self, path: &Value) -> bool {
         path.as_path().is_dir()
     }
 

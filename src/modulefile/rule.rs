@@ -13,7 +13,7 @@ pub enum Rule {
     /// The version that a name loads when none is given.
     Default {
         /// The name's directory, as a path under a MODULEPATH entry.
-        folder: String,
+        directory: String,
         /// The full name of the version, or a leading part of it.
         target: String,
     },

@@ -36,9 +36,11 @@ pub fn note(text: &str, colour: Colour) -> String {
 /// Something that the engine or a modulefile has to say.
 pub fn notice(notice: &Notice, colour: Colour) -> String {
     match notice {
-        Notice::Note(text) | Notice::Upheaval(text) => note(text, colour),
-        Notice::Warning(what) | Notice::Loss(what) | Notice::NoGpu(what) => warning(what, colour),
-        Notice::Said(text) => printable_with_colours(text, colour),
+        Notice::Note(text) | Notice::SideEffect(text) => note(text, colour),
+        Notice::Warning(what) | Notice::LostRequirement(what) | Notice::NoGpu(what) => {
+            warning(what, colour)
+        }
+        Notice::Output(text) => printable_with_colours(text, colour),
         Notice::Message(text) => format!("{}\n", printable(text.trim_end())),
     }
 }
@@ -48,7 +50,7 @@ pub fn shortened_for_screen(notices: &[Notice]) -> Vec<Notice> {
     let mut shown = Vec::new();
     let mut count = 0;
     for notice in notices {
-        let is_broken_requirement = matches!(notice, Notice::Loss(_));
+        let is_broken_requirement = matches!(notice, Notice::LostRequirement(_));
         count += usize::from(is_broken_requirement);
         if !is_broken_requirement || count <= BROKEN_REQUIREMENTS_ON_A_SCREEN {
             shown.push(notice.clone());

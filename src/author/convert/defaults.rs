@@ -44,6 +44,6 @@ fn only_names_default(catalog: &Catalog, path: &Path, directory: &str) -> bool {
     let languages = catalog.languages();
     let (rules, evaluation) = languages.observe_rules(&file, directory, &mut host);
     let is_default =
-        |rule: &Rule| matches!(rule, Rule::Default { folder, .. } if folder == directory);
+        |rule: &Rule| matches!(rule, Rule::Default { directory: own, .. } if own == directory);
     evaluation.effects.iter().next().is_none() && rules.iter().all(is_default)
 }

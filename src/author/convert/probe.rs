@@ -114,7 +114,7 @@ impl Host for Probe {
         }
     }
 
-    fn is_folder(&self, _: &Value) -> bool {
+    fn is_directory(&self, _: &Value) -> bool {
         true
     }
 

@@ -72,7 +72,6 @@ impl Draft {
             Directive::Provides(names) => self.provides.extend_from_slice(names),
             Directive::Help(text) => self.help.push_str(text),
             Directive::Whatis(line) => self.add_whatis(line.trim()),
-            Directive::HasUnloadCode => {}
             Directive::Try(..) => return Err(Reason::TriesToLoad),
             Directive::Unload(_) | Directive::Purge { .. } => return Err(Reason::Unloads),
             Directive::Code(..) => return Err(Reason::HadEffect(Effect::ShellCode)),

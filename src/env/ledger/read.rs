@@ -65,15 +65,6 @@ impl Ledger {
             .collect()
     }
 
-    #[deprecated = "use Ledger::difference"]
-    pub fn changes(&self, all_definitions: bool) -> Vec<Change> {
-        self.difference(if all_definitions {
-            Definitions::All
-        } else {
-            Definitions::Touched
-        })
-    }
-
     fn change_for(&self, track: &Track, definitions: Definitions) -> Option<Change> {
         let is_variable = track.key.kind() == Kind::Variable;
         let is_given_anyway = !is_variable && definitions == Definitions::All;

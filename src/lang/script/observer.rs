@@ -55,10 +55,10 @@ impl Host for Observer<'_> {
         self.host.environment()
     }
 
-    fn is_folder(&self, path: &Value) -> bool {
+    fn is_directory(&self, path: &Value) -> bool {
         let mut effects = self.effects.borrow_mut();
         effects.note_path(path.as_path(), Access::Test);
-        self.host.is_folder(path)
+        self.host.is_directory(path)
     }
 
     fn is_reconstructing(&self) -> bool {

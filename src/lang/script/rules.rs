@@ -75,8 +75,8 @@ impl<'a> RuleBook<'a> {
     }
 
     fn add_default(&mut self, directory: &str, target: String) {
-        let folder = directory.to_owned();
-        self.rules.push(Rule::Default { folder, target });
+        let directory = directory.to_owned();
+        self.rules.push(Rule::Default { directory, target });
     }
 
     /// Makes one name stand for another.

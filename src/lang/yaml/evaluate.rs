@@ -21,11 +21,6 @@ impl Document {
         Evaluation { outcome, effects }
     }
 
-    #[deprecated = "use Document::observe, which keeps its own record and needs no Observer"]
-    pub fn evaluate(&self, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
-        self.observe(file, host).outcome
-    }
-
     fn perform_all(
         &self,
         file: &ModuleFile,

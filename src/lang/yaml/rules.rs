@@ -100,7 +100,7 @@ impl Reader<'_> {
             directory => directory,
         };
         Ok(Rule::Default {
-            folder: directory.into(),
+            directory: directory.into(),
             target,
         })
     }

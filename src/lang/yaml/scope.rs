@@ -62,7 +62,7 @@ impl<'a> Scope<'a> {
         }
         let path = Value::from(value);
         self.effects.note_path(path.as_path(), Access::Test);
-        self.host.is_folder(&path)
+        self.host.is_directory(&path)
     }
 
     /// The directory that holds the modulefile.

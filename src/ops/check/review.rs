@@ -86,13 +86,13 @@ fn notices(
     let mut broken: Vec<&Diagnostic> = Vec::new();
     for notice in &outcome.notices {
         match notice {
-            Notice::Loss(loss) if is_load && !is_inherited(checker, state, loss) => {
+            Notice::LostRequirement(loss) if is_load && !is_inherited(checker, state, loss) => {
                 broken.push(loss)
             }
-            Notice::Loss(warning) | Notice::Warning(warning) => {
+            Notice::LostRequirement(warning) | Notice::Warning(warning) => {
                 checker.advise(call, warning.clone())
             }
-            Notice::Upheaval(what) if is_load && broken.is_empty() => {
+            Notice::SideEffect(what) if is_load && broken.is_empty() => {
                 checker.advise(call, Problem::SideEffect { what: what.clone() });
             }
             _ => {}
