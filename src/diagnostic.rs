@@ -6,10 +6,11 @@
 
 use std::any::Any;
 use std::fmt;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// The outcome of anything that can fail with a message for the user.
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// A typed reason for a failure. Its `Display` is the first line of the message.
@@ -63,6 +64,7 @@ pub struct Place {
 }
 
 impl Place {
+    /// A place in this file. `line` is a number or `None`.
     pub fn new(file: &Path, line: impl Into<Option<u32>>) -> Self {
         Place {
             file: file.to_owned(),
@@ -78,54 +80,51 @@ impl fmt::Display for Place {
     }
 }
 
+/// What a [`Diagnostic`] says. It can be read, but changed only through the diagnostic's methods.
 #[derive(Clone, Debug)]
 pub struct Details {
-    /// The typed causes, from the innermost to the one that the message describes.
+    /// The typed causes, the innermost first.
     causes: Vec<Arc<dyn Cause>>,
     pub category: Category,
     pub message: String,
     pub place: Option<Place>,
+    /// The lines under the message, such as the requirements that led to the failure.
     pub chain: Vec<String>,
     pub hint: Option<String>,
-    /// The request that nothing answered.
-    pub missing: Option<String>,
-    /// Loading another module first would help.
-    pub wants_another: bool,
-    /// A variable that the failing module read, and that is not set.
-    pub unset_variable: Option<String>,
-    /// The process's exit status.
-    pub status: u8,
 }
 
-/// Boxed, so that a `Result` on the load path stays small.
+/// An error or a warning. It is boxed, so that a `Result` on the load path stays small.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);
 
 impl<C: Cause> From<C> for Diagnostic {
     fn from(cause: C) -> Self {
-        let mut diagnostic = Diagnostic::new(cause.category(), cause.to_string());
-        diagnostic.0.chain = cause.details();
-        diagnostic.0.hint = cause.hint();
-        diagnostic.0.causes.push(Arc::new(cause));
-        diagnostic
+        Diagnostic::new(Arc::new(cause))
     }
 }
-
-/// Two diagnostics are the same if the user could not tell them apart.
-impl PartialEq for Diagnostic {
-    fn eq(&self, other: &Self) -> bool {
-        let (one, other) = (&self.0, &other.0);
-        one.message == other.message
-            && one.place == other.place
-            && one.chain == other.chain
-            && one.hint == other.hint
-    }
-}
-
-impl Eq for Diagnostic {}
 
 impl Diagnostic {
-    /// The cause of the given type, if this failure has one or wraps one.
+    fn new(cause: Arc<dyn Cause>) -> Self {
+        Diagnostic(Box::new(Details {
+            category: cause.category(),
+            message: cause.to_string(),
+            place: None,
+            chain: cause.details(),
+            hint: cause.hint(),
+            causes: vec![cause],
+        }))
+    }
+
+    /// The failure of a system call on a file. `verb` is what rmod tried to do, such as `read`.
+    pub fn io(verb: &str, path: &Path, error: impl Into<std::io::Error>) -> Self {
+        Diagnostic::from(IoFailure {
+            verb: verb.to_owned(),
+            path: path.to_owned(),
+            error: error.into(),
+        })
+    }
+
+    /// The outermost cause of the given type, if this failure has one.
     pub fn cause<C: Cause>(&self) -> Option<&C> {
         let mut outermost_first = self.0.causes.iter().rev();
         outermost_first.find_map(|cause| (&**cause as &dyn Any).downcast_ref())
@@ -135,13 +134,11 @@ impl Diagnostic {
     pub fn wrap(mut self, cause: impl Cause) -> Self {
         self.0.category = cause.category();
         self.0.message = cause.to_string();
-        self.0.hint = cause.hint();
-        self.0.chain.extend(cause.details());
-        self.0.causes.push(Arc::new(cause));
-        self
+        self.0.hint = None;
+        self.also(cause)
     }
 
-    /// Adds a cause that callers can match on. The words stay, but its hint wins if it has one.
+    /// Adds a cause, with its details. The message stays, but the cause's hint wins if it has one.
     pub fn also(mut self, cause: impl Cause) -> Self {
         self.0.hint = cause.hint().or(self.0.hint.take());
         self.0.chain.extend(cause.details());
@@ -155,36 +152,10 @@ impl Diagnostic {
         self
     }
 
-    pub fn new(category: Category, message: impl Into<String>) -> Self {
-        Diagnostic(Box::new(Details {
-            causes: Vec::new(),
-            category,
-            message: message.into(),
-            place: None,
-            chain: Vec::new(),
-            hint: None,
-            missing: None,
-            unset_variable: None,
-            wants_another: false,
-            status: 1,
-        }))
-    }
-
-    pub fn fault(message: impl Into<String>) -> Self {
-        Self::new(Category::Fault, message)
-    }
-
-    pub fn refused(message: impl Into<String>) -> Self {
-        Self::new(Category::Refused, message)
-    }
-
-    pub fn io(verb: &str, path: &Path, error: impl Into<std::io::Error>) -> Self {
-        let failure = IoFailure {
-            verb: verb.to_owned(),
-            path: path.to_owned(),
-            error: error.into(),
-        };
-        failure.into()
+    /// Gives the message a place, unless it has one. The innermost place is the most exact.
+    pub fn at(mut self, file: &Path, line: impl Into<Option<u32>>) -> Self {
+        self.0.place.get_or_insert_with(|| Place::new(file, line));
+        self
     }
 
     /// The same without its place, for a reader who is told the place otherwise.
@@ -194,34 +165,16 @@ impl Diagnostic {
         copy
     }
 
-    /// Gives the message a place, unless it has one: the innermost is the most exact.
-    pub fn at(mut self, file: &Path, line: impl Into<Option<u32>>) -> Self {
-        self.place.get_or_insert_with(|| Place::new(file, line));
-        self
-    }
-
+    /// Adds lines at the end of the chain.
     pub fn chain(mut self, lines: impl IntoIterator<Item = String>) -> Self {
         self.0.chain.extend(lines);
         self
     }
 
-    pub fn hint(mut self, hint: impl Into<Option<String>>) -> Self {
-        self.0.hint = hint.into().or(self.0.hint.take());
+    /// Adds a line at the start of the chain, as the failure passes out of a dependency.
+    pub fn reached_through(mut self, line: String) -> Self {
+        self.0.chain.insert(0, line);
         self
-    }
-
-    /// A hint that loads other modules first.
-    pub fn load_first(mut self, modules: &str) -> Self {
-        self.wants_another = true;
-        self.hint(format!("module load {modules}"))
-    }
-
-    /// Suggests the nearest of `choices` to a mistyped `word`, or else lists them all.
-    pub fn expected(self, word: &str, choices: &[&str]) -> Self {
-        self.hint(match nearest(word, choices.iter().copied()) {
-            Some(choice) => format!("did you mean `{choice}`?"),
-            None => format!("expected one of: {}", choices.join(", ")),
-        })
     }
 }
 
@@ -233,13 +186,19 @@ impl Deref for Diagnostic {
     }
 }
 
-impl DerefMut for Diagnostic {
-    fn deref_mut(&mut self) -> &mut Details {
-        &mut self.0
+/// Two diagnostics are the same if the user could not tell them apart.
+impl PartialEq for Diagnostic {
+    fn eq(&self, other: &Self) -> bool {
+        self.message == other.message
+            && self.place == other.place
+            && self.chain == other.chain
+            && self.hint == other.hint
     }
 }
 
-/// Everything but the hint.
+impl Eq for Diagnostic {}
+
+/// Everything but the hint. The middle of a very long chain is left out.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         const ENDS_SHOWN: usize = 15;
@@ -247,8 +206,8 @@ impl fmt::Display for Diagnostic {
             write!(f, "{place}: ")?;
         }
         f.write_str(&self.message)?;
-        let left_out = ENDS_SHOWN..self.0.chain.len().saturating_sub(ENDS_SHOWN);
-        for (index, line) in self.0.chain.iter().enumerate() {
+        let left_out = ENDS_SHOWN..self.chain.len().saturating_sub(ENDS_SHOWN);
+        for (index, line) in self.chain.iter().enumerate() {
             if !left_out.contains(&index) {
                 write!(f, "\n  {line}")?;
             } else if index == left_out.start {
@@ -264,13 +223,18 @@ impl std::error::Error for Diagnostic {}
 /// The choice that `word` is most likely a slip for, if any is close.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
+    // About one character in three may be wrong, but never all of them.
     let allowed = (word.chars().count() + 1) / 3;
-    let close = choices
-        .into_iter()
-        .filter(|choice| choice.len().abs_diff(word.len()) <= allowed);
-    let ranked = close.map(|choice| (strsim::osa_distance(&word, &choice.to_lowercase()), choice));
-    ranked
-        .filter(|&(distance, _)| distance <= allowed && distance < word.len())
-        .min()
-        .map(|(_, choice)| choice)
+    let mut close = Vec::new();
+    for choice in choices {
+        if choice.len().abs_diff(word.len()) > allowed {
+            continue;
+        }
+        let distance = strsim::osa_distance(&word, &choice.to_lowercase());
+        if distance <= allowed && distance < word.len() {
+            close.push((distance, choice));
+        }
+    }
+    let (_, choice) = close.into_iter().min()?;
+    Some(choice)
 }

@@ -17,13 +17,11 @@ impl Catalog {
     /// The error for a request that nothing answers. Its cause is a [`NotFound`].
     pub fn missing(&self, typed: &Request) -> Diagnostic {
         let target = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
-        let mut error = Diagnostic::from(NotFound {
+        Diagnostic::from(NotFound {
             request: typed.to_string(),
             alias_of: (target != *typed).then(|| target.to_string()),
             advice: self.advice(target.path()),
-        });
-        error.missing = Some(typed.to_string());
-        error
+        })
     }
 
     fn advice(&self, path: &str) -> Advice {

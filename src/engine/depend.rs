@@ -72,7 +72,7 @@ impl Session<'_> {
         &mut self,
         requirement: &Requirement,
         bond: Bond,
-        mut error: Diagnostic,
+        error: Diagnostic,
     ) -> Result<()> {
         let module = &self.frame().module;
         // Lmod is content with any module of the name, and the one that is being loaded is one.
@@ -84,7 +84,6 @@ impl Session<'_> {
             return Ok(());
         }
         let link = Evidence::needs(module, requirement).to_string();
-        error.chain.insert(0, link);
-        Err(error)
+        Err(error.reached_through(link))
     }
 }
