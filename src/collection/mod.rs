@@ -4,8 +4,6 @@
 //! are read through a [`Format`], and are never written.
 
 mod error;
-mod lmod;
-mod modules;
 mod store;
 mod yaml;
 
@@ -19,8 +17,6 @@ use crate::env::Environment;
 use crate::lang::Languages;
 use crate::state::State;
 pub use error::Error;
-pub use lmod::LmodCollections;
-pub use modules::ModulesCollections;
 pub use store::Collections;
 
 /// A list of modules, with the MODULEPATH on which to find them.

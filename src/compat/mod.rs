@@ -14,18 +14,18 @@ use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::ops::context::OlderTools;
 use grammar::Grammar;
+use lmod::collections::LmodCollections;
+use lmod::settings::LmodSettings;
+use lmod::state::Lmod;
+use modules::collections::ModulesCollections;
+use modules::settings::ModulesSettings;
+use modules::state::EnvironmentModules;
 
 /// What rmod reads of the older tools. Where both have something to say, Lmod comes first.
 pub const OLDER_TOOLS: OlderTools = OlderTools {
-    settings: &[
-        &crate::config::LmodSettings,
-        &crate::config::ModulesSettings,
-    ],
-    states: &[&crate::engine::Lmod, &crate::engine::EnvironmentModules],
-    collections: &[
-        &crate::collection::LmodCollections,
-        &crate::collection::ModulesCollections,
-    ],
+    settings: &[&LmodSettings, &ModulesSettings],
+    states: &[&Lmod, &EnvironmentModules],
+    collections: &[&LmodCollections, &ModulesCollections],
 };
 
 /// The older tools' command lines, which rmod accepts beside its own.

@@ -8,8 +8,6 @@ pub mod directories;
 mod error;
 pub mod installation;
 mod keys;
-mod lmod;
-mod modules;
 mod values;
 pub mod whole_file;
 mod yaml;
@@ -23,8 +21,6 @@ use crate::env::Environment;
 use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, Marker, Second};
 pub use error::Error;
-pub use lmod::LmodSettings;
-pub use modules::ModulesSettings;
 pub use values::{module_list, switch};
 pub use yaml::yaml_fault;
 

@@ -55,7 +55,7 @@ use error::Warning;
 pub use finish::Outcome;
 pub use notice::Notice;
 use progress::Progress;
-pub use takeover::{EnvironmentModules, Lmod, OlderTool, ToolRecord, foreign_modules_of};
+pub use takeover::{OlderTool, ToolRecord, foreign_modules_of};
 use transaction::Transaction;
 
 /// One command's work on the loaded modules. Nothing reaches the shell before [`Session::finish`].

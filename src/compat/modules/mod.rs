@@ -1,3 +1,6 @@
 //! All that exists only because of Environment Modules.
 
+pub mod collections;
 pub mod grammar;
+pub mod settings;
+pub mod state;

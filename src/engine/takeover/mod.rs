@@ -4,8 +4,6 @@
 //! rmod had loaded them, and the older tool's own records are removed.
 
 mod foreign;
-mod lmod;
-mod modules;
 mod tool;
 mod undo;
 
@@ -24,8 +22,6 @@ use crate::modulefile::{Bond, Directive, Mode, Requirement};
 use crate::name::Request;
 use crate::state::{Edge, Loaded};
 pub use foreign::foreign_modules_of;
-pub use lmod::Lmod;
-pub use modules::EnvironmentModules;
 pub use tool::{OlderTool, ToolRecord};
 
 /// What the foreign modules did to each variable and alias, oldest first.
