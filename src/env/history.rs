@@ -96,7 +96,8 @@ pub fn without(key: &Key, steps: &[Step], is_dropped: impl Fn(&Step) -> bool) ->
         } else {
             new.clone()
         };
-        if *edited != old {
+        // A value from outside that the remaining steps give anyway is no edit to carry over.
+        if *edited != old && *edited != new {
             let edit = Edit { old, edited };
             let merged = edit.carry_over(key, &new, separator);
             push_outside(key, &mut kept, step.time, merged);
