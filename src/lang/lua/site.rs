@@ -113,11 +113,6 @@ impl SitePackage<'_> {
         })
     }
 
-    /// Calls the `load` or the `unload` hook, for a caller that does not need its effects.
-    pub fn announce(&self, hook: &str, file: &ModuleFile, host: &mut dyn Host) -> Result<()> {
-        self.observe_hook(hook, file, host).outcome
-    }
-
     /// Calls the `load` or the `unload` hook. It may refuse a module, but a fault in it is only a
     /// warning, since it would otherwise stop every load.
     pub fn observe_hook(&self, hook: &str, file: &ModuleFile, host: &mut dyn Host) -> Evaluation {
