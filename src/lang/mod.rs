@@ -195,14 +195,16 @@ impl Languages {
         host: &mut dyn Host,
     ) -> (Vec<Rule>, Evaluation) {
         let mut book = RuleBook::new(directory);
-        let evaluation =
-            Script::new(self, file, host).run(|script| match Language::of(&file.path) {
+        let evaluation = Script::new(self, file, host).run(|script| {
+            let outcome = match Language::of(&file.path) {
                 Language::Yaml => {
                     yaml::rules(&file.path, file.source()?, directory, &mut book.rules)
                 }
                 Language::Lua => lua::read_rules(script, &mut book),
                 Language::Tcl => tcl::read_rules(script, &mut book),
-            });
+            };
+            book.check().and(outcome)
+        });
         (book.rules, evaluation)
     }
 

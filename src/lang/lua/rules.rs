@@ -9,6 +9,22 @@ use crate::modulefile::{Audience, Hiding, Subject, Verdict};
 
 /// Performs one call of a rule file, which may also use any modulefile function.
 pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Answer {
+    match add_rule(book, script, call) {
+        Ok(Statement::Rule) => {}
+        Ok(Statement::Other) => return verbs::call(script, call),
+        Err(Failure::Rmod(fault)) => book.skip_rule(script.locate(fault, call.line())),
+        Err(Failure::Lua(error)) => return Err(error.into()),
+    }
+    nothing()
+}
+
+/// What a call in a rule file turned out to be.
+enum Statement {
+    Rule,
+    Other,
+}
+
+fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<Statement, Failure> {
     match call.name {
         "module_version" => book.version(&call.text(0)?, &call.texts()?[1..], call.line())?,
         "module_alias" => book.alias(&call.text(0)?, &call.text(1)?, call.line())?,
@@ -24,9 +40,9 @@ pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Ans
             let message = call.option_text("message")?.unwrap_or_default();
             judge(book, call, &Verdict::Forbid(message))?;
         }
-        _ => return verbs::call(script, call),
+        _ => return Ok(Statement::Other),
     }
-    nothing()
+    Ok(Statement::Rule)
 }
 
 /// Refuses a rule in a modulefile.

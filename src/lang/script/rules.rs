@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Audience, Rule, Subject, Verdict};
 use crate::name::{Request, below};
 
@@ -11,13 +11,27 @@ pub struct RuleBook<'a> {
     /// Where the file stands, as a path under a MODULEPATH entry. It is empty at the top of a tree.
     directory: &'a str,
     pub rules: Vec<Rule>,
+    first_fault: Option<Diagnostic>,
 }
 
 impl<'a> RuleBook<'a> {
     /// Starts on a file in the given directory.
     pub fn new(directory: &'a str) -> Self {
-        let rules = Vec::new();
-        RuleBook { directory, rules }
+        RuleBook {
+            directory,
+            rules: Vec::new(),
+            first_fault: None,
+        }
+    }
+
+    /// Records a fault in one rule. The file goes on, because a typo must not lift a later `forbid`.
+    pub fn skip_rule(&mut self, fault: Diagnostic) {
+        self.first_fault.get_or_insert(fault);
+    }
+
+    /// Fails with the first fault for which a rule was skipped.
+    pub fn check(&mut self) -> Result<()> {
+        self.first_fault.take().map_or(Ok(()), Err)
     }
 
     /// In the directory `tools/gcc`, each of `/1.0`, `./1.0` and `gcc/1.0` means `tools/gcc/1.0`.

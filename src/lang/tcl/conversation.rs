@@ -63,6 +63,7 @@ impl Message {
             name: self.0[2].to_str().unwrap_or_default(),
             arguments: &self.0[3..],
             line,
+            is_awaited: self.is("ask"),
         }
     }
 }
@@ -91,7 +92,7 @@ impl Conversation<'_> {
                     return self.conclude(script, &call);
                 }
                 let outcome = self.perform(script, &call);
-                if message.is("ask") {
+                if call.is_awaited {
                     self.reply(&call, outcome);
                 } else if let Err(error) = outcome {
                     self.fatal = Some(error);

@@ -36,6 +36,8 @@ struct Call<'a> {
     name: &'a str,
     arguments: &'a [BString],
     line: Option<u32>,
+    /// The file waits for the answer, and so can catch a failure.
+    is_awaited: bool,
 }
 
 /// What a command gives back: no word, one word, or for a few a list.
@@ -124,6 +126,7 @@ fn perform(script: &mut Script, commands: Vec<plain::Command>, answer: Answerer)
             name: &command.words[0].to_str_lossy(),
             arguments: &command.words[1..],
             line: Some(command.line),
+            is_awaited: false,
         };
         script
             .count_call(size(&command.words))

@@ -77,7 +77,7 @@ pub(super) fn module(script: &mut Script, call: &Call) -> Answer {
     let call = &Call {
         name: &format!("module {sub_command}"),
         arguments,
-        line: call.line,
+        ..*call
     };
     match &*sub_command {
         "load" | "add" => require(script, call, Demand::each(Bond::Load)),

@@ -51,28 +51,40 @@ pub fn is_rule(name: &[u8]) -> bool {
 pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Answer {
     match (call.name, call.arguments) {
         ("set", _) => book.default_version(&Words::plain(call)?.text(1)?),
-        ("module-version", _) => {
+        // Rules are still being read, so a name stands for itself.
+        ("module-info", [subject, ..]) if subject == "version" => {
+            return word(Words::plain(call)?.bytes(1)?);
+        }
+        (name, _) if is_rule(name.as_bytes()) => match add_rule(book, script, call) {
+            Ok(()) => {}
+            // The rule is inside `catch` or `try`, so the file deals with the fault itself.
+            Err(fault) if call.is_awaited => return Err(fault),
+            Err(fault) => book.skip_rule(script.locate(fault, call.line)),
+        },
+        _ => return commands::call(script, call),
+    }
+    nothing()
+}
+
+fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<()> {
+    match call.name {
+        "module-version" => {
             let words = Words::plain(call)?;
             let module = words.text(0)?;
             let names = words.modules();
             book.version(&module, names.get(1..).unwrap_or_default(), call.line)?;
         }
-        ("module-alias", _) => {
+        "module-alias" => {
             let words = Words::plain(call)?;
             book.alias(&words.text(0)?, &words.text(1)?, call.line)?;
         }
-        ("module-virtual", _) => {
+        "module-virtual" => {
             let words = Words::plain(call)?;
             book.virtual_module(&words.text(0)?, &words.text(1)?, script.file.directory());
         }
-        // Rules are still being read, so a name stands for itself.
-        ("module-info", [subject, ..]) if subject == "version" => {
-            return word(Words::plain(call)?.bytes(1)?);
-        }
-        (name, _) if is_rule(name.as_bytes()) => judge(book, call)?,
-        _ => return commands::call(script, call),
+        _ => judge(book, call)?,
     }
-    nothing()
+    Ok(())
 }
 
 /// Hides, forbids, tags or warns of each module that the command names.
