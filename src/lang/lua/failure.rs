@@ -12,6 +12,7 @@ use crate::lang::script::Script;
 ///
 /// Lua does not say where a nil came from. One that stops a file is put down to the last unset
 /// variable that the file read, unless the same line read a global that nothing had assigned.
+/// For a modulefile, [`retrial`](super::retrial) then puts that guess to the test.
 #[derive(Default)]
 pub struct Evidence {
     lines_with_undefined_globals: Vec<u32>,
@@ -84,6 +85,21 @@ impl Evidence {
         }
         Error::Script(without_search_list(message).to_owned()).into()
     }
+}
+
+/// The same failure, but not put down to an unset variable. Gives `None` if it never was.
+pub fn without_variable(failure: &Diagnostic) -> Option<Diagnostic> {
+    failure.cause::<UnsetVariable>()?;
+    let cause = match failure.cause()? {
+        Error::NilFromVariable { message, .. } => Error::Script(message.clone()),
+        Error::NilArgument { function, position } => Error::NilArgument {
+            function: function.clone(),
+            position: *position,
+        },
+        _ => return None,
+    };
+    let place = failure.place.as_ref()?;
+    Some(Diagnostic::from(cause).at(&place.file, place.line))
 }
 
 /// Lua's message, and the line of the modulefile that it is about.

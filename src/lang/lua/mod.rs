@@ -13,6 +13,7 @@ mod messages;
 mod prose;
 mod queries;
 mod relations;
+mod retrial;
 mod rules;
 mod runtime;
 mod site;
@@ -112,7 +113,7 @@ pub fn evaluate(script: &mut Script) -> Result<()> {
     interpreters.depth.set(depth + 1);
     let outcome = evaluate_in(&interpreter, script);
     interpreters.depth.set(depth);
-    outcome
+    outcome.map_err(|failure| retrial::review(script, failure))
 }
 
 fn evaluate_in(interpreter: &Interpreter, script: &mut Script) -> Result<()> {
