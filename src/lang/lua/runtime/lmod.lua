@@ -30,6 +30,7 @@ function sandbox_registration(additions)
   for name, value in pairs(additions) do
     runtime.sandbox[name] = value
     runtime.from_site[name] = true
+    -- The site's function replaces the one that is made for each file. A view or a copy stays.
     if runtime.own[name] == "made" then runtime.own[name] = nil end
   end
 end

@@ -68,9 +68,10 @@ runtime.sandbox = sandbox
 
 -- Through these a file could change the next, so it gets its own: a view, or one from private.lua.
 local own = {
-  io = "view", lfs = "view", math = "view", os = "view", package = "view", posix = "view",
+  io = "view", lfs = "view", math = "view", os = "view", package = "copy", posix = "view",
   string = "view", table = "view", utf8 = "view",
-  _G = "made", dofile = "made", getmetatable = "made", loadstring = "made", require = "made",
+  _G = "made", dofile = "made", getmetatable = "made", loadfile = "made", loadstring = "made",
+  require = "made",
 }
 runtime.own = own
 

@@ -38,7 +38,7 @@ local function include(path, globals)
 end
 function dofile(path) return include(path, _G) end
 
--- A package runs only once, so rmod keeps its effects for each file that requires it later.
+-- A package of the site's runs only once, so rmod keeps its effects for each file that requires it.
 local function required(name, search_path)
   local usual_path = package.path
   package.path = search_path or usual_path
@@ -53,16 +53,62 @@ local function required(name, search_path)
 end
 function require(name) return passed_on("require", required(name)) end
 
+-- A package may add methods to strings. They serve the file that ran it, known by its `dispatch`.
+local string_of = setmetatable({}, { __mode = "k" })
+local find_method = getmetatable(string).__index
+getmetatable(string).__index = function(library, name)
+  local own = string_of[runtime.dispatch]
+  return own and rawget(own, name) or find_method(library, name)
+end
+
+-- Code from `loadfile` or `require` has the globals of the file, but there `load` is Lua's own.
+local function for_library(globals)
+  string_of[runtime.dispatch] = globals.string
+  local meta = { __index = globals, __newindex = globals, is_rmods = true }
+  return setmetatable({ load = globals.loadstring }, meta)
+end
+
+-- The function that makes a package for one file, and its origin. A shared package has neither.
+local function find_own_package(name, globals)
+  if type(name) ~= "string" or package.loaded[name] then return end
+  local preloaded = globals.package.preload[name]
+  if preloaded ~= package.preload[name] then return preloaded, ":preload:" end
+  local path = not preloaded and raw.searchpath(name, globals.package.path)
+  if not path then return end
+  local chunk, message = loadfile(path, "bt", for_library(globals))
+  if not chunk then error(message, 0) end
+  return chunk, path
+end
+
+local function view(shared) return setmetatable({}, { __index = shared, is_rmods = true }) end
+
 runtime.make_own = {
   _G = function(globals) return globals end,
   dofile = function(globals)
     return function(path) return include(path, globals) end
   end,
+  loadfile = function(globals)
+    return function(path, mode, env) return loadfile(path, mode, env or for_library(globals)) end
+  end,
   loadstring = function(globals)
     return function(text, name, mode, env) return load(text, name, mode, env or globals) end
   end,
+  package = function()
+    local own = view(sandbox.package)
+    own.loaded, own.preload = view(package.loaded), view(package.preload)
+    return own
+  end,
   require = function(globals)
+    local loaded = globals.package.loaded
     return function(name)
+      if rawget(loaded, name) then return loaded[name] end
+      local make, path = find_own_package(name, globals)
+      if make then
+        local made = make(name, path)
+        if made ~= nil then loaded[name] = made end
+        if loaded[name] == nil then loaded[name] = true end
+        return loaded[name], path
+      end
       local ok, value, origin = required(name, rawget(globals.package, "path"))
       if ok and runtime.own[name] and rawequal(value, sandbox[name]) then value = globals[name] end
       return passed_on("require", ok, value, origin)
