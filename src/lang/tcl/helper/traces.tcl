@@ -5,10 +5,10 @@
 # These see nothing outside the interpreter, and leave nothing in it but variables. The ensembles
 # among them are watched through their subcommands, and the last line is replaced, not traced.
 set harmless {
-    append array binary break case chan concat continue dict error eval expr for foreach format
+    array binary break case chan concat continue dict error eval expr for foreach format
     global if incr info join lappend lassign lindex linsert list llength lmap lrange lrepeat
     lreplace lreverse lsearch lset lsort namespace regexp regsub return scan set split string
-    subst switch tailcall throw unset uplevel upvar variable while tcl::prefix
+    subst switch tailcall throw uplevel variable while tcl::prefix
     tcl::namespace::children tcl::namespace::current tcl::namespace::exists tcl::namespace::origin
     tcl::namespace::parent tcl::namespace::qualifiers tcl::namespace::tail tcl::namespace::which
     exec exit open package puts tcl::chan::puts tcl::chan::names
@@ -21,6 +21,10 @@ set watched_namespaces {{} ::oo ::tcl ::tcl::chan ::tcl::namespace ::tcl::unsupp
 set watched_commands {
     enter_catch {} {catch try}
     define_proc {} proc
+    append_to_variable {} append
+    unset_variables {} unset
+    link_variables {} upvar
+    link_from_namespace tcl::namespace:: upvar
     catch_up {} {close eof fblocked fcopy flush gets read seek tell}
     catch_up tcl::chan:: {blocked close copy eof flush gets pending read seek tell truncate}
     configure_channel {} {fconfigure tcl::chan::configure}
@@ -107,6 +111,44 @@ proc define_proc {command operation} {
         spoil
     } else {
         lappend ::file(procs) $name
+    }
+}
+
+# These commands use an element of an array without reading it, and `env` is filled by reading.
+proc append_to_variable {command operation} {
+    fill_element [lindex $command 1]
+}
+
+proc unset_variables {command operation} {
+    foreach name [lrange $command 1 end] {
+        fill_element $name
+    }
+}
+
+proc link_variables {command operation} {
+    set pairs [lrange $command 1 end]
+    set level 1
+    if {[llength $pairs] % 2} {
+        set pairs [lassign $pairs level]
+    }
+    foreach {name link} $pairs {
+        fill_element $name $level
+    }
+}
+
+proc link_from_namespace {command operation} {
+    spoil
+    foreach word $command {
+        if {[string match env(*) $word]} {
+            fill_element ::$word
+        }
+    }
+}
+
+# `upvar` can give `env` any name, so an element of any array is read.
+proc fill_element {name {level 0}} {
+    if {!$::file(in_env) && [string match *(*) $name]} {
+        catch {$::file(child) eval [list uplevel $level [list ::tcl::info::exists $name]]}
     }
 }
 
