@@ -98,7 +98,7 @@ pub(super) fn add_property(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn remove_property(script: &mut Script, call: &Call) -> Answer {
-    script.remove_property(&call.text(1)?)?;
+    script.remove_property(&call.text(0)?, &call.text(1)?)?;
     nothing()
 }
 

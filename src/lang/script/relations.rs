@@ -123,7 +123,7 @@ impl Script<'_> {
 
     /// Gives the module one of Lmod's properties. `values` is a list with colons.
     pub fn add_property(&mut self, name: &str, values: &str) -> Result<()> {
-        let directive = if is_sticky(values) {
+        let directive = if is_sticky(name, values) {
             Directive::Sticky(true)
         } else {
             Directive::Property(name.into(), values.into())
@@ -132,8 +132,8 @@ impl Script<'_> {
     }
 
     /// Takes a property away. Only stickiness has any effect to take back.
-    pub fn remove_property(&mut self, values: &str) -> Result<()> {
-        if is_sticky(values) {
+    pub fn remove_property(&mut self, name: &str, values: &str) -> Result<()> {
+        if is_sticky(name, values) {
             self.host.perform(Directive::Sticky(false))?;
         }
         Ok(())
@@ -145,9 +145,10 @@ fn valid_requests(modules: &[String]) -> impl Iterator<Item = Request> {
     modules.iter().filter_map(|text| text.parse().ok())
 }
 
-fn is_sticky(values: &str) -> bool {
+/// Only the property `lmod` means anything to Lmod itself. The others are a site's own labels.
+fn is_sticky(property: &str, values: &str) -> bool {
     let mut values = values.split(':').map(str::trim);
-    values.any(|value| matches!(value, "sticky" | "super-sticky"))
+    property == "lmod" && values.any(|value| matches!(value, "sticky" | "super-sticky"))
 }
 
 /// Whether `typed` is a module's full name cut short: `gcc` or `gcc/12` for `gcc/12.2`, but not `g`.

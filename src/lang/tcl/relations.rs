@@ -165,7 +165,8 @@ pub(super) fn add_property(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn remove_property(script: &mut Script, call: &Call) -> Answer {
-    script.remove_property(&Words::read(call, &GRAMMAR)?.text(1)?)?;
+    let words = Words::read(call, &GRAMMAR)?;
+    script.remove_property(&words.text(0)?, &words.text(1)?)?;
     nothing()
 }
 
