@@ -97,6 +97,12 @@ pub enum Reason {
     UnknownName { name: String },
     #[error("it cannot be parsed")]
     Unparsable,
+    #[error("it cannot be parsed at line {line}")]
+    UnparsableAt { line: usize },
+    #[error("it cannot be parsed at line {line}: {reason}")]
+    UnparsableBecause { line: usize, reason: String },
+    #[error("it catches the failure of a load")]
+    CatchesFailure,
 
     // What it does when it runs.
     #[error("it {}", describe(*.0))]

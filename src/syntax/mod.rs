@@ -15,6 +15,9 @@ use bstr::{BString, ByteSlice};
 
 use crate::modulefile::Effect;
 
+/// The `word` of the concern that a Tcl script catches the failure of a load.
+pub const CATCH: &str = "catch";
+
 /// Code that is nested deeper than this is not analysed, and counts as unparsable.
 const DEPTH_LIMIT: usize = 200;
 
@@ -52,6 +55,8 @@ pub fn analyse(language: Language, source: &[u8]) -> Analysis {
 pub struct Analysis {
     /// Everything in the script that is not known to be harmless, apart from `package_commands`.
     pub concerns: Vec<Concern>,
+    /// The first place where it does not parse, if that is known.
+    pub syntax_fault: Option<SyntaxFault>,
     /// Whether it branches on a value or takes one apart, rather than only joining text and
     /// passing it on. A test of the mode or of what is loaded does not count.
     pub has_logic: bool,
@@ -73,6 +78,14 @@ pub enum Concern {
     UnknownName(String),
     /// It does not parse.
     Syntax,
+}
+
+/// Where a script does not parse.
+#[derive(Clone, Debug)]
+pub struct SyntaxFault {
+    pub line: usize,
+    /// The interpreter's own words. Only Lua can be asked without running the script.
+    pub reason: Option<String>,
 }
 
 /// An `if` that tests for a directory, and does nothing but put that directory into variables.

@@ -14,9 +14,9 @@ use super::trials::{BEYOND_LIBRARY_SEARCH, Trials, is_prose};
 use crate::author::{Draft, Reason, placeholder};
 use crate::catalog::Catalog;
 use crate::env::Op;
-use crate::modulefile::{Directive, Mode, ModuleFile};
+use crate::modulefile::{Directive, Effect, Mode, ModuleFile};
 use crate::name::Request;
-use crate::syntax::{Analysis, Concern, Language};
+use crate::syntax::{Analysis, CATCH, Concern, Language, SyntaxFault};
 
 /// What a script does in every shell.
 struct Behaviour {
@@ -58,10 +58,21 @@ pub fn into_yaml(
 }
 
 fn check_syntax(analysis: &Analysis) -> Result<(), Reason> {
+    // What else is seen in a script that does not parse may be only a result of that.
+    if let Some(SyntaxFault { line, reason }) = analysis.syntax_fault.clone() {
+        return Err(match reason {
+            Some(reason) => Reason::UnparsableBecause { line, reason },
+            None => Reason::UnparsableAt { line },
+        });
+    }
     let Some(concern) = analysis.concerns.first().cloned() else {
         return Ok(());
     };
     Err(match concern {
+        Concern::Effect {
+            effect: Effect::AvailableModules,
+            word,
+        } if word == CATCH => Reason::CatchesFailure,
         Concern::Effect { effect, word } => Reason::MayHaveEffect { effect, word },
         Concern::UnknownName(_) if !analysis.package_commands.is_empty() => Reason::UsesPackage,
         Concern::UnknownName(name) => Reason::UnknownName { name },

@@ -10,14 +10,17 @@ mod variables;
 use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
+use mlua::Lua;
+use mlua::chunk::ChunkMode;
 
-use super::{Analysis, Concern, DEPTH_LIMIT};
+use super::{Analysis, Concern, DEPTH_LIMIT, SyntaxFault};
 use scope::Scope;
 use tree::Node;
 
 /// Analyses the source of a Lua script.
 pub fn analyse(source: &[u8]) -> Analysis {
     // The grammar does not take a backslash before CRLF. This keeps every offset as it is.
+    let original = source;
     let source = &source.replace("\r\n", "\n ");
     let Some(tree) = tree::parse(source) else {
         return Analysis {
@@ -30,12 +33,27 @@ pub fn analyse(source: &[u8]) -> Analysis {
 
     let mut analysis = walker.analysis;
     if tree.root_node().has_error() {
+        analysis.syntax_fault = ask_lua(original);
         analysis.concerns.push(Concern::Syntax);
     }
     for &name in walker.read_globals.difference(&walker.assigned_globals) {
         analysis.concerns.push(Concern::UnknownName(name.into()));
     }
     analysis
+}
+
+/// Has Lua compile the source, since the tree does not show where an error starts, or why.
+fn ask_lua(source: &[u8]) -> Option<SyntaxFault> {
+    let lua = Lua::new();
+    let chunk = lua.load(source).set_name("=").set_mode(ChunkMode::Text);
+    let Err(mlua::Error::SyntaxError { message, .. }) = chunk.into_function() else {
+        return None;
+    };
+    let (line, reason) = message.strip_prefix(':')?.split_once(": ")?;
+    Some(SyntaxFault {
+        line: line.parse().ok()?,
+        reason: Some(reason.to_owned()),
+    })
 }
 
 #[derive(Default)]

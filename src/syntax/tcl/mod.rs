@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::ByteSlice;
 
-use super::{Analysis, Concern, DEPTH_LIMIT, Role};
+use super::{Analysis, CATCH, Concern, DEPTH_LIMIT, Role, SyntaxFault};
 use crate::modulefile::Effect;
 use arguments::Code;
 use idioms::SimpleIf;
@@ -30,10 +30,10 @@ pub fn analyse(source: &[u8]) -> Analysis {
             walker.command(command);
         }
     }
-    if outcome.is_err() {
-        walker.analysis.concerns.push(Concern::Syntax);
+    if let Err(bad) = outcome {
+        walker.note_syntax_fault(bad.offset);
     }
-    walker.finish()
+    walker.finish(source)
 }
 
 #[derive(Default)]
@@ -45,17 +45,28 @@ struct Walker {
     called: BTreeSet<String>,
     /// How many `catch` and `try` commands enclose the command that is being walked.
     catch_depth: usize,
+    /// The offset of the first code that was found not to parse.
+    first_fault: Option<usize>,
     depth: usize,
 }
 
 impl Walker {
     /// Walks the procedures. One that nothing calls, such as `ModulesHelp`, cannot change a shell,
     /// so only its mentions count.
-    fn finish(mut self) -> Analysis {
+    fn finish(mut self, source: &[u8]) -> Analysis {
         while let Some(body) = self.next_called_body() {
             self.script("proc", &body);
         }
         let mut verdict = self.analysis.clone();
+        verdict.syntax_fault = self.first_fault.map(|offset| SyntaxFault {
+            line: source
+                .iter()
+                .take(offset)
+                .filter(|&&byte| byte == b'\n')
+                .count()
+                + 1,
+            reason: None,
+        });
         for name in &self.called {
             if !self.procedures.contains_key(name) {
                 verdict.concerns.push(Concern::UnknownName(name.clone()));
@@ -66,6 +77,11 @@ impl Walker {
         }
         verdict.mentions = self.analysis.mentions;
         verdict
+    }
+
+    fn note_syntax_fault(&mut self, offset: Option<usize>) {
+        self.analysis.concerns.push(Concern::Syntax);
+        self.first_fault = self.first_fault.or(offset);
     }
 
     fn next_called_body(&mut self) -> Option<Word> {
@@ -110,7 +126,7 @@ impl Walker {
             }
         }
         if self.catch_depth > 0 && names::may_be_refused(name) {
-            self.analysis.note_effect(Effect::AvailableModules, "catch");
+            self.analysis.note_effect(Effect::AvailableModules, CATCH);
         }
         match (name, command.arguments()) {
             ("catch" | "try", _) => {
@@ -145,7 +161,7 @@ impl Walker {
 
     fn evaluated_arguments(&mut self, name: &str, command: &Command) {
         let Ok(arguments) = arguments::code_in(name, command) else {
-            return self.analysis.concerns.push(Concern::Syntax);
+            return self.note_syntax_fault(command.span.as_ref().map(|span| span.start));
         };
         for code in arguments {
             match code {
@@ -168,8 +184,8 @@ impl Walker {
         for command in &commands {
             self.command(command);
         }
-        if outcome.is_err() {
-            self.analysis.concerns.push(Concern::Syntax);
+        if let Err(bad) = outcome {
+            self.note_syntax_fault(bad.offset);
         }
     }
 
@@ -195,7 +211,7 @@ impl Walker {
     /// way to run, and the record of that run shows all that it does.
     fn parse_expression(&mut self, word: &Word) -> Expression {
         parse::expression(&word.outline("0"), word.origin()).unwrap_or_else(|_| {
-            self.analysis.concerns.push(Concern::Syntax);
+            self.note_syntax_fault(word.origin());
             Expression::default()
         })
     }

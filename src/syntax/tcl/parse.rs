@@ -12,13 +12,22 @@ use crate::syntax::DEPTH_LIMIT;
 #[derive(Debug)]
 pub struct SyntaxError;
 
+/// The command of a script that breaks Tcl's rules.
+#[derive(Debug)]
+pub struct BadCommand {
+    /// Where it starts in the file.
+    pub offset: Option<usize>,
+}
+
 type Parsed<T> = Result<T, SyntaxError>;
 
 /// The commands of a script, up to any error. Tcl would run those before it met the error.
-pub fn script(text: &[u8], origin: Option<usize>) -> (Vec<Command>, Parsed<()>) {
+pub fn script(text: &[u8], origin: Option<usize>) -> (Vec<Command>, Result<(), BadCommand>) {
     let mut commands = Vec::new();
-    let outcome = Parser::new(text, origin).commands(Context::Script, &mut commands);
-    (commands, outcome)
+    let mut parser = Parser::new(text, origin);
+    let outcome = parser.commands(Context::Script, &mut commands);
+    let offset = origin.map(|origin| origin + parser.command_start);
+    (commands, outcome.map_err(|_| BadCommand { offset }))
 }
 
 /// The elements of a list.
@@ -91,6 +100,8 @@ struct Parser<'a> {
     scanner: Scanner<'a>,
     origin: Option<usize>,
     depth: usize,
+    /// Where the latest command outside all brackets starts.
+    command_start: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -99,6 +110,7 @@ impl<'a> Parser<'a> {
             scanner: Scanner::new(text),
             origin,
             depth: 0,
+            command_start: 0,
         }
     }
 
@@ -126,6 +138,9 @@ impl<'a> Parser<'a> {
 
     fn command(&mut self, context: Context) -> Parsed<Command> {
         let start = self.scanner.position();
+        if context == Context::Script {
+            self.command_start = start;
+        }
         let mut words = Vec::new();
         while !context.is_word_end(&self.scanner) {
             words.push(self.word(context)?);
