@@ -6,11 +6,13 @@
 # Runs in a child. It removes a file's variables and procedures, and gives what would show anything
 # that is left behind. rmod's own names in a child are all in ::tcl::rmod.
 set reset_body {
+    set own {}
     foreach name [info globals] {
         if {$name ni $globals} {
-            unset -nocomplain ::$name
+            lappend own ::$name
         }
     }
+    unset -nocomplain {*}$own
     foreach name $procs {
         rename ::$name {}
     }
