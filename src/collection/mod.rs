@@ -52,6 +52,21 @@ pub struct Details {
     pub changes: BTreeMap<String, Vec<String>>,
     /// For a module, its file, where the saved MODULEPATH does not lead to it.
     pub files: BTreeMap<String, String>,
+    /// For a module, the rules of its own that the shell broke.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub waivers: BTreeMap<String, Waivers>,
+}
+
+/// The rules of one module that are not to be enforced, since the user has overruled them.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Waivers {
+    /// The requirements that it goes without.
+    pub requirements: Vec<String>,
+    /// The conflicts that do not keep it apart from the other listed modules.
+    pub conflicts: Vec<String>,
+    /// The families that it may share with other listed modules.
+    pub families: Vec<String>,
 }
 
 /// The way in which one tool stores collections.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Session;
+use super::error::Warning;
 use crate::diagnostic::Result;
 use crate::modulefile::Requirement;
 use crate::name::{Fit, Request};
@@ -22,10 +23,16 @@ impl Session<'_> {
         };
         let mut others = self.active().iter();
         let obstacle = others
-            .find(|other| self.is_against(own, &conflict, other) && !may_have_come_later(other));
+            .find(|other| self.keeps_apart(own, &conflict, other) && !may_have_come_later(other));
         if let Some(other) = obstacle {
             let refusal = self.explain_conflict(&own.id, other, own, &conflict);
-            self.refuse_unless_forced(refusal)?;
+            // Such a conflict leaves no record, so a list cannot say whether it was overruled.
+            if list.is_some_and(|list| list.has(own) && list.has(other)) {
+                let (module, other) = (own.id.to_string(), other.id.to_string());
+                self.warn(Warning::ConflictKept { module, other });
+            } else {
+                self.refuse_unless_forced(refusal)?;
+            }
         }
         if lasts {
             self.frame_mut().module.conflicts.push(conflict);
@@ -39,7 +46,7 @@ impl Session<'_> {
         let mut holders = self.active().iter().map(Rc::as_ref).chain(loading_scripts);
         let refusal = holders.find_map(|holder| {
             let mut conflicts = holder.conflicts.iter();
-            let conflict = conflicts.find(|conflict| self.is_against(holder, conflict, new))?;
+            let conflict = conflicts.find(|conflict| self.keeps_apart(holder, conflict, new))?;
             Some(self.explain_conflict(&new.id, holder, holder, conflict))
         });
         drop(holders);
@@ -49,8 +56,18 @@ impl Session<'_> {
         }
     }
 
+    fn keeps_apart(&self, holder: &Loaded, conflict: &Requirement, other: &Loaded) -> bool {
+        self.is_against(holder, conflict, other)
+            && !self.is_conflict_waived(holder, conflict, other)
+    }
+
     /// Whether a conflict that `holder` has declared is about `other`.
-    fn is_against(&self, holder: &Loaded, conflict: &Requirement, other: &Loaded) -> bool {
+    pub(super) fn is_against(
+        &self,
+        holder: &Loaded,
+        conflict: &Requirement,
+        other: &Loaded,
+    ) -> bool {
         let mut requests = conflict.any_of.iter();
         requests.any(|request| self.names(holder, request, other))
     }

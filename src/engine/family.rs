@@ -18,7 +18,9 @@ pub fn family_variable(prefix: &str, family: &str) -> String {
 impl Session<'_> {
     /// Makes the module that is being loaded the member of a family.
     pub(super) fn join_family(&mut self, family: String) -> Result<()> {
-        if let Some(rival) = self.member_of_family(&family) {
+        if let Some(rival) = self.member_of_family(&family)
+            && !self.is_family_waived(&family, [&self.frame().module, rival])
+        {
             self.meet_rival(rival.id.clone(), &family)?;
         }
         self.set_family_variables(&family)?;

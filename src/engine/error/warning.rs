@@ -39,6 +39,9 @@ pub enum Warning {
     #[error("{module} is unloaded too: {reason}")]
     DependentNotReloaded { module: String, reason: String },
 
+    #[error("{module} conflicts with {other}, and both are loaded again")]
+    ConflictKept { module: String, other: String },
+
     /// Added, for its hint, to the failure of a file that was being unloaded.
     #[error("the unload code of {module} failed")]
     UnloadCodeFailed { module: String },

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::list::Member;
 use super::order::Order;
-use crate::collection::{self, Collection, Details};
+use crate::collection::{self, Collection, Details, Waivers};
 use crate::diagnostic::Result;
 use crate::engine::Session;
 use crate::env::Value;
@@ -29,6 +29,10 @@ impl Session<'_> {
                 && let Some(path) = module.file.to_str()
             {
                 details.files.insert(request.to_string(), path.to_owned());
+            }
+            let waivers = self.broken_rules(module);
+            if waivers != Waivers::default() {
+                details.waivers.insert(request.to_string(), waivers);
             }
         }
         details
@@ -55,6 +59,9 @@ impl Session<'_> {
             return Ok(Member::new(saved.asked.parse()?, asked, saved.automatic));
         }
         let mut member = Member::new(saved.module.parse()?, asked, saved.automatic);
+        if let Some(waivers) = details.waivers.get(&saved.module) {
+            member.waivers = waivers.clone();
+        }
         if let Some(path) = details.files.get(&saved.module) {
             let id = ModuleId::from_full(&saved.module);
             member.former_file = Some(Rc::new(ModuleFile::new(id, path.into())));

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::waivers::waivers_from_record;
+use crate::collection::Waivers;
 use crate::modulefile::{ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
 use crate::state::{Edge, Loaded};
@@ -32,6 +34,7 @@ pub struct Member {
     pub former_file: Option<Rc<ModuleFile>>,
     /// What had met its requirements, if the list says.
     pub edges: Vec<Edge>,
+    pub waivers: Waivers,
     /// The file to load. Without one, the request is met in the usual way when its turn comes.
     pub file: Option<Rc<ModuleFile>>,
 }
@@ -44,6 +47,7 @@ impl Member {
             automatic,
             former_file: None,
             edges: Vec::new(),
+            waivers: Waivers::default(),
             file: None,
         }
     }
@@ -53,6 +57,7 @@ impl Member {
         Member {
             former_file: Some(Rc::new(module.modulefile())),
             edges: module.edges.clone(),
+            waivers: waivers_from_record(module),
             ..Member::new(module.exactly(), module.asked.clone(), module.automatic)
         }
     }
@@ -65,6 +70,15 @@ impl Member {
     pub fn edge_for(&self, requirement: &Requirement) -> Option<&Edge> {
         let mut edges = self.edges.iter();
         edges.find(|edge| edge.requirement.any_of == requirement.any_of)
+    }
+
+    /// Whether the list says that a requirement of the member was not met.
+    pub fn goes_without(&self, requirement: &Requirement) -> bool {
+        if let Some(edge) = self.edge_for(requirement) {
+            return edge.target.is_none();
+        }
+        let mut waived = self.waivers.requirements.iter();
+        waived.any(|text| *text == requirement.to_string())
     }
 
     fn stands_for(&self, module: &Loaded) -> bool {

@@ -15,6 +15,7 @@ mod order;
 mod recording;
 mod restore;
 mod update;
+mod waivers;
 
 use std::rc::Rc;
 
@@ -101,12 +102,11 @@ impl Session<'_> {
         bond: Bond,
     ) -> Result<Option<Met>> {
         let holder = list.member_for(&self.frame().module);
+        if holder.is_some_and(|holder| holder.goes_without(requirement)) {
+            return Ok(Some(Met::Broken));
+        }
         let recorded = holder.and_then(|holder| holder.edge_for(requirement));
-        let recorded_member = match recorded.map(|edge| &edge.target) {
-            Some(Some(target)) => list.member_with_id(target),
-            Some(None) => return Ok(Some(Met::Broken)),
-            None => None,
-        };
+        let recorded_member = recorded.and_then(|edge| list.member_with_id(edge.target.as_ref()?));
         if recorded_member.is_none() {
             let loading = self.in_progress_meeting(requirement);
             if let Some(id) = loading.or_else(|| self.loaded_meeting(requirement)) {

@@ -1,0 +1,64 @@
+//! Lets a replay break the rules that the shell had broken, as it may have with `--force`.
+//!
+//! A rule that a file has gained since is enforced as usual.
+
+use super::list::Member;
+use crate::collection::Waivers;
+use crate::engine::Session;
+use crate::modulefile::Requirement;
+use crate::state::Loaded;
+
+/// Waives all the conflicts and families that a module had. Beside the modules that it was loaded
+/// with, each of them either does no harm or has been overruled.
+pub fn waivers_from_record(module: &Loaded) -> Waivers {
+    Waivers {
+        // The edges say which requirements were not met.
+        requirements: Vec::new(),
+        conflicts: module.conflicts.iter().map(ToString::to_string).collect(),
+        families: module.families.clone(),
+    }
+}
+
+impl Session<'_> {
+    /// The rules of an active module that the shell breaks.
+    pub(super) fn broken_rules(&self, module: &Loaded) -> Waivers {
+        let others = || self.active().iter().filter(|other| other.id != module.id);
+        let mut waivers = Waivers::default();
+        for edge in module.edges.iter().filter(|edge| edge.target.is_none()) {
+            waivers.requirements.push(edge.requirement.to_string());
+        }
+        for conflict in &module.conflicts {
+            if others().any(|other| self.is_against(module, conflict, other)) {
+                waivers.conflicts.push(conflict.to_string());
+            }
+        }
+        for family in &module.families {
+            if others().any(|other| other.families.contains(family)) {
+                waivers.families.push(family.clone());
+            }
+        }
+        waivers
+    }
+
+    /// Whether the list that is being replayed had `other` in spite of a conflict of `holder`.
+    pub(in crate::engine) fn is_conflict_waived(
+        &self,
+        holder: &Loaded,
+        conflict: &Requirement,
+        other: &Loaded,
+    ) -> bool {
+        self.replayed_list().is_some_and(|list| {
+            let waives = |member: &Member| member.waivers.conflicts.contains(&conflict.to_string());
+            list.has(other) && list.member_for(holder).is_some_and(waives)
+        })
+    }
+
+    /// Whether the list that is being replayed had both modules in one family.
+    pub(in crate::engine) fn is_family_waived(&self, family: &str, both: [&Loaded; 2]) -> bool {
+        self.replayed_list().is_some_and(|list| {
+            let waives = |member: &Member| member.waivers.families.iter().any(|own| own == family);
+            both.iter()
+                .all(|module| list.member_for(module).is_some_and(waives))
+        })
+    }
+}
