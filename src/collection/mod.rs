@@ -55,6 +55,9 @@ pub struct Details {
     /// For a module, the rules of its own that the shell broke.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub waivers: BTreeMap<String, Waivers>,
+    /// For a module whose file asks what is loaded, a digest of the changes that it made.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub digests: BTreeMap<String, String>,
 }
 
 /// The rules of one module that are not to be enforced, since the user has overruled them.

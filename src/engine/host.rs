@@ -76,7 +76,7 @@ impl Host for Session<'_> {
     }
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
-        self.frame_mut().module.guarded = true;
+        self.note_question(request);
         Some(self.loaded_for_script(request)?.id.clone())
     }
 

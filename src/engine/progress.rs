@@ -58,6 +58,8 @@ pub struct Frame {
     pub rival: Option<ModuleId>,
     /// The requirements that the file has come to, while it is being unloaded.
     pub reached: Vec<Requirement>,
+    /// The modules that the file has asked about, while a list is being loaded again.
+    pub questions: Vec<Request>,
 }
 
 impl Frame {
@@ -70,6 +72,7 @@ impl Frame {
             waiting_for: None,
             rival: None,
             reached: Vec::new(),
+            questions: Vec::new(),
         }
     }
 }

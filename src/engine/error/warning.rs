@@ -42,6 +42,12 @@ pub enum Warning {
     #[error("{module} conflicts with {other}, and both are loaded again")]
     ConflictKept { module: String, other: String },
 
+    #[error("{holder} would load {needed}, which is not loaded and stays out")]
+    GuardedLoadLeftOut { holder: String, needed: String },
+
+    #[error("{module} asks what is loaded, and has given other values than it did before")]
+    OtherBranch { module: String },
+
     /// Added, for its hint, to the failure of a file that was being unloaded.
     #[error("the unload code of {module} failed")]
     UnloadCodeFailed { module: String },

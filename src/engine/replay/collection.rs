@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::guards::digests;
 use super::list::Member;
 use super::order::Order;
 use crate::collection::{self, Collection, Details, Waivers};
@@ -14,9 +15,11 @@ use crate::name::ModuleId;
 impl Session<'_> {
     /// What a collection of the loaded modules must hold besides their list.
     pub fn collection_details(&self) -> Details {
-        let order = Order::of(&self.recording());
+        let recording = self.recording();
+        let order = Order::of(&recording);
         let mut details = Details {
             changes: order.changes,
+            digests: digests(&recording),
             ..Details::default()
         };
         if !order.starts.is_sorted() {
@@ -50,7 +53,9 @@ impl Session<'_> {
         };
         let trees = collection.modulepath.as_ref();
         let modulepath = trees.map(|trees| Value::from(trees.join(":")));
-        self.restore_list(modulepath.as_ref(), members, &order, None)
+        self.restore_list(modulepath.as_ref(), members, &order, None)?;
+        self.report_other_branches(&collection.details.digests);
+        Ok(())
     }
 
     fn member_from(&self, saved: &collection::Member, details: &Details) -> Result<Member> {

@@ -34,6 +34,8 @@ pub struct Member {
     pub former_file: Option<Rc<ModuleFile>>,
     /// What had met its requirements, if the list says.
     pub edges: Vec<Edge>,
+    /// Its file had asked what is loaded. This is set only where the list has the edges too.
+    pub guarded: bool,
     pub waivers: Waivers,
     /// The file to load. Without one, the request is met in the usual way when its turn comes.
     pub file: Option<Rc<ModuleFile>>,
@@ -47,6 +49,7 @@ impl Member {
             automatic,
             former_file: None,
             edges: Vec::new(),
+            guarded: false,
             waivers: Waivers::default(),
             file: None,
         }
@@ -57,6 +60,7 @@ impl Member {
         Member {
             former_file: Some(Rc::new(module.modulefile())),
             edges: module.edges.clone(),
+            guarded: module.guarded,
             waivers: waivers_from_record(module),
             ..Member::new(module.exactly(), module.asked.clone(), module.automatic)
         }

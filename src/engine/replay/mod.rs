@@ -10,6 +10,7 @@
 
 mod collection;
 mod files;
+mod guards;
 mod list;
 mod order;
 mod recording;
@@ -21,6 +22,7 @@ use std::rc::Rc;
 
 use super::Session;
 use super::depend::Met;
+use super::error::Warning;
 use super::load::Load;
 use super::progress::{Reason, Requester};
 use crate::diagnostic::{Category, Result};
@@ -42,6 +44,7 @@ impl Session<'_> {
         for member in &list.members {
             listed.extend(self.restore_record(member));
         }
+        self.mend_guarded_edges(&list);
         // A requirement may be met through an alias or a family that was not known at its turn.
         for broken in self.broken_edges() {
             let target = self.loaded_meeting(&broken.edge().requirement);
@@ -105,6 +108,9 @@ impl Session<'_> {
         if holder.is_some_and(|holder| holder.goes_without(requirement)) {
             return Ok(Some(Met::Broken));
         }
+        if holder.is_some_and(|holder| self.was_guarded_off(holder, requirement)) {
+            return self.pass_over(list, requirement, bond).map(Some);
+        }
         let recorded = holder.and_then(|holder| holder.edge_for(requirement));
         let recorded_member = recorded.and_then(|edge| list.member_with_id(edge.target.as_ref()?));
         if recorded_member.is_none() {
@@ -133,6 +139,19 @@ impl Session<'_> {
             Unlisted::LeftOut => Ok(Some(Met::Broken)),
             Unlisted::Loaded => Ok(None),
         }
+    }
+
+    /// Leaves a guarded requirement without an edge. The file may still rely on a listed module.
+    fn pass_over(&mut self, list: &List, requirement: &Requirement, bond: Bond) -> Result<Met> {
+        if let Some(member) = self.member_meeting(list, requirement) {
+            self.load_member(member)?;
+        } else if !self.progress.is_trying && bond != Bond::Lasting {
+            self.warn(Warning::GuardedLoadLeftOut {
+                holder: self.frame().module.id.to_string(),
+                needed: requirement.to_string(),
+            });
+        }
+        Ok(Met::Skipped)
     }
 
     /// The first member that meets a requirement, among those whose files have been found.

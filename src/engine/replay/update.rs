@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::guards::digests;
 use super::list::{List, Member, Unlisted};
 use super::order::{Order, changes, is_modules_step};
 use crate::diagnostic::Result;
@@ -22,6 +23,7 @@ impl Session<'_> {
         let old = self.recording();
         let mark = self.ledger.mark();
         self.run_files_again(&old)?;
+        self.report_other_branches(&digests(&old));
         let mut new = self.recording();
         let lasting_values = self.lasting_values();
         self.ledger.roll_back(mark);

@@ -1,0 +1,107 @@
+//! Replays files that ask what is loaded, such as `if not isloaded("x") then load("x") end`.
+//!
+//! The answers that a file got at the time are not on record, but what it then required is. So a
+//! guarded load is put right, and a file whose own changes come out differently is reported.
+
+use std::collections::BTreeMap;
+
+use super::list::{List, Member};
+use crate::digest;
+use crate::engine::Session;
+use crate::engine::error::Warning;
+use crate::env::Op;
+use crate::modulefile::Requirement;
+use crate::name::Request;
+use crate::state::Recording;
+
+/// Enough to tell two runs of one file apart, and short enough to keep for every module.
+const DIGEST_LENGTH: usize = 8;
+
+/// For the full name of each module that asked what is loaded, a digest of its changes.
+pub type Digests = BTreeMap<String, String>;
+
+pub fn digests(recording: &Recording) -> Digests {
+    let mut digests = Digests::new();
+    for (index, (module, _)) in recording.modules.iter().enumerate() {
+        if !module.guarded {
+            continue;
+        }
+        let steps = recording.steps.iter().filter(|step| step.0 == index);
+        let mut changes: Vec<_> = steps
+            .map(|(_, key, op)| [key.name().as_bytes(), operand(op)].join(&b'='))
+            .collect();
+        changes.sort();
+        let digest = digest::of_bytes(&changes.join(&0));
+        digests.insert(module.id.to_string(), digest[..DIGEST_LENGTH].to_owned());
+    }
+    digests
+}
+
+fn operand(op: &Op) -> &[u8] {
+    match (op, op.entries()) {
+        (Op::Set(value), _) => value,
+        (_, Some(entries)) => &entries.joined,
+        (_, None) => &[],
+    }
+}
+
+impl Session<'_> {
+    /// Notes that the file which is being evaluated has asked whether a module is loaded.
+    pub(in crate::engine) fn note_question(&mut self, request: &Request) {
+        let is_replaying = self.replayed_list().is_some();
+        let frame = self.frame_mut();
+        frame.module.guarded = true;
+        if is_replaying {
+            frame.questions.push(request.clone());
+        }
+    }
+
+    /// Whether the running file went past a requirement at the time, because its guard said so.
+    pub(super) fn was_guarded_off(&self, holder: &Member, requirement: &Requirement) -> bool {
+        if !holder.guarded || holder.edge_for(requirement).is_some() {
+            return false;
+        }
+        // A guard often asks for any version, and then loads a particular one.
+        let is_asked_about = |request: &Request| {
+            let mut questions = self.frame().questions.iter();
+            questions.any(|question| top_directory(question) == top_directory(request))
+        };
+        requirement.any_of.iter().any(is_asked_about)
+    }
+
+    /// Gives back the edges that guards have passed over in this run, but had not at the time.
+    pub(super) fn mend_guarded_edges(&mut self, list: &List) {
+        for member in list.members.iter().filter(|member| member.guarded) {
+            let Some(id) = member.id() else { continue };
+            for edge in &member.edges {
+                let is_there = edge.target.as_ref().is_none_or(|id| self.is_active(id));
+                if is_there
+                    && let Some(module) = self.transaction.module_mut(id)
+                    && module.guarded
+                    && !module
+                        .edges
+                        .iter()
+                        .any(|own| own.requirement.any_of == edge.requirement.any_of)
+                {
+                    module.edges.push(edge.clone());
+                }
+            }
+        }
+    }
+
+    /// Warns of each module that asks what is loaded, and has not made the changes that it had.
+    pub(super) fn report_other_branches(&mut self, then: &Digests) {
+        if then.is_empty() {
+            return;
+        }
+        for (module, now) in digests(&self.recording()) {
+            if then.get(&module).is_some_and(|then| *then != now) {
+                self.warn(Warning::OtherBranch { module });
+            }
+        }
+    }
+}
+
+fn top_directory(request: &Request) -> Option<&str> {
+    request.path().split('/').next()
+}
