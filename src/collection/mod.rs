@@ -58,6 +58,9 @@ pub struct Details {
     /// For a module whose file asks what is loaded, a digest of the changes that it made.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub digests: BTreeMap<String, String>,
+    /// For a module, the other versions of it whose files loaded it, with the outermost first.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub wrappers: BTreeMap<String, Vec<String>>,
 }
 
 /// The rules of one module that are not to be enforced, since the user has overruled them.

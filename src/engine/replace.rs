@@ -112,6 +112,11 @@ impl Session<'_> {
         // The script loaded another version of its own name. As in Lmod, only that version is
         // listed, so it takes over the script's steps and requirements.
         let inner = Rc::make_mut(inner);
+        let mut has_contributed = self
+            .ledger
+            .all_ops()
+            .into_iter()
+            .any(|(owner, ..)| owner == module.owner);
         self.ledger.amend(|_, owner, _| {
             if *owner == module.owner {
                 *owner = inner.owner;
@@ -120,8 +125,13 @@ impl Session<'_> {
         inner.automatic = module.automatic;
         for edge in module.edges {
             if edge.target.as_ref() != Some(&inner.id) {
+                has_contributed = true;
                 inner.edges.push(edge);
             }
+        }
+        // A replay must run this file again, unless it has only pointed at the other version.
+        if has_contributed {
+            inner.reads.push(module.id.to_string());
         }
         inner.id.clone()
     }

@@ -31,7 +31,8 @@ pub struct Loaded {
     pub conflicts: Vec<Requirement>,
     /// The modules that it requires.
     pub edges: Vec<Edge>,
-    /// The names of the modules whose variables went into its values.
+    /// The names of the modules whose variables went into its values, and the full name of each
+    /// other version of it that loaded it and whose changes it holds, with the innermost first.
     pub reads: Vec<String>,
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::guards::digests;
 use super::list::Member;
 use super::order::Order;
+use super::wrappers::wrappers_of;
 use crate::collection::{self, Collection, Details, Waivers};
 use crate::diagnostic::Result;
 use crate::engine::Session;
@@ -32,6 +33,10 @@ impl Session<'_> {
                 && let Some(path) = module.file.to_str()
             {
                 details.files.insert(request.to_string(), path.to_owned());
+            }
+            let wrappers = wrappers_of(module);
+            if !wrappers.is_empty() {
+                details.wrappers.insert(request.to_string(), wrappers);
             }
             let waivers = self.broken_rules(module);
             if waivers != Waivers::default() {
@@ -66,6 +71,9 @@ impl Session<'_> {
         let mut member = Member::new(saved.module.parse()?, asked, saved.automatic);
         if let Some(waivers) = details.waivers.get(&saved.module) {
             member.waivers = waivers.clone();
+        }
+        if let Some(wrappers) = details.wrappers.get(&saved.module) {
+            member.wrappers = wrappers.clone();
         }
         if let Some(path) = details.files.get(&saved.module) {
             let id = ModuleId::from_full(&saved.module);

@@ -23,6 +23,10 @@ impl Session<'_> {
         for member in &mut members {
             let kept = self.kept_file(member, recording);
             member.file = kept.or_else(|| self.exact_file(&member.request));
+            let wrappers = member.wrappers.iter();
+            member.wrapper_files = wrappers
+                .filter_map(|name| self.exact_file(&name.parse().ok()?))
+                .collect();
         }
         members
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::waivers::waivers_from_record;
+use super::wrappers::wrappers_of;
 use crate::collection::Waivers;
 use crate::modulefile::{ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
@@ -37,6 +38,10 @@ pub struct Member {
     /// Its file had asked what is loaded. This is set only where the list has the edges too.
     pub guarded: bool,
     pub waivers: Waivers,
+    /// The other versions whose files had loaded it, with the outermost first.
+    pub wrappers: Vec<String>,
+    /// The files of those wrappers that are still there.
+    pub wrapper_files: Vec<Rc<ModuleFile>>,
     /// The file to load. Without one, the request is met in the usual way when its turn comes.
     pub file: Option<Rc<ModuleFile>>,
 }
@@ -51,6 +56,8 @@ impl Member {
             edges: Vec::new(),
             guarded: false,
             waivers: Waivers::default(),
+            wrappers: Vec::new(),
+            wrapper_files: Vec::new(),
             file: None,
         }
     }
@@ -62,6 +69,7 @@ impl Member {
             edges: module.edges.clone(),
             guarded: module.guarded,
             waivers: waivers_from_record(module),
+            wrappers: wrappers_of(module),
             ..Member::new(module.exactly(), module.asked.clone(), module.automatic)
         }
     }
@@ -87,7 +95,9 @@ impl Member {
 
     fn stands_for(&self, module: &Loaded) -> bool {
         match self.id() {
-            Some(id) => *id == module.id,
+            Some(id) => {
+                *id == module.id || self.wrapper_files.iter().any(|file| file.id == module.id)
+            }
             None => self.request == module.asked,
         }
     }

@@ -17,6 +17,7 @@ mod recording;
 mod restore;
 mod update;
 mod waivers;
+mod wrappers;
 
 use std::rc::Rc;
 
@@ -74,7 +75,10 @@ impl Session<'_> {
         let automatic = member.automatic;
         let requester = Requester::Reload { automatic };
         match &member.file {
-            Some(file) => self.load_file(Load::new(file.clone(), member.asked.clone(), requester)),
+            Some(file) => {
+                let load = Load::new(file.clone(), member.asked.clone(), requester);
+                self.load_wrapped(member, load)
+            }
             None => self.require(&member.request.clone().into(), requester),
         }
     }
@@ -156,11 +160,11 @@ impl Session<'_> {
 
     /// The first member that meets a requirement, among those whose files have been found.
     fn member_meeting<'l>(&self, list: &'l List, requirement: &Requirement) -> Option<&'l Member> {
-        let found: Vec<_> = list
-            .members
-            .iter()
-            .filter_map(|one| Some((one, one.id()?)))
-            .collect();
+        let mut found = Vec::new();
+        for member in &list.members {
+            let files = member.file.iter().chain(&member.wrapper_files);
+            found.extend(files.map(|file| (member, &file.id)));
+        }
         requirement.any_of.iter().find_map(|request| {
             let by_name = self.find(request, &found, |(_, id)| id);
             let by_alias = || found.iter().find(|(member, _)| member.asked == *request);
