@@ -54,6 +54,8 @@ fn any_command() -> impl Strategy<Value = String> {
     prop_oneof![
         8 => requests.prop_map(|requests| format!("module load {requests}")),
         2 => any_request().prop_map(|request| format!("module unload {request}")),
+        2 => any_request().prop_map(|request| format!("module --force load {request}")),
+        2 => any_request().prop_map(|request| format!("module --force unload {request}")),
         2 => (any_request(), any_request()).prop_map(|(old, new)| format!("module swap {old} {new}")),
         2 => (verb, tree).prop_map(|(verb, tree)| format!("module {verb} $TREE/{tree}")),
     ]

@@ -32,6 +32,8 @@ enum Line {
     DependsOn(String),
     DependsOnEither(String, String),
     Load(String),
+    /// Loads a module unless it is loaded, as EasyBuild's files do.
+    GuardedLoad(String),
     TryLoad(String),
     Prereq(String),
     Unload(String),
@@ -58,10 +60,8 @@ fn request_among(names: Vec<&'static str>) -> impl Strategy<Value = String> + Cl
     (select(names), versions).prop_map(|(name, versions)| format!("{name}{versions}"))
 }
 
-/// A line for a module, which loads only modules that come later in the alphabet.
-///
-/// In a cycle a module could come to load another version of itself. Only that version is then
-/// listed, so no list of modules can give the shell back.
+/// A line for a module. It mostly loads modules that come later in the alphabet, so that most
+/// loads succeed, but it may also close a cycle or load another version of itself.
 fn any_line(own: &'static str) -> impl Strategy<Value = Line> {
     let other = request_among(NAMES.into_iter().filter(|name| *name != own).collect());
     let mut later: Vec<_> = NAMES.into_iter().filter(|name| *name > own).collect();
@@ -69,17 +69,18 @@ fn any_line(own: &'static str) -> impl Strategy<Value = Line> {
     if later.is_empty() {
         later.push("absent");
     }
-    let later = request_among(later);
+    let needed = prop_oneof![5 => request_among(later), 1 => request_among(NAMES.to_vec())];
     prop_oneof![
         8 => Just(Line::Prepend),
         3 => select(vec![Line::Append, Line::PrependShared]),
         4 => select(vec![Line::Set, Line::Alias]),
-        2 * needs => later.clone().prop_map(Line::DependsOn),
-        1 => (later.clone(), later.clone()).prop_map(|(one, two)| Line::DependsOnEither(one, two)),
-        needs => later.clone().prop_map(Line::Load),
-        1 => later.clone().prop_map(Line::TryLoad),
+        2 * needs => needed.clone().prop_map(Line::DependsOn),
+        1 => (needed.clone(), needed.clone()).prop_map(|(one, two)| Line::DependsOnEither(one, two)),
+        needs => needed.clone().prop_map(Line::Load),
+        needs => needed.clone().prop_map(Line::GuardedLoad),
+        1 => needed.clone().prop_map(Line::TryLoad),
         2 => prop_oneof![
-            later.prop_map(Line::Prereq),
+            needed.prop_map(Line::Prereq),
             other.clone().prop_map(Line::Unload),
             other.prop_map(Line::Conflict),
         ],
@@ -160,7 +161,7 @@ impl File {
                 Line::Family => document["family"] = "kin".into(),
                 Line::Sticky => document["sticky"] = true.into(),
                 Line::Opens(tree) => push(&mut document["modulepath"], format!("{trees}/{tree}")),
-                Line::TryLoad(_) | Line::Unload(_) => {}
+                Line::GuardedLoad(_) | Line::TryLoad(_) | Line::Unload(_) => {}
             }
         }
         format!("{document}\n")
@@ -184,6 +185,7 @@ fn lua(line: &Line, value: &str, trees: &str) -> String {
         Line::DependsOn(other) => format!("depends_on('{other}')"),
         Line::DependsOnEither(one, two) => format!("depends_on_any('{one}', '{two}')"),
         Line::Load(other) => format!("load('{other}')"),
+        Line::GuardedLoad(other) => format!("if not isloaded('{other}') then load('{other}') end"),
         Line::TryLoad(other) => format!("try_load('{other}')"),
         Line::Prereq(other) => format!("prereq('{other}')"),
         Line::Unload(other) => format!("unload('{other}')"),
@@ -204,6 +206,7 @@ fn tcl(line: &Line, value: &str, trees: &str) -> String {
         Line::DependsOn(other) => format!("depends-on {other}"),
         Line::DependsOnEither(one, two) => format!("module load-any {one} {two}"),
         Line::Load(other) => format!("module load {other}"),
+        Line::GuardedLoad(other) => format!("if {{![is-loaded {other}]}} {{module load {other}}}"),
         Line::TryLoad(other) => format!("module try-load {other}"),
         Line::Prereq(other) => format!("prereq {other}"),
         Line::Unload(other) => format!("module unload {other}"),
