@@ -25,6 +25,9 @@ impl Session<'_> {
         let Some(old) = same_version.or_else(|| versions.next_back()) else {
             return Ok(None);
         };
+        if old.id != file.id && self.were_side_by_side(old, &file.id) {
+            return Ok(None);
+        }
         // A manifest means the same in both dialects: one version at a time.
         if old.id == file.id || old.declared || self.catalog().manifest(file).is_some() {
             return Ok(Some(old.clone()));

@@ -6,6 +6,7 @@ use super::list::Member;
 use crate::collection::Waivers;
 use crate::engine::Session;
 use crate::modulefile::Requirement;
+use crate::name::ModuleId;
 use crate::state::Loaded;
 
 /// Waives all the conflicts and families that a module had. Beside the modules that it was loaded
@@ -51,6 +52,12 @@ impl Session<'_> {
             let waives = |member: &Member| member.waivers.conflicts.contains(&conflict.to_string());
             list.has(other) && list.member_for(holder).is_some_and(waives)
         })
+    }
+
+    /// Whether the list that is being replayed had two versions of one module.
+    pub(in crate::engine) fn were_side_by_side(&self, old: &Loaded, new: &ModuleId) -> bool {
+        let list = self.replayed_list();
+        list.is_some_and(|list| list.has(old) && list.member_with_id(new).is_some())
     }
 
     /// Whether the list that is being replayed had both modules in one family.
