@@ -20,6 +20,9 @@ enum Language {
     Tcl,
 }
 
+/// Gives the text of a line, from its own value and the directory that holds the trees.
+type WriteLine = fn(&Line, &str, &str) -> String;
+
 /// One thing that a file does. Where YAML has no such verb, it does the nearest thing or nothing.
 #[derive(Clone, Debug)]
 enum Line {
@@ -122,8 +125,7 @@ impl File {
 
     pub fn text(&self, trees: &Path) -> String {
         let trees = trees.to_str().unwrap();
-        let (mut text, write_line): (String, fn(&Line, &str, &str) -> String) = match self.language
-        {
+        let (mut text, write_line): (String, WriteLine) = match self.language {
             Language::Yaml => return self.yaml(trees),
             Language::Lua => (String::new(), lua),
             Language::Tcl => ("#%Module\n".to_owned(), tcl),
