@@ -25,6 +25,8 @@ pub struct App<'a> {
     pub env: Rc<Environment>,
     pub console: &'a Console,
     pub invocation: Invocation,
+    /// How an operation is run, unless the command's own options say otherwise.
+    pub execution: Execution,
     /// The caller needs stdout for code, so listings go here whatever the options say.
     pub forced_stream: Option<Stream>,
     /// Reads the `module` lines of a script.
@@ -52,7 +54,7 @@ impl App<'_> {
         let mut setup = Setup {
             invocation: self.invocation,
             older_tools: OLDER_TOOLS,
-            execution: Execution::Real,
+            execution: self.execution,
             verbosity: Verbosity::Usual,
             auto: Auto::Usual,
             bad_settings: BadSettings::Stop,

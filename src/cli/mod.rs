@@ -28,6 +28,7 @@ use crate::compat::lmod::programs::version_text;
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Invocation;
+use crate::ops::context::Execution;
 use crate::shell::Shell;
 use app::App;
 use caller::{Call, Caller};
@@ -66,6 +67,12 @@ fn respond(call: &Call, parsed: &Parsed, env: Rc<Environment>, console: &Console
         invocation: Invocation {
             shell,
             command: parsed.runner.name_for_modulefiles,
+        },
+        // Even a search writes a file, its index, so a dry run is honoured by every command.
+        execution: if parsed.has_undeclared_dry_run() {
+            Execution::DryRun
+        } else {
+            Execution::Real
         },
         forced_stream: caller.is_lmod().then_some(Stream::Stderr),
         grammar: &script::RmodGrammar,

@@ -31,6 +31,12 @@ impl Parsed {
     pub fn shell(&self) -> Option<Shell> {
         self.matches.try_get_one("shell").ok().flatten().copied()
     }
+
+    /// Whether the user has asked for a dry run of a command that does not declare one.
+    pub fn has_undeclared_dry_run(&self) -> bool {
+        let is_set = |name| matches!(self.matches.try_get_one(name), Ok(Some(&true)));
+        is_set("dry-run") || is_set("check-syntax")
+    }
 }
 
 /// Parses the words that follow `rmod`.
@@ -47,7 +53,7 @@ pub fn parse(words: &[OsString]) -> Result<Parsed, Misuse> {
     };
     let may_be_evaluated = match runner {
         Some(runner) => runner.output == Output::ShellChange,
-        None => located.path.is_empty() && !located.rest.iter().all(is_option),
+        None => located.path.is_empty() && may_name_a_change(located.rest),
     };
     Err(Misuse {
         error: misuse::improve(error, &located.path),
@@ -117,6 +123,18 @@ impl<'a> Located<'a> {
             .bin_name(name)
             .no_binary_name(true)
             .try_get_matches_from(arguments)
+    }
+}
+
+/// Whether the first word that is no option is a command that prints code, or is unknown.
+fn may_name_a_change(words: &[OsString]) -> bool {
+    let Some(word) = words.iter().find(|word| !is_option(word)) else {
+        return false;
+    };
+    match find_command(&word.to_string_lossy()).map(|entry| &entry.body) {
+        Some(Body::Runner(runner)) => runner.output == Output::ShellChange,
+        Some(Body::Subcommands(_)) => false,
+        None => true,
     }
 }
 

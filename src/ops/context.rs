@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
     pub fn close(&self, failure: Option<&Diagnostic>) {
         for warning in self.catalog.take_warnings() {
             if Some(&warning) != failure {
-                self.listener.warning(&warning);
+                self.warn(warning);
             }
         }
         self.catalog.languages().stop();

@@ -22,7 +22,7 @@ pub enum ScriptCommand {
         request: ChangeRequest,
         auto: Auto,
     },
-    /// It makes these changes for one other command only.
+    /// It makes these changes for one other command only, or tries them in a dry run.
     Run {
         request: ChangeRequest,
         auto: Auto,

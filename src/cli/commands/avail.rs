@@ -4,10 +4,9 @@ use clap::Args;
 
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::{FilterOptions, Format, TableOptions};
+use crate::cli::options::{FilterOptions, Format, QuietOption, TableOptions};
 use crate::diagnostic::Result;
 use crate::ops::avail::{self, AvailRequest, Versions};
-use crate::ops::listener::Listener;
 use crate::ops::overview::overview;
 use crate::ops::script::ScriptCommand;
 use crate::render::avail::nothing_available;
@@ -24,6 +23,8 @@ pub struct Avail {
     #[command(flatten)]
     filter: FilterOptions,
     #[command(flatten)]
+    quiet: QuietOption,
+    #[command(flatten)]
     output: TableOptions,
 }
 
@@ -39,7 +40,7 @@ impl Command for Avail {
                 Versions::All
             },
         };
-        app.run(&[], |cx| {
+        app.run(&[&self.quiet], |cx| {
             if layout.format == Format::Terse {
                 return app.print_text(&avail::avail_names(cx, &request)?, layout);
             }
@@ -48,7 +49,7 @@ impl Command for Avail {
                 && report.modules.is_empty()
                 && report.aliases.is_empty()
             {
-                app.console.note(&nothing_available(&request.patterns));
+                cx.note(&nothing_available(&request.patterns));
             }
             app.print_listing(cx, "avail", &report, layout)
         })?;
@@ -65,6 +66,8 @@ pub struct Overview {
     #[command(flatten)]
     filter: FilterOptions,
     #[command(flatten)]
+    quiet: QuietOption,
+    #[command(flatten)]
     output: TableOptions,
 }
 
@@ -72,10 +75,10 @@ impl Command for Overview {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
         let patterns = self.filter.regexp.patterns(&self.patterns)?;
-        app.run(&[], |cx| {
+        app.run(&[&self.quiet], |cx| {
             let report = overview(cx, &patterns, self.filter.hidden());
             if layout.format == Format::Text && report.names.is_empty() {
-                app.console.note(&nothing_available(&patterns));
+                cx.note(&nothing_available(&patterns));
             }
             app.print_listing(cx, "overview", &report, layout)
         })?;

@@ -85,6 +85,7 @@ impl Command for Run {
 
 /// `check`.
 #[derive(Args)]
+#[command(mut_arg("quiet", |option| option.help("Show only the errors")))]
 pub struct Check {
     /// A job script. Nothing in it is run
     #[arg(value_name = "SCRIPT", required = true)]

@@ -5,31 +5,34 @@ use clap::builder::StyledStr;
 
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::{Format, Layout, ListingOptions, ReportOptions};
+use crate::cli::options::{Format, Layout, ListingOptions, QuietOption, ReportOptions};
 use crate::diagnostic::Result;
 use crate::modulefile::Mode;
 use crate::ops::show;
 use crate::render::show::View;
 
-/// The options that print something about the file, and do not evaluate it.
+/// The options of all three views.
 #[derive(Args)]
-struct FileOptions {
+struct ViewOptions {
     /// Print the text of the modulefile
     #[arg(long)]
     raw: bool,
     /// Print the path of the modulefile
     #[arg(long)]
     location: bool,
+    #[command(flatten)]
+    quiet: QuietOption,
 }
 
 /// `show`.
 #[derive(Args)]
+#[command(mut_arg("terse", |option| option.help("The same as --location")))]
 pub struct Show {
     /// NAME or NAME/VERSION
     #[arg(value_name = "MODULE", required = true)]
     modules: Vec<String>,
     #[command(flatten)]
-    file: FileOptions,
+    options: ViewOptions,
     #[command(flatten)]
     output: ListingOptions,
 }
@@ -40,8 +43,8 @@ impl Command for Show {
     fn run(mut self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
         // As in Lmod, the terse form is the file's path.
-        self.file.location |= layout.format == Format::Terse;
-        view(app, &self.modules, Mode::Show, &self.file, layout)
+        self.options.location |= layout.format == Format::Terse;
+        view(app, &self.modules, Mode::Show, &self.options, layout)
     }
 }
 
@@ -52,7 +55,7 @@ pub struct Whatis {
     #[arg(value_name = "MODULE", required = true)]
     modules: Vec<String>,
     #[command(flatten)]
-    file: FileOptions,
+    options: ViewOptions,
     #[command(flatten)]
     output: ReportOptions,
 }
@@ -65,7 +68,7 @@ impl Command for Whatis {
             app,
             &self.modules,
             Mode::Whatis,
-            &self.file,
+            &self.options,
             self.output.layout(),
         )
     }
@@ -78,7 +81,7 @@ pub struct Help {
     #[arg(value_name = "MODULE")]
     modules: Vec<String>,
     #[command(flatten)]
-    file: FileOptions,
+    options: ViewOptions,
     #[command(flatten)]
     output: ReportOptions,
 }
@@ -93,7 +96,7 @@ impl Command for Help {
                 app.console.styled(app.stream(layout), &text);
                 Ok(Status::Success)
             }
-            None => view(app, &self.modules, Mode::Help, &self.file, layout),
+            None => view(app, &self.modules, Mode::Help, &self.options, layout),
         }
     }
 }
@@ -116,15 +119,15 @@ fn view(
     app: &App,
     modules: &[String],
     mode: Mode,
-    file: &FileOptions,
+    options: &ViewOptions,
     layout: Layout,
 ) -> Result<Status> {
-    app.run(&[], |cx| {
+    app.run(&[&options.quiet], |cx| {
         // The JSON form is always the whole report.
         let is_json = layout.format == Format::Json;
-        if file.raw && !is_json {
+        if options.raw && !is_json {
             app.print_text(&show::sources(cx, modules)?, layout)
-        } else if file.location && !is_json {
+        } else if options.location && !is_json {
             app.print_text(&show::locations(cx, modules)?, layout)
         } else {
             let report = show::show(cx, modules, mode)?;

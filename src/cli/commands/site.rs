@@ -16,6 +16,7 @@ use crate::render::findings::FaultsOnly;
 
 /// `lint`.
 #[derive(Args)]
+#[command(mut_arg("quiet", |option| option.help("Show only the errors")))]
 pub struct Lint {
     /// A tree, or a file in one [default: the trees on MODULEPATH]
     #[arg(value_name = "TREE")]

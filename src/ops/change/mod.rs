@@ -24,11 +24,23 @@ use route::Detour;
 /// If the last change loads a module that lies behind others in a hierarchy, the error gives the
 /// route to it. With [`Auto::On`] that route is loaded instead.
 pub fn change(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
+    let (mut outcome, routes_taken) = with_routes(cx, request, transact)?;
+    outcome.notices.splice(..0, routes_taken);
+    Ok(outcome)
+}
+
+/// Makes an attempt at the request, and makes it again for each route that it may take. It also
+/// gives a note on each such route.
+pub(super) fn with_routes<T>(
+    cx: &Context,
+    request: &ChangeRequest,
+    attempt: fn(&Context, &ChangeRequest) -> Result<T>,
+) -> Result<(T, Vec<Notice>)> {
     let mut request = request.clone();
     let mut detours: Vec<Detour> = Vec::new();
-    let mut outcome = loop {
-        let error = match transact(cx, &request) {
-            Ok(outcome) => break outcome,
+    let result = loop {
+        let error = match attempt(cx, &request) {
+            Ok(result) => break result,
             Err(error) => error,
         };
         let Some(Change::Load { modules, .. }) = request.changes.last_mut() else {
@@ -49,8 +61,7 @@ pub fn change(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
     let notes = detours
         .iter()
         .map(|detour| Notice::Note(detour.to_string()));
-    outcome.notices.splice(..0, notes);
-    Ok(outcome)
+    Ok((result, notes.collect()))
 }
 
 fn transact(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {

@@ -93,7 +93,7 @@ fn evaluate(cx: &Context, file: &ModuleFile, mode: Mode) -> Result<ShownModule> 
             Directive::Help(text) => shown.help.push_str(text),
             // A Tcl file gives its help by printing it.
             Directive::Say(text) if mode == Mode::Help => shown.help.push_str(text),
-            Directive::Warn(warning) => cx.listener().warning(warning),
+            Directive::Warn(warning) => cx.warn(warning.clone()),
             _ => {}
         }
         shown.calls.extend(calls::for_directive(directive));

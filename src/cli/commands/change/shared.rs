@@ -120,10 +120,10 @@ impl<C: ShellChange> Command for C {
 
     fn in_script(self) -> ScriptCommand {
         let (request, options) = into_request(self);
-        if options.dry_run.is_set() {
-            return ScriptCommand::Other;
-        }
         let auto = options.auto.choice();
+        if options.dry_run.is_set() {
+            return ScriptCommand::Run { request, auto };
+        }
         ScriptCommand::Change { request, auto }
     }
 }
