@@ -6,7 +6,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use zlib_rs::{DeflateConfig, InflateConfig, ReturnCode};
+use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
 use super::Error;
 use crate::env::{Change, Environment, Key, Value};
@@ -97,9 +97,10 @@ fn unpack(env: &Environment, chunk_count: usize, size: usize) -> Option<Vec<u8>>
         return None;
     }
     let mut bytes = vec![0; size];
-    let (filled, status) = zlib_rs::decompress_slice(&mut bytes, &packed, InflateConfig::default());
-    let is_whole = status == ReturnCode::Ok && filled.len() == size;
-    is_whole.then_some(bytes)
+    let filled = Decompressor::new()
+        .zlib_decompress(&packed, &mut bytes)
+        .ok()?;
+    (filled == size).then_some(bytes)
 }
 
 /// Makes a zlib stream of one block that is not compressed. Setting the compressor up would take
@@ -108,7 +109,7 @@ fn frame(bytes: &[u8]) -> Vec<u8> {
     const ZLIB_HEADER: &[u8] = &[0x78, 0x01];
     const LAST_BLOCK_IS_STORED: &[u8] = &[0x01];
     let length = bytes.len() as u16;
-    let checksum = zlib_rs::adler32::adler32(1, bytes);
+    let checksum = libdeflater::adler32(bytes);
     let parts = [
         ZLIB_HEADER,
         LAST_BLOCK_IS_STORED,
@@ -122,14 +123,12 @@ fn frame(bytes: &[u8]) -> Vec<u8> {
 
 fn compress(bytes: &[u8]) -> Vec<u8> {
     // Every command pays for this, so speed counts for more than size.
-    let config = DeflateConfig {
-        mem_level: 6,
-        ..DeflateConfig::new(2)
-    };
-    let mut buffer = vec![0; 2 * bytes.len()];
-    let (packed, status) = zlib_rs::compress_slice(&mut buffer, bytes, config);
-    assert_eq!(status, ReturnCode::Ok, "nothing grows to twice its size");
-    packed.to_vec()
+    let level = CompressionLvl::new(1).expect("1 is a level");
+    let mut compressor = Compressor::new(level);
+    let mut packed = vec![0; compressor.zlib_compress_bound(bytes.len())];
+    let size = compressor.zlib_compress(bytes, &mut packed);
+    packed.truncate(size.expect("the buffer is as large as the bound"));
+    packed
 }
 
 fn chunk_name(number: usize) -> String {

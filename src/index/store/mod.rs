@@ -8,9 +8,9 @@ use std::io::{self, Read};
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+use libdeflater::crc32;
 use rustix::fs::OFlags;
 use serde::{Deserialize, Serialize};
-use zlib_rs::crc32::crc32;
 
 use super::record::{Blob, Directory};
 use super::stamp::digest;
@@ -133,7 +133,7 @@ impl Candidate {
 
         let mut table = Vec::with_capacity(table_size as usize);
         (&self.file).take(table_size).read_to_end(&mut table).ok()?;
-        if crc32(0, &table) != u32::from_le_bytes(header.table_checksum) {
+        if crc32(&table) != u32::from_le_bytes(header.table_checksum) {
             return None;
         }
         // The records borrow their names from these bytes until the process ends.
@@ -184,7 +184,7 @@ impl Blob {
                 let mut bytes = vec![0; length as usize];
                 let start = stored.details_start + offset;
                 stored.file.read_exact_at(&mut bytes, start).ok()?;
-                (crc32(0, &bytes) == checksum).then_some(bytes)
+                (crc32(&bytes) == checksum).then_some(bytes)
             }
         }
     }
@@ -224,7 +224,7 @@ fn gather_details(directories: &mut [Directory], old: Option<&Stored>) -> Vec<u8
             file.details = Some(Blob::Stored {
                 offset: details.len() as u64,
                 length: bytes.len() as u32,
-                checksum: crc32(0, &bytes),
+                checksum: crc32(&bytes),
             });
             details.append(&mut bytes);
         }
@@ -238,7 +238,7 @@ fn encode_header(label: &Label, table: &[u8]) -> io::Result<Vec<u8>> {
         format: FORMAT,
         conditions: label.conditions.to_le_bytes(),
         table_size: table_size.to_le_bytes(),
-        table_checksum: crc32(0, table).to_le_bytes(),
+        table_checksum: crc32(table).to_le_bytes(),
     };
     postcard::to_allocvec(&header).map_err(io::Error::other)
 }
