@@ -4,15 +4,30 @@ use std::hash::{BuildHasher, Hash};
 use std::time::SystemTime;
 
 use rustix::fs::Stat;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A second change within one tick of a file system's clock leaves no trace in a file's times. So
 /// the times prove nothing until they are this old.
 const SETTLING_SECONDS: i64 = 3;
 
 /// A digest of the state of a file, a directory or a value.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Stamp(Option<[u8; 8]>);
+
+/// A search decodes two stamps for each file. As one run of bytes, which is empty for an unknown
+/// stamp, they decode several times as quickly as an array does.
+impl Serialize for Stamp {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0.as_ref().map_or(&[], |digest| digest))
+    }
+}
+
+impl<'de> Deserialize<'de> for Stamp {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = <&[u8]>::deserialize(deserializer)?;
+        Ok(Stamp(bytes.try_into().ok()))
+    }
+}
 
 /// A time from before the files that are being stamped were read.
 #[derive(Clone, Copy)]

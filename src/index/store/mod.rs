@@ -18,7 +18,7 @@ use crate::config::{Settings, whole_file};
 
 /// Opens the file. It also goes into the file's name, so that two releases with different formats
 /// can share a directory without replacing each other's indexes.
-const FORMAT: [u8; 12] = *b"rmod index 3";
+const FORMAT: [u8; 12] = *b"rmod index 4";
 
 /// The ending of an index's file.
 pub(super) const EXTENSION: &str = "index";

@@ -6,6 +6,9 @@ use crate::diagnostic::Result;
 use crate::name::leads;
 use crate::ops::error::Error;
 
+/// The one bit in which the two cases of an ASCII letter differ.
+const CASE_BIT: u8 = 0x20;
+
 /// How a pattern is to be read.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Syntax {
@@ -77,10 +80,11 @@ impl Patterns {
         if self.matches(full_name) {
             return true;
         }
-        match (self.syntax, full_name.rsplit_once('/')) {
-            (Syntax::Regex, Some((name, _))) => self.matches(name),
-            _ => false,
+        if self.syntax != Syntax::Regex {
+            return false;
         }
+        let name = full_name.rsplit_once('/').map(|(name, _)| name);
+        name.is_some_and(|name| self.matches(name))
     }
 
     /// Whether a pattern is the whole text.
@@ -138,11 +142,18 @@ fn contains(text: &str, part: &str) -> bool {
     if !part.is_ascii() {
         return text.to_lowercase().contains(part);
     }
-    // This runs on every name of a site, so it makes no copy, and compares the two ends first.
+    // This runs on every name of a site, so it makes no copy, and tries the first letter first.
+    let text = text.as_bytes();
     let part = part.as_bytes();
-    let last = part.len() - 1;
-    let folded_ends = |bytes: &[u8]| [bytes[0] | 0x20, bytes[last] | 0x20];
-    let wanted_ends = folded_ends(part);
-    let mut windows = text.as_bytes().windows(part.len());
-    windows.any(|window| folded_ends(window) == wanted_ends && window.eq_ignore_ascii_case(part))
+    let Some(last_start) = text.len().checked_sub(part.len()) else {
+        return false;
+    };
+    let folded_first = part[0] | CASE_BIT;
+    for (start, byte) in text[..=last_start].iter().enumerate() {
+        if byte | CASE_BIT == folded_first && text[start..][..part.len()].eq_ignore_ascii_case(part)
+        {
+            return true;
+        }
+    }
+    false
 }
