@@ -83,7 +83,9 @@ function per_file.__newindex(globals, name, value)
 end
 function per_file.__index(globals, name)
   local value = sandbox[name]
-  if own[name] == "view" then
+  if value ~= nil and value == verbs[name] then
+    rawset(globals, name, value) -- Files call the same few functions again and again.
+  elseif own[name] == "view" then
     value = setmetatable({}, { __index = value, is_rmods = true })
     rawset(globals, name, value)
   elseif own[name] then
