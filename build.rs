@@ -85,7 +85,10 @@ fn link_statically(out: &Path) -> io::Result<()> {
         }
     }
     println!("cargo::rustc-link-arg-bins=-L{}", shadows.display());
-    println!("cargo::rustc-link-arg-bins=-static-pie");
+    // A position-independent program patches its own tables at every start, which takes a tenth
+    // of a small load.
+    println!("cargo::rustc-link-arg-bins=-static");
+    println!("cargo::rustc-link-arg-bins=-no-pie");
     Ok(())
 }
 
