@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::directory::RULE_FILES;
 use super::rules::Rules;
 use super::tree::Directory;
-use super::{Catalog, Extension, Tree};
+use super::{Catalog, Tree};
 use crate::config::Marker;
 use crate::name::ModuleId;
 
@@ -58,7 +58,7 @@ impl Tree {
                 break;
             }
             if wanted(marker) {
-                let path = self.path(directory, Extension::NONE).join(file_name);
+                let path = self.path_in(directory, file_name);
                 rules.read(catalog, path, marker, directory);
             }
         }

@@ -77,6 +77,16 @@ impl Tree {
         path.into()
     }
 
+    /// The path of a file in one of the tree's directories. The root's name is empty.
+    pub(super) fn path_in(&self, directory: &str, file_name: &str) -> PathBuf {
+        let length = self.root.as_os_str().len() + directory.len() + file_name.len() + 2;
+        let mut path = PathBuf::with_capacity(length);
+        path.push(&self.root);
+        path.push(directory);
+        path.push(file_name);
+        path
+    }
+
     /// Whether `file` is this tree's file of the module.
     pub fn holds(&self, id: &ModuleId, file: &Path) -> bool {
         Extension::all().any(|extension| self.path(id.full(), extension) == file)

@@ -60,6 +60,8 @@ impl Track {
     /// A track of the stored steps, followed by the value that this command found.
     pub fn new(key: Key, mut stored: Vec<Step>, found: Step) -> Self {
         let found_at = stored.len();
+        // Most variables get one step from a command, and there are hundreds of them.
+        stored.reserve_exact(2);
         stored.push(found);
         Track {
             key,

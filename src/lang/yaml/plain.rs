@@ -6,6 +6,8 @@
 
 use std::borrow::Cow;
 
+use bstr::ByteSlice;
+
 use super::node::{Content, Node, Pair};
 
 const NESTING_LIMIT: usize = 8;
@@ -52,10 +54,16 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn take_line(&mut self) -> &'a str {
-        let (line, rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
-        self.rest = rest;
+        let length = self.line_length().unwrap_or(self.rest.len());
+        let line = &self.rest[..length];
+        self.rest = self.rest.get(length + 1..).unwrap_or_default();
         self.line += 1;
         line
+    }
+
+    /// The length of the next line, or `None` if no newline ends it.
+    fn line_length(&self) -> Option<usize> {
+        self.rest.as_bytes().find_byte(b'\n')
     }
 
     /// The indent of the next line, or `None` at the end of the text.
@@ -145,7 +153,7 @@ impl<'a> Reader<'a> {
         let mut text = String::new();
         while !self.rest.is_empty() {
             let own_indent = self.indent()?;
-            let length = self.rest.find('\n')?;
+            let length = self.line_length()?;
             if length == 0 {
                 self.take_line();
             } else if length == own_indent {

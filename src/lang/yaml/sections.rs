@@ -141,8 +141,11 @@ pub fn templates(list: &Node, key: &str) -> LineResult<Vec<Template>> {
 
 /// Reads the entries to add to a variable, each of which may be `if_folder: PATH`.
 fn entries(list: &Node, key: &str) -> LineResult<Vec<Template>> {
-    let items = list.items().iter();
-    items.map(|item| Template::read_entry(item, key)).collect()
+    let mut entries = Vec::with_capacity(list.items().len());
+    for item in list.items() {
+        entries.push(Template::read_entry(item, key)?);
+    }
+    Ok(entries)
 }
 
 fn unset(list: &Node) -> LineResult<Vec<Unset>> {
