@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 
 use super::Depth;
 use super::inputs::{Input, InputChecker};
+use super::masked::SHORTEST_SECRET;
 use super::record::{Blob, Details, File, Opening};
 use super::stamp::Stamp;
 use crate::catalog::{Catalog, Recorder};
@@ -14,9 +15,6 @@ use crate::env::{Environment, Kind, Op};
 use crate::lang::is_modulefile;
 use crate::modulefile::{Directive, Evaluation, Mode, ModuleFile};
 use crate::name::ModuleId;
-
-/// A shorter value is too common a piece of text to be masked in a message.
-const SHORTEST_SECRET: usize = 4;
 
 /// What has to be done about a file.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,19 +3,18 @@
 //! The inputs come from the [`Effects`] that were observed while the file ran. While none of them
 //! changes, the file takes the same branches and says the same things.
 
-use std::cell::RefCell;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use rustix::process::{getegid, geteuid, getgroups};
 use serde::{Deserialize, Serialize};
 
+use super::masked::MaskedPath;
 use super::stamp::{Stamp, Started};
 use crate::catalog::Catalog;
 use crate::env::Environment;
-use crate::modulefile::{Access, Effect, Effects};
+use crate::modulefile::{Access, Effect, Effects, PathUse};
 
 /// The files under these change while their times stay the same.
 const KERNEL_DIRECTORIES: [&str; 3] = ["/proc", "/sys", "/dev"];
@@ -33,7 +32,7 @@ pub(super) enum Source {
     Variable(String),
     WholeEnvironment,
     /// A path that it tested, listed, read or included.
-    Path(Vec<u8>),
+    Path(MaskedPath),
     User,
     Machine,
     Shell,
@@ -53,9 +52,9 @@ impl Source {
     }
 
     /// The path, if the source is one.
-    pub fn path(&self) -> Option<&Path> {
+    pub fn path(&self, env: &Environment) -> Option<PathBuf> {
         match self {
-            Source::Path(bytes) => Some(as_path(bytes)),
+            Source::Path(path) => Some(path.resolve(env)),
             _ => None,
         }
     }
@@ -81,14 +80,15 @@ impl Source {
         }
     }
 
-    fn of_path(path: &Path, access: Access) -> Option<Self> {
+    fn of_path(used: &PathUse, variables: &[String], env: &Environment) -> Option<Self> {
+        let path = &used.path;
         let is_kernels = KERNEL_DIRECTORIES.iter().any(|top| path.starts_with(top));
-        match access {
+        match used.access {
             Access::Write => None,
             Access::Read | Access::List | Access::Include if is_kernels => {
                 Some(Source::Uncheckable)
             }
-            _ => Some(Source::Path(path.as_os_str().as_bytes().to_vec())),
+            _ => Some(Source::Path(MaskedPath::new(path, variables, env))),
         }
     }
 }
@@ -98,7 +98,9 @@ pub(super) struct InputChecker<'a> {
     catalog: &'a Catalog,
     started: Started,
     /// Many files include the same file or test the same directory, which is looked at only once.
-    known: RefCell<HashMap<Source, Stamp>>,
+    paths: RefCell<HashMap<PathBuf, Stamp>>,
+    user: OnceCell<Stamp>,
+    machine: OnceCell<Stamp>,
 }
 
 impl<'a> InputChecker<'a> {
@@ -107,18 +109,21 @@ impl<'a> InputChecker<'a> {
         InputChecker {
             catalog,
             started: Started::now(),
-            known: RefCell::default(),
+            paths: RefCell::default(),
+            user: OnceCell::new(),
+            machine: OnceCell::new(),
         }
     }
 
     /// The inputs of a file that has just had these effects in the catalog's environment.
     pub fn record(&self, effects: &Effects) -> Box<[Input]> {
+        let env = self.catalog.env();
         let variables = effects.variables().iter().cloned().map(Source::Variable);
         let used_paths = effects.paths().iter();
-        let paths = used_paths.filter_map(|used| Source::of_path(&used.path, used.access));
+        let paths = used_paths.filter_map(|used| Source::of_path(used, effects.variables(), env));
         let others = effects.iter().filter_map(Source::of_effect);
         let stamped = |source| Input {
-            stamp: self.stamp(&source, self.catalog.env()),
+            stamp: self.stamp(&source, env),
             source,
         };
         variables.chain(paths).chain(others).map(stamped).collect()
@@ -135,23 +140,20 @@ impl<'a> InputChecker<'a> {
         match source {
             Source::Variable(name) => Stamp::of_value(&env.get(name)),
             Source::WholeEnvironment => Stamp::of_value(&env.iter().collect::<Vec<_>>()),
-            Source::Path(bytes) => self.once(source, &|| self.stamp_of_path(as_path(bytes))),
-            Source::User => self.once(source, &stamp_of_user),
-            Source::Machine => self.once(source, &stamp_of_machine),
+            Source::Path(path) => self.known_stamp_of_path(path.resolve(env)),
+            Source::User => *self.user.get_or_init(stamp_of_user),
+            Source::Machine => *self.machine.get_or_init(stamp_of_machine),
             Source::Shell => Stamp::of_value(invocation.shell.name()),
             Source::Command => Stamp::of_value(invocation.command),
             Source::Uncheckable => Stamp::UNKNOWN,
         }
     }
 
-    fn once(&self, source: &Source, take: &dyn Fn() -> Stamp) -> Stamp {
-        let mut known = self.known.borrow_mut();
-        if let Some(stamp) = known.get(source) {
-            return *stamp;
-        }
-        let stamp = take();
-        known.insert(source.clone(), stamp);
-        stamp
+    fn known_stamp_of_path(&self, path: PathBuf) -> Stamp {
+        let mut known = self.paths.borrow_mut();
+        *known
+            .entry(path)
+            .or_insert_with_key(|path| self.stamp_of_path(path))
     }
 
     /// A file may have asked about a symbolic link itself, or about its target.
@@ -177,8 +179,4 @@ fn stamp_of_machine() -> Stamp {
     let node = rustix::system::uname();
     let kernel = [node.sysname(), node.release(), node.version()];
     Stamp::of_value(&(node.nodename(), node.domainname(), node.machine(), kernel))
-}
-
-fn as_path(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
 }

@@ -11,6 +11,7 @@ use super::tree_index::TreeIndex;
 use super::{Depth, Index, store};
 use crate::config::whole_file::UNFINISHED;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Environment;
 
 /// The bits of a file's mode that give rights to all users.
 const ALL_MAY_READ: u32 = 0o004;
@@ -136,7 +137,7 @@ fn public_records(tree: &TreeIndex) -> Vec<Directory<'static>> {
     records.retain(|directory| Path::new(&*directory.path).ancestors().all(may_list));
     for directory in &mut records {
         for file in &mut directory.files {
-            if !is_public(root, file) {
+            if !is_public(root, file, &tree.env) {
                 *file = File::unread(file.full_name.clone(), file.extension);
             }
         }
@@ -145,10 +146,13 @@ fn public_records(tree: &TreeIndex) -> Vec<Directory<'static>> {
 }
 
 /// Whether all users can read a file, and whatever it read or included in its turn.
-fn is_public(root: &Path, file: &File) -> bool {
-    let mut used_paths = file.inputs.iter().filter_map(|input| input.source.path());
+fn is_public(root: &Path, file: &File, env: &Environment) -> bool {
+    let mut used_paths = file
+        .inputs
+        .iter()
+        .filter_map(|input| input.source.path(env));
     allows_all(&root.join(file.relative_path()), ALL_MAY_READ)
-        && used_paths.all(|path| !path.exists() || allows_all(path, ALL_MAY_READ))
+        && used_paths.all(|path| !path.exists() || allows_all(&path, ALL_MAY_READ))
 }
 
 /// Whether all users have these rights to a path, and can enter the directories above it.

@@ -17,6 +17,7 @@ mod find;
 mod hierarchy;
 mod inputs;
 mod keep;
+mod masked;
 mod record;
 mod routes;
 mod scan;

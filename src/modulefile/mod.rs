@@ -16,7 +16,7 @@ use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
-pub use effects::{Access, Effect, Effects, Evaluation};
+pub use effects::{Access, Effect, Effects, Evaluation, PathUse};
 pub use file::{ModuleFile, read_source, read_with};
 pub use rule::{Audience, Hiding, Rule, Subject, Verdict};
 
