@@ -4,6 +4,7 @@
 //! in the table of `commands`, and the command makes a request of `ops` and prints the report.
 
 mod app;
+mod bare;
 mod caller;
 mod command;
 mod commands;
@@ -85,7 +86,7 @@ fn respond(call: &Call, parsed: &Parsed, env: Rc<Environment>, console: &Console
             call.hand_back(&app.env, console)?;
             return Ok(Status::Success);
         }
-        (parsed.runner.run)(&parsed.matches, &app)
+        parsed.run(&app)
     }));
     let status = outcome.map_or(FAILURE, |outcome| exit_status(outcome, console));
 

@@ -16,7 +16,7 @@ pub trait SetupOption {
 }
 
 /// For a command that has notes or warnings to give.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct QuietOption {
     /// Leave out notes, warnings and modules' messages
     #[arg(short, long)]
@@ -32,7 +32,7 @@ impl SetupOption for QuietOption {
 }
 
 /// For a command that changes the shell or a file, or starts a program.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct DryRunOption {
     /// Say what would happen, and change nothing
     #[arg(short = 'n', long)]
@@ -59,7 +59,7 @@ impl SetupOption for DryRunOption {
 }
 
 /// For a command that loads or unloads modules.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct AutoOption {
     /// Load whatever a module lies behind, and a missing `prereq`
     #[arg(long, overrides_with = "no_auto")]

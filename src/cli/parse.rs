@@ -5,16 +5,27 @@ use std::ffi::OsString;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, ValueEnum};
 
-use super::command::{Body, Entry, Output, Runner};
+use super::app::App;
+use super::command::{Body, Entry, Output, Runner, Status};
+use super::commands::{in_script_without_options, run_without_options};
 use super::vocabulary::find_command;
-use super::{definition, misuse, released};
+use super::{bare, definition, misuse, released};
 use crate::compat::grammar::Arity;
+use crate::diagnostic;
+use crate::ops::change::request::Change;
+use crate::ops::script::ScriptCommand;
 use crate::shell::Shell;
 
 /// A command, and its arguments.
 pub struct Parsed {
     pub runner: &'static Runner,
-    pub matches: ArgMatches,
+    arguments: Arguments,
+}
+
+enum Arguments {
+    Matches(ArgMatches),
+    /// A change that was asked for with no option.
+    Bare(Change),
 }
 
 /// A command line that is wrong, or that asks for help or the version.
@@ -27,15 +38,38 @@ pub struct Misuse {
 }
 
 impl Parsed {
+    /// Runs the command.
+    pub fn run(&self, app: &App) -> diagnostic::Result<Status> {
+        match &self.arguments {
+            Arguments::Matches(matches) => (self.runner.run)(matches, app),
+            Arguments::Bare(change) => run_without_options(change.clone(), app),
+        }
+    }
+
+    /// What the command means for the rest of a script that holds it.
+    pub fn in_script(self) -> ScriptCommand {
+        match self.arguments {
+            Arguments::Matches(matches) => (self.runner.in_script)(&matches),
+            Arguments::Bare(change) => in_script_without_options(change),
+        }
+    }
+
     /// The shell that `--shell` names.
     pub fn shell(&self) -> Option<Shell> {
-        self.matches.try_get_one("shell").ok().flatten().copied()
+        self.option("shell")
     }
 
     /// Whether the user has asked for a dry run of a command that does not declare one.
     pub fn has_undeclared_dry_run(&self) -> bool {
-        let is_set = |name| matches!(self.matches.try_get_one(name), Ok(Some(&true)));
+        let is_set = |name| self.option(name) == Some(true);
         is_set("dry-run") || is_set("check-syntax")
+    }
+
+    fn option<T: Copy + Send + Sync + 'static>(&self, name: &str) -> Option<T> {
+        match &self.arguments {
+            Arguments::Matches(matches) => matches.try_get_one(name).ok().flatten().copied(),
+            Arguments::Bare(_) => None,
+        }
     }
 }
 
@@ -47,7 +81,7 @@ pub fn parse(words: &[OsString]) -> Result<Parsed, Misuse> {
         Some(Body::Subcommands(_)) | None => None,
     };
     let error = match (located.parse(), runner) {
-        (Ok(matches), Some(runner)) => return Ok(Parsed { runner, matches }),
+        (Ok(arguments), Some(runner)) => return Ok(Parsed { runner, arguments }),
         (Ok(_), None) => clap::Error::new(ErrorKind::MissingSubcommand),
         (Err(error), _) => error,
     };
@@ -106,7 +140,12 @@ impl<'a> Located<'a> {
     }
 
     /// Parses the arguments as if all the options stood after the command.
-    fn parse(&self) -> Result<ArgMatches, clap::Error> {
+    fn parse(&self) -> Result<Arguments, clap::Error> {
+        if let ([entry], []) = (&self.path[..], &self.early_options[..])
+            && let Some(change) = bare::change(entry.name, self.rest)
+        {
+            return Ok(Arguments::Bare(change));
+        }
         let mut command = match self.path.last() {
             Some(entry) => definition::of_entry(entry),
             None => definition::outline(),
@@ -123,6 +162,7 @@ impl<'a> Located<'a> {
             .bin_name(name)
             .no_binary_name(true)
             .try_get_matches_from(arguments)
+            .map(Arguments::Matches)
     }
 }
 

@@ -11,7 +11,7 @@ pub struct RmodGrammar;
 impl Grammar for RmodGrammar {
     fn read(&self, words: &[String]) -> ScriptCommand {
         match parse(&Call::from_script(words).words) {
-            Ok(parsed) => (parsed.runner.in_script)(&parsed.matches),
+            Ok(parsed) => parsed.in_script(),
             Err(misuse) if misuse.error.use_stderr() => {
                 ScriptCommand::Invalid(wrong_usage(&misuse.error).into())
             }

@@ -20,6 +20,7 @@ mod site;
 use super::command::{Entry, Group};
 use crate::compat::lmod::programs::SPIDER_COMMAND;
 use crate::ops::usage::WRITER_COMMAND;
+pub use change::shared::{in_script_without_options, run_without_options};
 use change::{load, modulepath, whole_shell};
 
 /// The commands that users type.

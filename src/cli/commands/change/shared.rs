@@ -20,7 +20,7 @@ use crate::render::message::shortened_for_screen;
 use crate::shell::{Difference, Shell};
 
 /// The options of every command that loads or unloads modules.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct ChangeOptions {
     /// Go on past a broken requirement, a conflict or a sticky module
     #[arg(short, long)]
@@ -125,6 +125,22 @@ impl<C: ShellChange> Command for C {
             return ScriptCommand::Run { request, auto };
         }
         ScriptCommand::Change { request, auto }
+    }
+}
+
+/// Makes a change as a command with no option does.
+pub fn run_without_options(change: Change, app: &App) -> Result<Status> {
+    let options = ChangeOptions::default();
+    let request = options.request(vec![change], VersionChoice::Default);
+    change_shell(app, &request, &options)
+}
+
+/// What a change that is asked for with no option means in a script.
+pub fn in_script_without_options(change: Change) -> ScriptCommand {
+    let options = ChangeOptions::default();
+    ScriptCommand::Change {
+        request: options.request(vec![change], VersionChoice::Default),
+        auto: options.auto.choice(),
     }
 }
 
