@@ -56,12 +56,14 @@ impl Session<'_> {
         }
     }
 
+    #[inline]
     fn keeps_apart(&self, holder: &Loaded, conflict: &Requirement, other: &Loaded) -> bool {
         self.is_against(holder, conflict, other)
             && !self.is_conflict_waived(holder, conflict, other)
     }
 
     /// Whether a conflict that `holder` has declared is about `other`.
+    #[inline]
     pub(super) fn is_against(
         &self,
         holder: &Loaded,
@@ -69,7 +71,8 @@ impl Session<'_> {
         other: &Loaded,
     ) -> bool {
         let mut requests = conflict.any_of.iter();
-        requests.any(|request| self.names(holder, request, other))
+        requests
+            .any(|request| may_name(holder, request, other) && self.names(holder, request, other))
     }
 
     fn names(&self, holder: &Loaded, request: &Request, other: &Loaded) -> bool {
@@ -96,4 +99,13 @@ impl Session<'_> {
             }
         }
     }
+}
+
+/// Rules out nearly all pairs at a glance, since every module is set against every other.
+#[inline]
+fn may_name(holder: &Loaded, request: &Request, other: &Loaded) -> bool {
+    holder.declared
+        || request.is_related_to(&other.id)
+        || other.asked == *request
+        || !other.families.is_empty()
 }

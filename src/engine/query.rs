@@ -41,7 +41,7 @@ impl Session<'_> {
         let mut modules = self.active().iter();
         let by_name = modules.rfind(|module| module.answers(request, order));
         by_name
-            .or_else(|| self.find(request, self.active(), |module| &module.id))
+            .or_else(|| self.find_by_meaning(request, self.active(), |module| &module.id))
             .or_else(|| self.loaded_by_family(request))
     }
 
@@ -126,8 +126,18 @@ impl Session<'_> {
         let order = self.dialect().order;
         let is_sure = |item: &&T| request.fit(id_of(item), order) == Fit::Sure;
         let by_name = items.iter().find(is_sure);
-        if by_name.is_some() || items.is_empty() {
-            return by_name;
+        by_name.or_else(|| self.find_by_meaning(request, items, &id_of))
+    }
+
+    /// The first item that the trees say a request means.
+    fn find_by_meaning<'i, T>(
+        &self,
+        request: &Request,
+        items: &'i [T],
+        id_of: impl Fn(&T) -> &ModuleId,
+    ) -> Option<&'i T> {
+        if items.is_empty() {
+            return None;
         }
         let meaning = self.catalog().meaning(request).ok()?;
         items.iter().find(|item| meaning.accepts(id_of(item)))

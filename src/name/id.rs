@@ -68,6 +68,7 @@ impl ModuleId {
     }
 
     /// Whether the two modules are versions of the same software.
+    #[inline]
     pub fn same_name(&self, other: &ModuleId) -> bool {
         self.first_part == other.first_part && self.name() == other.name()
     }

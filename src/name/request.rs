@@ -65,10 +65,16 @@ impl Request {
         !self.ranges.is_empty()
     }
 
+    /// Whether the module's name may start as this request does. If not, it cannot fit.
+    #[inline]
+    pub fn is_related_to(&self, id: &ModuleId) -> bool {
+        self.first_part == id.first_part
+    }
+
     /// Says how well the module answers this request.
     #[inline]
     pub fn fit(&self, id: &ModuleId, order: VersionOrder) -> Fit {
-        if self.first_part == id.first_part {
+        if self.is_related_to(id) {
             self.fit_related(id, order)
         } else {
             Fit::No

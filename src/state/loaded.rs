@@ -81,6 +81,7 @@ impl Loaded {
 
     /// Whether a request means this module, by its name or by what it was asked for as. No tree is
     /// consulted.
+    #[inline]
     pub fn answers(&self, request: &Request, order: VersionOrder) -> bool {
         request.fit(&self.id, order) == Fit::Sure || *request == self.asked
     }
