@@ -81,15 +81,30 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// Takes text that may run over several lines.
     fn take(&mut self, length: usize) -> &'a [u8] {
+        let taken = self.take_within_line(length);
+        let ended_lines = taken
+            .lines_with_terminator()
+            .filter(|line| line.ends_with(b"\n"));
+        self.line += ended_lines.count() as u32;
+        taken
+    }
+
+    fn take_within_line(&mut self, length: usize) -> &'a [u8] {
         let (taken, rest) = self.rest.split_at(length);
-        self.line += taken.iter().filter(|byte| **byte == b'\n').count() as u32;
         self.rest = rest;
         taken
     }
 
+    /// Takes text up to a byte that ends it. A newline has to be such a byte.
     fn take_until(&mut self, is_end: impl Fn(&u8) -> bool) -> &'a [u8] {
-        self.take(self.rest.iter().position(is_end).unwrap_or(self.rest.len()))
+        let length = self.rest.iter().position(is_end).unwrap_or(self.rest.len());
+        self.take_within_line(length)
+    }
+
+    fn skip_blanks(&mut self) {
+        self.take_until(|byte| !matches!(byte, b' ' | b'\t'));
     }
 
     fn grow(&mut self, amount: usize) -> Option<()> {
@@ -112,11 +127,17 @@ impl<'a> Reader<'a> {
     /// Moves to the next command, or to the end.
     fn skip_comments(&mut self) -> Option<()> {
         loop {
-            self.take_until(|byte| !matches!(byte, b' ' | b'\t' | b'\n'));
+            self.skip_blanks();
+            if let Some(next_line) = self.rest.strip_prefix(b"\n") {
+                self.rest = next_line;
+                self.line += 1;
+                continue;
+            }
             if !self.rest.starts_with(b"#") {
                 return Some(());
             }
-            let comment = self.take(self.rest.find_byte(b'\n').unwrap_or(self.rest.len()));
+            let length = self.rest.find_byte(b'\n').unwrap_or(self.rest.len());
+            let comment = self.take_within_line(length);
             if comment.ends_with(b"\\") {
                 return None;
             }
@@ -138,7 +159,7 @@ impl<'a> Reader<'a> {
             if !matches!(self.rest, [] | [b' ' | b'\t' | b'\n', ..]) {
                 return None;
             }
-            self.take_until(|byte| !matches!(byte, b' ' | b'\t'));
+            self.skip_blanks();
         }
         Some(Command { line, words })
     }
@@ -177,8 +198,7 @@ impl<'a> Reader<'a> {
     /// Puts in the values of variables. Any other substitution is Tcl's to make.
     fn substitute(&mut self, mut text: &[u8]) -> Option<BString> {
         let mut word = Vec::with_capacity(text.len());
-        let starts_substitution = |byte: &u8| matches!(byte, b'$' | b'[' | b'\\');
-        while let Some(at) = text.iter().position(starts_substitution) {
+        while let Some(at) = text.find_byteset(b"$[\\") {
             word.extend_from_slice(&text[..at]);
             let (name, rest) = split_variable_name(text[at..].strip_prefix(b"$")?)?;
             let variable = self.variables.iter().rfind(|known| known.name == name)?;
