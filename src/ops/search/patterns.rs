@@ -1,13 +1,11 @@
 //! The patterns of a search or a listing, and how they match modules and packages.
 
+use bstr::ByteSlice;
 use regex_lite::{Regex, RegexBuilder};
 
 use crate::diagnostic::Result;
 use crate::name::leads;
 use crate::ops::error::Error;
-
-/// The one bit in which the two cases of an ASCII letter differ.
-const CASE_BIT: u8 = 0x20;
 
 /// How a pattern is to be read.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -148,12 +146,14 @@ fn contains(text: &str, part: &str) -> bool {
     let Some(last_start) = text.len().checked_sub(part.len()) else {
         return false;
     };
-    let folded_first = part[0] | CASE_BIT;
-    for (start, byte) in text[..=last_start].iter().enumerate() {
-        if byte | CASE_BIT == folded_first && text[start..][..part.len()].eq_ignore_ascii_case(part)
-        {
+    let first_letter = [part[0], part[0].to_ascii_uppercase()];
+    let mut start = 0;
+    while let Some(skipped) = text[start..last_start + 1].find_byteset(first_letter) {
+        start += skipped;
+        if text[start..][..part.len()].eq_ignore_ascii_case(part) {
             return true;
         }
+        start += 1;
     }
     false
 }
