@@ -104,13 +104,6 @@ impl Site {
         self.text(self.run_bash(script))
     }
 
-    /// One value of the JSON that a bash script prints.
-    #[deprecated = "use a transcript that includes fixtures/json.fixture"]
-    pub fn json_at(&self, script: &str, pointer: &str) -> serde_json::Value {
-        let document: serde_json::Value = self.bash(script).parse().unwrap();
-        document.pointer(pointer).unwrap().clone()
-    }
-
     /// The stdout of a command that did not panic, with the site's directory written as `~`.
     /// Its stderr shows if the test fails.
     #[allow(clippy::print_stderr)]
