@@ -16,8 +16,7 @@ use super::record::{Blob, Directory};
 use super::stamp::digest;
 use crate::config::{Settings, whole_file};
 
-/// Opens the file. It also goes into the file's name, so that two releases with different formats
-/// can share a directory without replacing each other's indexes.
+/// Opens the file. An index with another opening is passed over.
 const FORMAT: [u8; 12] = *b"rmod index 4";
 
 /// The ending of an index's file.
@@ -36,7 +35,7 @@ impl Label {
     pub fn new(root: &Path, settings: &Settings) -> Self {
         let read_site_code = |directory: &PathBuf| fs::read(directory.join("SitePackage.lua")).ok();
         let site_code: Vec<_> = settings.package_path.iter().map(read_site_code).collect();
-        let name = digest(&(FORMAT, root, settings.dialect.name));
+        let name = digest(&(root, settings.dialect.name));
         Label {
             file_name: format!("{name:016x}.{EXTENSION}"),
             conditions: digest(&(root, env!("CARGO_PKG_VERSION"), site_code)),
