@@ -6,7 +6,7 @@ import sys
 
 with open("code") as code:
     if sys.argv[1] == "python":
-        exec(code.read())
+        exec(code.read())  # noqa: S102 - running the code is what is tested
         assert globals()["_mlstatus"]
     else:
         os.environ.update(json.load(code)["env"])
