@@ -13,7 +13,7 @@ use crate::compat::lmod::hooks::surround_listing;
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Invocation;
-use crate::ops::context::{Auto, BadSettings, Context, Execution, Setup, Verbosity};
+use crate::ops::context::{Auto, BadSettings, CalledAs, Context, Execution, Setup, Verbosity};
 use crate::ops::script::Grammar;
 use crate::process::CommandLine;
 use crate::render::json::to_json;
@@ -25,6 +25,7 @@ pub struct App<'a> {
     pub env: Rc<Environment>,
     pub console: &'a Console,
     pub invocation: Invocation,
+    pub called_as: CalledAs,
     /// How an operation is run, unless the command's own options say otherwise.
     pub execution: Execution,
     /// The caller needs stdout for code, so listings go here whatever the options say.
@@ -53,6 +54,7 @@ impl App<'_> {
     fn setup(&self, options: &[&dyn SetupOption]) -> Setup {
         let mut setup = Setup {
             invocation: self.invocation,
+            called_as: self.called_as,
             older_tools: OLDER_TOOLS,
             execution: self.execution,
             verbosity: Verbosity::Usual,

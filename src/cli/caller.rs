@@ -20,7 +20,11 @@ use crate::config::installation::own_path;
 use crate::container::commands;
 use crate::diagnostic::Result;
 use crate::env::Environment;
+use crate::ops::context::CalledAs;
 use crate::shell::{Difference, Shell};
+
+/// The first word of a command line that rmod has handed back to `module`.
+const HANDED_BACK: &str = "__handed_back";
 
 /// The kind of caller.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +36,8 @@ pub enum Caller {
     Lmod(Option<Shell>),
     /// The shell function `module` or `ml`.
     Function { shell: Shell, is_interactive: bool },
+    /// `module` or `ml`, which now runs the command line that it was handed.
+    HandedBack,
 }
 
 /// A caller, and its arguments as they would be typed after `rmod`.
@@ -55,6 +61,11 @@ impl Call {
             if is_ml {
                 words = ml::expand(words, &RmodVocabulary);
             }
+            return Call { caller, words };
+        }
+        if words.first().is_some_and(|word| word == HANDED_BACK) {
+            words.remove(0);
+            let caller = Caller::HandedBack;
             return Call { caller, words };
         }
         expand_container_script(&mut words);
@@ -87,7 +98,7 @@ impl Call {
             return Ok(());
         };
         let rmod = own_path()?;
-        let mut words = vec![rmod.as_os_str().as_bytes()];
+        let mut words = vec![rmod.as_os_str().as_bytes(), HANDED_BACK.as_bytes()];
         // Like the older tools, `module` prints a script's listings on stderr.
         let lists_on_stdout = redirects_output(env)?.unwrap_or(is_interactive);
         if !lists_on_stdout {
@@ -137,9 +148,18 @@ impl Caller {
     /// The shell that will evaluate stdout, if the caller has said.
     pub fn shell(self) -> Option<Shell> {
         match self {
-            Caller::Direct => None,
+            Caller::Direct | Caller::HandedBack => None,
             Caller::Lmod(shell) => shell,
             Caller::Function { shell, .. } => Some(shell),
+        }
+    }
+
+    /// The name by which the user has reached rmod.
+    pub fn called_as(self) -> CalledAs {
+        match self {
+            Caller::Direct => CalledAs::Rmod,
+            Caller::Lmod(_) => CalledAs::Lmod,
+            Caller::Function { .. } | Caller::HandedBack => CalledAs::Module,
         }
     }
 

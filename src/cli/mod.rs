@@ -69,6 +69,7 @@ fn respond(call: &Call, parsed: &Parsed, env: Rc<Environment>, console: &Console
             shell,
             command: parsed.runner.name_for_modulefiles,
         },
+        called_as: caller.called_as(),
         // Even a search writes a file, its index, so a dry run is honoured by every command.
         execution: if parsed.has_undeclared_dry_run() {
             Execution::DryRun

@@ -13,6 +13,15 @@ pub const LMOD_VERSION: &str = "9.0.0";
 /// The same for Environment Modules.
 const MODULES_VERSION: &str = "5.4.0";
 
+/// Whose commands, options and output a command follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manners {
+    Rmod,
+    Lmod,
+    /// Environment Modules.
+    Modules,
+}
+
 /// A file that can name the default version in its directory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Marker {
@@ -57,6 +66,8 @@ pub struct Dialect {
     pub name: &'static str,
     /// The variables, with their values, from which a modulefile learns which tool runs it.
     pub identity: &'static [(&'static str, &'static str)],
+    /// Whose command line `module` and `ml` follow.
+    pub manners: Manners,
     /// The order of versions.
     pub order: VersionOrder,
     /// A name's default comes from the first MODULEPATH entry that has the name, not from them all.
@@ -117,6 +128,7 @@ impl Dialect {
             ("LMOD_VERSION_MINOR", "0"),
             ("LMOD_VERSION_SUBMINOR", "0"),
         ],
+        manners: Manners::Lmod,
         order: VersionOrder::Lmod,
         first_tree_wins: false,
         markers: &[
@@ -155,6 +167,7 @@ impl Dialect {
             ("ModuleTool", "Modules"),
             ("ModuleToolVersion", MODULES_VERSION),
         ],
+        manners: Manners::Modules,
         order: VersionOrder::Dictionary,
         first_tree_wins: true,
         markers: &[

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::name::Request;
-pub use dialect::{Dependent, Dialect, LMOD_VERSION, Marker, Second};
+pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
 pub use error::Error;
 pub use values::{module_list, switch};
 pub use yaml::yaml_fault;

@@ -8,7 +8,7 @@ use rustix::termios::Winsize;
 use super::listener::Listener;
 use crate::catalog::Catalog;
 use crate::collection::{self, Collections};
-use crate::config::{self, Dependent, Settings};
+use crate::config::{self, Dependent, Manners, Settings};
 use crate::container;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{self, Force, Session, Writing};
@@ -28,11 +28,22 @@ pub struct OlderTools {
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub invocation: Invocation,
+    pub called_as: CalledAs,
     pub older_tools: OlderTools,
     pub execution: Execution,
     pub verbosity: Verbosity,
     pub auto: Auto,
     pub bad_settings: BadSettings,
+}
+
+/// The name by which the user has reached rmod.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CalledAs {
+    Rmod,
+    /// `module` or `ml`.
+    Module,
+    /// `$LMOD_CMD`.
+    Lmod,
 }
 
 /// Whether an operation may change anything.
@@ -135,6 +146,15 @@ impl<'a> Context<'a> {
     /// How the operation is being run.
     pub fn setup(&self) -> Setup {
         self.setup
+    }
+
+    /// Whose output and exit statuses the command follows.
+    pub fn manners(&self) -> Manners {
+        match self.setup.called_as {
+            CalledAs::Rmod => Manners::Rmod,
+            CalledAs::Module => self.settings().dialect.manners,
+            CalledAs::Lmod => Manners::Lmod,
+        }
     }
 
     /// Whether the user only wants to know what would happen.
