@@ -13,6 +13,7 @@ mod error;
 pub mod example;
 mod extension;
 mod guess;
+mod hooks;
 mod lookup;
 mod markers;
 mod missing;

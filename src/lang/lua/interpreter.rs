@@ -10,7 +10,7 @@ use mlua::{Function, Lua, LuaString, MultiValue, Table, Value};
 use super::arguments::Call;
 use super::budget::{Budget, Spent};
 use super::failure::Evidence;
-use super::{Answer, Failure, runtime, site};
+use super::{Answer, Failure, runtime, startup};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::error::Error;
@@ -25,7 +25,7 @@ pub struct Interpreter {
     /// What `prelude.lua` returns.
     pub(super) runtime: Table,
     pub(super) budget: Rc<Budget>,
-    pub(super) site: site::Status,
+    pub(super) site: startup::Status,
     /// The patterns of rules that have gone over the budget, and are not tried again.
     endless_patterns: RefCell<Vec<String>>,
 }
@@ -39,7 +39,7 @@ impl Interpreter {
             lua,
             runtime,
             budget,
-            site: site::Status::default(),
+            site: startup::Status::default(),
             endless_patterns: RefCell::default(),
         })
     }

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod budget;
+mod data;
 mod edits;
 mod failure;
 mod files;
@@ -17,6 +18,7 @@ mod retrial;
 mod rules;
 mod runtime;
 mod site;
+mod startup;
 mod system;
 mod verbs;
 
@@ -32,9 +34,10 @@ use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::Host;
 use arguments::Call;
+pub use data::Data;
 use interpreter::Interpreter;
 pub use lmod_table::LmodEntry;
-pub use site::{CALLED_HOOKS, SitePackage};
+pub use site::{CALLED_HOOKS, HookAnswer, SitePackage};
 
 /// Lua allows only 200 calls through C to nest, so a longer chain of files goes on in another interpreter.
 const FILES_PER_INTERPRETER: usize = 32;

@@ -1,87 +1,41 @@
-//! What a site adds to Lmod: SitePackage.lua, and the hooks that it registers.
+//! Calls the hooks that a site's SitePackage.lua has registered.
 
-use std::cell::{Cell, OnceCell};
-use std::path::Path;
+use mlua::{Function, Lua, LuaString, MultiValue, ObjectLike, Table, Value};
 
-use mlua::{Function, Lua, LuaString, ObjectLike, Table};
-
-use super::arguments::Call;
+use super::data::Data;
 use super::interpreter::Interpreter;
-use super::{Answer, nothing, verbs};
+use super::verbs;
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::lang::Languages;
 use crate::lang::error::Error;
 use crate::lang::script::Script;
-use crate::modulefile::{Access, Directive, Evaluation, Host, ModuleFile};
+use crate::modulefile::{Directive, Evaluation, Host, ModuleFile};
 use crate::name::ModuleId;
 
 /// The hooks that rmod calls. A site may register others, which do nothing.
 pub const CALLED_HOOKS: [&str; 5] = ["load", "unload", "isVisibleHook", "SiteName", "msgHook"];
 
-/// The name by which `require` knows the file, and under which its effects are kept.
-const PACKAGE: &str = "SitePackage";
-const FILE_NAME: &str = "SitePackage.lua";
-
-/// How far one interpreter has got with SitePackage.lua.
-#[derive(Default)]
-pub struct Status {
-    /// It is set first, because SitePackage.lua may itself load a module.
-    has_started: Cell<bool>,
-    outcome: OnceCell<Result<()>>,
-}
-
 impl Interpreter {
-    /// Runs SitePackage.lua, the first time that it is called. If that fails, so does every call.
-    pub(super) fn load_site_package(&self, script: &mut Script) -> Result<()> {
-        if !self.site.has_started.replace(true) {
-            let outcome = self.find_and_run_site_package(script);
-            self.site.outcome.get_or_init(|| outcome);
-        }
-        let outcome = self.site.outcome.get().cloned().unwrap_or(Ok(()));
-        if outcome.is_err() {
-            script.use_shared_code(PACKAGE);
-        }
-        outcome
-    }
-
-    fn find_and_run_site_package(&self, script: &mut Script) -> Result<()> {
-        let directories = script.languages.settings.package_path.iter();
-        let mut candidates = directories.map(|directory| directory.join(FILE_NAME));
-        let Some(path) = candidates.find(|path| path.exists()) else {
-            return Ok(());
-        };
-        let file = ModuleFile::new(script.file.id.clone(), path);
-        let source = file.source()?;
-        let mut site = Script::new(script.languages, &file, script.host.unobserved());
-        site.begin_shared_code();
-        site.note_path(&file.path, Access::Include);
-        let outcome = self.serve(&mut site, &mut verbs::call, &mut || {
-            self.run_site_package(&file.path, source)
-        });
-        site.end_shared_code(PACKAGE);
-        site.keep_private_variables();
-        drop(site);
-        script.keep_private_variables();
-        outcome
-    }
-
-    fn run_site_package(&self, path: &Path, source: &[u8]) -> mlua::Result<()> {
-        self.lua.register_module(PACKAGE, true)?;
-        self.runtime.call_function::<()>("need", "lmod")?;
-        let chunk = self.chunk(path, source).into_function()?;
-        self.runtime.call_function("run_site_package", chunk)
-    }
-
     /// The lists of functions that have been registered, by the hook's name.
     fn hooks(&self) -> Option<Table> {
         self.runtime.raw_get("hooks").ok()
     }
 }
 
-/// A file that uses one of the site's globals depends on all that SitePackage.lua did.
-pub(super) fn use_global(script: &mut Script, _: &Call) -> Answer {
-    script.use_shared_code(PACKAGE);
-    nothing()
+/// What a hook gave back.
+#[derive(Debug)]
+pub struct HookAnswer {
+    /// What the last of the hook's functions returned.
+    pub results: Vec<Data>,
+    /// The arguments, as the hook left them.
+    pub arguments: Vec<Data>,
+}
+
+impl HookAnswer {
+    /// The first value that the hook returned, or nil.
+    pub fn result(&self) -> &Data {
+        self.results.first().unwrap_or(&Data::Nil)
+    }
 }
 
 /// Calls the site's hooks.
@@ -111,6 +65,33 @@ impl SitePackage<'_> {
                 call(lua, hook.get("apply")?)
             })
         })
+    }
+
+    /// Whether the site has registered a hook.
+    pub fn has_hook(&self, name: &str, host: &mut dyn Host) -> Result<bool> {
+        Ok(self.hooks(host)?.iter().any(|hook| hook == name))
+    }
+
+    /// Calls any hook. Gives `None` if the site has not registered it.
+    pub fn call_hook(
+        &self,
+        name: &str,
+        arguments: &[Data],
+        host: &mut dyn Host,
+    ) -> Result<Option<HookAnswer>> {
+        let mut answer = None;
+        let evaluation = self.with_hook(name, &no_module(), host, &mut |lua, apply| {
+            let values = arguments.iter().map(|argument| argument.to_lua(lua));
+            let values: Vec<Value> = values.collect::<mlua::Result<_>>()?;
+            let results: MultiValue = apply.call((name, MultiValue::from_vec(values.clone())))?;
+            answer = Some(HookAnswer {
+                results: results.iter().map(Data::from_lua).collect(),
+                arguments: values.iter().map(Data::from_lua).collect(),
+            });
+            Ok(())
+        });
+        evaluation.outcome?;
+        Ok(answer)
     }
 
     /// Calls the `load` or the `unload` hook. It may refuse a module, but a fault in it is only a
@@ -208,5 +189,5 @@ fn as_warning(hook: &str, file: &ModuleFile, fault: &Diagnostic) -> Diagnostic {
 
 /// Stands for the file in a hook that is about no module.
 fn no_module() -> ModuleFile {
-    ModuleFile::new(ModuleId::from_full(""), FILE_NAME.into())
+    ModuleFile::new(ModuleId::from_full(""), "SitePackage.lua".into())
 }

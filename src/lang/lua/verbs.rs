@@ -3,7 +3,7 @@
 //! Functions that need nothing from rmod are written in Lua, in `runtime/library.lua`.
 
 use super::arguments::Call;
-use super::{Answer, edits, files, messages, queries, relations, rules, site, system};
+use super::{Answer, edits, files, messages, queries, relations, rules, startup, system};
 use crate::lang::script::Script;
 
 type Verb = (&'static str, fn(&mut Script, &Call) -> Answer);
@@ -123,7 +123,7 @@ const INTERNAL: &[Verb] = &[
     ("write", files::before_writing),
     ("begin package", system::begin_package),
     ("end package", system::end_package),
-    ("site global", site::use_global),
+    ("site global", startup::use_global),
 ];
 
 /// The names of the functions that are globals.

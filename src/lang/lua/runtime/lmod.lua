@@ -19,9 +19,9 @@ end
 function hook.exists(name) return runtime.hooks[name] ~= nil end
 
 function hook.apply(name, ...)
-  local result
-  for _, action in ipairs(runtime.hooks[name] or {}) do result = action(...) end
-  return result
+  local actions = runtime.hooks[name] or {}
+  for index = 1, #actions - 1 do actions[index](...) end
+  if #actions > 0 then return actions[#actions](...) end
 end
 
 -- What the site adds
@@ -99,12 +99,9 @@ function MName:new(_, asked)
   return object
 end
 
--- Lmod's settings, and its debugging output
+runtime.need "cosmic"
 
-local assigned = {}
-cosmic = { init = nothing }
-function cosmic:value(name) return assigned[name] or os.getenv(name) end
-function cosmic:assign(name, value) assigned[name] = value end
+-- Lmod's debugging output
 
 dbg = setmetatable({}, { __index = function() return nothing end })
 

@@ -60,6 +60,7 @@ fn compile(lua: &Lua, part: &str) -> mlua::Result<Function> {
         "private" => include_str!("private.lua"),
         "library" => include_str!("library.lua"),
         "lmod" => include_str!("lmod.lua"),
+        "cosmic" => include_str!("cosmic.lua"),
         _ => unreachable!("the runtime has no part named {part}"),
     };
     let chunk = lua.load(source).set_name(format!("={CHUNK_NAME}"));
