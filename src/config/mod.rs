@@ -1,13 +1,14 @@
 //! The settings, the table of dialects, and the places where rmod keeps files.
 //!
-//! Settings come from the site's file, the user's file, the older tools' variables and rmod's own
-//! variables. Each of these wins over those before it.
+//! Settings come from the older tools' files, the site's file, the user's file, the older tools'
+//! variables and rmod's own variables. Each of these wins over those before it.
 
 mod dialect;
 pub mod directories;
 mod error;
 pub mod installation;
 mod keys;
+mod older;
 mod values;
 pub mod whole_file;
 mod yaml;
@@ -21,6 +22,7 @@ use crate::env::Environment;
 use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
 pub use error::Error;
+pub use older::{OlderSettings, OlderValue, Origin};
 pub use values::{module_list, switch};
 pub use yaml::yaml_fault;
 
@@ -31,8 +33,18 @@ pub trait Source: Debug + Sync {
     /// The name of the dialect that follows this tool.
     fn dialect_name(&self) -> &'static str;
 
+    /// Puts the tool's variables, and whatever was fixed when it was built, into `settings.older`.
+    fn gather(&self, _env: &Environment, _settings: &mut Settings) -> Result<()> {
+        Ok(())
+    }
+
     /// Applies the tool's settings that change its dialect. It is called only for that dialect.
-    fn adjust_dialect(&self, env: &Environment, dialect: &mut Dialect) -> Result<()>;
+    fn adjust_dialect(
+        &self,
+        env: &Environment,
+        older: &OlderSettings,
+        dialect: &mut Dialect,
+    ) -> Result<()>;
 
     /// Applies the tool's settings that hold in every dialect. A wrong one is added to `faults`,
     /// and changes nothing.
@@ -83,6 +95,8 @@ pub struct Settings {
     pub labels: BTreeMap<PathBuf, String>,
     /// Where usage records go: `syslog`, or a file.
     pub usage_log: Option<PathBuf>,
+    /// The older tool's settings, under its own names. Only `compat` knows what they mean.
+    pub older: OlderSettings,
     /// For each key that is set, the file or the variable that set it.
     pub origins: BTreeMap<&'static str, String>,
     /// The sources that were read. A worker thread reads its own settings from the same ones.
@@ -109,13 +123,32 @@ impl Settings {
             let user_file = directory.join("config.yaml");
             faults.extend(keys::apply_file(&user_file, &mut settings).err());
         }
+        keys::apply_variables(env, &mut settings, &mut faults);
+        for source in sources {
+            faults.extend(source.gather(env, &mut settings).err());
+        }
         for source in sources {
             source.apply(env, &mut settings, &mut faults);
         }
-        keys::apply_variables(env, &mut settings, &mut faults);
         faults.extend(settings.adjust_dialect(env).err());
 
         (settings, faults)
+    }
+
+    /// Whether rmod's setting `key` gives way to the older tool's setting `name`, which is made.
+    pub fn yields_to(&self, key: &str, name: &str) -> bool {
+        let Some(own_origin) = self.origins.get(key) else {
+            return true;
+        };
+        let origin = self.older.get(name).map(|made| &made.origin);
+        origin == Some(&Origin::Variable) && !own_origin.starts_with("RMOD_")
+    }
+
+    /// Records that rmod's setting `key` has its value from the older tool's setting `name`.
+    pub fn note_origin(&mut self, key: &'static str, name: &str) {
+        if let Some(made) = self.older.get(name) {
+            self.origins.insert(key, made.origin.describe(name));
+        }
     }
 
     fn defaults(env: &Environment, sources: Sources) -> Self {
@@ -139,6 +172,7 @@ impl Settings {
             rule_files: Vec::new(),
             labels: BTreeMap::new(),
             usage_log: None,
+            older: OlderSettings::default(),
             origins: BTreeMap::new(),
             sources,
         }
@@ -149,7 +183,7 @@ impl Settings {
         let mut adjusted = self.dialect.clone();
         for source in self.sources {
             if source.dialect_name() == adjusted.name {
-                source.adjust_dialect(env, &mut adjusted)?;
+                source.adjust_dialect(env, &self.older, &mut adjusted)?;
             }
         }
         self.dialect = adjusted;

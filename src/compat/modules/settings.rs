@@ -1,6 +1,6 @@
 //! The variables with which sites and users have set Environment Modules up.
 
-use crate::config::{Dependent, Dialect, Source, switch};
+use crate::config::{Dependent, Dialect, OlderSettings, Source, switch};
 use crate::diagnostic::Result;
 use crate::env::Environment;
 
@@ -13,7 +13,12 @@ impl Source for ModulesSettings {
         Dialect::MODULES.name
     }
 
-    fn adjust_dialect(&self, env: &Environment, dialect: &mut Dialect) -> Result<()> {
+    fn adjust_dialect(
+        &self,
+        env: &Environment,
+        _older: &OlderSettings,
+        dialect: &mut Dialect,
+    ) -> Result<()> {
         let is_off = |variable| switch(env, variable).map(|value| value == Some(false));
 
         if is_off("MODULES_AUTO_HANDLING")? {

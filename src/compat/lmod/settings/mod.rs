@@ -1,0 +1,87 @@
+//! The variables and files with which sites and users have set Lmod up.
+
+pub mod files;
+mod loading;
+
+use crate::config::{Dialect, OlderSettings, OlderValue, Origin, Settings, Source, module_list};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Environment;
+
+/// The variables that are settings of Lmod's, and whose names do not start with `LMOD_`.
+const OTHER_VARIABLES: [&str; 4] = [
+    "MODULEPATH_ROOT",
+    "MODULERCFILE",
+    "MODULES_AUTO_HANDLING",
+    "MODULES_PAGER",
+];
+
+const DEFAULT_MODULES: &str = "LMOD_SYSTEM_DEFAULT_MODULES";
+
+/// What a site puts in that setting to have no default modules.
+const NO_DEFAULT_MODULES: &str = "__NO_SYSTEM_DEFAULT_MODULES__";
+
+/// Lmod's settings.
+#[derive(Debug)]
+pub struct LmodSettings;
+
+impl Source for LmodSettings {
+    fn dialect_name(&self) -> &'static str {
+        Dialect::LMOD.name
+    }
+
+    fn gather(&self, env: &Environment, settings: &mut Settings) -> Result<()> {
+        for (name, value) in env.iter() {
+            if name.starts_with("LMOD_") || OTHER_VARIABLES.contains(&name) {
+                let value = OlderValue::Text(value.as_path().into());
+                settings.older.set(name, value, Origin::Variable);
+            }
+        }
+        Ok(())
+    }
+
+    fn adjust_dialect(
+        &self,
+        _env: &Environment,
+        older: &OlderSettings,
+        dialect: &mut Dialect,
+    ) -> Result<()> {
+        loading::adjust_dialect(older, dialect)
+    }
+
+    fn apply(&self, env: &Environment, settings: &mut Settings, faults: &mut Vec<Diagnostic>) {
+        faults.extend(apply_default_modules(settings).err());
+        apply_quiet(settings);
+
+        let older = &settings.older;
+        if let Some(pins) = older.switch("LMOD_PIN_VERSIONS") {
+            settings.pin_versions = pins;
+        }
+        settings.package_path = older.paths("LMOD_PACKAGE_PATH").unwrap_or_default();
+        settings.site_name = older.text("LMOD_SITE_NAME").map(String::from);
+        settings.rule_files.extend(files::rule_files(env, older));
+    }
+}
+
+fn apply_default_modules(settings: &mut Settings) -> Result<()> {
+    let Some(text) = settings.older.text(DEFAULT_MODULES).map(String::from) else {
+        return Ok(());
+    };
+    if !settings.yields_to("default_modules", DEFAULT_MODULES) {
+        return Ok(());
+    }
+    let mut modules = module_list(DEFAULT_MODULES, &text)?;
+    modules.retain(|module| module.text() != NO_DEFAULT_MODULES);
+    settings.default_modules = modules;
+    settings.note_origin("default_modules", DEFAULT_MODULES);
+    Ok(())
+}
+
+/// To Lmod, any value at all of these variables means yes.
+fn apply_quiet(settings: &mut Settings) {
+    for name in ["LMOD_EXPERT", "LMOD_QUIET"] {
+        if settings.older.text(name).is_some() && settings.yields_to("quiet", name) {
+            settings.quiet = true;
+            settings.note_origin("quiet", name);
+        }
+    }
+}
