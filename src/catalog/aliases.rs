@@ -44,7 +44,9 @@ impl Catalog {
             return None;
         }
         each_rule(&places).find_map(|(file, rule)| match rule {
-            Rule::Alias { name, target, line } if name == request.path() => Some(Definition {
+            Rule::Alias {
+                name, target, line, ..
+            } if name == request.path() => Some(Definition {
                 target: target.clone(),
                 file: file.to_owned(),
                 line: *line,

@@ -25,6 +25,7 @@ mod read_ahead;
 mod reader;
 mod recorder;
 mod rules;
+mod standing;
 mod tree;
 mod view;
 mod workers;

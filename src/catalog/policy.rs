@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::error::Error;
 use super::rules::each_rule;
-use super::{Catalog, Extension, Recorder};
+use super::{Catalog, Extension};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Audience, Hiding, ModuleFile, Rule, Subject, Verdict};
@@ -27,19 +27,6 @@ impl Catalog {
             _ => None,
         });
         hidings.into_iter().max()
-    }
-
-    fn is_hidden_by_hook(&self, file: &ModuleFile) -> bool {
-        let Some(site) = self.languages().site_package() else {
-            return false;
-        };
-        match site.is_visible(file, &mut Recorder::without_lookups(self)) {
-            Ok(is_visible) => !is_visible,
-            Err(error) => {
-                self.warn(error);
-                false
-            }
-        }
     }
 
     /// Why this user may not load the module today, if a rule forbids it.
@@ -113,7 +100,7 @@ impl Catalog {
 
     /// What `select` makes of each verdict on a module that holds for this user today. It is given
     /// the path of the rule's file too. Users and groups are looked up only for selected verdicts.
-    fn verdicts<T>(
+    pub(super) fn verdicts<T>(
         &self,
         file: &ModuleFile,
         select: &dyn Fn(&Path, &Verdict) -> Option<T>,

@@ -46,7 +46,13 @@ impl Host for Session<'_> {
             Directive::Root(root) => self.check_root(&root),
             Directive::Message(text) => self.show_message(text),
             Directive::Container(container) => self.offer_commands(*container)?,
-            Directive::Property(..) => self.keep_fact(directive),
+            Directive::Property(ref name, ref values) => {
+                self.frame_mut().module.properties.add(name, values);
+                self.keep_fact(directive);
+            }
+            Directive::RemoveProperty(name, values) => {
+                self.frame_mut().module.properties.remove(&name, &values);
+            }
             Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
         }
         Ok(())

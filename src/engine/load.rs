@@ -152,6 +152,7 @@ impl Session<'_> {
 
     /// Applies the tags and the warnings that rules files have for a module.
     fn apply_rules(&mut self, file: &ModuleFile, module: &mut Loaded) {
+        module.standing = self.catalog().standing(file);
         for tag in self.catalog().tags(file) {
             module.sticky |= is_sticky_tag(&tag);
             module.automatic &= tag != "keep-loaded";

@@ -114,7 +114,9 @@ impl Checker<'_> {
                 let target = target.clone();
                 Problem::MissingDefault { target }.at(file, line)
             }
-            Rule::Alias { name, target, line } if self.is_missing(target.text()) => {
+            Rule::Alias {
+                name, target, line, ..
+            } if self.is_missing(target.text()) => {
                 let problem = Problem::MissingAliasTarget {
                     alias: name.clone(),
                     target: target.to_string(),

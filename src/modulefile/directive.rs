@@ -29,6 +29,8 @@ pub enum Directive {
     Warn(Diagnostic),
     /// Gives the module one of Lmod's properties: a name, and a list of values with colons.
     Property(String, String),
+    /// Takes such values away again.
+    RemoveProperty(String, String),
     /// Keeps this module apart from each of the named ones.
     Conflict(Requirement),
     /// Puts the module in a family, of which only one member is loaded at a time.

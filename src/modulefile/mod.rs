@@ -7,7 +7,9 @@ mod directive;
 mod effects;
 mod error;
 mod file;
+mod properties;
 mod rule;
+mod standing;
 
 use std::fmt;
 use std::rc::Rc;
@@ -18,7 +20,9 @@ use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
 pub use effects::{Access, Effect, Effects, Evaluation, PathUse};
 pub use file::{ModuleFile, read_source, read_with};
-pub use rule::{Audience, Hiding, Rule, Subject, Verdict};
+pub use properties::Properties;
+pub use rule::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
+pub use standing::{Ban, Standing};
 
 /// Why a file is being evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,6 +21,7 @@ pub enum Rule {
     Alias {
         name: String,
         target: Request,
+        kind: AliasKind,
         line: Option<u32>,
     },
     /// A module whose file lies outside the tree.
@@ -44,6 +45,15 @@ impl Rule {
     }
 }
 
+/// How an alias was defined. Both kinds load alike, but Lmod lists them in different places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AliasKind {
+    /// It is any other name for a module, from `module_alias`.
+    Name,
+    /// It is another word for a version, from `module_version`.
+    Version,
+}
+
 /// The modules that a verdict is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
@@ -60,6 +70,8 @@ pub enum Subject {
 pub enum Verdict {
     /// They are left out of listings.
     Hide(Hiding),
+    /// They are left out of the list of loaded modules.
+    HideLoaded,
     /// They cannot be loaded, for this reason. The reason may be empty.
     Forbid(String),
     /// They load, with a warning that they are deprecated for this reason.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::env::Owner;
-use crate::modulefile::{Bond, ModuleFile, Requirement};
+use crate::modulefile::{Bond, ModuleFile, Properties, Requirement, Standing};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
 
 /// A module that has been loaded.
@@ -34,6 +34,10 @@ pub struct Loaded {
     /// The names of the modules whose variables went into its values, and the full name of each
     /// other version of it that loaded it and whose changes it holds, with the innermost first.
     pub reads: Vec<String>,
+    /// What its file has labelled it with, apart from being sticky.
+    pub properties: Properties,
+    /// What the rules made of it when it was loaded.
+    pub standing: Standing,
 }
 
 /// A requirement of a loaded module, and the module that met it.
@@ -62,6 +66,8 @@ impl Loaded {
             conflicts: Vec::new(),
             edges: Vec::new(),
             reads: Vec::new(),
+            properties: Properties::default(),
+            standing: Standing::default(),
         }
     }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{State, envelope, wire};
 use crate::env::{Definitions, Environment, Ledger};
+use crate::modulefile::Hiding;
 
 fn released_sample() -> Environment {
     let script = include_str!("../../tests/formats/1/large-state.sh");
@@ -22,6 +23,29 @@ fn released_sample() -> Environment {
 fn a_released_state_is_written_back_byte_for_byte() {
     let bytes = envelope::open(&released_sample()).unwrap().unwrap();
     assert!(wire::encode(&wire::decode(&bytes).unwrap()) == bytes);
+}
+
+#[test]
+fn properties_and_standings_follow_the_released_document_as_notes() {
+    let released = envelope::open(&released_sample()).unwrap().unwrap();
+    let mut state = wire::decode(&released).unwrap();
+    let labelled = Rc::make_mut(&mut state.active[1]);
+    labelled.properties.add("arch", "gpu");
+    labelled.standing.hiding = Some(Hiding::Plain);
+
+    let stored = [
+        &released[..],
+        b"\x00\x01\x04arch\x03gpu",
+        b"\x01\x01\x02\x00\x00",
+    ]
+    .concat();
+    assert!(wire::encode(&state) == stored);
+
+    let with_unknown_note = [&stored[..], b"\x7f\x01"].concat();
+    let read = wire::decode(&with_unknown_note).unwrap();
+    assert!(read.active[1].properties.has("arch", "gpu"));
+    assert_eq!(read.active[1].standing.hiding, Some(Hiding::Plain));
+    assert!(read.active[0].properties.is_empty());
 }
 
 #[test]

@@ -69,6 +69,7 @@ impl Draft {
             Directive::Sticky(sticky) => self.sticky = *sticky,
             Directive::Say(text) | Directive::Message(text) => self.message.push_str(text),
             Directive::Property(name, values) => *self.properties.entry(name) = values.clone(),
+            Directive::RemoveProperty(name, _) => self.properties.remove(name),
             Directive::Provides(names) => self.provides.extend_from_slice(names),
             Directive::Help(text) => self.help.push_str(text),
             Directive::Whatis(line) => self.add_whatis(line.trim()),

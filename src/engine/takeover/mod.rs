@@ -100,6 +100,8 @@ impl Session<'_> {
                 module.families.push(family);
             }
             Directive::Sticky(sticky) => module.sticky |= sticky,
+            Directive::Property(name, values) => module.properties.add(&name, &values),
+            Directive::RemoveProperty(name, values) => module.properties.remove(&name, &values),
             _ => {}
         }
     }

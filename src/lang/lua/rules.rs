@@ -35,7 +35,12 @@ fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<Stateme
             let verdict = Verdict::Hide(Hiding::Plain);
             book.judge(&call.text(0)?, verdict, Audience::default())?;
         }
-        "hide" | "hideRegex" => judge(book, call, &Verdict::Hide(hiding(call)?))?,
+        "hide" | "hideRegex" => {
+            judge(book, call, &Verdict::Hide(hiding(call)?))?;
+            if call.option("hidden_loaded").as_boolean() == Some(true) {
+                judge(book, call, &Verdict::HideLoaded)?;
+            }
+        }
         "forbid" | "forbidRegex" => {
             let message = call.option_text("message")?.unwrap_or_default();
             judge(book, call, &Verdict::Forbid(message))?;

@@ -131,12 +131,14 @@ impl Script<'_> {
         self.host.perform(directive)
     }
 
-    /// Takes a property away. Only stickiness has any effect to take back.
+    /// Takes a property away.
     pub fn remove_property(&mut self, name: &str, values: &str) -> Result<()> {
-        if is_sticky(name, values) {
-            self.host.perform(Directive::Sticky(false))?;
-        }
-        Ok(())
+        let directive = if is_sticky(name, values) {
+            Directive::Sticky(false)
+        } else {
+            Directive::RemoveProperty(name.into(), values.into())
+        };
+        self.host.perform(directive)
     }
 }
 

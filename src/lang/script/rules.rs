@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::modulefile::{Audience, Rule, Subject, Verdict};
+use crate::modulefile::{AliasKind, Audience, Rule, Subject, Verdict};
 use crate::name::{Request, below};
 
 /// Gathers the rules of one file.
@@ -74,6 +74,7 @@ impl<'a> RuleBook<'a> {
             self.rules.push(Rule::Alias {
                 name: format!("{name}/{symbol}"),
                 target: target.clone(),
+                kind: AliasKind::Version,
                 line,
             });
         }
@@ -98,6 +99,7 @@ impl<'a> RuleBook<'a> {
         self.rules.push(Rule::Alias {
             name: self.full_name(name),
             target: self.request(target)?,
+            kind: AliasKind::Name,
             line,
         });
         Ok(())

@@ -20,6 +20,7 @@ const RULES: [&str; 9] = [
 
 const SOFT: Spellings = &["--soft"];
 const HARD: Spellings = &["--hard"];
+const HIDDEN_LOADED: Spellings = &["--hidden-loaded"];
 const BEFORE: Spellings = &["--before"];
 const AFTER: Spellings = &["--after"];
 const USER: Spellings = &["--user"];
@@ -28,7 +29,7 @@ const NOT_USER: Spellings = &["--not-user"];
 const NOT_GROUP: Spellings = &["--not-group"];
 const MESSAGE: Spellings = &["--message"];
 const GRAMMAR: Grammar = Grammar {
-    flags: &[SOFT, HARD, &["--hidden-loaded"]],
+    flags: &[SOFT, HARD, HIDDEN_LOADED],
     valued: &[
         BEFORE,
         AFTER,
@@ -104,6 +105,9 @@ fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
     };
     for module in modules {
         book.judge(&module, verdict.clone(), audience.clone())?;
+        if matches!(verdict, Verdict::Hide(_)) && words.has(HIDDEN_LOADED) {
+            book.judge(&module, Verdict::HideLoaded, audience.clone())?;
+        }
     }
     Ok(())
 }

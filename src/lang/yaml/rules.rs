@@ -6,7 +6,7 @@ use super::error::{Error, LineError, LineResult};
 use super::node::{Content, Node, Pair};
 use super::parse;
 use crate::diagnostic::Result;
-use crate::modulefile::{Audience, Hiding, Rule, Subject, Verdict};
+use crate::modulefile::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
 use crate::name::Request;
 
 const FILE_KEYS: [&str; 5] = ["default", "aliases", "hide", "forbid", "deprecate"];
@@ -210,6 +210,7 @@ fn alias(name: &str, target: &str, line: u32) -> LineResult<Rule> {
     Ok(Rule::Alias {
         target: parse_request(target, line)?,
         name: parse_request(name, line)?.text().into(),
+        kind: AliasKind::Name,
         line: Some(line),
     })
 }

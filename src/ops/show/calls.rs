@@ -40,6 +40,7 @@ pub fn for_directive(directive: &Directive) -> Vec<Call> {
         Directive::Family(family) => call("family", [family]),
         Directive::Code(_, code) => call("execute", [String::from_utf8_lossy(code).trim_end()]),
         Directive::Property(name, values) => call("add_property", [name, values]),
+        Directive::RemoveProperty(name, values) => call("remove_property", [name, values]),
         Directive::Sticky(true) => call("add_property", ["lmod", "sticky"]),
         Directive::Sticky(false) => call("remove_property", ["lmod", "sticky"]),
         Directive::Root(root) => call("root", [root]),

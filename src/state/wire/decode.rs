@@ -4,16 +4,16 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::rc::Rc;
 
-use super::{BONDS, IF_PRESENT, KINDS, flag};
+use super::{BONDS, IF_PRESENT, KINDS, flag, notes};
 use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireStep};
 use crate::env::{End, Entries, Event, Key, Op, Owner, Step, Value};
-use crate::modulefile::Requirement;
+use crate::modulefile::{Properties, Requirement, Standing};
 use crate::name::{ModuleId, Request};
 use crate::state::{Edge, Loaded, State};
 
 /// The state that the bytes hold.
 pub fn decode(bytes: &[u8]) -> Option<State> {
-    let document: Document = postcard::from_bytes(bytes).ok()?;
+    let (document, rest): (Document, _) = postcard::take_from_bytes(bytes).ok()?;
     let count = document.modules.len();
     if document.active_count > count {
         return None;
@@ -30,11 +30,13 @@ pub fn decode(bytes: &[u8]) -> Option<State> {
     }
     let inactive = active.split_off(document.active_count);
 
-    Some(State {
+    let mut state = State {
         active,
         inactive,
         histories: histories(document.steps)?,
-    })
+    };
+    notes::apply(rest, &mut state);
+    Some(state)
 }
 
 fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded> {
@@ -60,6 +62,8 @@ fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded>
         conflicts: conflicts.collect::<Option<_>>()?,
         edges: edges.collect::<Option<_>>()?,
         reads: strings(&stored.reads),
+        properties: Properties::default(),
+        standing: Standing::default(),
     })
 }
 

@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use bstr::BStr;
 use foldhash::HashMap;
 
-use super::{BONDS, IF_PRESENT, KINDS, flag};
+use super::{BONDS, IF_PRESENT, KINDS, flag, notes};
 use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireStep};
 use crate::env::{End, Entries, Event, IfPresent, Key, Op, Owner, Step};
 use crate::modulefile::Requirement;
@@ -29,7 +29,8 @@ pub fn encode(state: &State) -> Vec<u8> {
         steps: steps(&state.histories, &owner_numbers),
     };
     let buffer = Vec::with_capacity(BYTES_PER_MODULE * document.modules.len());
-    postcard::to_extend(&document, buffer).expect("a Vec takes any length")
+    let bytes = postcard::to_extend(&document, buffer).expect("a Vec takes any length");
+    notes::append(state, bytes)
 }
 
 fn module<'a>(module: &'a Loaded, indexes: &Indexes) -> WireModule<'a> {

@@ -5,6 +5,7 @@
 
 mod decode;
 mod encode;
+mod notes;
 
 use serde::{Deserialize, Serialize};
 

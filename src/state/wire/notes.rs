@@ -1,0 +1,108 @@
+//! The notes that may follow a document. They hold what a shell can do without.
+//!
+//! The first release reads a document and passes over whatever follows it. A state with notes
+//! therefore still serves in a job that runs an older rmod.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::modulefile::{Ban, Hiding, Standing};
+use crate::state::{Loaded, State};
+
+/// A new kind of note goes at the end. A reader stops at the first note that it does not know, so
+/// notes are written in the order of their kinds. `module` is an index into the document's modules.
+#[derive(Serialize, Deserialize)]
+enum Note<'a> {
+    /// One value of a module's property.
+    Property {
+        module: usize,
+        name: &'a str,
+        value: &'a str,
+    },
+    Standing {
+        module: usize,
+        /// An index into [`HIDINGS`].
+        hiding: usize,
+        is_hidden_when_loaded: bool,
+        /// An index into [`BANS`].
+        ban: usize,
+    },
+}
+
+const HIDINGS: [Option<Hiding>; 4] = [
+    None,
+    Some(Hiding::Soft),
+    Some(Hiding::Plain),
+    Some(Hiding::Hard),
+];
+
+const BANS: [Option<Ban>; 3] = [None, Some(Ban::Coming), Some(Ban::InForce)];
+
+/// Adds the state's notes to the bytes of its document.
+pub fn append(state: &State, mut bytes: Vec<u8>) -> Vec<u8> {
+    let modules = || state.active.iter().enumerate();
+    let properties = modules().flat_map(|(index, module)| property_notes(index, module));
+    let standings = modules().filter_map(|(index, module)| standing_note(index, module.standing));
+    for note in properties.chain(standings) {
+        bytes = postcard::to_extend(&note, bytes).expect("a Vec takes any length");
+    }
+    bytes
+}
+
+fn property_notes(module: usize, loaded: &Loaded) -> impl Iterator<Item = Note<'_>> {
+    let properties = loaded.properties.iter();
+    properties.map(move |(name, value)| Note::Property {
+        module,
+        name,
+        value,
+    })
+}
+
+fn standing_note<'a>(module: usize, standing: Standing) -> Option<Note<'a>> {
+    if standing == Standing::default() {
+        return None;
+    }
+    Some(Note::Standing {
+        module,
+        hiding: HIDINGS.iter().position(|one| *one == standing.hiding)?,
+        is_hidden_when_loaded: standing.is_hidden_when_loaded,
+        ban: BANS.iter().position(|one| *one == standing.ban)?,
+    })
+}
+
+/// Puts what the notes say into the state that their document held.
+pub fn apply(mut bytes: &[u8], state: &mut State) {
+    while let Ok((note, rest)) = postcard::take_from_bytes(bytes) {
+        bytes = rest;
+        apply_note(note, state);
+    }
+}
+
+/// Gives `None` for a note that points at nothing.
+fn apply_note(note: Note, state: &mut State) -> Option<()> {
+    match note {
+        Note::Property {
+            module,
+            name,
+            value,
+        } => {
+            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            loaded.properties.add(name, value);
+        }
+        Note::Standing {
+            module,
+            hiding,
+            is_hidden_when_loaded,
+            ban,
+        } => {
+            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            loaded.standing = Standing {
+                hiding: *HIDINGS.get(hiding)?,
+                is_hidden_when_loaded,
+                ban: *BANS.get(ban)?,
+            };
+        }
+    }
+    Some(())
+}
