@@ -13,7 +13,7 @@ use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::Diagnostic;
 use crate::env::{Environment, Kind, Op};
 use crate::lang::is_modulefile;
-use crate::modulefile::{Directive, Evaluation, Mode, ModuleFile};
+use crate::modulefile::{Directive, Evaluation, Mode, ModuleFile, Properties};
 use crate::name::ModuleId;
 
 /// What has to be done about a file.
@@ -54,6 +54,7 @@ impl Job {
         let details = description.details;
         record.details = postcard::to_allocvec(&details).ok().map(Blob::Fresh);
         record.has_failed = details.fault.is_some();
+        record.has_properties = !details.properties.is_empty();
         record.packages = package_names(&details.provides).into();
         record.inputs = description.inputs;
         if !description.opening.trees.is_empty() {
@@ -114,7 +115,14 @@ pub(super) fn describe(catalog: &Catalog, file: &ModuleFile) -> Description {
 
 impl Description {
     fn note(&mut self, directive: Directive) {
+        let properties = &mut self.details.properties;
+        let (sticky_name, sticky_value) = Properties::STICKY;
         match directive {
+            Directive::Property(name, values) => properties.add(&name, &values),
+            Directive::RemoveProperty(name, values) => properties.remove(&name, &values),
+            Directive::Sticky(true) => properties.add(sticky_name, sticky_value),
+            Directive::Sticky(false) => properties.remove(sticky_name, sticky_value),
+            Directive::Family(family) => self.details.families.push(family),
             Directive::Whatis(line) => self.details.whatis.push(line),
             Directive::Help(text) => self.details.help.push_str(&text),
             Directive::Provides(packages) => self.details.provides.extend(packages),

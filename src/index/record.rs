@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::inputs::Input;
 use super::stamp::Stamp;
 use crate::catalog::Extension;
+use crate::modulefile::Properties;
 
 /// One directory of a tree.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +48,7 @@ pub(super) struct File<'a> {
     /// `None` until the file has been evaluated. The fields below are empty until then too.
     pub details: Option<Blob>,
     pub has_failed: bool,
+    pub has_properties: bool,
     /// The names of the packages that it provides, in lower case, each after a newline.
     #[serde(borrow)]
     pub packages: Cow<'a, str>,
@@ -67,6 +69,7 @@ impl<'a> File<'a> {
             is_modulefile: false,
             details: None,
             has_failed: false,
+            has_properties: false,
             packages: Cow::Borrowed(""),
             inputs: Box::default(),
             opening: None,
@@ -118,6 +121,10 @@ pub struct Details {
     pub paths: Vec<Vec<u8>>,
     /// The commands of its container.
     pub commands: Vec<String>,
+    /// Its properties, among which being sticky counts.
+    pub properties: Properties,
+    /// The families that it belongs to.
+    pub families: Vec<String>,
     /// The message with which its file failed, if it did.
     pub fault: Option<String>,
 }
