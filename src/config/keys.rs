@@ -66,6 +66,8 @@ settings! {
     shared_images: PathBuf = "RMOD_SHARED_IMAGES";
     labels: BTreeMap<PathBuf, String> = "RMOD_LABELS";
     usage_log: UsageLog = "RMOD_USAGE_LOG";
+    trial: bool = "RMOD_TRIAL";
+    lmod_release: String = "RMOD_LMOD_RELEASE";
 }
 
 /// Applies a settings file, if it exists. A file with a fault changes nothing.

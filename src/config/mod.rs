@@ -69,6 +69,8 @@ pub struct Settings {
     pub default_modules: Vec<Request>,
     /// A collection restores the versions that were saved, and not today's defaults.
     pub pin_versions: bool,
+    /// The cluster whose collections to use, where several share a home directory.
+    pub system_name: Option<String>,
     /// Whether to fetch dependencies on many threads. `None` does so if the file system is slow.
     pub read_ahead: Option<bool>,
     /// The Tcl interpreter.
@@ -95,6 +97,10 @@ pub struct Settings {
     pub labels: BTreeMap<PathBuf, String>,
     /// Where usage records go: `syslog`, or a file.
     pub usage_log: Option<PathBuf>,
+    /// Keep Lmod's state and collections up to date, so that it can take over again.
+    pub trial: bool,
+    /// The release of Lmod that rmod takes shells over from, and hands them back to.
+    pub lmod_release: Option<String>,
     /// The older tool's settings, under its own names. Only `compat` knows what they mean.
     pub older: OlderSettings,
     /// For each key that is set, the file or the variable that set it.
@@ -159,6 +165,7 @@ impl Settings {
             modulepath: None,
             default_modules: Vec::new(),
             pin_versions: true,
+            system_name: None,
             read_ahead: None,
             tclsh: None,
             cache_dir: directories::cache(env),
@@ -172,6 +179,8 @@ impl Settings {
             rule_files: Vec::new(),
             labels: BTreeMap::new(),
             usage_log: None,
+            trial: false,
+            lmod_release: None,
             older: OlderSettings::default(),
             origins: BTreeMap::new(),
             sources,

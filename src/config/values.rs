@@ -107,6 +107,12 @@ impl FromVariable for bool {
     }
 }
 
+impl FromVariable for String {
+    fn from_variable(env: &Environment, variable: &str) -> Result<Option<Self>> {
+        Ok(env.text(variable).map(String::from))
+    }
+}
+
 impl FromVariable for PathBuf {
     fn from_variable(env: &Environment, variable: &str) -> Result<Option<Self>> {
         Ok(env.text(variable).map(PathBuf::from))

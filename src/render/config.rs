@@ -5,7 +5,7 @@ use super::page::{FAINT, PLAIN, Page, Render, STRONG};
 use crate::ops::config::ConfigReport;
 
 /// The report's keys, in the order in which they are shown.
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 21] = [
     "dialect",
     "modulepath",
     "default_modules",
@@ -21,6 +21,8 @@ const KEYS: [&str; 19] = [
     "shared_images",
     "labels",
     "usage_log",
+    "trial",
+    "lmod_release",
     "rule_files",
     "package_path",
     "hooks_called",
