@@ -7,7 +7,7 @@ use super::error::Error;
 use super::load::Load;
 use super::progress::{Frame, Requester};
 use crate::diagnostic::{Category, Diagnostic, Result};
-use crate::modulefile::{Evaluation, Mode, ModuleFile};
+use crate::modulefile::{Effects, Evaluation, Mode, ModuleFile, Trace};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -95,7 +95,18 @@ impl Session<'_> {
     /// Keeps what the unload pass must know of an evaluation, and gives its outcome.
     fn note_effects(&mut self, evaluation: Evaluation) -> Result<()> {
         self.frame_mut().module.has_unload_code |= evaluation.effects.has_unload_code();
+        let traces = self.traces_to_keep(&evaluation.effects);
+        self.frame_mut().module.traces.extend(traces);
         evaluation.outcome
+    }
+
+    /// The record of a sourced script is large, and so it is kept only during a trial.
+    pub(super) fn traces_to_keep(&self, effects: &Effects) -> Vec<Trace> {
+        let mut traces = effects.traces().to_vec();
+        if !self.catalog().settings().trial {
+            traces.retain(|trace| !matches!(trace, Trace::Sourced { .. }));
+        }
+        traces
     }
 
     fn run_site_hook(&mut self) -> Result<()> {

@@ -81,6 +81,15 @@ impl Op {
         }
     }
 
+    /// The value that this operation sets, or the entries that it adds or removes.
+    pub fn operand(&self) -> &[u8] {
+        match self {
+            Op::Set(value) => value,
+            Op::Add { entries, .. } | Op::Remove(entries) => &entries.joined,
+            Op::Unset | Op::Seed { .. } => &[],
+        }
+    }
+
     /// The entries that this operation adds to a list or removes from it.
     pub fn entries(&self) -> Option<&Entries> {
         match self {

@@ -6,6 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Trace;
 use crate::diagnostic::Result;
 
 /// How one run of a file ended, and what the file did until then.
@@ -129,6 +130,7 @@ pub struct Effects {
     seen: u32,
     variables: Vec<String>,
     paths: Vec<PathUse>,
+    traces: Vec<Trace>,
 }
 
 impl Effects {
@@ -160,6 +162,11 @@ impl Effects {
     /// The paths that the file used, each once for each kind of access.
     pub fn paths(&self) -> &[PathUse] {
         &self.paths
+    }
+
+    /// The calls that the older tools keep a record of, in their order.
+    pub fn traces(&self) -> &[Trace] {
+        &self.traces
     }
 
     /// Whether the file may do something of its own at unload, and so must be run then.
@@ -195,9 +202,15 @@ impl Effects {
         }
     }
 
+    /// Records a call that the older tools keep a record of.
+    pub fn note_trace(&mut self, trace: Trace) {
+        self.traces.push(trace);
+    }
+
     /// Adds all that another record holds.
     pub fn merge(&mut self, other: &Effects) {
         self.seen |= other.seen;
+        self.traces.extend_from_slice(&other.traces);
         for name in &other.variables {
             self.note_variable(name);
         }

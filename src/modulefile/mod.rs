@@ -10,6 +10,7 @@ mod file;
 mod properties;
 mod rule;
 mod standing;
+mod trace;
 
 use std::fmt;
 use std::rc::Rc;
@@ -23,6 +24,7 @@ pub use file::{ModuleFile, read_source, read_with};
 pub use properties::Properties;
 pub use rule::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
 pub use standing::{Ban, Standing};
+pub use trace::Trace;
 
 /// Why a file is being evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

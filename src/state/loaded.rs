@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::env::Owner;
-use crate::modulefile::{Bond, ModuleFile, Properties, Requirement, Standing};
+use crate::modulefile::{Bond, ModuleFile, Properties, Requirement, Standing, Trace};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
 
 /// A module that has been loaded.
@@ -38,6 +38,8 @@ pub struct Loaded {
     pub properties: Properties,
     /// What the rules made of it when it was loaded.
     pub standing: Standing,
+    /// What Lmod would have to know in order to unload it.
+    pub traces: Vec<Trace>,
 }
 
 /// A requirement of a loaded module, and the module that met it.
@@ -68,6 +70,7 @@ impl Loaded {
             reads: Vec::new(),
             properties: Properties::default(),
             standing: Standing::default(),
+            traces: Vec::new(),
         }
     }
 

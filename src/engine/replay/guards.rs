@@ -9,7 +9,6 @@ use super::list::{List, Member};
 use crate::digest;
 use crate::engine::Session;
 use crate::engine::error::Warning;
-use crate::env::Op;
 use crate::modulefile::Requirement;
 use crate::name::Request;
 use crate::state::Recording;
@@ -28,21 +27,13 @@ pub fn digests(recording: &Recording) -> Digests {
         }
         let steps = recording.steps.iter().filter(|step| step.0 == index);
         let mut changes: Vec<_> = steps
-            .map(|(_, key, op)| [key.name().as_bytes(), operand(op)].join(&b'='))
+            .map(|(_, key, op)| [key.name().as_bytes(), op.operand()].join(&b'='))
             .collect();
         changes.sort();
         let digest = digest::of_bytes(&changes.join(&0));
         digests.insert(module.id.to_string(), digest[..DIGEST_LENGTH].to_owned());
     }
     digests
-}
-
-fn operand(op: &Op) -> &[u8] {
-    match (op, op.entries()) {
-        (Op::Set(value), _) => value,
-        (_, Some(entries)) => &entries.joined,
-        (_, None) => &[],
-    }
 }
 
 impl Session<'_> {

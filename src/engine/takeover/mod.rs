@@ -71,6 +71,7 @@ impl Session<'_> {
             self.warn(error.also(Warning::NotLoadedByRmod { module }));
         }
         module.has_unload_code = evaluation.effects.has_unload_code();
+        module.traces = self.traces_to_keep(&evaluation.effects);
         module.sticky = catalog.tags(&file).iter().any(|tag| is_sticky_tag(tag));
         module
     }

@@ -10,7 +10,7 @@ use crate::lang::error::Error;
 use crate::lang::script::{
     PathAction, PathEdit, Script, ShellScript, Timing, without_last_semicolon,
 };
-use crate::modulefile::{Effect, Moment};
+use crate::modulefile::{Effect, Moment, Trace};
 
 /// A third argument that is true leaves a variable alone if it is set.
 pub(super) fn setenv(script: &mut Script, call: &Call) -> Answer {
@@ -22,6 +22,7 @@ pub(super) fn setenv(script: &mut Script, call: &Call) -> Answer {
 
 /// The value `false` unsets the variable.
 pub(super) fn pushenv(script: &mut Script, call: &Call) -> Answer {
+    script.note_trace(Trace::Pushed(call.text(0)?));
     if call.value(1) == Value::Boolean(false) {
         return unsetenv(script, call);
     }

@@ -6,7 +6,7 @@ use super::arguments::Call;
 use super::{Answer, nothing};
 use crate::lang::error::Error;
 use crate::lang::script::{Demand, Script, Timing};
-use crate::modulefile::{Access, Bond, Directive, Host};
+use crate::modulefile::{Access, Bond, Directive, Host, Trace};
 
 pub(super) fn depends_on(script: &mut Script, call: &Call) -> Answer {
     require_in_its_modes(script, call, Demand::each(Bond::Depends))
@@ -115,6 +115,7 @@ pub(super) fn inherit(script: &mut Script, _: &Call) -> Answer {
     script.note_path(&hidden.path, Access::Include);
     let evaluation = script.languages.observe(&hidden, script.host.unobserved());
     script.host.effects().merge(&evaluation.effects);
+    script.note_trace(Trace::Inherited(hidden.path.display().to_string()));
     evaluation.outcome?;
     nothing()
 }

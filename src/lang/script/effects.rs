@@ -7,7 +7,7 @@ use super::Script;
 use crate::diagnostic::Result;
 use crate::lang::error::Error;
 use crate::machine::User;
-use crate::modulefile::{Access, Effect, Effects, Host, Mode};
+use crate::modulefile::{Access, Effect, Effects, Host, Mode, Trace};
 use crate::shell::Shell;
 
 /// The kernel makes up what is in these, so a file's size and times say nothing of its contents.
@@ -17,6 +17,11 @@ impl<'a> Script<'a> {
     /// Records an effect.
     pub fn note(&mut self, effect: Effect) {
         self.host.effects().note(effect);
+    }
+
+    /// Records a call that the older tools keep a record of.
+    pub fn note_trace(&mut self, trace: Trace) {
+        self.host.effects().note_trace(trace);
     }
 
     /// Records that a path is used.

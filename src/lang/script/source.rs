@@ -9,13 +9,13 @@ use std::process::Command;
 
 use bstr::ByteSlice;
 
-use super::snapshot::Snapshot;
+use super::snapshot::{Change, Snapshot};
 use super::{Script, Timing};
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::error::Error;
 use crate::machine::SYSTEM_PATH;
-use crate::modulefile::{Host, Mode};
+use crate::modulefile::{Host, Mode, Trace};
 
 /// These three print the records that a [`Snapshot`] reads.
 const PRINT_VARIABLES: &str = "/usr/bin/env -0";
@@ -115,6 +115,14 @@ impl ShellScript<'_> {
         Ok(command)
     }
 
+    fn trace(&self, changes: &[Change]) -> Trace {
+        let describe = |change: &Change| (change.name.to_owned(), change.op.operand().to_vec());
+        Trace::Sourced {
+            line: self.line.to_str_lossy().into_owned(),
+            changes: changes.iter().map(describe).collect(),
+        }
+    }
+
     /// Some shells go on after they fail to find the script, as if it had changed nothing.
     fn is_missing(&self) -> bool {
         let first_word = self.line.split_str(" ").next();
@@ -165,7 +173,9 @@ impl Script<'_> {
             let line = script.line.to_str_lossy().into_owned();
             return Err(Error::CannotSource { shell, line }.into());
         };
-        for change in Snapshot::read(before).changes_to(&Snapshot::read(after)) {
+        let changes = Snapshot::read(before).changes_to(&Snapshot::read(after));
+        self.note_trace(script.trace(&changes));
+        for change in changes {
             self.edit(change.kind, change.name, change.op, Timing::Usual)?;
         }
         let status = before.rsplit_str("\0").next();

@@ -7,7 +7,7 @@ use super::{Answer, Call, nothing};
 use crate::env::{Kind, Op};
 use crate::lang::error::Error;
 use crate::lang::script::{Script, ShellScript, Timing, without_last_semicolon};
-use crate::modulefile::{Directive, Host, Mode, Moment};
+use crate::modulefile::{Directive, Host, Mode, Moment, Trace};
 use crate::shell::Shell;
 
 pub(super) fn setenv(script: &mut Script, call: &Call) -> Answer {
@@ -27,6 +27,9 @@ pub(super) fn setenv(script: &mut Script, call: &Call) -> Answer {
     } else {
         return Err(Error::TooManyValues(call.name.to_owned()).into());
     };
+    if call.name == "pushenv" {
+        script.note_trace(Trace::Pushed(name.to_string()));
+    }
     if !words.has(IF_UNSET) || script.variable(&name).is_none() {
         script.edit(Kind::Variable, &name, Op::Set(value), words.timing())?;
     }

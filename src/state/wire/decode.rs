@@ -64,6 +64,7 @@ fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded>
         reads: strings(&stored.reads),
         properties: Properties::default(),
         standing: Standing::default(),
+        traces: Vec::new(),
     })
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::modulefile::{Ban, Hiding, Standing};
+use crate::modulefile::{Ban, Hiding, Standing, Trace};
 use crate::state::{Loaded, State};
 
 /// A new kind of note goes at the end. A reader stops at the first note that it does not know, so
@@ -28,6 +28,10 @@ enum Note<'a> {
         /// An index into [`BANS`].
         ban: usize,
     },
+    Trace {
+        module: usize,
+        trace: Trace,
+    },
 }
 
 const HIDINGS: [Option<Hiding>; 4] = [
@@ -44,7 +48,8 @@ pub fn append(state: &State, mut bytes: Vec<u8>) -> Vec<u8> {
     let modules = || state.active.iter().enumerate();
     let properties = modules().flat_map(|(index, module)| property_notes(index, module));
     let standings = modules().filter_map(|(index, module)| standing_note(index, module.standing));
-    for note in properties.chain(standings) {
+    let traces = modules().flat_map(|(index, module)| trace_notes(index, module));
+    for note in properties.chain(standings).chain(traces) {
         bytes = postcard::to_extend(&note, bytes).expect("a Vec takes any length");
     }
     bytes
@@ -69,6 +74,11 @@ fn standing_note<'a>(module: usize, standing: Standing) -> Option<Note<'a>> {
         is_hidden_when_loaded: standing.is_hidden_when_loaded,
         ban: BANS.iter().position(|one| *one == standing.ban)?,
     })
+}
+
+fn trace_notes(module: usize, loaded: &Loaded) -> impl Iterator<Item = Note<'_>> {
+    let traces = loaded.traces.iter().cloned();
+    traces.map(move |trace| Note::Trace { module, trace })
 }
 
 /// Puts what the notes say into the state that their document held.
@@ -102,6 +112,10 @@ fn apply_note(note: Note, state: &mut State) -> Option<()> {
                 is_hidden_when_loaded,
                 ban: *BANS.get(ban)?,
             };
+        }
+        Note::Trace { module, trace } => {
+            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            loaded.traces.push(trace);
         }
     }
     Some(())

@@ -1,0 +1,29 @@
+//! What the older tools remember about a load, beyond the changes that it made.
+//!
+//! They unload a module by running its file backwards, and three calls cannot be reversed from the
+//! file alone. rmod has no use for these records until it takes a shell over, or hands one back.
+
+use serde::{Deserialize, Serialize};
+
+/// One call that an older tool keeps a record of. It is stored, so a new kind goes at the end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Trace {
+    /// The file set this variable with `pushenv`, and not with `setenv`.
+    Pushed(String),
+    /// The file ran the modulefile at this path with `inherit`.
+    Inherited(String),
+    /// The file sourced a script.
+    Sourced {
+        /// The script and its arguments.
+        line: String,
+        /// For each change that the script made, the name and the operand.
+        changes: Vec<(String, Vec<u8>)>,
+    },
+}
+
+impl Trace {
+    /// Whether this is a `pushenv` of the variable.
+    pub fn pushes(&self, variable: &str) -> bool {
+        matches!(self, Trace::Pushed(pushed) if pushed == variable)
+    }
+}
