@@ -4,7 +4,9 @@
 //! dialect is in force. What a YAML file says means the same in both dialects, so the fields about
 //! replacing and requiring apply only to Lua and Tcl modules.
 
-use crate::env::IfPresent;
+use std::path::PathBuf;
+
+use crate::env::{IfPresent, Key, Op, Value};
 use crate::name::VersionOrder;
 
 /// The release of Lmod whose modulefile functions rmod has. Files test it before using new ones.
@@ -12,6 +14,36 @@ pub const LMOD_VERSION: &str = "9.0.0";
 
 /// The same for Environment Modules.
 const MODULES_VERSION: &str = "5.4.0";
+
+/// The variables that Lmod leaves alone, whatever a sourced script does to them.
+#[rustfmt::skip]
+const UNSOURCED_BY_LMOD: &[&str] = &[
+    "BASH_ENV", "COLUMNS", "DISPLAY", "EDITOR", "ENV", "ENV2", "GROUP", "HISTFILE", "HISTSIZE",
+    "HOME", "HOST", "HOSTTYPE", "LC_ALL", "LINES", "LMOD_CMD", "LMOD_DIR", "LMOD_PKG", "LMOD_ROOT",
+    "LMOD_VERSION", "LOGNAME", "MACHTYPE", "MAILER", "MODULESHOME", "OSTYPE", "PAGER", "PRINTER",
+    "PS1", "PS2", "REMOTEHOST", "REPLYTO", "SHELL", "SSH_ASKPASS", "SSH_CLIENT", "SSH_CONNECTION",
+    "SSH_TTY", "TERM", "TTY", "TZ", "USER", "VENDOR", "VISUAL",
+];
+
+/// Which files of a tree are modules, and where their names end.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    /// Lua patterns. A file or a directory in whose name one of them is found is passed over.
+    pub ignored: Vec<String>,
+    /// Files in Tcl are modules.
+    pub has_tcl: bool,
+    /// For some trees, the most parts that a name has. All further parts belong to the version.
+    pub name_depths: Vec<(PathBuf, usize)>,
+}
+
+impl Layout {
+    /// The layout of a site that has no setting for it.
+    pub const USUAL: Layout = Layout {
+        ignored: Vec::new(),
+        has_tcl: true,
+        name_depths: Vec::new(),
+    };
+}
 
 /// Whose commands, options and output a command follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +116,22 @@ pub struct Dialect {
     pub marked_defaults: bool,
     /// `gcc/12` stands for `gcc/12.2`.
     pub leading_parts: bool,
+    /// A version that ends in a letter or a sign stands for all that start so: `1-i` for `1-ivy`.
+    pub leading_letters: bool,
+    /// `itk/1.2` stands for the hidden `itk/.1.2`.
+    pub undotted_versions: bool,
+    /// Of several trees' files with one full name, the one that is marked as the default wins.
+    pub marked_copy_wins: bool,
+    /// Which files are modules.
+    pub layout: Layout,
+    /// Lua and Tcl rules have Lmod's meaning: they hold in their own tree, and for whole names.
+    pub rules_like_lmod: bool,
+    /// The variables in which a module can name the site's files of rules, the strongest first.
+    pub rule_variables: &'static [&'static str],
+    /// For so many days before a rule forbids a module, loading it gives a warning.
+    pub nearly_forbidden_days: u16,
+    /// A part of a version, or an alias, counts as the full name that it led to.
+    pub completes_versions: bool,
     /// What loading a second version of a name does.
     pub second_version: Second,
     /// What loading a second member of a family does.
@@ -102,6 +150,16 @@ pub struct Dialect {
     pub follows_modulepath: bool,
     /// What adding a path entry does if the entry is present already.
     pub if_present: IfPresent,
+    /// Putting `a:b` at the front of a list puts `b` first.
+    pub prepends_in_reverse: bool,
+    /// The variables that no module sets or unsets. Their lists can still be edited.
+    pub quarantined: Vec<String>,
+    /// What `tclsh` needs in its environment in order to start.
+    pub tclsh_variables: Vec<(&'static str, Value)>,
+    /// A module does not load if a script that it sources fails.
+    pub sourcing_can_fail: bool,
+    /// The variables that a sourced script cannot change.
+    pub unsourced_variables: &'static [&'static str],
     /// `use a b` puts `a` first.
     pub use_keeps_order: bool,
     /// `~`, `.` and extra slashes are taken out of a module's path entries.
@@ -117,6 +175,12 @@ pub struct Dialect {
 }
 
 impl Dialect {
+    /// Whether an operation is one that the site or the user has barred modules from.
+    pub fn is_quarantined(&self, key: &Key, op: &Op) -> bool {
+        let mut names = self.quarantined.iter();
+        names.any(|name| key.is_variable(name)) && op.entries().is_none()
+    }
+
     /// How Lmod behaves before a site has changed any of its settings.
     pub const LMOD: Dialect = Dialect {
         name: "lmod",
@@ -143,6 +207,14 @@ impl Dialect {
         implicit_defaults: true,
         marked_defaults: true,
         leading_parts: true,
+        leading_letters: true,
+        undotted_versions: false,
+        marked_copy_wins: true,
+        layout: Layout::USUAL,
+        rules_like_lmod: true,
+        rule_variables: &["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"],
+        nearly_forbidden_days: 14,
+        completes_versions: true,
         second_version: Second::Replaces,
         second_in_family: Second::Replaces,
         family_prefix: None,
@@ -152,6 +224,11 @@ impl Dialect {
         loads_again: true,
         follows_modulepath: true,
         if_present: IfPresent::Move,
+        prepends_in_reverse: false,
+        quarantined: Vec::new(),
+        tclsh_variables: Vec::new(),
+        sourcing_can_fail: true,
+        unsourced_variables: UNSOURCED_BY_LMOD,
         use_keeps_order: false,
         tidies_paths: true,
         tcl_like_lmod: true,
@@ -182,6 +259,14 @@ impl Dialect {
         implicit_defaults: true,
         marked_defaults: true,
         leading_parts: true,
+        leading_letters: false,
+        undotted_versions: false,
+        marked_copy_wins: false,
+        layout: Layout::USUAL,
+        rules_like_lmod: false,
+        rule_variables: &[],
+        nearly_forbidden_days: 0,
+        completes_versions: false,
         second_version: Second::StaysBeside,
         second_in_family: Second::IsRefused,
         family_prefix: Some("MODULES"),
@@ -191,6 +276,11 @@ impl Dialect {
         loads_again: false,
         follows_modulepath: false,
         if_present: IfPresent::Leave,
+        prepends_in_reverse: false,
+        quarantined: Vec::new(),
+        tclsh_variables: Vec::new(),
+        sourcing_can_fail: false,
+        unsourced_variables: &[],
         use_keeps_order: true,
         tidies_paths: false,
         tcl_like_lmod: false,

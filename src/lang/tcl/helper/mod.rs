@@ -44,7 +44,7 @@ impl Helper {
     /// Starts `tclsh`, and waits until it is ready for a file.
     pub fn start(settings: &Settings, env: &Environment) -> Result<Self> {
         let tclsh = find_tclsh(settings, env)?;
-        let mut child = spawn(&tclsh, env)?;
+        let mut child = spawn(&tclsh, settings, env)?;
         let input = child.stdin.take().expect("stdin is piped");
         let output = child.stdout.take().expect("stdout is piped");
         let helper = Helper {
@@ -135,13 +135,16 @@ fn find_tclsh(settings: &Settings, env: &Environment) -> Result<PathBuf> {
 }
 
 /// Nothing that a module has set may reach the interpreter itself, LD_LIBRARY_PATH least of all.
-fn spawn(tclsh: &Path, env: &Environment) -> Result<Child> {
+fn spawn(tclsh: &Path, settings: &Settings, env: &Environment) -> Result<Child> {
     let mut command = Command::new(tclsh);
     command.env_clear().env("PATH", SYSTEM_PATH);
     for name in ["HOME", "USER", "TMPDIR", "TZ"] {
         if let Some(value) = env.get(name) {
             command.env(name, value.as_path());
         }
+    }
+    for (name, value) in &settings.dialect.tclsh_variables {
+        command.env(name, value.as_path());
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
     command
