@@ -1,16 +1,29 @@
 //! A range of versions, such as the `7.4:7.6` of `cudnn@7.4:7.6`.
 
 use std::cmp::Ordering;
-use std::ops::Bound;
 
 use super::version::{VersionOrder, leads};
 
 /// The versions between two bounds. A bound stands for every version that it is a leading part of,
 /// so `:7.6` takes in 7.6.4, and `:<8` leaves out 8.0.
+///
+/// A bound that starts with `=` or `>` is one version and no more, as in Lmod's `between`. So `:=7.6`
+/// leaves out 7.6.4, and `>7.4:` takes in 7.4.1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct VersionRange {
-    low: Bound<String>,
-    high: Bound<String>,
+    low: Bound,
+    high: Bound,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Bound {
+    Open,
+    Included(String),
+    Excluded(String),
+    /// As `Included`, but the versions that it leads are not at the bound.
+    IncludedAlone(String),
+    /// As `Excluded`, but the versions that it leads are not at the bound.
+    ExcludedAlone(String),
 }
 
 impl VersionRange {
@@ -33,11 +46,17 @@ impl VersionRange {
     }
 }
 
-/// A `<` beside a bound leaves the bound itself out, as in Lmod's `between`.
-fn parse_bound(text: &str) -> Bound<String> {
+/// A `<` beside a bound leaves the bound itself out.
+fn parse_bound(text: &str) -> Bound {
+    if let Some(version) = text.strip_prefix('=') {
+        return Bound::IncludedAlone(version.to_owned());
+    }
+    if let Some(version) = text.strip_prefix('>') {
+        return Bound::ExcludedAlone(version.to_owned());
+    }
     let version = text.trim_matches('<');
     if version.is_empty() {
-        Bound::Unbounded
+        Bound::Open
     } else if version == text {
         Bound::Included(version.to_owned())
     } else {
@@ -46,12 +65,14 @@ fn parse_bound(text: &str) -> Bound<String> {
 }
 
 /// `inside` is how a version inside the range compares with this bound.
-fn admits(bound: &Bound<String>, inside: Ordering, version: &str, order: VersionOrder) -> bool {
+fn admits(bound: &Bound, inside: Ordering, version: &str, order: VersionOrder) -> bool {
+    let is_inside = |edge| order.compare(version, edge) == inside;
+    let is_outside = |edge| order.compare(version, edge) == inside.reverse();
     match bound {
-        Bound::Unbounded => true,
-        Bound::Included(edge) => {
-            leads(edge, version) || order.compare(version, edge) != inside.reverse()
-        }
-        Bound::Excluded(edge) => !leads(edge, version) && order.compare(version, edge) == inside,
+        Bound::Open => true,
+        Bound::Included(edge) => leads(edge, version) || !is_outside(edge),
+        Bound::Excluded(edge) => !leads(edge, version) && is_inside(edge),
+        Bound::IncludedAlone(edge) => !is_outside(edge),
+        Bound::ExcludedAlone(edge) => is_inside(edge),
     }
 }

@@ -106,6 +106,18 @@ impl Request {
         }
     }
 
+    /// Whether this is the module's full name without some of the version's dotted parts.
+    pub fn shortens(&self, id: &ModuleId) -> bool {
+        let rest = id.full().strip_prefix(self.text());
+        self.text.len() > id.name().len() && rest.is_some_and(|rest| rest.starts_with('.'))
+    }
+
+    /// Whether this is the full name of a hidden module, without the dots that hide it.
+    pub fn undots(&self, id: &ModuleId) -> bool {
+        let is_shorter = self.path.len() < id.full().len();
+        is_shorter && id.full().contains("/.") && id.full().replace("/.", "/") == *self.path
+    }
+
     fn allows(&self, version: &str, order: VersionOrder) -> bool {
         let mut ranges = self.ranges.iter();
         ranges.any(|range| range.contains(version, order))
