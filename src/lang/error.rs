@@ -37,6 +37,8 @@ pub enum Error {
     UnknownShell(String),
     #[error("{shell} could not source {line}")]
     CannotSource { shell: String, line: String },
+    #[error("the script {line} has failed")]
+    SourcedScriptFailed { line: String },
 
     // Lua
     #[error("cannot start Lua: {0}")]

@@ -121,7 +121,7 @@ pub(super) fn uncomplete(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn source_sh(script: &mut Script, call: &Call) -> Answer {
-    script.source(&ShellScript {
+    script.source_for_module(&ShellScript {
         shell: &call.text(0)?,
         line: &call.bytes(1)?,
         path: None,

@@ -58,6 +58,13 @@ impl Script<'_> {
     pub fn edit(&mut self, kind: Kind, name: &str, op: Op, timing: Timing) -> Result<()> {
         let key = Key::new(kind, name.trim())?;
         self.languages.private_variables.make_public(&key);
+        // The host passes over such a change, but the file goes on as if it had been made.
+        if self.dialect().is_quarantined(&key, &op) {
+            match &op {
+                Op::Set(value) => self.set_private(key.name(), Some(value.clone())),
+                _ => self.set_private(key.name(), None),
+            }
+        }
         if timing == Timing::Usual {
             return self.host.perform(Directive::Edit(key, op));
         }
@@ -92,6 +99,11 @@ impl Script<'_> {
             return self.edit(Kind::Variable, name, Op::Remove(entries), timing);
         };
 
+        if end == End::Front && self.dialect().prepends_in_reverse {
+            let mut reversed: Vec<_> = entries.iter().collect();
+            reversed.reverse();
+            entries.joined = reversed.join(edit.separator).into();
+        }
         let doubles_last = self.ends_list_with_empty_entry(name, &entries, end);
         if doubles_last {
             entries.joined = [&entries.joined, edit.separator].concat().into();

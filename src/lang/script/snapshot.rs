@@ -40,6 +40,7 @@ impl<'a> Snapshot<'a> {
             let (kind, name) = match title.split_once(' ') {
                 Some(("alias", name)) => (Kind::Alias, name),
                 Some(("function", name)) => (Kind::Function, name),
+                Some(("export", name)) => (Kind::FunctionExport, name),
                 Some(("complete", name)) => (Kind::BashCompletion, name),
                 _ => (Kind::Variable, title),
             };

@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 use super::snapshot::{Change, Snapshot};
 use super::{Script, Timing};
 use crate::diagnostic::Result;
-use crate::env::Environment;
+use crate::env::{Environment, Kind};
 use crate::lang::error::Error;
 use crate::machine::SYSTEM_PATH;
 use crate::modulefile::{Host, Mode, Trace};
@@ -21,6 +21,7 @@ use crate::modulefile::{Host, Mode, Trace};
 const PRINT_VARIABLES: &str = "/usr/bin/env -0";
 const PRINT_BASH_DEFINITIONS: &str = r#"for __n in "${!BASH_ALIASES[@]}"; do printf 'alias %s=%s\0' "$__n" "${BASH_ALIASES[$__n]}"; done
 for __n in $(compgen -A function); do __b=$(declare -f "$__n"); printf 'function %s=%s\0' "$__n" "${__b#*$'\n'}"; done
+declare -Fx | while read -r __n; do printf 'export %s=\0' "${__n##* }"; done
 complete -p | while read -r __n; do __b=${__n#complete }; printf 'complete %s=%s\0' "${__n##* }" "${__b% *}"; done"#;
 const PRINT_ZSH_DEFINITIONS: &str = r#"for __n in ${(k)aliases}; do printf 'alias %s=%s\0' "$__n" "$aliases[$__n]"; done
 for __n in ${(k)functions}; do printf 'function %s=%s\0' "$__n" "$functions[$__n]"; done"#;
@@ -151,8 +152,24 @@ impl ShellScript<'_> {
 }
 
 impl Script<'_> {
-    /// Sources a script, and tells whether its last command succeeded, which the older tools ignore.
+    /// Sources a script for a modulefile, as the dialect's tool would.
+    pub fn source_for_module(&mut self, script: &ShellScript) -> Result<()> {
+        let dialect = self.dialect();
+        let has_succeeded = self.source_except(script, dialect.unsourced_variables)?;
+        // A module that is loaded already has got past its script, in the environment of that time.
+        if has_succeeded || !dialect.sourcing_can_fail || self.host.is_reconstructing() {
+            return Ok(());
+        }
+        let line = script.line.to_str_lossy().into_owned();
+        Err(Error::SourcedScriptFailed { line }.into())
+    }
+
+    /// Sources a script, and tells whether its last command succeeded.
     pub fn source(&mut self, script: &ShellScript) -> Result<bool> {
+        self.source_except(script, &[])
+    }
+
+    fn source_except(&mut self, script: &ShellScript, kept_variables: &[&str]) -> Result<bool> {
         if !matches!(self.host.mode(), Mode::Load | Mode::Show) {
             return Ok(true);
         }
@@ -176,7 +193,9 @@ impl Script<'_> {
         let changes = Snapshot::read(before).changes_to(&Snapshot::read(after));
         self.note_trace(script.trace(&changes));
         for change in changes {
-            self.edit(change.kind, change.name, change.op, Timing::Usual)?;
+            if change.kind != Kind::Variable || !kept_variables.contains(&change.name) {
+                self.edit(change.kind, change.name, change.op, Timing::Usual)?;
+            }
         }
         let status = before.rsplit_str("\0").next();
         Ok(status == Some(b"0"))

@@ -17,7 +17,7 @@ pub(super) fn setenv(script: &mut Script, call: &Call) -> Answer {
         valued: &[MODE],
         position: Position::Leading,
     };
-    let words = Words::read(call, &GRAMMAR)?;
+    let words = Words::of_edit(call, &GRAMMAR, script.dialect())?;
     let typed = words.bytes(1)?;
     let name = words.text(0)?;
     let value = if script.dialect().tcl_like_lmod {
@@ -45,7 +45,7 @@ pub(super) fn unsetenv(script: &mut Script, call: &Call) -> Answer {
         valued: &[MODE],
         position: Position::Leading,
     };
-    let words = Words::read(call, &GRAMMAR)?;
+    let words = Words::of_edit(call, &GRAMMAR, script.dialect())?;
     let name = words.text(0)?;
     script.edit(Kind::Variable, &name, Op::Unset, words.timing())?;
 
@@ -117,7 +117,7 @@ pub(super) fn source_sh(script: &mut Script, call: &Call) -> Answer {
     let shell = words.text(0)?;
     let path = words.bytes(1)?;
     let line = Shell::Sh.command(words.operands[1..].iter().map(|word| word.as_slice()));
-    script.source(&ShellScript {
+    script.source_for_module(&ShellScript {
         shell: &shell,
         line: line.as_bytes().trim_ascii_end(),
         path: Some(path),

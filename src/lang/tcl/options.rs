@@ -3,6 +3,7 @@
 use bstr::{BString, ByteSlice};
 
 use super::Call;
+use crate::config::Dialect;
 use crate::diagnostic::Result;
 use crate::lang::error::Error;
 use crate::lang::script::Timing;
@@ -22,10 +23,12 @@ pub struct Grammar {
 }
 
 /// Where a command's options may stand.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Position {
     /// Before the operands only, since a value such as `-O2` is no option.
     Leading,
+    /// Before the operands, but one that has a value may also follow them, as Lmod allows.
+    LeadingOrValued,
     /// Anywhere, since the operands are modules or directories.
     Anywhere,
 }
@@ -62,8 +65,7 @@ impl<'a> Words<'a> {
         };
         let mut rest = call.arguments.iter();
         while let Some(word) = rest.next() {
-            let may_be_option = grammar.position == Position::Anywhere || words.operands.is_empty();
-            if !may_be_option || !word.starts_with(b"-") {
+            if !word.starts_with(b"-") {
                 words.operands.push(word);
                 continue;
             }
@@ -72,6 +74,16 @@ impl<'a> Words<'a> {
                 None => (word.as_slice(), None),
             };
             let is_this = |option: &Spellings| is_spelled(option, name);
+            let has_value = attached.is_some() || rest.len() > 0;
+            let may_be_option = match grammar.position {
+                Position::Leading => false,
+                Position::LeadingOrValued => has_value && grammar.valued.iter().any(is_this),
+                Position::Anywhere => true,
+            };
+            if !may_be_option && !words.operands.is_empty() {
+                words.operands.push(word);
+                continue;
+            }
             let value = if grammar.flags.iter().any(is_this) {
                 &[]
             } else if grammar.valued.iter().any(is_this) {
@@ -83,6 +95,27 @@ impl<'a> Words<'a> {
                 return Err(Error::NoSuchOption { command, option }.into());
             };
             words.options.push(GivenOption { name, value });
+        }
+        Ok(words)
+    }
+
+    /// Reads the arguments of a command that takes a variable and a value. To Lmod an option may
+    /// follow those, and a value that is left out is empty.
+    pub(super) fn of_edit(call: &Call<'a>, grammar: &Grammar, dialect: &Dialect) -> Result<Self> {
+        static EMPTY: BString = BString::new(Vec::new());
+        if !dialect.tcl_like_lmod {
+            return Self::read(call, grammar);
+        }
+        let position = Position::LeadingOrValued;
+        let mut words = Self::read(
+            call,
+            &Grammar {
+                position,
+                ..*grammar
+            },
+        )?;
+        if words.operands.len() == 1 {
+            words.operands.push(&EMPTY);
         }
         Ok(words)
     }

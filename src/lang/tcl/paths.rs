@@ -39,7 +39,7 @@ fn add_path(script: &mut Script, call: &Call, end: End) -> Answer {
         valued: &[SEPARATOR, MODE],
         position: Position::Leading,
     };
-    let words = Words::read(call, &GRAMMAR)?;
+    let words = Words::of_edit(call, &GRAMMAR, script.dialect())?;
     words.require(2)?;
     let mut values = &words.operands[1..];
     let mut priority = 0;
@@ -69,7 +69,7 @@ pub(super) fn remove_path(script: &mut Script, call: &Call) -> Answer {
         valued: &[SEPARATOR, MODE],
         position: Position::Leading,
     };
-    let words = Words::read(call, &GRAMMAR)?;
+    let words = Words::of_edit(call, &GRAMMAR, script.dialect())?;
     let name = words.text(0)?;
     words.require(2)?;
     let separator = words.value(SEPARATOR).unwrap_or(b":");
