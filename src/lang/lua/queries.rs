@@ -84,10 +84,7 @@ pub(super) fn version(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn asked_name(script: &mut Script, call: &Call) -> Answer {
-    match script.host.asked() {
-        Some(request) => call.give(request.path()),
-        None => full_name(script, call),
-    }
+    call.give(script.asked_name())
 }
 
 pub(super) fn file_name(script: &mut Script, call: &Call) -> Answer {

@@ -106,13 +106,29 @@ impl Script<'_> {
         self.host.available(&module.parse().ok()?)
     }
 
-    /// Refuses a load that asked for this module without its whole version. An alias will do.
+    /// The name by which this module was asked for.
+    pub fn asked_name(&self) -> String {
+        let id = &self.file.id;
+        let is_kept = |asked: &Request| {
+            !self.dialect().completes_versions || asked.text() == id.name() || asked.undots(id)
+        };
+        match self.host.asked().filter(is_kept) {
+            Some(asked) => asked.path().to_owned(),
+            None => id.to_string(),
+        }
+    }
+
+    /// Refuses a load that asked for this module without its version. An alias will do.
     pub fn require_full_name(&mut self) -> Result<()> {
         let id = &self.file.id;
         let Some(asked) = self.host.asked() else {
             return Ok(());
         };
-        let is_short = abbreviates(asked.path().trim_end_matches("/default"), id);
+        let is_short = if self.dialect().completes_versions {
+            asked.text() == id.name() && id.version().is_some()
+        } else {
+            abbreviates(asked.path().trim_end_matches("/default"), id)
+        };
         if !is_short || self.host.mode() != Mode::Load {
             return Ok(());
         }

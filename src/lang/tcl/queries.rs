@@ -103,6 +103,7 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
             tell_or_compare(&[script.ask_command()], argument)
         }
         "name" => word(script.file.id.full()),
+        "specified" if script.dialect().completes_versions => word(script.asked_name()),
         "specified" => match script.host.asked() {
             Some(request) => word(request.text()),
             None => word(script.file.id.full()),
