@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::view::Trees;
 use super::{Catalog, Tree, example};
+use crate::config::Origin;
 use crate::env::{Entries, Op, Value};
 
 impl Catalog {
@@ -27,6 +28,9 @@ impl Catalog {
         if let Some(configured) = &self.settings().modulepath {
             return configured.clone();
         }
+        if self.has_real_site() {
+            return Vec::new();
+        }
         match example::install(self.env()) {
             Ok(site) => vec![site],
             Err(error) => {
@@ -34,6 +38,15 @@ impl Catalog {
                 Vec::new()
             }
         }
+    }
+
+    /// A site that names its dialect, or has set an older tool up, has no use for the example site.
+    fn has_real_site(&self) -> bool {
+        let settings = self.settings();
+        let mut older = settings.older.iter();
+        settings.origins.contains_key("dialect")
+            || !settings.package_path.is_empty()
+            || older.any(|(_, made)| made.origin != Origin::Variable)
     }
 
     /// The step that keeps the default trees on a MODULEPATH that is edited while it is unset.
