@@ -8,7 +8,7 @@ use crate::name::leads;
 impl Catalog {
     /// The full name, or its leading part, that is marked as the default of a directory in a tree.
     pub(super) fn marked_default(&self, tree: &Tree, directory: &str) -> Option<String> {
-        let global = || self.existing_default(self.global_rules(), directory);
+        let global = || self.existing_default(&self.global_rules(), directory);
         let in_trees = || self.default_in_trees(tree, directory);
         if self.settings().dialect.global_defaults_win {
             global().or_else(in_trees)
@@ -23,7 +23,7 @@ impl Catalog {
             return Some(self.behind_aliases(&target));
         }
         let mut above = self.rules_about(directory);
-        above.retain(|rules| !Rc::ptr_eq(rules, self.global_rules()));
+        above.retain(|rules| !Rc::ptr_eq(rules, &self.global_rules()));
         above
             .iter()
             .find_map(|rules| self.existing_default(rules, directory))

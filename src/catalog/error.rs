@@ -4,6 +4,8 @@ use std::fmt;
 use std::io;
 use std::path::PathBuf;
 
+use jiff::civil::Date;
+
 use crate::diagnostic::{Category, Cause};
 
 /// A failure or a warning that comes from the rules or the trees.
@@ -17,6 +19,13 @@ pub(super) enum Error {
 
     #[error("{module} is forbidden{}", after_colon(reason))]
     Forbidden { module: String, reason: String },
+
+    #[error("{module} will be forbidden {}{}", from_day(*day), after_colon(notice))]
+    NearlyForbidden {
+        module: String,
+        day: Option<Date>,
+        notice: String,
+    },
 
     #[error("{module} is deprecated{}", after_colon(reason))]
     Deprecated { module: String, reason: String },
@@ -32,7 +41,9 @@ impl Cause for Error {
     fn category(&self) -> Category {
         match self {
             Error::Forbidden { .. } => Category::Declined,
-            Error::Deprecated { .. } | Error::SiteWarning { .. } => Category::Refused,
+            Error::NearlyForbidden { .. }
+            | Error::Deprecated { .. }
+            | Error::SiteWarning { .. } => Category::Refused,
             _ => Category::Fault,
         }
     }
@@ -43,6 +54,10 @@ impl Cause for Error {
             _ => None,
         }
     }
+}
+
+fn from_day(day: Option<Date>) -> String {
+    day.map_or("soon".to_owned(), |day| format!("from {day}"))
 }
 
 fn after_colon(reason: &str) -> String {

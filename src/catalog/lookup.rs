@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::names::first_part;
 use super::rank::Ranking;
 use super::rules::virtual_files;
 use super::{Catalog, by_path, without_extension};
@@ -62,7 +63,7 @@ impl Catalog {
             });
         }
         if let Some(file) = self.named_in_full(&request) {
-            return Ok(self.only(file));
+            return Ok(self.only(self.under_its_alias(file, typed)));
         }
         let meaning = if self.names_a_directory(&request) {
             self.versions_in_directory(&request)?
@@ -88,6 +89,40 @@ impl Catalog {
             return None;
         }
         self.exact(request.path())
+            .or_else(|| self.named_without_dots(request))
+    }
+
+    /// The one hidden module whose full name is the request's, but for its dots.
+    fn named_without_dots(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+        if !self.settings().dialect.undotted_versions {
+            return None;
+        }
+        let trees = self.trees();
+        let directory = first_part(request.path());
+        let files = trees
+            .iter()
+            .flat_map(|tree| tree.files_below(self, directory));
+        let mut fitting = files.filter(|file| request.undots(&file.id));
+        let first = fitting.next()?;
+        let is_unique = fitting.all(|other| other.id == first.id);
+        self.exact(first.id.full()).filter(|_| is_unique)
+    }
+
+    /// In Lmod, a hidden version that is reached through an alias is loaded under the alias.
+    fn under_its_alias(&self, file: Rc<ModuleFile>, typed: &Request) -> Rc<ModuleFile> {
+        let name = file.id.name();
+        let is_renamed = typed.path() != file.id.full()
+            && self.settings().dialect.rules_like_lmod
+            && below(typed.path(), name).is_some()
+            && self.is_alias(typed)
+            && self.manifest(&file).is_none()
+            && self.hiding(&file) == Some(Hiding::Plain)
+            && self.forbidden(&file).is_none();
+        if !is_renamed {
+            return file;
+        }
+        let id = ModuleId::split_at(typed.path(), name.len());
+        Rc::new(ModuleFile::new(id, file.path.clone()))
     }
 
     /// `a/1.lua` still finds `a/1` after its file has been converted to another language.
@@ -130,7 +165,13 @@ impl Catalog {
             .leading_parts
             .then_some(Fit::Leading);
         if !matches!(last, "default" | "latest") {
-            return Ok(self.choice(request, files, loose_fit));
+            let meaning = self.choice(request, files.clone(), loose_fit);
+            if meaning.files.is_empty()
+                && let Some(file) = self.first_that_goes_on(request, files)
+            {
+                return Ok(self.only(file));
+            }
+            return Ok(meaning);
         }
         Ok(match files.into_iter().find(|file| is_modulefile(file)) {
             Some(best) => self.only(best),
@@ -138,26 +179,18 @@ impl Catalog {
         })
     }
 
-    /// The module of exactly this name, unless a rule hides it altogether.
-    fn exact(&self, full_name: &str) -> Option<Rc<ModuleFile>> {
-        let file = self.first_file(full_name)?;
-        (self.hiding_by_rule(&file) != Some(Hiding::Hard)).then_some(file)
-    }
-
-    /// The first tree's file of this name, or else a virtual module. A directory of the name in an
-    /// earlier tree wins over the file.
-    fn first_file(&self, full_name: &str) -> Option<Rc<ModuleFile>> {
-        let trees = self.trees_that_may_hold(full_name);
-        for (position, tree) in trees.iter().enumerate() {
-            if let Some(file) = tree.probe(self, full_name) {
-                let mut earlier = trees[..position].iter();
-                let is_behind_a_directory = earlier.any(|tree| tree.has_directory(full_name));
-                return (!is_behind_a_directory).then_some(file);
-            }
+    /// For `NAME/1-i` where the version is `1-ivybridge`. A number must be whole.
+    fn first_that_goes_on(
+        &self,
+        request: &Request,
+        ranked: Vec<Rc<ModuleFile>>,
+    ) -> Option<Rc<ModuleFile>> {
+        let start = request.path();
+        if !self.settings().dialect.leading_letters || start.ends_with(char::is_numeric) {
+            return None;
         }
-        let rules = self.rules_about(full_name);
-        let virtual_files = virtual_files(&rules, &|name| name == full_name);
-        virtual_files.into_iter().next()
+        let mut files = ranked.into_iter();
+        files.find(|file| file.id.full().starts_with(start) && is_modulefile(file))
     }
 
     /// The meaning of a request that exactly one file answers.

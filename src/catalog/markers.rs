@@ -59,7 +59,7 @@ impl Tree {
             }
             if wanted(marker) {
                 let path = self.path_in(directory, file_name);
-                rules.read(catalog, path, marker, directory);
+                rules.read(catalog, path, marker, Some(&self.root), directory);
             }
         }
         Rc::new(rules)
@@ -95,6 +95,9 @@ impl Tree {
     fn ends_a_name(&self, catalog: &Catalog, directory: &str) -> bool {
         if catalog.settings().dialect.categories_load {
             return false;
+        }
+        if catalog.name_depth(self) == Some(directory.split('/').count()) {
+            return true;
         }
         let Some(listing) = self.listing(catalog, directory) else {
             return false;

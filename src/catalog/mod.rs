@@ -4,9 +4,11 @@
 //! between commands. Start at `lookup.rs` to follow a request to its files.
 
 mod aliases;
+mod bans;
 mod by_path;
 mod cache;
 mod context;
+mod copies;
 mod defaults;
 mod directory;
 mod error;
@@ -14,6 +16,7 @@ pub mod example;
 mod extension;
 mod guess;
 mod hooks;
+mod layout;
 mod lookup;
 mod markers;
 mod missing;
@@ -27,6 +30,7 @@ mod recorder;
 mod rules;
 mod standing;
 mod tree;
+mod verdicts;
 mod view;
 mod workers;
 

@@ -108,7 +108,7 @@ impl Catalog {
         let mut places = Vec::new();
         let trees = self.trees();
         if trees.first().is_some_and(|first| Rc::ptr_eq(first, tree)) {
-            places.push(self.global_rules().clone());
+            places.push(self.global_rules());
         }
         for directory in directories {
             // Listing a name's directory brings its `.version` in. A root has no use for one.

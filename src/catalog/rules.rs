@@ -11,6 +11,7 @@ use super::reader::is_absent;
 use super::{Catalog, Recorder};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Value;
 use crate::modulefile::{ModuleFile, Rule};
 use crate::name::ModuleId;
 
@@ -28,6 +29,8 @@ pub struct Rules {
 pub struct RuleFile {
     pub marker: Marker,
     pub path: PathBuf,
+    /// The root of the tree that the file stands in. The global files have none.
+    pub root: Option<PathBuf>,
     /// In the order of the file. A later rule wins over an earlier one.
     pub rules: Vec<Rule>,
 }
@@ -52,6 +55,7 @@ impl Rules {
         catalog: &Catalog,
         path: PathBuf,
         marker: Marker,
+        root: Option<&Path>,
         directory: &str,
     ) {
         let source = catalog.cache.reader.read(&path);
@@ -69,6 +73,7 @@ impl Rules {
         self.files.push(RuleFile {
             marker,
             path: file.path,
+            root: root.map(Path::to_owned),
             rules,
         });
     }
@@ -97,15 +102,35 @@ impl Rules {
 
 impl Catalog {
     /// The site's and the user's rules, which stand outside any tree.
-    pub(super) fn global_rules(&self) -> &Rc<Rules> {
-        self.cache.global_rules.get_or_init(|| {
-            let mut rules = Rules::default();
-            for configured in &self.settings().rule_files {
-                for file in files_at(configured) {
-                    rules.read(self, file, Marker::TclRules, "");
-                }
-            }
-            Rc::new(rules)
+    pub(super) fn global_rules(&self) -> Rc<Rules> {
+        let read = || self.read_global_rules(&self.settings().rule_files);
+        let configured = || self.cache.global_rules.get_or_init(read).clone();
+        self.view.changed_rules().unwrap_or_else(configured)
+    }
+
+    fn read_global_rules(&self, places: &[PathBuf]) -> Rc<Rules> {
+        let mut rules = Rules::default();
+        for file in places.iter().flat_map(|place| files_at(place)) {
+            rules.read(self, file, Marker::TclRules, None, "");
+        }
+        Rc::new(rules)
+    }
+
+    /// Follows the variables that name the site's files of rules, which a module may change. Returns
+    /// true if the rules are now others than they were.
+    pub fn follow_rule_variables(&self, variable: &dyn Fn(&str) -> Option<Value>) -> bool {
+        let names = self.settings().dialect.rule_variables;
+        let changed = |name: &&&str| variable(name).as_ref() != self.env().get(name);
+        let list = names
+            .iter()
+            .find(changed)
+            .map(|name| variable(name).unwrap_or_default());
+        self.view.set_rule_list(list, |list| {
+            let home = self.env().path("HOME");
+            let mut places = self.settings().rule_files.clone();
+            places.retain(|file| file.parent() == home && is_rule_file_name(file));
+            places.extend(std::env::split_paths(list.as_path()));
+            self.read_global_rules(&places)
         })
     }
 
@@ -119,7 +144,7 @@ impl Catalog {
                 found.push(rules);
             }
         };
-        add(self.global_rules().clone());
+        add(self.global_rules());
         let holders = self.trees_that_may_hold(name);
         for tree in self.trees().iter() {
             if holders.iter().any(|holder| Rc::ptr_eq(holder, tree)) {
@@ -161,8 +186,7 @@ impl Catalog {
 /// The files that a configured path stands for: itself, or the files in it if it is a directory.
 fn files_at(path: &Path) -> Vec<PathBuf> {
     // A path such as ~/.modulerc is never a directory, and is not worth a call to find that out.
-    let name = path.file_name().and_then(|name| name.to_str());
-    if name.and_then(marker_of).is_some() {
+    if is_rule_file_name(path) {
         return vec![path.to_owned()];
     }
     let mut files = match fs::read_dir(path) {
@@ -176,6 +200,11 @@ fn files_at(path: &Path) -> Vec<PathBuf> {
     files.retain(|file| !is_backup(file));
     files.sort();
     files
+}
+
+fn is_rule_file_name(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str());
+    name.and_then(marker_of).is_some()
 }
 
 /// For `a/b/c`, gives `a/b` and then `a`.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Catalog, is_hidden_by_name};
 use crate::lang::Data;
-use crate::modulefile::{Ban, ModuleFile, Standing, Verdict};
+use crate::modulefile::{ModuleFile, Standing, Verdict};
 use crate::name::Request;
 
 /// The hook with which a site hides modules.
@@ -36,10 +36,6 @@ impl Catalog {
     fn is_hidden_when_loaded(&self, file: &ModuleFile) -> bool {
         let select = |_: &Path, verdict: &Verdict| (*verdict == Verdict::HideLoaded).then_some(());
         !self.verdicts(file, &select).is_empty()
-    }
-
-    fn ban(&self, file: &ModuleFile) -> Option<Ban> {
-        self.forbidden(file).map(|_| Ban::InForce)
     }
 
     pub(super) fn is_hidden_by_hook(&self, file: &ModuleFile) -> bool {

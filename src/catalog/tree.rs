@@ -117,7 +117,7 @@ impl Tree {
         }
         let path = self.path(name, Extension::NONE);
         match Listing::read(&path, depth) {
-            Ok(listing) => Some(listing),
+            Ok(listing) => Some(catalog.without_excluded(listing)),
             Err(error) if is_absent(&error) => None,
             // Sites close the directories of licensed software to those without the licence.
             Err(error) if error.kind() == ErrorKind::PermissionDenied => None,
@@ -144,6 +144,9 @@ impl Tree {
     }
 
     fn open(&self, catalog: &Catalog, typed: &str, extension: Extension) -> Option<Rc<ModuleFile>> {
+        if catalog.is_excluded(typed, extension) {
+            return None;
+        }
         let path = self.path(typed, extension);
         let source = self.reader.read(&path);
         if let Err(error) = &source {

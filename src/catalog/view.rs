@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::Tree;
+use super::{Rules, Tree};
 use crate::diagnostic::Result;
 use crate::env::Value;
 use crate::modulefile::Meaning;
@@ -21,6 +21,8 @@ pub(super) struct View {
     modulepath: RefCell<Modulepath>,
     loaded: RefCell<Vec<Rc<Loaded>>>,
     alias_search: Cell<AliasSearch>,
+    /// The site's files of rules, if a module has named others, and all the global rules with those.
+    changed_rules: RefCell<Option<(Value, Rc<Rules>)>>,
 }
 
 /// One value of MODULEPATH, and all that was worked out from it. A new value replaces the whole.
@@ -96,6 +98,28 @@ impl View {
     /// Makes every request be looked up again.
     pub fn forget_meanings(&self) {
         self.modulepath.borrow_mut().meanings.clear();
+    }
+
+    /// The global rules, if they are not those that the command started with.
+    pub fn changed_rules(&self) -> Option<Rc<Rules>> {
+        let changed = self.changed_rules.borrow();
+        changed.as_ref().map(|(_, rules)| rules.clone())
+    }
+
+    /// Takes another list of the site's rule files, whose rules `read` gives. `None` is the list that
+    /// the command started with. Returns false if this list was in force already.
+    pub fn set_rule_list(
+        &self,
+        list: Option<Value>,
+        read: impl FnOnce(&Value) -> Rc<Rules>,
+    ) -> bool {
+        if self.changed_rules.borrow().as_ref().map(|(list, _)| list) == list.as_ref() {
+            return false;
+        }
+        let rules = list.as_ref().map(read);
+        self.changed_rules.replace(list.zip(rules));
+        self.forget_meanings();
+        true
     }
 
     /// The modules that count as loaded for a file that is only being described.

@@ -61,7 +61,7 @@ pub enum Subject {
     Modules(Request),
     /// The one that has this file.
     File(PathBuf),
-    /// Those in whose full name this Lua pattern is found.
+    /// Those in whose name, full name or path this Lua pattern is found.
     Pattern(String),
 }
 
@@ -104,6 +104,8 @@ pub struct Audience {
     pub before: Option<DateTime>,
     /// The verdict holds from this local time on.
     pub after: Option<DateTime>,
+    /// What users are told in the last days before that time.
+    pub notice: Option<String>,
 }
 
 /// The date in a rule cannot be used.

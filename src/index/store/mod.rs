@@ -38,7 +38,12 @@ impl Label {
         let name = digest(&(root, settings.dialect.name));
         Label {
             file_name: format!("{name:016x}.{EXTENSION}"),
-            conditions: digest(&(root, env!("CARGO_PKG_VERSION"), site_code)),
+            conditions: digest(&(
+                root,
+                env!("CARGO_PKG_VERSION"),
+                site_code,
+                &settings.dialect.layout,
+            )),
         }
     }
 }

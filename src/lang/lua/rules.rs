@@ -29,7 +29,7 @@ fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<Stateme
         "module_version" => book.version(&call.text(0)?, &call.texts()?[1..], call.line())?,
         "module_alias" => book.alias(&call.text(0)?, &call.text(1)?, call.line())?,
         "module_virtual" => {
-            book.virtual_module(&call.text(0)?, &call.text(1)?, script.file.directory());
+            book.virtual_module(&call.text(0)?, &call.text(1)?, script, call.line())?;
         }
         "hide_version" | "hide_modulefile" => {
             let verdict = Verdict::Hide(Hiding::Plain);
@@ -93,5 +93,6 @@ fn audience(call: &Call) -> Result<Audience, Failure> {
         not_groups: call.option_texts("notGroupA")?,
         before: date("before")?,
         after: date("after")?,
+        notice: call.option_text("nearly_message")?,
     })
 }

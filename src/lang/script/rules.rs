@@ -1,10 +1,12 @@
 //! The rules of Lua and Tcl `.modulerc` files, whose names may be relative to their directory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::Script;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::modulefile::{AliasKind, Audience, Rule, Subject, Verdict};
-use crate::name::{Request, below};
+use crate::lang::EXTENSIONS;
+use crate::modulefile::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
+use crate::name::{ModuleId, Request, below};
 
 /// Gathers the rules of one file.
 pub struct RuleBook<'a> {
@@ -105,12 +107,55 @@ impl<'a> RuleBook<'a> {
         Ok(())
     }
 
-    /// Makes up a module whose file lies elsewhere. A relative `file` is taken from `beside`.
-    pub fn virtual_module(&mut self, name: &str, file: &str, beside: &Path) {
-        self.rules.push(Rule::Virtual {
-            name: self.full_name(name),
-            file: beside.join(file).components().collect(),
-        });
+    /// Makes up a module that runs another file. To Environment Modules `target` is that file's path,
+    /// from the rule's directory. To Lmod it is the name of a module, which is then hidden.
+    pub fn virtual_module(
+        &mut self,
+        name: &str,
+        target: &str,
+        script: &Script,
+        line: Option<u32>,
+    ) -> Result<()> {
+        let name = self.full_name(name);
+        let beside = script.file.directory();
+        let mut file: PathBuf = beside.join(target).components().collect();
+        if script.dialect().rules_like_lmod
+            && let Some(module) = self.module_called(target)
+        {
+            let own_file = self.file_in_this_tree(&module, beside);
+            if own_file.is_some() || !file.is_file() {
+                let verdict = Verdict::Hide(Hiding::Plain);
+                self.rules.push(Rule::for_everyone(module.clone(), verdict));
+            }
+            let id = ModuleId::from_full(module.path());
+            match own_file {
+                Some(own_file) if id.same_name(&ModuleId::from_full(&name)) => file = own_file,
+                _ if file.is_file() => {}
+                _ => return self.alias(&name, module.text(), line),
+            }
+        }
+        self.rules.push(Rule::Virtual { name, file });
+        Ok(())
+    }
+
+    /// The module that Lmod takes the target of a virtual module for, unless it can only be a path.
+    fn module_called(&self, target: &str) -> Option<Request> {
+        let is_hidden_version = target.starts_with('.') && !target.contains('/');
+        let module = if is_hidden_version && !self.directory.is_empty() {
+            self.request(&format!("/{target}"))
+        } else {
+            self.request(target)
+        };
+        let is_path = target.rfind('/').is_some_and(|last| last > 0) && target.starts_with('/');
+        module.ok().filter(|module| !is_path && !module.is_path())
+    }
+
+    /// The file of a module in the tree that this rule file is in. `beside` is its directory.
+    fn file_in_this_tree(&self, module: &Request, beside: &Path) -> Option<PathBuf> {
+        let depth = self.directory.split_terminator('/').count();
+        let root = beside.ancestors().nth(depth)?;
+        let files = EXTENSIONS.map(|ending| root.join([module.path(), ending].concat()));
+        files.into_iter().find(|file| file.is_file())
     }
 
     /// Passes a verdict on the modules with a name, or on the file with a path.

@@ -103,6 +103,8 @@ pub(super) const COMMANDS: &[Command] = &[
     row("module-virtual", Queued, messages::no_effect),
     row("module-hide", Queued, messages::no_effect),
     row("module-forbid", Queued, messages::no_effect),
+    row("module-hide-regex", Queued, messages::no_effect),
+    row("module-forbid-regex", Queued, messages::no_effect),
     row("module-tag", Queued, messages::no_effect),
     row("module-warn", Queued, messages::no_effect),
     row("hide-version", Queued, messages::no_effect),

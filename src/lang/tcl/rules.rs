@@ -4,14 +4,16 @@ use super::options::{Grammar, Position, Spellings, Words};
 use super::{Answer, Call, commands, nothing, word};
 use crate::diagnostic::Result;
 use crate::lang::script::{RuleBook, Script};
-use crate::modulefile::{Audience, Hiding, Verdict};
+use crate::modulefile::{Audience, Hiding, Subject, Verdict};
 
-const RULES: [&str; 9] = [
+const RULES: [&str; 11] = [
     "module-version",
     "module-alias",
     "module-virtual",
     "module-hide",
+    "module-hide-regex",
     "module-forbid",
+    "module-forbid-regex",
     "module-tag",
     "module-warn",
     "hide-version",
@@ -28,6 +30,7 @@ const GROUP: Spellings = &["--group"];
 const NOT_USER: Spellings = &["--not-user"];
 const NOT_GROUP: Spellings = &["--not-group"];
 const MESSAGE: Spellings = &["--message"];
+const NEARLY_MESSAGE: Spellings = &["--nearly-message"];
 const GRAMMAR: Grammar = Grammar {
     flags: &[SOFT, HARD, HIDDEN_LOADED],
     valued: &[
@@ -38,7 +41,7 @@ const GRAMMAR: Grammar = Grammar {
         NOT_USER,
         NOT_GROUP,
         MESSAGE,
-        &["--nearly-message"],
+        NEARLY_MESSAGE,
     ],
     position: Position::Anywhere,
 };
@@ -51,6 +54,8 @@ pub fn is_rule(name: &[u8]) -> bool {
 /// Performs one command of a rule file, which may also use any modulefile command.
 pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Answer {
     match (call.name, call.arguments) {
+        // Lmod also takes the variable's name without its `s`.
+        ("set", [name, ..]) if name == "ModuleVersion" && !script.dialect().rules_like_lmod => {}
         ("set", _) => book.default_version(&Words::plain(call)?.text(1)?),
         // Rules are still being read, so a name stands for itself.
         ("module-info", [subject, ..]) if subject == "version" => {
@@ -81,7 +86,7 @@ fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<()> {
         }
         "module-virtual" => {
             let words = Words::plain(call)?;
-            book.virtual_module(&words.text(0)?, &words.text(1)?, script.file.directory());
+            book.virtual_module(&words.text(0)?, &words.text(1)?, script, call.line)?;
         }
         _ => judge(book, call)?,
     }
@@ -96,17 +101,23 @@ fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
     let mut modules = words.modules().into_iter();
     let message = words.option_text(MESSAGE).unwrap_or_default();
     let verdict = match call.name {
-        "module-forbid" => Verdict::Forbid(message),
+        "module-forbid" | "module-forbid-regex" => Verdict::Forbid(message),
         "module-warn" => Verdict::Warn(message),
         "module-tag" => Verdict::Tag(modules.next().unwrap_or_default()),
         _ if words.has(HARD) => Verdict::Hide(Hiding::Hard),
         _ if words.has(SOFT) => Verdict::Hide(Hiding::Soft),
         _ => Verdict::Hide(Hiding::Plain),
     };
+    let hides_loaded = matches!(verdict, Verdict::Hide(_)) && words.has(HIDDEN_LOADED);
+    let mut verdicts = vec![verdict];
+    verdicts.extend(hides_loaded.then_some(Verdict::HideLoaded));
     for module in modules {
-        book.judge(&module, verdict.clone(), audience.clone())?;
-        if matches!(verdict, Verdict::Hide(_)) && words.has(HIDDEN_LOADED) {
-            book.judge(&module, Verdict::HideLoaded, audience.clone())?;
+        for verdict in verdicts.iter().cloned() {
+            if call.name.ends_with("-regex") {
+                book.judge_subject(Subject::Pattern(module.clone()), verdict, audience.clone());
+            } else {
+                book.judge(&module, verdict, audience.clone())?;
+            }
         }
     }
     Ok(())
@@ -124,5 +135,6 @@ fn audience(words: &Words) -> Result<Audience> {
         not_groups: words.option_list(NOT_GROUP),
         before: date(BEFORE)?,
         after: date(AFTER)?,
+        notice: words.option_text(NEARLY_MESSAGE),
     })
 }

@@ -62,10 +62,12 @@ pub(super) fn rule_file(text: &[u8]) -> Option<Vec<Command>> {
     {
         return None;
     }
-    let mut variables = parsed.variables.into_iter();
-    if let Some(default) = variables.rfind(|variable| variable.name == "ModulesVersion") {
-        let words = vec!["set".into(), default.name, default.value];
-        found.push(Command { line: 1, words });
+    for name in ["ModuleVersion", "ModulesVersion"] {
+        let mut variables = parsed.variables.iter();
+        if let Some(default) = variables.rfind(|variable| variable.name == name) {
+            let words = vec!["set".into(), name.into(), default.value.clone()];
+            found.push(Command { line: 1, words });
+        }
     }
     Some(found)
 }

@@ -47,6 +47,7 @@ pub fn role_of_name(name: &str) -> Option<Role> {
         | "module-whatis" | "module-help" | "extensions" | "provide" | "report" | "reportWarning"
         | "haveDynamicMPATH" | "module-log" | "module-trace" | "module-user" | "module-verbosity"
         | "module-version" | "module-alias" | "module-virtual" | "module-hide" | "module-forbid"
+        | "module-hide-regex" | "module-forbid-regex"
         | "module-tag" | "module-warn" | "hide-version" | "hide-modulefile" | "modulepath-label"
         | "modulepath-ignore" => Role::Plain,
 

@@ -99,8 +99,10 @@ proc finish {child purpose} {
             call_if_defined $child ModulesDisplay
         }
         rules {
-            if {[$child eval {info exists ModulesVersion}]} {
-                send [list tell {} set ModulesVersion [$child eval {set ModulesVersion}]]
+            foreach name {ModuleVersion ModulesVersion} {
+                if {[$child eval [list info exists $name]]} {
+                    send [list tell {} set $name [$child eval [list set $name]]]
+                }
             }
         }
     }
