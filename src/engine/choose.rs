@@ -64,7 +64,7 @@ impl Session<'_> {
         let accepts_loaded = match requester {
             Requester::File(Bond::Firm) => return None,
             Requester::File(Bond::Depends | Bond::Prereq) => true,
-            Requester::File(Bond::Load | Bond::Always | Bond::Lasting) => {
+            Requester::File(Bond::Load | Bond::Always | Bond::Lasting | Bond::Alone) => {
                 !self.dialect().loads_again
             }
             Requester::User => requirement.any_of.len() > 1,

@@ -29,7 +29,7 @@ impl Session<'_> {
             Ok(Met::Skipped) => return Ok(()),
             Err(error) => return self.fail_to_meet(&requirement, bond, error),
         };
-        if bond != Bond::Lasting {
+        if !matches!(bond, Bond::Lasting | Bond::Alone) {
             self.frame_mut().module.edges.push(Edge {
                 requirement,
                 bond,
@@ -43,6 +43,12 @@ impl Session<'_> {
         if let Some(list) = self.replayed_list()
             && let Some(met) = self.meet_from_list(&list, requirement, bond)?
         {
+            return Ok(met);
+        }
+        if bond == Bond::Alone {
+            return self.put_back(requirement);
+        }
+        if let Some(met) = self.meet_without_loading(requirement, bond) {
             return Ok(met);
         }
         if bond == Bond::Prereq && !self.dialect().prereq_loads {

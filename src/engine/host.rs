@@ -21,6 +21,8 @@ impl Host for Session<'_> {
 
     fn perform(&mut self, directive: Directive) -> Result<()> {
         match directive {
+            _ if self.is_looking_for_trees() => self.close_shared_tree(&directive),
+
             // These act alike in both directions, as they do in the older tools.
             Directive::Lasting(key, op) => self.edit_for_good(&key, op)?,
             Directive::Require(requirement, Bond::Lasting) => {
@@ -64,6 +66,8 @@ impl Host for Session<'_> {
         }
         if self.frame().module.declared {
             self.note_read(name);
+        } else {
+            self.note_watching(name);
         }
         self.ledger.variable(name)
     }
@@ -120,7 +124,7 @@ impl Session<'_> {
             Directive::Require(requirement, _) | Directive::Try(requirement, _) => {
                 self.frame_mut().reached.push(requirement);
             }
-            _ => {}
+            other => self.close_shared_tree(&other),
         }
         Ok(())
     }
@@ -128,13 +132,18 @@ impl Session<'_> {
     /// Makes a change that lasts until the module that is being loaded is unloaded.
     pub(super) fn edit_value(&mut self, key: &Key, op: Op) -> Result<()> {
         check_edit(key, &op)?;
-        self.apply(self.frame().module.owner, key, op);
+        if !self.dialect().is_quarantined(key, &op) {
+            self.apply(self.frame().module.owner, key, op);
+        }
         Ok(())
     }
 
     /// Makes a change that no unload takes back.
     pub(super) fn edit_for_good(&mut self, key: &Key, op: Op) -> Result<()> {
         check_edit(key, &op)?;
+        if self.dialect().is_quarantined(key, &op) {
+            return Ok(());
+        }
         self.transaction.lasting.push((key.clone(), op.clone()));
         self.ledger.impose(key, op);
         self.sync_modulepath();

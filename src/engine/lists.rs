@@ -15,7 +15,7 @@ pub struct ListVariable {
 pub static LISTS: [ListVariable; 2] = [
     ListVariable {
         variable: "LOADEDMODULES",
-        entry: |module| module.id.full().as_bytes(),
+        entry: |module| module.listed_name().as_bytes(),
     },
     ListVariable {
         variable: "_LMFILES_",

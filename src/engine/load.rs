@@ -120,6 +120,7 @@ impl Session<'_> {
         let mut module = self.evaluate_load(&load)?;
         self.check_conflicts_against(&module)?;
         self.apply_rules(&load.file, &mut module);
+        module.undotted = self.dialect().undotted_versions && module.asked.undots(&module.id);
         let inactive = &mut self.transaction.inactive;
         inactive.retain(|other| !other.id.same_name(&module.id));
         Ok(self.register(module))

@@ -18,6 +18,8 @@ pub struct Progress {
     pub reason: Reason,
     /// A missing module is expected, and is not worth a search of every directory for an alias.
     pub is_trying: bool,
+    /// A file is putting modules back one by one, so none of them loads what it needs.
+    pub is_putting_back: bool,
 }
 
 /// Why files are being loaded.
@@ -60,6 +62,8 @@ pub struct Frame {
     pub reached: Vec<Requirement>,
     /// The modules that the file has asked about, while a list is being loaded again.
     pub questions: Vec<Request>,
+    /// The file runs only to show which trees it would open today.
+    pub is_looking_for_trees: bool,
 }
 
 impl Frame {
@@ -73,6 +77,7 @@ impl Frame {
             rival: None,
             reached: Vec::new(),
             questions: Vec::new(),
+            is_looking_for_trees: false,
         }
     }
 }
@@ -81,7 +86,7 @@ impl Requester {
     /// Whether the module is to be unloaded once nothing needs it.
     pub fn makes_automatic(self) -> bool {
         match self {
-            Requester::User | Requester::File(Bond::Always | Bond::Lasting) => false,
+            Requester::User | Requester::File(Bond::Always | Bond::Lasting | Bond::Alone) => false,
             Requester::File(_) => true,
             Requester::Reload { automatic } => automatic,
         }

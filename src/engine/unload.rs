@@ -175,6 +175,9 @@ impl Session<'_> {
             && self.dialect().dependent != Dependent::Follows
             && module.edges.iter().any(|edge| edge.bond == Bond::Load);
         let runs_file = module.has_unload_code || (module.guarded && decides_what_stays);
+        if !runs_file && dependencies == Dependencies::MayStay {
+            self.look_for_shared_trees(module);
+        }
         if !runs_file && self.catalog().languages().site_package().is_none() {
             return UnloadPass::Skipped;
         }

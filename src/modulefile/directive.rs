@@ -68,6 +68,8 @@ pub enum Bond {
     Always,
     /// A call that names its own modes. The other module stays, and may even be loaded at unload.
     Lasting,
+    /// `mgrload`. The other module is loaded without those that it loads, and it stays.
+    Alone,
 }
 
 /// When code for the shell runs.

@@ -25,6 +25,11 @@ pub struct Loaded {
     pub has_unload_code: bool,
     /// Its file asked what is loaded, so at unload it may not undo all the loads that it made.
     pub guarded: bool,
+    /// Its file read a variable that was unset or another module's, so it may open a tree together
+    /// with a module that is loaded later.
+    pub watchful: bool,
+    /// It is a hidden version that LOADEDMODULES shows without its dot, as it was asked for.
+    pub undotted: bool,
     /// The families that it belongs to. A family has one loaded member at a time.
     pub families: Vec<String>,
     /// The modules that it cannot stand beside.
@@ -64,6 +69,8 @@ impl Loaded {
             sticky: false,
             has_unload_code: false,
             guarded: false,
+            watchful: false,
+            undotted: false,
             families: Vec::new(),
             conflicts: Vec::new(),
             edges: Vec::new(),
@@ -80,6 +87,15 @@ impl Loaded {
             self.asked.clone()
         } else {
             Request::exactly(&self.id)
+        }
+    }
+
+    /// Its entry in LOADEDMODULES.
+    pub fn listed_name(&self) -> &str {
+        if self.undotted {
+            self.asked.path()
+        } else {
+            self.id.full()
         }
     }
 

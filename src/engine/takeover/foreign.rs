@@ -19,7 +19,7 @@ pub fn foreign_modules_of(
     tools: &[&dyn OlderTool],
 ) -> Vec<Loaded> {
     let env = catalog.env();
-    let own_names = state.active.iter().map(|module| module.id.full());
+    let own_names = state.active.iter().map(|module| module.listed_name());
     let own_names: HashSet<_> = own_names.map(str::as_bytes).collect();
     if entries(env, "LOADEDMODULES").all(|name| own_names.contains(name)) {
         return Vec::new();

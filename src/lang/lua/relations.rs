@@ -63,7 +63,7 @@ pub(super) fn manager_load(script: &mut Script, call: &Call) -> Answer {
         Value::Table(entry) => entry.get("userName")?,
         _ => call.text(1)?,
     };
-    let mut demand = Demand::each(Bond::Load);
+    let mut demand = Demand::each(Bond::Alone);
     if !call.is_true(0) {
         demand = demand.optional();
     }

@@ -62,6 +62,7 @@ fn for_requirement(requirement: &Requirement, bond: Bond) -> Call {
         Bond::Prereq if has_alternatives => "prereq_any",
         Bond::Prereq => "prereq",
         Bond::Always => "always_load",
+        Bond::Alone => "mgrload",
     };
     call(function, requirement.any_of.iter())
 }

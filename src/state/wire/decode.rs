@@ -58,6 +58,8 @@ fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded>
         sticky: has(flag::STICKY),
         has_unload_code: has(flag::HAS_UNLOAD_CODE),
         guarded: has(flag::GUARDED),
+        watchful: has(flag::WATCHFUL),
+        undotted: has(flag::UNDOTTED),
         families: strings(&stored.families),
         conflicts: conflicts.collect::<Option<_>>()?,
         edges: edges.collect::<Option<_>>()?,

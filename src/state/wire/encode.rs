@@ -56,6 +56,8 @@ fn flags(module: &Loaded) -> u32 {
         | bit_if(module.sticky, flag::STICKY)
         | bit_if(module.has_unload_code, flag::HAS_UNLOAD_CODE)
         | bit_if(module.guarded, flag::GUARDED)
+        | bit_if(module.watchful, flag::WATCHFUL)
+        | bit_if(module.undotted, flag::UNDOTTED)
 }
 
 fn requirement(requirement: &Requirement) -> WireRequirement<'_> {

@@ -130,4 +130,6 @@ mod flag {
     pub const STICKY: u32 = 4;
     pub const HAS_UNLOAD_CODE: u32 = 8;
     pub const GUARDED: u32 = 16;
+    pub const WATCHFUL: u32 = 32;
+    pub const UNDOTTED: u32 = 64;
 }
