@@ -18,7 +18,7 @@ impl Session<'_> {
     pub fn load(&mut self, requests: &[Request]) -> Result<()> {
         self.progress.pending = requests.iter().rev().cloned().collect();
         while let Some(request) = self.progress.pending.pop() {
-            self.load_any(&[request])?;
+            self.load_in_turn(request)?;
         }
         Ok(())
     }

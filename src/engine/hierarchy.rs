@@ -12,8 +12,16 @@ use crate::name::{Fit, Request};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
-/// A round deals with a whole hierarchy. More are needed only if modules came in an unusual order.
-const ROUND_LIMIT: usize = 16;
+/// A round looks at every module, and each module that moves with a tree of its own starts two more.
+const ROUND_LIMIT: usize = 200;
+
+/// How far the modules have got in following MODULEPATH.
+#[derive(Default)]
+struct Rounds {
+    count: usize,
+    /// What MODULEPATH was before each of the rounds that are in progress, one inside another.
+    old_paths: Vec<Option<Value>>,
+}
 
 /// A module whose variables may have changed, because it was replaced or loaded again.
 struct Changed {
@@ -30,7 +38,7 @@ impl Session<'_> {
         self.follow_modulepath()
     }
 
-    fn is_settled(&self) -> bool {
+    pub(super) fn is_settled(&self) -> bool {
         !self.transaction.has_deactivated && self.transaction.settled_path == self.modulepath()
     }
 
@@ -42,35 +50,76 @@ impl Session<'_> {
     }
 
     fn follow_modulepath(&mut self) -> Result<()> {
-        for _ in 0..ROUND_LIMIT {
-            if self.is_settled() {
-                return Ok(());
-            }
-            let old_path = self.mark_settled();
-            let mut modules = self.transaction.active.clone();
-            modules.append(&mut self.transaction.inactive);
-            for module in modules {
-                self.follow(module, old_path.as_ref())?;
-            }
-        }
-        let rounds = ROUND_LIMIT;
-        Err(Error::ModulepathUnsettled { rounds }.into())
+        self.follow_in_rounds(&mut Rounds::default())
     }
 
-    /// Loads a module again if it is stale, or if it is not active and still has a reason to be.
-    fn follow(&mut self, module: Rc<Loaded>, old_path: Option<&Value>) -> Result<()> {
-        let same_name = self
-            .active()
-            .iter()
-            .find(|other| other.id.same_name(&module.id));
-        match same_name {
-            Some(same) if same.owner == module.owner && self.is_stale(&module, old_path) => {
-                self.remove(&module.id);
-                self.reactivate(module)
+    fn follow_in_rounds(&mut self, rounds: &mut Rounds) -> Result<()> {
+        while !self.is_settled() {
+            rounds.count += 1;
+            if rounds.count > ROUND_LIMIT {
+                let rounds = ROUND_LIMIT;
+                return Err(Error::ModulepathUnsettled { rounds }.into());
             }
-            None if self.is_worth_keeping(&module) => self.reactivate(module),
-            _ => Ok(()),
+            rounds.old_paths.push(self.mark_settled());
+            let modules = [self.active(), &self.transaction.inactive].concat();
+            for module in &modules {
+                self.follow(module, rounds)?;
+            }
+            rounds.old_paths.pop();
+
+            let place = |id| modules.iter().position(|module| module.id.same_name(&id));
+            let inactive = &mut self.transaction.inactive;
+            inactive.sort_by_key(|module| place(module.id.clone()));
         }
+        Ok(())
+    }
+
+    /// Loads a module again if it is stale, or if it is inactive and still has a reason to be loaded.
+    fn follow(&mut self, module: &Rc<Loaded>, rounds: &mut Rounds) -> Result<()> {
+        let module = if self.owned_by(module.owner).is_some() {
+            let mut old_paths = rounds.old_paths.iter();
+            if !old_paths.any(|path| self.is_stale(module, path.as_ref())) {
+                return Ok(());
+            }
+            self.remove(&module.id);
+            self.follow_script(module, rounds)?;
+            module.clone()
+        } else {
+            match self.take_inactive(module) {
+                Some(inactive) if self.is_to_come_back(&inactive) => inactive,
+                _ => return Ok(()),
+            }
+        };
+        self.reactivate(module.clone())?;
+        self.follow_script(&module, rounds)
+    }
+
+    /// Lmod has all the others follow as soon as one module has changed MODULEPATH, and that decides
+    /// the order in which they come back.
+    fn follow_script(&mut self, module: &Loaded, rounds: &mut Rounds) -> Result<()> {
+        if module.declared {
+            return Ok(());
+        }
+        self.follow_in_rounds(rounds)
+    }
+
+    fn take_inactive(&mut self, module: &Loaded) -> Option<Rc<Loaded>> {
+        let inactive = &mut self.transaction.inactive;
+        let mut modules = inactive.iter();
+        let place = modules.position(|other| other.id.same_name(&module.id))?;
+        Some(inactive.remove(place))
+    }
+
+    /// A module does not come back if one of its name has, or if the user has just chosen another
+    /// of its family.
+    fn is_to_come_back(&self, module: &Loaded) -> bool {
+        let takes_its_place = |other: &Rc<Loaded>| {
+            let mut families = other.families.iter();
+            let is_rival = families.any(|family| module.families.contains(family));
+            other.id.same_name(&module.id)
+                || (is_rival && self.transaction.named.contains(&other.id))
+        };
+        self.is_worth_keeping(module) && !self.active().iter().any(takes_its_place)
     }
 
     /// Makes the stale modules inactive, between a module's unload and its successor's load.
@@ -116,7 +165,10 @@ impl Session<'_> {
         let keeps_version = module.declared && self.is_found_by_full_name(module);
         // An alias that a tree gave may have gone with that tree.
         let was_alias = module.asked.fit(&module.id, self.dialect().order) == Fit::No;
-        if keeps_version || (was_alias && self.finds_nothing(&module.asked)) {
+        if keeps_version
+            || self.is_pinned(module)
+            || (was_alias && self.finds_nothing(&module.asked))
+        {
             module.exactly()
         } else {
             module.asked.clone()
@@ -134,6 +186,7 @@ impl Session<'_> {
         let id = self.require(&request.into(), Requester::Reload { automatic })?;
         if let Some(new) = self.transaction.module_mut(&id) {
             new.asked = old.asked.clone();
+            new.undotted = old.undotted && old.id == id;
         }
         Ok(())
     }

@@ -40,6 +40,7 @@ mod stale;
 mod summary;
 mod takeover;
 mod transaction;
+mod turns;
 mod unload;
 
 use std::rc::Rc;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Session;
 use crate::env::Value;
 use crate::modulefile::{Bond, ModuleFile};
-use crate::name::{Fit, ModuleId};
+use crate::name::{Fit, ModuleId, below};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -17,7 +17,7 @@ impl Session<'_> {
             return false;
         }
         // The solver chose a declared module's version, so only that version is looked for.
-        let meaning = if module.declared {
+        let meaning = if module.declared || self.is_pinned(module) {
             self.catalog().meaning(&module.exactly())
         } else {
             self.catalog().meaning(&module.asked)
@@ -32,6 +32,14 @@ impl Session<'_> {
             // A file that was deleted from a tree that is still there changes nothing.
             _ => !self.is_on_modulepath(&module.id, &module.file),
         }
+    }
+
+    /// Whether the user has asked for a script with a part of a version, which then stands for the
+    /// version that it first found.
+    pub(super) fn is_pinned(&self, module: &Loaded) -> bool {
+        let gives_version = below(module.asked.path(), module.id.name()).is_some();
+        let is_users_script = !module.declared && !module.automatic;
+        self.dialect().completes_versions && is_users_script && gives_version
     }
 
     /// Whether a script is to stay although `best` is the best answer to its request.
