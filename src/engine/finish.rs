@@ -125,6 +125,7 @@ impl Session<'_> {
             changes: self.ledger.difference(definitions),
             ..Difference::default()
         };
+        self.keep_prompts(&mut difference);
         for (moment, code) in self.transaction.code.oldest_first() {
             match moment {
                 Moment::Before => difference.before.append(code),

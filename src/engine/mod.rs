@@ -32,6 +32,7 @@ mod notice;
 mod pairs;
 mod plan;
 mod progress;
+mod prompt;
 mod put_back;
 mod query;
 mod replace;
