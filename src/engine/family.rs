@@ -30,6 +30,9 @@ impl Session<'_> {
 
     fn meet_rival(&mut self, rival: ModuleId, family: &str) -> Result<()> {
         let module = &self.frame().module;
+        if !module.declared && self.dialect().second_in_family == Second::StaysBeside {
+            return Ok(());
+        }
         let replaces = module.declared || self.dialect().second_in_family == Second::Replaces;
         let refusal = Error::SameFamily {
             new: module.id.to_string(),
@@ -49,19 +52,44 @@ impl Session<'_> {
         let id = self.frame().module.id.clone();
         let is_script = !self.frame().module.declared;
         let tools_prefix = self.dialect().family_prefix.filter(|_| is_script);
+        let (name, version) = if is_script && tools_prefix.is_none() {
+            self.name_and_version_in_lmod(&id)
+        } else {
+            (id.name(), id.version())
+        };
         let site_name = self.site_name()?;
         let second_prefix = tools_prefix.or(site_name.as_deref());
         let second_prefix = second_prefix.filter(|prefix| *prefix != COMMON_PREFIX);
 
         for prefix in [COMMON_PREFIX].into_iter().chain(second_prefix) {
             let variable = family_variable(prefix, family);
-            self.set_family_variable(&variable, id.name())?;
+            self.set_family_variable(&variable, name)?;
             // Environment Modules has no variable for the version.
-            if let (Some(version), None) = (id.version(), tools_prefix) {
+            if let (Some(version), None) = (version, tools_prefix) {
                 self.set_family_variable(&format!("{variable}_VERSION"), version)?;
             }
         }
         Ok(())
+    }
+
+    /// To Lmod a file beside directories is a name with no version, and no version reads as `false`.
+    fn name_and_version_in_lmod<'i>(&self, id: &'i ModuleId) -> (&'i str, Option<&'i str>) {
+        let has_no_version = match id.version() {
+            None => true,
+            // The usual NAME/1.2 is not worth listing a directory for.
+            Some(version) if !id.name().contains('/') && version.starts_with(char::is_numeric) => {
+                false
+            }
+            Some(_) => {
+                let file = &self.frame().module.file;
+                self.catalog().stands_beside_names(id, file)
+            }
+        };
+        if has_no_version {
+            (id.full(), Some("false"))
+        } else {
+            (id.name(), id.version())
+        }
     }
 
     fn set_family_variable(&mut self, name: &str, value: &str) -> Result<()> {

@@ -12,12 +12,19 @@ use crate::env::{End, Entries, IfPresent, Key, Op, Owner, Value};
 impl Session<'_> {
     /// Adds directories to one end of MODULEPATH, as `module use` does.
     pub fn use_trees(&mut self, directories: &[PathBuf], end: End, priority: i32) -> Result<()> {
-        let mut directories = resolve_all(directories);
-        if end == End::Front && self.dialect().use_keeps_order {
-            directories.reverse();
+        let dialect = self.dialect();
+        let mut lists: Vec<_> = directories.chunks(1).map(resolve_all).collect();
+        // Whatever is put at the front last stands first.
+        if end == End::Front && dialect.use_keeps_order {
+            lists.reverse();
         }
-        for directory in directories {
-            self.use_tree(&directory, end, priority);
+        for mut list in lists {
+            if end == End::Front && !dialect.prepends_in_reverse {
+                list.reverse();
+            }
+            for directory in list {
+                self.use_tree(&directory, end, priority);
+            }
         }
         self.settle()
     }
@@ -27,7 +34,7 @@ impl Session<'_> {
             let path = directory.to_owned();
             self.warn(Warning::NotADirectory { path });
         }
-        let entries = Entries::colon_separated(directory.as_os_str().as_bytes());
+        let entries = Entries::colon_separated(self.spelling_of(directory));
         let if_present = match self.dialect().if_present {
             IfPresent::Leave => IfPresent::Leave,
             IfPresent::Move | IfPresent::Repeat => IfPresent::Move,
@@ -43,6 +50,18 @@ impl Session<'_> {
             priority,
         };
         self.edit_modulepath(Owner::USER, op);
+    }
+
+    /// The directory as MODULEPATH has it, with any extra slashes, so that it is not there twice.
+    fn spelling_of(&self, directory: &Path) -> Value {
+        let plain = directory.as_os_str().as_bytes();
+        if !self.dialect().tidies_paths {
+            return plain.into();
+        }
+        let path = Entries::colon_separated(self.modulepath().unwrap_or_default());
+        let mut entries = path.iter().map(Value::from);
+        let present = entries.find(|entry| entry.as_path() == directory);
+        present.unwrap_or_else(|| plain.into())
     }
 
     /// Whether an earlier `module use` has put the directory on MODULEPATH, and it is still there.
@@ -105,6 +124,9 @@ impl Session<'_> {
             self.edit_modulepath(owner, op);
         } else {
             self.ledger.apply(owner, key, op);
+            if self.dialect().rule_variables.contains(&key.name()) {
+                self.sync_modulepath();
+            }
         }
     }
 
@@ -154,10 +176,13 @@ impl Session<'_> {
         self.ledger.get(&self.context.modulepath_key)
     }
 
-    /// Tells the catalog of any change to MODULEPATH, which also ends the solver's plan.
+    /// Tells the catalog of any change to MODULEPATH or to the site's files of rules. That also ends
+    /// the solver's plan.
     pub(super) fn sync_modulepath(&mut self) {
-        let has_changed = self.catalog().set_modulepath(self.modulepath());
-        if has_changed {
+        let catalog = self.catalog();
+        let has_new_trees = catalog.set_modulepath(self.modulepath());
+        let has_new_rules = catalog.follow_rule_variables(&|name| self.ledger.variable(name));
+        if has_new_trees || has_new_rules {
             self.plan.clear();
         }
     }

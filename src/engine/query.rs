@@ -74,7 +74,10 @@ impl Session<'_> {
             return self.loaded(request);
         }
         let mut modules = self.active().iter();
-        modules.find(|module| module.answers(request, dialect.order))
+        modules.find(|module| {
+            module.answers(request, dialect.order)
+                || (request.is_related_to(&module.id) && request.shortens(&module.id))
+        })
     }
 
     /// The loaded module that meets a requirement.
