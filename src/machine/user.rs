@@ -19,6 +19,8 @@ pub struct User {
     group_names: OnceLock<String>,
     /// For each group that was asked about, whether the user is in it.
     memberships: Mutex<BTreeMap<String, bool>>,
+    /// The answers of `look_up`, by the list and the key.
+    lines: Mutex<BTreeMap<String, Option<String>>>,
 }
 
 impl User {
@@ -33,6 +35,14 @@ impl User {
     pub fn group_names(&self) -> &str {
         let look_up = || output_of("id", &["-Gn"]).unwrap_or_default();
         self.group_names.get_or_init(look_up)
+    }
+
+    /// The line for a name or an id in one of the system's lists, `passwd` or `group`.
+    pub fn look_up(&self, list: &str, key: &str) -> Option<String> {
+        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let line = lines.entry(format!("{list} {key}"));
+        let look_up = || output_of("getent", &[list, "--", key]);
+        line.or_insert_with(look_up).clone()
     }
 
     /// Whether this process has the group, which is what opens the group's files.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
@@ -9,7 +10,9 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use bstr::BString;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::Script;
 use crate::diagnostic::Result;
@@ -51,11 +54,28 @@ impl CommandMemo {
 impl Script<'_> {
     /// Runs a line with `/bin/sh`, giving it `input` to read.
     pub fn run_shell(&mut self, line: &[u8], input: &[u8]) -> Result<Finished> {
+        self.run_shell_with(line, input, &[])
+    }
+
+    /// As `run_shell`, with some variables that only this program gets.
+    pub fn run_shell_with(
+        &mut self,
+        line: &[u8],
+        input: &[u8],
+        variables: &[(String, BString)],
+    ) -> Result<Finished> {
         let text = OsStr::from_bytes(line);
-        self.run_once(&[line, input], |script| {
+        let mut identity = vec![line, input];
+        for (name, value) in variables {
+            identity.extend([name.as_bytes(), value]);
+        }
+        self.run_once(&identity, |script| {
             let mut command = Command::new("/bin/sh");
             command.arg("-c").arg(text);
-            let env = script.child_environment();
+            let mut env = script.child_environment();
+            for (name, value) in variables {
+                env.set(name, Some(value.as_slice().into()));
+            }
             let finished = script.spawn_and_wait(command, &env, input);
             let program = text.display().to_string();
             Ok(finished.map_err(|error| Error::CannotRun { program, error })?)
@@ -95,11 +115,12 @@ impl Script<'_> {
 }
 
 /// The input goes in a file, because a pipe could fill up while rmod is not reading the output.
+/// The file is in memory, since /tmp cannot be written in many containers.
 fn stdin(input: &[u8]) -> io::Result<Stdio> {
     if input.is_empty() {
         return Ok(Stdio::null());
     }
-    let mut file = tempfile::tempfile()?;
+    let mut file = File::from(memfd_create("input", MemfdFlags::CLOEXEC)?);
     file.write_all(input)?;
     file.rewind()?;
     Ok(file.into())
