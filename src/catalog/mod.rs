@@ -16,6 +16,7 @@ pub mod example;
 mod extension;
 mod guess;
 mod hooks;
+pub mod inventory;
 mod layout;
 mod lookup;
 mod markers;
@@ -71,6 +72,7 @@ pub struct Catalog {
     cache: Cache,
     /// Faults that were met on the way to an answer, and did not stop it.
     warnings: RefCell<Vec<Diagnostic>>,
+    hooks: hooks::Hooks,
 }
 
 impl Catalog {
@@ -84,6 +86,7 @@ impl Catalog {
             view: View::new(context.env.get("MODULEPATH").cloned()),
             cache: Cache::new(&context),
             warnings: RefCell::default(),
+            hooks: hooks::Hooks::default(),
             context,
         }
     }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::Catalog;
 use crate::diagnostic::Result;
 use crate::env::{Environment, Ledger, Owner, Value};
-use crate::modulefile::{Directive, Host, Mode, ModuleFile};
+use crate::modulefile::inventory::{DefaultMark, Entry, Inventory, When};
+use crate::modulefile::{Directive, Hiding, Host, Mode, ModuleFile, Properties};
 use crate::name::{ModuleId, Request};
 use crate::solve::Universe;
 
@@ -40,7 +41,7 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// A recorder for rules and hooks. A lookup needs those, so they cannot make one in their turn.
+    /// A recorder for rules. A lookup needs those, so they cannot make one in their turn.
     pub fn without_lookups(catalog: &'a Catalog) -> Self {
         Recorder {
             lookups: Lookups::Unanswered,
@@ -92,6 +93,10 @@ impl Host for Recorder<'_> {
         loaded.iter().map(|module| module.modulefile()).collect()
     }
 
+    fn inventory(&self) -> Option<&dyn Inventory> {
+        Some(self)
+    }
+
     fn loading(&self) -> Vec<ModuleId> {
         Vec::new()
     }
@@ -108,5 +113,39 @@ impl Host for Recorder<'_> {
             Lookups::Answered => self.catalog.shadowed(file),
             Lookups::Unanswered => None,
         }
+    }
+}
+
+impl Inventory for Recorder<'_> {
+    fn entries(&self, moment: When, name: Option<&str>) -> Vec<Entry> {
+        self.catalog.entries(moment, name)
+    }
+
+    fn frame(&self, _: usize) -> Option<Entry> {
+        None
+    }
+
+    fn find(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+        match self.lookups {
+            Lookups::Answered => self.catalog.best(request).ok(),
+            Lookups::Unanswered => None,
+        }
+    }
+
+    fn rating(&self, file: &ModuleFile) -> (Option<Hiding>, Option<DefaultMark>) {
+        match self.lookups {
+            Lookups::Answered => self.catalog.rating(file),
+            Lookups::Unanswered => (None, None),
+        }
+    }
+
+    fn described_properties(&self) -> Properties {
+        let mut properties = Properties::default();
+        for directive in &self.directives {
+            if let Directive::Property(name, values) = directive {
+                properties.add(name, values);
+            }
+        }
+        properties
     }
 }

@@ -7,6 +7,7 @@ mod directive;
 mod effects;
 mod error;
 mod file;
+pub mod inventory;
 mod properties;
 mod rule;
 mod standing;
@@ -21,6 +22,7 @@ use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
 pub use effects::{Access, Effect, Effects, Evaluation, PathUse};
 pub use file::{ModuleFile, read_source, read_with};
+use inventory::Inventory;
 pub use properties::Properties;
 pub use rule::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
 pub use standing::{Ban, Standing};
@@ -93,6 +95,16 @@ pub trait Host {
 
     /// The file of the same name, in a later tree, that this one hides.
     fn shadowed(&self, file: &ModuleFile) -> Option<Rc<ModuleFile>>;
+
+    /// What site code may ask about modules, if the host knows of any.
+    fn inventory(&self) -> Option<&dyn Inventory> {
+        None
+    }
+
+    /// Hands over the messages that are waiting for the command's end, so that they are shown now.
+    fn take_output(&mut self) -> String {
+        String::new()
+    }
 }
 
 /// A need for any one of some modules.

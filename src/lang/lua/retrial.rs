@@ -14,6 +14,7 @@ use crate::env::{Environment, Value};
 use crate::lang::Languages;
 use crate::lang::error::Error;
 use crate::lang::script::Script;
+use crate::modulefile::inventory::Inventory;
 use crate::modulefile::{Directive, Effect, Host, Mode, ModuleFile};
 use crate::name::{ModuleId, Request};
 
@@ -143,6 +144,10 @@ impl Host for TrialHost<'_> {
 
     fn all_loaded(&self) -> Vec<ModuleFile> {
         self.real.all_loaded()
+    }
+
+    fn inventory(&self) -> Option<&dyn Inventory> {
+        self.real.inventory()
     }
 
     fn loading(&self) -> Vec<ModuleId> {

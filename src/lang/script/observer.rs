@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
+use crate::modulefile::inventory::Inventory;
 use crate::modulefile::{Access, Directive, Effect, Effects, Host, Mode, ModuleFile};
 use crate::name::{ModuleId, Request};
 
@@ -78,6 +79,15 @@ impl Host for Observer<'_> {
     fn all_loaded(&self) -> Vec<ModuleFile> {
         self.note(Effect::LoadedModules);
         self.host.all_loaded()
+    }
+
+    fn inventory(&self) -> Option<&dyn Inventory> {
+        self.note(Effect::LoadedModules);
+        self.host.inventory()
+    }
+
+    fn take_output(&mut self) -> String {
+        self.host.take_output()
     }
 
     fn loading(&self) -> Vec<ModuleId> {
