@@ -24,24 +24,25 @@ pub struct Finished {
 }
 
 impl Session<'_> {
-    /// Runs a file to load it, and gives the module's record.
+    /// Runs a file to load it, and then the site's hook. The frame holds the module's record.
     ///
     /// A file that meets a member of its family is rolled back, and starts again without that one.
-    pub(super) fn evaluate_load(&mut self, load: &Load) -> Result<Loaded> {
+    pub(super) fn evaluate_load(&mut self, load: &Load) -> Result<Frame> {
         if self.progress.frames.len() >= CHAIN_LIMIT {
             return Err(Error::ChainTooLong { limit: CHAIN_LIMIT }.into());
         }
         let mut displaced = HashSet::default();
         loop {
+            self.run_unload_hooks()?;
             let savepoint = self.savepoint();
             let frame = self.new_frame(load);
-            let Finished { frame, outcome } = self.evaluate(frame, Some(&load.file));
-            match frame.rival {
+            let Finished { frame, outcome } = self.evaluate(frame, &load.file);
+            match frame.rival.clone() {
                 Some(rival) if displaced.insert(rival.clone()) => {
                     self.roll_back(savepoint);
                     self.displace(&rival, &load.file.id, load.requester)?;
                 }
-                _ => return outcome.map(|()| frame.module).map_err(failure_of_file),
+                _ => return outcome.map(|()| frame).map_err(failure_of_file),
             }
         }
     }
@@ -67,16 +68,15 @@ impl Session<'_> {
         }
     }
 
-    /// Runs the file, if one is given, and then the site's hook.
-    pub(super) fn evaluate(&mut self, frame: Frame, file: Option<&ModuleFile>) -> Finished {
+    /// Runs a file in a frame. A load ends with the site's hook.
+    pub(super) fn evaluate(&mut self, frame: Frame, file: &ModuleFile) -> Finished {
         // An optional module's own requirements are not optional.
         let was_trying = std::mem::take(&mut self.progress.is_trying);
         self.progress.frames.push(frame);
-        let outcome = match file {
-            Some(file) => self.run_file(file),
-            None => Ok(()),
-        };
-        let outcome = outcome.and_then(|()| self.run_site_hook());
+        let mut outcome = self.run_file(file);
+        if self.frame().mode == Mode::Load {
+            outcome = outcome.and_then(|()| self.run_load_hook());
+        }
         let frame = self.progress.frames.pop().expect("this call pushed it");
         self.progress.is_trying = was_trying;
         Finished { frame, outcome }
@@ -107,19 +107,6 @@ impl Session<'_> {
             traces.retain(|trace| !matches!(trace, Trace::Sourced { .. }));
         }
         traces
-    }
-
-    fn run_site_hook(&mut self) -> Result<()> {
-        let Some(site) = self.catalog().languages().site_package() else {
-            return Ok(());
-        };
-        let hook = match self.frame().mode {
-            Mode::Load => "load",
-            _ => "unload",
-        };
-        let file = self.frame().module.modulefile();
-        let evaluation = site.observe_hook(hook, &file, self);
-        self.note_effects(evaluation)
     }
 }
 

@@ -27,8 +27,7 @@ pub struct Outcome {
 impl Session<'_> {
     /// Ends the command. The session is of no further use afterwards.
     pub fn finish(&mut self) -> Result<Outcome> {
-        self.check_requirements()?;
-        self.check_named_are_active()?;
+        self.check()?;
         let mut inactive = std::mem::take(&mut self.transaction.inactive);
         inactive.retain(|module| self.is_worth_keeping(module));
         self.transaction.inactive = inactive;
@@ -49,6 +48,13 @@ impl Session<'_> {
             named: self.transaction.named.to_vec(),
             facts: self.transaction.facts.to_vec(),
         })
+    }
+
+    /// Fails if the command cannot end as it stands.
+    pub fn check(&mut self) -> Result<()> {
+        self.run_unload_hooks()?;
+        self.check_requirements()?;
+        self.check_named_are_active()
     }
 
     /// Reports the requirements that the command has broken.
@@ -104,7 +110,7 @@ impl Session<'_> {
     /// The notices without repeats. A script may print the same line twice on purpose.
     fn distinct_notices(&self) -> Vec<Notice> {
         let side_effects = self.side_effects().into_iter().map(Notice::SideEffect);
-        let given = self.transaction.notices.oldest_first().cloned();
+        let given = self.unshown_notices().cloned();
         let mut notices = Vec::new();
         for notice in given.chain(side_effects) {
             if notice.is_script_output() || !notices.contains(&notice) {

@@ -33,6 +33,7 @@ struct Changed {
 impl Session<'_> {
     /// Brings the loaded modules into agreement with MODULEPATH and with each other.
     pub(super) fn settle(&mut self) -> Result<()> {
+        self.run_unload_hooks()?;
         self.follow_modulepath()?;
         self.follow_replacements()?;
         self.follow_modulepath()

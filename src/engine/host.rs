@@ -9,6 +9,7 @@ use super::{Force, Notice, Session, Writing};
 use crate::container;
 use crate::diagnostic::Result;
 use crate::env::{End, Entries, Environment, Key, Kind, Op, Value};
+use crate::modulefile::inventory::Inventory;
 use crate::modulefile::{Bond, Container, Directive, Host, Mode, ModuleFile, Needs};
 use crate::name::{ModuleId, Request};
 use crate::state;
@@ -95,6 +96,20 @@ impl Host for Session<'_> {
             .iter()
             .map(|module| module.modulefile())
             .collect()
+    }
+
+    fn inventory(&self) -> Option<&dyn Inventory> {
+        Some(self)
+    }
+
+    fn take_output(&mut self) -> String {
+        let texts = self.script_output().filter_map(|notice| match notice {
+            Notice::Output(text) => Some(text.clone()),
+            _ => None,
+        });
+        let texts: Vec<_> = texts.collect();
+        self.progress.shown_output += texts.len();
+        texts.concat()
     }
 
     fn loading(&self) -> Vec<ModuleId> {

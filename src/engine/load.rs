@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::Session;
 use super::choose::Choice;
 use super::error::{Error, Evidence};
-use super::progress::Requester;
+use super::progress::{Frame, Requester, Stage};
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::modulefile::{ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
@@ -117,13 +117,19 @@ impl Session<'_> {
         }
         self.admit(&load)?;
 
-        let mut module = self.evaluate_load(&load)?;
+        let Frame {
+            mut module, stage, ..
+        } = self.evaluate_load(&load)?;
         self.check_conflicts_against(&module)?;
         self.apply_rules(&load.file, &mut module);
         module.undotted = self.dialect().undotted_versions && module.asked.undots(&module.id);
         let inactive = &mut self.transaction.inactive;
         inactive.retain(|other| !other.id.same_name(&module.id));
-        Ok(self.register(module))
+        let id = self.register(module);
+        if let Stage::Hook { first_owner } = stage {
+            self.put_hooks_modules_last(first_owner);
+        }
+        Ok(id)
     }
 
     /// Looks a file up again, since it may have been reached through a module that has just gone.

@@ -10,6 +10,7 @@
 //! 5. `finish` makes the last checks, and works out the difference for the shell.
 
 mod choose;
+mod command_hooks;
 mod commands;
 mod conflict;
 mod context;
@@ -37,6 +38,7 @@ mod put_back;
 mod query;
 mod replace;
 mod replay;
+mod site;
 mod stale;
 mod summary;
 mod takeover;

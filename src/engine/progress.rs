@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Session;
 use super::replay::List;
+use crate::env::Owner;
 use crate::modulefile::{Bond, Manifest, Mode, Requirement};
 use crate::name::{ModuleId, Request};
 use crate::state::Loaded;
@@ -18,6 +19,8 @@ pub struct Progress {
     pub reason: Reason,
     /// A missing module is expected, and is not worth a search of every directory for an alias.
     pub is_trying: bool,
+    /// How many of the messages of scripts have been shown early, before a question to the user.
+    pub shown_output: usize,
     /// A file is putting modules back one by one, so none of them loads what it needs.
     pub is_putting_back: bool,
 }
@@ -49,6 +52,7 @@ pub enum Requester {
 /// A file that is being evaluated.
 pub struct Frame {
     pub mode: Mode,
+    pub stage: Stage,
     /// The module's record, which the file's directives fill in.
     pub module: Loaded,
     pub manifest: Option<Rc<Manifest>>,
@@ -66,10 +70,23 @@ pub struct Frame {
     pub is_looking_for_trees: bool,
 }
 
+/// What is running in a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    File,
+    /// The site's load hook. What it loads has this owner or a higher one.
+    Hook {
+        first_owner: Owner,
+    },
+    /// The site's unload hook.
+    Gone,
+}
+
 impl Frame {
     pub fn new(mode: Mode, module: Loaded) -> Self {
         Frame {
             mode,
+            stage: Stage::File,
             module,
             manifest: None,
             is_named: false,

@@ -31,8 +31,18 @@ impl Session<'_> {
 
     /// What scripts have printed. A command that has failed has no outcome to take it from.
     pub fn script_output(&self) -> impl Iterator<Item = &Notice> {
-        let notices = self.transaction.notices.oldest_first();
+        let notices = self.unshown_notices();
         notices.filter(|notice| notice.is_script_output())
+    }
+
+    /// The notices so far, apart from the output of scripts that has been shown already.
+    pub(super) fn unshown_notices(&self) -> impl Iterator<Item = &Notice> {
+        let mut outputs = 0;
+        let notices = self.transaction.notices.oldest_first();
+        notices.filter(move |notice| {
+            outputs += usize::from(notice.is_script_output());
+            !notice.is_script_output() || outputs > self.progress.shown_output
+        })
     }
 
     /// The loaded module that answers a request: by its name, by an alias, or by its family.

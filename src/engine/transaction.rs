@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::log::Log;
+use super::site::Departure;
 use super::{Notice, Session, first_free_owner};
 use crate::env::{Key, Mark, Op, Owner, Value};
 use crate::modulefile::{Directive, Moment};
@@ -23,6 +24,8 @@ pub struct Transaction {
     pub named: Rc<Vec<ModuleId>>,
     /// The modules that the user has asked to unload.
     pub unloaded: Log<ModuleId>,
+    /// The modules that have gone since the site's unload hook was last called.
+    pub departures: Vec<Departure>,
     pub replacements: Log<Replacement>,
     pub notices: Log<Notice>,
     /// Code that modules want the shell to run.
@@ -71,6 +74,7 @@ impl Transaction {
             inactive,
             named: Rc::default(),
             unloaded: Log::default(),
+            departures: Vec::new(),
             replacements: Log::default(),
             notices: Log::default(),
             code: Log::default(),

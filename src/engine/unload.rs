@@ -165,11 +165,14 @@ impl Session<'_> {
             .retain(|other| other.owner != module.owner);
         self.ledger.withdraw(module.owner);
         self.sync_modulepath();
+        if !is_leaving_already {
+            self.note_departure(module, dependencies);
+        }
         pass
     }
 
-    /// Runs the site's unload hook, and before it the module's file if that has something to do:
-    /// unload code of its own, or a say in which of its dependencies stay.
+    /// Runs the module's file if that has something to do: unload code of its own, or a say
+    /// in which of its dependencies stay.
     fn unload_pass(&mut self, module: &Loaded, dependencies: Dependencies) -> UnloadPass {
         let decides_what_stays = dependencies == Dependencies::MayStay
             && self.dialect().dependent != Dependent::Follows
@@ -178,26 +181,21 @@ impl Session<'_> {
         if !runs_file && dependencies == Dependencies::MayStay {
             self.look_for_shared_trees(module);
         }
-        if !runs_file && self.catalog().languages().site_package().is_none() {
+        if !runs_file {
             return UnloadPass::Skipped;
         }
 
-        let file = runs_file.then(|| module.modulefile());
         let frame = Frame::new(Mode::Unload, module.clone());
-        let Finished { frame, outcome } = self.evaluate(frame, file.as_ref());
+        let Finished { frame, outcome } = self.evaluate(frame, &module.modulefile());
         match outcome {
-            Ok(()) if runs_file && decides_what_stays => self.keep_skipped_loads(module, &frame),
+            Ok(()) if decides_what_stays => self.keep_skipped_loads(module, &frame),
             Ok(()) => {}
             Err(error) => {
                 let module = module.id.to_string();
                 self.warn(error.also(Warning::UnloadCodeFailed { module }));
             }
         }
-        if runs_file {
-            UnloadPass::Ran
-        } else {
-            UnloadPass::Skipped
-        }
+        UnloadPass::Ran
     }
 
     /// Keeps the modules whose `load` line the file skipped at unload.

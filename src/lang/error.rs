@@ -72,6 +72,8 @@ pub enum Error {
     BadHiding(String),
     #[error("the site's {hook} hook: {message}")]
     HookFailed { hook: String, message: String },
+    #[error("the loaded modules are not known here")]
+    ModulesUnknown,
     #[error("this is not a table of Lmod's: {0}")]
     NotLmodTable(String),
 
@@ -211,3 +213,16 @@ pub struct UnsetVariable {
 }
 
 impl Cause for UnsetVariable {}
+
+/// A hook has called `os.exit`. It has said all that there is to say, so this is not printed.
+#[derive(Debug, thiserror::Error)]
+#[error("the site's code has ended the command")]
+pub struct SiteEndsCommand {
+    pub is_success: bool,
+}
+
+impl Cause for SiteEndsCommand {
+    fn category(&self) -> Category {
+        Category::Refused
+    }
+}

@@ -21,6 +21,9 @@ pub enum Error {
         hint: Option<String>,
     },
 
+    #[error("this needs a module that is being loaded, and the hook has none")]
+    HookHasNoModule,
+
     /// The user has to load another module first, and the load would then succeed.
     #[error("{requirement} must be loaded first")]
     PrerequisiteNotLoaded {

@@ -31,7 +31,7 @@ impl Session<'_> {
             return self.load_file(load);
         };
         let outer = Load::new(wrapper.clone(), load.asked.clone(), load.requester);
-        let module = self.evaluate_load(&outer)?;
+        let module = self.evaluate_load(&outer)?.module;
         // The wrapper may have reached it through a module that is loaded already, or is gone.
         if !self.is_active(&load.file.id) {
             self.load_inside(member, depth + 1, load)?;

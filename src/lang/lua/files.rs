@@ -135,7 +135,7 @@ fn give_attributes(call: &Call, found: io::Result<Metadata>) -> Answer {
     }
 }
 
-/// The table that `lfs.attributes` gives.
+/// The table that `lfs.attributes` gives. `bits` is the mode as a number, for `posix`.
 fn attributes(lua: &Lua, found: &Metadata) -> mlua::Result<Table> {
     let table = lua.create_table_from([
         ("access", found.atime()),
@@ -145,6 +145,10 @@ fn attributes(lua: &Lua, found: &Metadata) -> mlua::Result<Table> {
         ("ino", found.ino() as i64),
         ("nlink", found.nlink() as i64),
         ("size", found.size() as i64),
+        ("rdev", found.rdev() as i64),
+        ("blocks", found.blocks() as i64),
+        ("blksize", found.blksize() as i64),
+        ("bits", found.mode().into()),
         ("uid", found.uid().into()),
         ("gid", found.gid().into()),
     ])?;

@@ -22,7 +22,7 @@ type Answerer<'a> = &'a mut dyn FnMut(&mut Script, &Call) -> Answer;
 /// A Lua state with rmod's runtime in it.
 pub struct Interpreter {
     pub(super) lua: Lua,
-    /// What `prelude.lua` returns.
+    /// The table that `prelude.lua` has filled in.
     pub(super) runtime: Table,
     pub(super) budget: Rc<Budget>,
     pub(super) site: startup::Status,

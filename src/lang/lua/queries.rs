@@ -3,13 +3,13 @@
 use std::os::unix::ffi::OsStrExt;
 
 use bstr::BStr;
-use mlua::{Lua, Table, Value};
+use mlua::Value;
 
 use super::Answer;
 use super::arguments::Call;
 use crate::config::LMOD_VERSION;
 use crate::lang::script::{Script, paths};
-use crate::modulefile::{Effect, Host, Mode, ModuleFile};
+use crate::modulefile::{Effect, Host, Mode};
 use crate::name::canonical;
 
 pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
@@ -43,29 +43,6 @@ fn is_loading(script: &Script, name: &str) -> bool {
 
 pub(super) fn is_available(script: &mut Script, call: &Call) -> Answer {
     call.give(script.available(&call.text(0)?).is_some())
-}
-
-pub(super) fn depth(script: &mut Script, call: &Call) -> Answer {
-    call.give(script.host.loading().len())
-}
-
-pub(super) fn loaded_modules(script: &mut Script, call: &Call) -> Answer {
-    let list = call.lua.create_table()?;
-    for module in script.host.all_loaded() {
-        list.push(describe(call.lua, &module)?)?;
-    }
-    call.give(list)
-}
-
-fn describe(lua: &Lua, module: &ModuleFile) -> mlua::Result<Table> {
-    let entry = lua.create_table()?;
-    for key in ["fullName", "name", "userName"] {
-        entry.set(key, module.id.full())?;
-    }
-    entry.set("sn", module.id.name())?;
-    entry.set("version", module.id.version())?;
-    entry.set("fn", module.path.to_string_lossy())?;
-    Ok(entry)
 }
 
 pub(super) fn name(script: &mut Script, call: &Call) -> Answer {

@@ -13,7 +13,7 @@ use crate::lang::script::Script;
 use crate::modulefile::{Access, ModuleFile};
 
 /// The name by which `require` knows the file, and under which its effects are kept.
-const PACKAGE: &str = "SitePackage";
+pub(super) const PACKAGE: &str = "SitePackage";
 const FILE_NAME: &str = "SitePackage.lua";
 
 /// How far one interpreter has got with SitePackage.lua.

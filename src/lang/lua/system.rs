@@ -25,20 +25,9 @@ fn success(finished: &Finished) -> Option<bool> {
     (finished.status == 0).then_some(true)
 }
 
-pub(super) fn capture(script: &mut Script, call: &Call) -> Answer {
-    let finished = script.run_shell(&call.bytes(0)?, b"")?;
-    call.give((BStr::new(&finished.stdout), success(&finished)))
-}
-
 pub(super) fn subprocess(script: &mut Script, call: &Call) -> Answer {
     let finished = script.run_shell(&call.bytes(0)?, b"")?;
     call.give(BString::from(finished.stdout))
-}
-
-/// Runs a line with the given input, for `io.popen`.
-pub(super) fn run(script: &mut Script, call: &Call) -> Answer {
-    let finished = script.run_shell(&call.bytes(0)?, &call.bytes(1)?)?;
-    call.give((BString::from(finished.stdout), finished.status))
 }
 
 /// With no argument, `os.execute` asks whether there is a shell.
@@ -71,11 +60,6 @@ pub(super) fn user_ids(script: &mut Script, call: &Call) -> Answer {
         ("egid", group),
     ];
     call.give(call.lua.create_table_from(ids)?)
-}
-
-pub(super) fn process_id(script: &mut Script, call: &Call) -> Answer {
-    script.note(Effect::Randomness);
-    call.give(std::process::id())
 }
 
 /// Gives each fact under the letter that `posix.uname` has for it.

@@ -1,12 +1,12 @@
 //! The table of Lua functions that rmod answers. A new modulefile function is one row here.
 //!
-//! Functions that need nothing from rmod are written in Lua, in `runtime/library.lua`.
+//! Functions that need nothing from rmod are written in Lua, in `runtime/modulefile.lua`.
 
 use super::arguments::Call;
-use super::{Answer, edits, files, messages, queries, relations, rules, startup, system};
+use super::{Answer, edits, files, messages, queries, relations, rules, site, startup, system};
 use crate::lang::script::Script;
 
-type Verb = (&'static str, fn(&mut Script, &Call) -> Answer);
+pub(super) type Verb = (&'static str, fn(&mut Script, &Call) -> Answer);
 
 /// The functions that are globals. The table is searched in order, so the commonest come first.
 const GLOBALS: &[Verb] = &[
@@ -63,7 +63,7 @@ const GLOBALS: &[Verb] = &[
     // Questions
     ("isPending", queries::is_pending),
     ("isAvail", queries::is_available),
-    ("loaded_modules", queries::loaded_modules),
+    ("loaded_modules", site::loaded_modules),
     ("myModuleName", queries::name),
     ("myModuleVersion", queries::version),
     ("myModuleFullName", queries::full_name),
@@ -76,7 +76,6 @@ const GLOBALS: &[Verb] = &[
     ("parseVersion", queries::canonical_version),
     ("path_regularize", queries::regularize_path),
     // The system
-    ("capture", system::capture),
     ("subprocess", system::subprocess),
     ("userInGroup", system::user_in_groups),
     ("userInGroups", system::user_in_groups),
@@ -105,11 +104,8 @@ const INTERNAL: &[Verb] = &[
     ("posix.setenv", system::set_private),
     ("stdout", messages::shell_code),
     ("stderr", messages::say),
-    ("depth", queries::depth),
-    ("run", system::run),
     ("uname", system::uname),
     ("ids", system::user_ids),
-    ("pid", system::process_id),
     ("access", files::access),
     ("dir", files::list),
     ("stat", files::stat),
@@ -138,7 +134,7 @@ pub fn is_global(name: &str) -> bool {
 
 /// Performs one call of a modulefile.
 pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
-    let mut verbs = GLOBALS.iter().chain(INTERNAL);
+    let mut verbs = GLOBALS.iter().chain(INTERNAL).chain(site::VERBS);
     let Some((_, perform)) = verbs.find(|(name, _)| *name == call.name) else {
         unreachable!("the runtime calls only the verbs in these tables")
     };

@@ -1,4 +1,5 @@
 -- Lmod's settings, as site code reads and changes them.
+-- Globals: cosmic
 local function nothing() end
 
 local assigned = {}

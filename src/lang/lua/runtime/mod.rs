@@ -2,6 +2,8 @@
 //!
 //! `prelude.lua` runs at once. It asks for each of the other parts when that is first needed.
 
+mod parts;
+
 use std::rc::Rc;
 
 use mlua::debug::Debug as Frame;
@@ -14,7 +16,7 @@ use crate::config::Settings;
 /// The name under which the runtime's own code appears in Lua's messages.
 const CHUNK_NAME: &str = "rmod";
 
-/// Gives a new interpreter, and the table that its prelude returns.
+/// Gives a new interpreter, and the table through which rmod and the runtime reach each other.
 pub fn start(settings: &Settings, budget: &Rc<Budget>) -> mlua::Result<(Lua, Table)> {
     // There are no coroutines, as in Lmod's sandbox.
     let libraries = StdLib::TABLE
@@ -39,32 +41,46 @@ pub fn start(settings: &Settings, budget: &Rc<Budget>) -> mlua::Result<(Lua, Tab
         let budget = budget.clone();
         move |_, (text, pattern, start)| Ok(budget.admits(&text, &pattern, start))
     })?;
-    let compile_part = lua.create_function(|lua, part: String| compile(lua, &part))?;
 
-    let arguments = (
-        is_verb,
-        is_overdue,
-        admits,
-        compile_part,
-        search_path(settings),
-    );
-    let runtime = compile(&lua, "prelude")?.call(arguments)?;
+    let runtime = lua.create_table()?;
+    runtime.raw_set("is_verb", is_verb)?;
+    runtime.raw_set("is_overdue", is_overdue)?;
+    runtime.raw_set("admits", admits)?;
+    runtime.raw_set("search_path", search_path(settings))?;
+    runtime.raw_set("frame_at", lua.create_function(frame_at)?)?;
+    offer_parts(&lua, &runtime)?;
+    compile(&lua, "prelude", lua.globals())?.call::<()>(&runtime)?;
     Ok((lua, runtime))
 }
 
-fn compile(lua: &Lua, part: &str) -> mlua::Result<Function> {
-    let source = match part {
-        "prelude" => include_str!("prelude.lua"),
-        "patterns" => include_str!("patterns.lua"),
-        "observed" => include_str!("observed.lua"),
-        "private" => include_str!("private.lua"),
-        "library" => include_str!("library.lua"),
-        "lmod" => include_str!("lmod.lua"),
-        "cosmic" => include_str!("cosmic.lua"),
-        _ => unreachable!("the runtime has no part named {part}"),
+/// Gives the prelude the means to find and compile the other parts.
+fn offer_parts(lua: &Lua, runtime: &Table) -> mlua::Result<()> {
+    let compile_part = |lua: &Lua, (part, globals): (String, Table)| compile(lua, &part, globals);
+    let part_with = |_: &Lua, (heading, name): (String, LuaString)| {
+        Ok(parts::part_with(&heading, &name.to_string_lossy()))
     };
-    let chunk = lua.load(source).set_name(format!("={CHUNK_NAME}"));
-    chunk.into_function()
+    let names_in = |_: &Lua, (part, heading): (String, String)| {
+        Ok(parts::names(parts::source(&part), &heading).collect::<Vec<_>>())
+    };
+    runtime.raw_set("compile", lua.create_function(compile_part)?)?;
+    runtime.raw_set("part_with", lua.create_function(part_with)?)?;
+    runtime.raw_set("names_in", lua.create_function(names_in)?)
+}
+
+fn compile(lua: &Lua, part: &str, globals: Table) -> mlua::Result<Function> {
+    let chunk = lua.load(parts::source(part)).set_environment(globals);
+    chunk.set_name(format!("={CHUNK_NAME}")).into_function()
+}
+
+/// The source and the line of the function at a level of the stack. Level 1 is the caller.
+fn frame_at(lua: &Lua, level: usize) -> mlua::Result<(Option<String>, Option<usize>)> {
+    let place = |frame: &Frame| {
+        (
+            frame.source().source.map(String::from),
+            frame.current_line(),
+        )
+    };
+    Ok(lua.inspect_stack(level, place).unwrap_or_default())
 }
 
 /// Where `require` looks. LUA_PATH is not used: it belongs to the user's own Lua.

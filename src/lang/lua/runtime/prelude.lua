@@ -1,22 +1,31 @@
 -- What every Lua modulefile needs. It is compiled for each command, so the other parts of the
 -- runtime wait until a name is not found.
-local is_verb, is_overdue, admits, compile, search_path = ...
+local runtime = ...
+local is_verb, is_overdue, listing_part = runtime.is_verb, runtime.is_overdue, runtime.part_with
 
--- `raw` holds Lua's own functions, which the other parts wrap. `from_site` holds the globals that
--- SitePackage.lua has made. `dispatch` is set by rmod, to a function that serves the running file.
-local raw, verbs, from_site = { pcall = pcall }, {}, {}
-local runtime = { raw = raw, verbs = verbs, from_site = from_site, admits = admits }
+-- `raw` holds Lua's own functions, which the other parts wrap. `supplied` holds the globals that
+-- those parts have made, and `from_site` the names of those that SitePackage.lua has made.
+-- `dispatch` is set by rmod, to a function that serves the running file.
+local raw, verbs, supplied, from_site = { pcall = pcall, stderr = io.stderr }, {}, {}, {}
+runtime.raw, runtime.verbs, runtime.supplied, runtime.from_site = raw, verbs, supplied, from_site
+runtime.packages = {}
 
 local function verb(name)
   verbs[name] = verbs[name] or function(...) return runtime.dispatch(name, ...) end
   return verbs[name]
 end
 
+-- A part may be loaded late, so it must not replace a global that the site has made by then.
+local for_parts = setmetatable({}, { __index = _G, __newindex = function(_, name, value)
+  supplied[name] = value
+  if rawget(_G, name) == nil then _G[name] = value end
+end })
+
 local is_loaded = {}
 local function need(part)
   if is_loaded[part] then return end
   is_loaded[part] = true
-  compile(part)(runtime, verb)
+  runtime.compile(part, for_parts)(runtime, verb)
 end
 runtime.need = need
 
@@ -35,24 +44,26 @@ withhold("observed", package, "searchpath")
 withhold("private", io, "lines", "input", "read")
 withhold("private", _G, "require", "dofile", "loadfile", "xpcall")
 
-local function load_missing(library, name)
-  need(part_with[name] or "library")
-  if rawget(library, name) == nil then need "lmod" end
+local function load_missing(library, name, prefix)
+  if type(name) ~= "string" then return nil end
+  local part = part_with[name] or listing_part("Globals", prefix .. name)
+  if part then need(part) end
   return rawget(library, name)
 end
-for _, library in ipairs { io, math, os, package, package.preload, string } do
-  setmetatable(library, { __index = load_missing })
+for _, library_name in ipairs { "io", "math", "os", "package", "string" } do
+  local library, prefix = _G[library_name], library_name .. "."
+  setmetatable(library, { __index = function(_, name) return load_missing(library, name, prefix) end })
 end
 setmetatable(_G, { __index = function(globals, name)
-  if type(name) ~= "string" or not is_verb(name) then return load_missing(globals, name) end
+  if type(name) ~= "string" or not is_verb(name) then return load_missing(globals, name, "") end
   globals[name] = verb(name)
   return verbs[name]
 end })
 
 os.getenv, os.execute, os.exit = verb "os.getenv", verb "os.execute", verb "os.exit"
--- The real stdout is evaluated by the user's shell, so the library puts its own in their place.
-io.stdout, io.stderr, io.write, io.output, io.popen, print = nil
-package.path, package.cpath = search_path, ""
+-- The real stdout is evaluated by the user's shell, so streams.lua puts its own in their place.
+io.stdout, io.stderr, io.write, io.output, io.close, io.popen, print = nil
+package.path, package.cpath = runtime.search_path, ""
 unpack, loadstring = table.unpack, load
 
 -- No handler may outlive the limit on work.
@@ -99,5 +110,3 @@ function per_file.__index(globals, name)
   return value
 end
 function runtime.new_globals() return setmetatable({}, per_file) end
-
-return runtime

@@ -9,7 +9,10 @@ local inputs = setmetatable({}, { __mode = "k" })
 function io.input(file)
   if type(file) == "string" then file = assert(io.open(file)) end
   inputs[runtime.dispatch] = file or inputs[runtime.dispatch]
-  if not inputs[runtime.dispatch] then note "unlisted" end
+  if not inputs[runtime.dispatch] then
+    note "unlisted"
+    raw.stderr:write(runtime.dispatch "prompt")
+  end
   return inputs[runtime.dispatch] or io.stdin
 end
 function io.read(...) return io.input():read(...) end
@@ -37,6 +40,20 @@ local function include(path, globals)
   return chunk()
 end
 function dofile(path) return include(path, _G) end
+
+-- A file of one of these names comes before rmod's package, since Lmod has not loaded its own yet.
+local gives_way = { base64 = true, json = true, PkgTACC = true }
+
+-- Lmod's packages are made when they are first required.
+setmetatable(package.preload, { __index = function(preload, name)
+  local part = type(name) == "string" and runtime.part_with("Packages", name)
+  if not part or gives_way[name] and raw.searchpath(name, package.path) then return nil end
+  preload[name] = function()
+    runtime.need(part)
+    return runtime.packages[name]
+  end
+  return preload[name]
+end })
 
 -- A package of the site's runs only once, so rmod keeps its effects for each file that requires it.
 local function required(name, search_path)
@@ -73,7 +90,7 @@ local function find_own_package(name, globals)
   if type(name) ~= "string" or package.loaded[name] then return end
   local preloaded = globals.package.preload[name]
   if preloaded ~= package.preload[name] then return preloaded, ":preload:" end
-  local path = not preloaded and raw.searchpath(name, globals.package.path)
+  local path = (not preloaded or gives_way[name]) and raw.searchpath(name, globals.package.path)
   if not path then return end
   local chunk, message = loadfile(path, "bt", for_library(globals))
   if not chunk then error(message, 0) end

@@ -1,0 +1,62 @@
+//! The files of the runtime, and which of them supplies each name.
+//!
+//! A part lists what it supplies in its opening comment, in lines that start with `-- Globals:` or
+//! `-- Packages:`. It is compiled when one of those names is first used.
+
+macro_rules! parts {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!($name, ".lua")))),*]
+    };
+}
+
+/// Each part's name and its code.
+const PARTS: &[(&str, &str)] = parts![
+    "lmod",
+    "hooks",
+    "frames",
+    "cosmic",
+    "strings",
+    "streams",
+    "programs",
+    "modulefile",
+    "paths",
+    "helpers",
+    "options",
+    "posix",
+    "lfs",
+    "module_table",
+    "control",
+    "terminal",
+    "pkg",
+    "serialize",
+    "lacking",
+    // These are asked for by name.
+    "prelude",
+    "patterns",
+    "observed",
+    "private",
+    "partial",
+    "posix_files",
+    "posix_system",
+    "posix_users",
+];
+
+/// The code of a part.
+pub fn source(part: &str) -> &'static str {
+    let found = PARTS.iter().find(|(name, _)| *name == part);
+    found.expect("the runtime asks only for its own parts").1
+}
+
+/// The names that some code lists under a heading, which is `Globals` or `Packages`.
+pub fn names<'a>(source: &'a str, heading: &str) -> impl Iterator<Item = &'a str> {
+    let comment = source.lines().map_while(|line| line.strip_prefix("-- "));
+    let lists = comment.filter_map(move |line| line.strip_prefix(heading)?.strip_prefix(':'));
+    lists.flat_map(str::split_ascii_whitespace)
+}
+
+/// The part that lists a name under a heading.
+pub fn part_with(heading: &str, name: &str) -> Option<&'static str> {
+    let lists_it = |source| names(source, heading).any(|listed| listed == name);
+    let (part, _) = PARTS.iter().find(|(_, source)| lists_it(source))?;
+    Some(part)
+}

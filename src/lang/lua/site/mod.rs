@@ -1,0 +1,232 @@
+//! Calls the hooks that a site's SitePackage.lua has registered, and answers what site code asks.
+//!
+//! The packages and objects that such code uses are written in Lua, in `runtime/`.
+
+mod json;
+mod modules;
+mod system;
+mod verbs;
+
+use mlua::{Function, Lua, MultiValue, ObjectLike, Table, Value};
+
+use super::Answer;
+use super::arguments::Call;
+use super::data::Data;
+use super::interpreter::Interpreter;
+use crate::diagnostic::{Category, Diagnostic, Result};
+use crate::lang::Languages;
+use crate::lang::error::{Error, SiteEndsCommand};
+use crate::lang::script::Script;
+use crate::modulefile::{Host, ModuleFile};
+use crate::name::ModuleId;
+pub(super) use modules::loaded_modules;
+pub(super) use verbs::VERBS;
+
+/// The hooks that rmod calls. Lmod's others are about its cache, which rmod does not have.
+pub const CALLED_HOOKS: &[&str] = &[
+    "ExitHookA",
+    "SiteName",
+    "avail",
+    "category",
+    "colorize_fullName",
+    "decorate_module",
+    "errWarnMsgHook",
+    "finalize",
+    "isForbiddenHook",
+    "isVisibleHook",
+    "listHook",
+    "load",
+    "load_spider",
+    "msgHook",
+    "packagebasename",
+    "restore",
+    "reverseMapPathFilter",
+    "spider_decoration",
+    "startup",
+    "unload",
+];
+
+/// What a hook gave back.
+#[derive(Debug)]
+pub struct HookAnswer {
+    /// What the last of the hook's functions returned.
+    pub results: Vec<Data>,
+    /// The arguments, as the hook left them.
+    pub arguments: Vec<Data>,
+}
+
+impl HookAnswer {
+    /// The first value that the hook returned, or nil.
+    pub fn result(&self) -> &Data {
+        self.results.first().unwrap_or(&Data::Nil)
+    }
+}
+
+impl Interpreter {
+    /// The lists of functions that have been registered, by the hook's name.
+    fn hooks(&self) -> Option<Table> {
+        self.runtime.raw_get("hooks").ok()
+    }
+
+    fn has_hook(&self, name: &str) -> bool {
+        let hooks = self.hooks();
+        hooks.is_some_and(|hooks| hooks.contains_key(name).unwrap_or(false))
+    }
+
+    /// Lets `call` run a hook, through a function that takes the hook's name and its arguments.
+    fn run_hook(
+        &self,
+        name: &str,
+        script: &mut Script,
+        call: &mut dyn FnMut(&Lua, Function) -> mlua::Result<()>,
+    ) -> Result<()> {
+        let outcome = self.serve(script, &mut answer, &mut || {
+            call(&self.lua, self.runtime.raw_get("call_hook")?)
+        });
+        script.keep_private_variables();
+        outcome.map_err(|error| self.blame_hook(name, error))
+    }
+
+    /// Calls a hook with plain data.
+    fn ask_hook(&self, name: &str, arguments: &[Data], script: &mut Script) -> Result<HookAnswer> {
+        let mut values = Vec::new();
+        let mut results = MultiValue::new();
+        self.run_hook(name, script, &mut |lua, apply| {
+            for argument in arguments {
+                values.push(argument.to_lua(lua)?);
+            }
+            results = apply.call((name, MultiValue::from_vec(values.clone())))?;
+            Ok(())
+        })?;
+        Ok(HookAnswer {
+            results: results.iter().map(Data::from_lua).collect(),
+            arguments: values.iter().map(Data::from_lua).collect(),
+        })
+    }
+
+    /// A fault is put down to the line of the site's code, and not to the modulefile in hand.
+    fn blame_hook(&self, name: &str, error: Diagnostic) -> Diagnostic {
+        let is_own_fault = error.category == Category::Fault && error.chain.is_empty();
+        let file: Option<String> = self.runtime.raw_get("failed_file").unwrap_or_default();
+        let (true, Some(file)) = (is_own_fault, file) else {
+            return error;
+        };
+        let line: u32 = self.runtime.raw_get("failed_line").unwrap_or_default();
+        let without_place = error.message.split_once(&format!(":{line}: "));
+        let message = without_place.map_or(error.message.as_str(), |(_, rest)| rest);
+        let cause = Error::HookFailed {
+            hook: name.to_owned(),
+            message: message.to_owned(),
+        };
+        Diagnostic::from(cause).at(file.as_ref(), Some(line))
+    }
+}
+
+/// Performs one call of a hook. Where there is no module to decline, `os.exit` ends the command.
+fn answer(script: &mut Script, call: &Call) -> Answer {
+    if call.name == "os.exit" && script.file.id.full().is_empty() {
+        let is_success = matches!(
+            call.value(0),
+            Value::Nil | Value::Boolean(true) | Value::Integer(0)
+        );
+        return Err(Diagnostic::from(SiteEndsCommand { is_success }).into());
+    }
+    super::verbs::call(script, call)
+}
+
+/// Calls the site's hooks.
+pub struct SitePackage<'a> {
+    pub(in crate::lang) languages: &'a Languages,
+}
+
+impl SitePackage<'_> {
+    /// Runs the site's code if it has not run yet, and then does some work with the interpreter.
+    fn with_interpreter<T>(
+        &self,
+        file: &ModuleFile,
+        host: &mut dyn Host,
+        work: impl FnOnce(&Interpreter, &mut Script) -> Result<T>,
+    ) -> Result<T> {
+        let mut script = Script::new(self.languages, file, host);
+        let interpreter = self.languages.lua.first()?;
+        interpreter.load_site_package(&mut script)?;
+        work(&interpreter, &mut script)
+    }
+
+    /// The names of all the hooks that the site has registered, in order.
+    pub fn hooks(&self, host: &mut dyn Host) -> Result<Vec<String>> {
+        self.with_interpreter(&no_module(), host, |interpreter, _| {
+            let hooks = interpreter.hooks();
+            let pairs = hooks.iter().flat_map(Table::pairs::<String, Table>);
+            let mut names: Vec<_> = pairs.flatten().map(|(name, _)| name).collect();
+            names.sort();
+            Ok(names)
+        })
+    }
+
+    /// Whether the site has registered a hook.
+    pub fn has_hook(&self, name: &str, host: &mut dyn Host) -> Result<bool> {
+        self.with_interpreter(&no_module(), host, |interpreter, _| {
+            Ok(interpreter.has_hook(name))
+        })
+    }
+
+    /// Calls a hook that is about no one module. Gives `None` if the site has not registered it.
+    pub fn call_hook(
+        &self,
+        name: &str,
+        arguments: &[Data],
+        host: &mut dyn Host,
+    ) -> Result<Option<HookAnswer>> {
+        self.with_interpreter(&no_module(), host, |interpreter, script| {
+            if !interpreter.has_hook(name) {
+                return Ok(None);
+            }
+            interpreter.ask_hook(name, arguments, script).map(Some)
+        })
+    }
+
+    /// Calls the `load` or the `unload` hook, for the module in the host's innermost frame.
+    pub fn call_module_hook(
+        &self,
+        name: &str,
+        file: &ModuleFile,
+        host: &mut dyn Host,
+    ) -> Result<()> {
+        self.with_interpreter(file, host, |interpreter, script| {
+            if !interpreter.has_hook(name) {
+                return Ok(());
+            }
+            interpreter.run_hook(name, script, &mut |lua, apply| {
+                let frames: Table = lua.globals().get("FrameStk")?;
+                let module = lua.create_table()?;
+                module.raw_set("modFullName", file.id.full())?;
+                module.raw_set("fn", file.path.as_path())?;
+                module.raw_set("mname", frames.call_method::<Value>("mname", ())?)?;
+                apply.call((name, module))
+            })
+        })
+    }
+
+    /// What the site prints before a listing of the given kind, and what it prints after it.
+    pub fn around_listing(&self, kind: &str, host: &mut dyn Host) -> Result<(String, String)> {
+        // The hook is given the lines of the listing, and this stands in for them.
+        const LISTING: &str = "\0listing\0";
+        let answer = self.call_hook("msgHook", &[kind.into(), Data::list([LISTING])], host)?;
+        let lines = answer.iter().flat_map(|answer| answer.result().items());
+        let text: String = lines.filter_map(Data::text).collect();
+        let (before, after) = text.split_once(LISTING).unwrap_or(("", &text));
+        Ok((before.into(), after.into()))
+    }
+
+    /// The name that the site gives itself, which prefixes its family variables.
+    pub fn site_name(&self, host: &mut dyn Host) -> Result<Option<String>> {
+        let answer = self.call_hook("SiteName", &[], host)?;
+        Ok(answer.and_then(|answer| answer.result().text()))
+    }
+}
+
+/// Stands for the file in a hook that is about no module.
+fn no_module() -> ModuleFile {
+    ModuleFile::new(ModuleId::from_full(""), "SitePackage.lua".into())
+}
