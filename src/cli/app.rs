@@ -5,31 +5,35 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::caller::Caller;
 use super::console::{Console, Stream};
 use super::error::Error;
 use super::options::{Format, Layout, SetupOption};
+use super::pager;
 use crate::compat::OLDER_TOOLS;
 use crate::compat::lmod::hooks::surround_listing;
+use crate::compat::lmod::screen::Screen;
+use crate::config::{Manners, TypedCommand};
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Invocation;
-use crate::ops::context::{Auto, BadSettings, CalledAs, Context, Execution, Setup, Verbosity};
+use crate::ops::context::{Auto, BadSettings, Context, Execution, Setup, Verbosity};
 use crate::ops::script::Grammar;
 use crate::process::CommandLine;
 use crate::render::json::to_json;
 use crate::render::notes::Announce;
-use crate::render::page::{Page, Render};
+use crate::render::page::{Medium, Page, Render};
+use crate::shell::ShellCode;
 
 /// The process, as one command sees it.
 pub struct App<'a> {
     pub env: Rc<Environment>,
     pub console: &'a Console,
     pub invocation: Invocation,
-    pub called_as: CalledAs,
+    pub caller: Caller,
+    pub typed: &'static TypedCommand,
     /// How an operation is run, unless the command's own options say otherwise.
     pub execution: Execution,
-    /// The caller needs stdout for code, so listings go here whatever the options say.
-    pub forced_stream: Option<Stream>,
     /// Reads the `module` lines of a script.
     pub grammar: &'a dyn Grammar,
     /// Builds the definition of rmod's whole command line.
@@ -43,18 +47,20 @@ impl App<'_> {
         options: &[&dyn SetupOption],
         operation: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
-        Context::run(
-            self.env.clone(),
-            self.setup(options),
-            self.console,
-            operation,
-        )
+        Context::run(self.env.clone(), self.setup(options), self.console, |cx| {
+            if cx.manners() == Manners::Lmod {
+                let screen = Screen::read(&cx.settings().older, &self.env);
+                self.console.adopt(screen);
+            }
+            operation(cx)
+        })
     }
 
     fn setup(&self, options: &[&dyn SetupOption]) -> Setup {
         let mut setup = Setup {
             invocation: self.invocation,
-            called_as: self.called_as,
+            called_as: self.caller.called_as(),
+            typed: self.typed,
             older_tools: OLDER_TOOLS,
             execution: self.execution,
             verbosity: Verbosity::Usual,
@@ -77,13 +83,13 @@ impl App<'_> {
 
     /// Prints a report that has only a JSON form.
     pub fn print_json(&self, report: &impl Serialize, layout: Layout) -> Result<()> {
-        self.stream(layout).write(to_json(report).as_bytes())
+        self.deliver(&to_json(report), layout)
     }
 
     /// Prints a report that has no JSON form.
     pub fn print_text(&self, report: &dyn Render, layout: Layout) -> Result<()> {
         let page = self.render(report, layout);
-        self.stream(layout).write(page.text().as_bytes())
+        self.deliver(page.text(), layout)
     }
 
     /// Prints a listing of a `kind` that a site's hook may add text to, such as `avail`.
@@ -99,7 +105,35 @@ impl App<'_> {
         }
         let mut page = self.render(report, layout);
         surround_listing(cx, kind, &mut page);
-        self.stream(layout).write(page.text().as_bytes())
+        self.deliver(page.text(), layout)
+    }
+
+    /// Prints text that is already laid out, wherever listings go.
+    pub fn deliver(&self, text: &str, layout: Layout) -> Result<()> {
+        let stream = self.stream(layout);
+        let Some(screen) = self.console.screen() else {
+            return stream.write(text.as_bytes());
+        };
+        let is_redirected = screen.redirects == Some(true) && layout.stream == Stream::Stdout;
+        if let Caller::Lmod(Some(shell)) = self.caller
+            && is_redirected
+            && shell.has_local_variables()
+        {
+            return self.console.code(&shell.print(text));
+        }
+        let is_for_person = stream.is_terminal() && !text.is_empty();
+        match &screen.pager {
+            Some(pager) if is_for_person && pager::show(pager, text, stream, &self.env) => Ok(()),
+            _ => stream.write(text.as_bytes()),
+        }
+    }
+
+    /// Prints the code of a change that has succeeded.
+    pub fn print_change(&self, code: ShellCode) -> Result<()> {
+        match self.console.screen() {
+            Some(_) => self.console.code(&self.caller.forgetting_last_error(code)),
+            None => self.console.code(&code),
+        }
     }
 
     /// Prints a file's content, which belongs on stdout whoever is calling.
@@ -133,11 +167,25 @@ impl App<'_> {
 
     /// The stream that gets a report with this layout.
     pub fn stream(&self, layout: Layout) -> Stream {
-        self.forced_stream.unwrap_or(layout.stream)
+        let redirects = self.console.screen().and_then(|screen| screen.redirects);
+        match self.caller {
+            // Its stdout is for code.
+            Caller::Lmod(_) => Stream::Stderr,
+            // Like Lmod, `module` prints a script's listings on stderr.
+            Caller::LmodListing(function) if !redirects.unwrap_or(function.is_interactive) => {
+                Stream::Stderr
+            }
+            _ => layout.stream,
+        }
+    }
+
+    /// How a report with this layout is to be laid out.
+    pub fn medium(&self, layout: Layout) -> Medium {
+        self.console.medium(self.stream(layout), layout.width)
     }
 
     fn render(&self, report: &dyn Render, layout: Layout) -> Page {
-        let mut page = Page::new(self.console.medium(self.stream(layout), layout.width));
+        let mut page = Page::new(self.medium(layout));
         match layout.format {
             Format::Terse => report.render_terse(&mut page),
             Format::Text | Format::Json => report.render(&mut page),

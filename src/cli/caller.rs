@@ -6,151 +6,77 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 
 use clap::ValueEnum;
 
 use super::console::{self, Console, Stream};
-use super::vocabulary::RmodVocabulary;
-use crate::compat::lmod::ml;
-use crate::compat::lmod::programs::{self, Program};
-use crate::compat::translate::translate;
-use crate::compat::{GRAMMARS, redirects_output};
-use crate::config::installation::own_path;
-use crate::container::commands;
-use crate::diagnostic::Result;
-use crate::env::Environment;
 use crate::ops::context::CalledAs;
-use crate::shell::{Difference, Shell};
+use crate::shell::{Difference, Shell, ShellCode};
 
-/// The first word of a command line that rmod has handed back to `module`.
-const HANDED_BACK: &str = "__handed_back";
+/// The variable in which a shell keeps the message for `last-error`. It is not exported, so a
+/// command that fails still leaves the environment as it was.
+pub const LAST_ERROR: &str = "__rmod_last_error";
 
 /// The kind of caller.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
     /// A person or a script that runs `rmod`.
     Direct,
-    /// A tool that runs `$LMOD_CMD SHELL …`. Whatever the command, stdout is code for that shell,
-    /// and all text goes to stderr.
+    /// A tool that runs `$LMOD_CMD SHELL …`. Whatever the command, stdout is code for that shell.
     Lmod(Option<Shell>),
     /// The shell function `module` or `ml`.
-    Function { shell: Shell, is_interactive: bool },
-    /// `module` or `ml`, which now runs the command line that it was handed.
+    Function(Function),
+    /// That function, which now runs a command line that it was handed in Lmod's words.
+    LmodListing(Function),
+    /// The same, with a command line in rmod's own words.
     HandedBack,
 }
 
-/// A caller, and its arguments as they would be typed after `rmod`.
-pub struct Call {
-    pub caller: Caller,
-    pub words: Vec<OsString>,
+/// What the function `module` or `ml` says about its shell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Function {
+    pub shell: Shell,
+    pub is_interactive: bool,
 }
 
-impl Call {
-    /// Reads a process's arguments, the program's name first.
-    pub fn identify(mut words: Vec<OsString>) -> Self {
-        let program = if words.is_empty() {
-            OsString::new()
-        } else {
-            words.remove(0)
+impl Function {
+    /// Reads the second and the third word of a function's call.
+    pub fn in_words(words: &[OsString]) -> Option<Self> {
+        let [marker, shell, flags, ..] = words else {
+            return None;
         };
-        if let Some(caller) = function_caller(&words) {
-            let is_ml = words[0] == "__ml";
-            words.drain(..3);
-            let mut words = in_rmod_words(words);
-            if is_ml {
-                words = ml::expand(words, &RmodVocabulary);
-            }
-            return Call { caller, words };
+        if !marker.as_bytes().starts_with(b"__") {
+            return None;
         }
-        if words.first().is_some_and(|word| word == HANDED_BACK) {
-            words.remove(0);
-            let caller = Caller::HandedBack;
-            return Call { caller, words };
-        }
-        expand_container_script(&mut words);
-        let caller = match programs::recognise(Path::new(&program), &mut words) {
-            Some(Program::Lmod(shell)) => Caller::Lmod(shell),
-            Some(Program::Spider) | None => Caller::Direct,
+        let shell = Shell::from_str(shell.to_str()?, false).ok()?;
+        // The flags are `$?prompt` in tcsh, and `$-` in the other shells.
+        let is_interactive = match shell {
+            Shell::Tcsh => flags == "1",
+            _ => flags.as_bytes().contains(&b'i'),
         };
-        let words = in_rmod_words(words);
-        Call { caller, words }
-    }
-
-    /// Reads a script's line, whose first word is `module`, `ml` or `rmod`.
-    pub fn from_script(line: &[String]) -> Self {
-        let mut words = vec![OsString::from("rmod")];
-        if line[0] != "rmod" {
-            words.extend([format!("__{}", line[0]).into(), "bash".into(), "".into()]);
-        }
-        words.extend(line[1..].iter().map(OsString::from));
-        Call::identify(words)
-    }
-
-    /// Gives a shell function the command line to run, for a command that does not change the
-    /// shell. The command then runs with the terminal or the pipe as its own stdout.
-    pub fn hand_back(&self, env: &Environment, console: &Console) -> Result<()> {
-        let Caller::Function {
+        Some(Function {
             shell,
             is_interactive,
-        } = self.caller
-        else {
-            return Ok(());
-        };
-        let rmod = own_path()?;
-        let mut words = vec![rmod.as_os_str().as_bytes(), HANDED_BACK.as_bytes()];
-        // Like the older tools, `module` prints a script's listings on stderr.
-        let lists_on_stdout = redirects_output(env)?.unwrap_or(is_interactive);
-        if !lists_on_stdout {
-            words.push(b"--no-redirect");
+        })
+    }
+
+    /// The third word of such a call.
+    pub fn flags(self) -> &'static str {
+        match self.shell {
+            _ if !self.is_interactive => "0",
+            Shell::Tcsh => "1",
+            _ => "i",
         }
-        words.extend(self.words.iter().map(|word| word.as_bytes()));
-        console.code(&shell.command(words))
     }
-}
-
-/// The shell function that has called, if the words start as its calls do.
-fn function_caller(words: &[OsString]) -> Option<Caller> {
-    let [function, shell, flags, ..] = words else {
-        return None;
-    };
-    if function != "__module" && function != "__ml" {
-        return None;
-    }
-    let shell = Shell::from_str(shell.to_str()?, false).ok()?;
-    // The flags are `$?prompt` in tcsh, and `$-` in the other shells.
-    let is_interactive = match shell {
-        Shell::Tcsh => flags == "1",
-        _ => flags.as_bytes().contains(&b'i'),
-    };
-    Some(Caller::Function {
-        shell,
-        is_interactive,
-    })
-}
-
-/// A container module's command is a script for which rmod is the interpreter.
-fn expand_container_script(words: &mut Vec<OsString>) {
-    if let [flag, script, ..] = &words[..]
-        && flag == commands::SCRIPT_FLAG
-        && let Some(arguments) = commands::arguments(Path::new(script))
-    {
-        words.splice(..2, arguments);
-    }
-}
-
-fn in_rmod_words(mut words: Vec<OsString>) -> Vec<OsString> {
-    programs::redirect_spider_json(&mut words);
-    translate(words, &GRAMMARS, &RmodVocabulary)
 }
 
 impl Caller {
-    /// The shell that will evaluate stdout, if the caller has said.
+    /// The caller's shell, if it has said.
     pub fn shell(self) -> Option<Shell> {
         match self {
             Caller::Direct | Caller::HandedBack => None,
             Caller::Lmod(shell) => shell,
-            Caller::Function { shell, .. } => Some(shell),
+            Caller::Function(function) | Caller::LmodListing(function) => Some(function.shell),
         }
     }
 
@@ -159,7 +85,7 @@ impl Caller {
         match self {
             Caller::Direct => CalledAs::Rmod,
             Caller::Lmod(_) => CalledAs::Lmod,
-            Caller::Function { .. } | Caller::HandedBack => CalledAs::Module,
+            Caller::Function(_) | Caller::LmodListing(_) | Caller::HandedBack => CalledAs::Module,
         }
     }
 
@@ -170,7 +96,33 @@ impl Caller {
 
     /// Whether the caller is `module` or `ml`.
     pub fn is_function(self) -> bool {
-        matches!(self, Caller::Function { .. })
+        matches!(self, Caller::Function(_))
+    }
+
+    /// The shell that will evaluate stdout, whatever the command is.
+    pub fn evaluating_shell(self) -> Option<Shell> {
+        self.shell()
+            .filter(|_| self.is_function() || self.is_lmod())
+    }
+
+    /// Code that makes the shell forget its last error, and then goes on as `code` does.
+    pub fn forgetting_last_error(self, code: ShellCode) -> ShellCode {
+        let Some(shell) = self.evaluating_shell() else {
+            return code;
+        };
+        let mut whole = shell.unset_local(LAST_ERROR);
+        whole.append(code.as_bytes());
+        whole
+    }
+
+    /// Prints code that makes the shell keep a message for `last-error`.
+    pub fn keep_last_error(self, message: &str, console: &Console) {
+        if let Some(shell) = self.evaluating_shell()
+            && !Stream::Stdout.is_terminal()
+        {
+            // There is nowhere left to report a failure to write.
+            let _ = console.code(&shell.set_local(LAST_ERROR, message.as_bytes()));
+        }
     }
 
     /// Ends a command that has printed no code. EasyBuild takes an empty stdout for a failure.

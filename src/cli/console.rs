@@ -3,8 +3,9 @@
 // This is the one file that may use the streams.
 #![allow(clippy::disallowed_methods)]
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use clap::builder::StyledStr;
@@ -12,6 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::termios::{Winsize, tcgetwinsize};
 
 use super::error::Error;
+use crate::compat::lmod::screen::{Colouring, Screen};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Notice;
 use crate::env::Environment;
@@ -58,6 +60,14 @@ impl Stream {
         }
     }
 
+    /// The stream, as the stdout of another program.
+    pub fn for_child(self) -> Stdio {
+        match self {
+            Stream::Stdout => Stdio::inherit(),
+            Stream::Stderr => io::stderr().into(),
+        }
+    }
+
     fn window(self) -> Option<Winsize> {
         match self {
             Stream::Stdout => tcgetwinsize(io::stdout()).ok(),
@@ -71,6 +81,8 @@ pub struct Console {
     allows_colour: bool,
     /// The value of COLUMNS.
     columns: Option<usize>,
+    /// Lmod's settings, once they have been read for a command that follows its manners.
+    screen: OnceCell<Screen>,
     /// When the present task began or its progress bar was last drawn, and whether it has been.
     last_progress: Cell<Option<Instant>>,
     has_progress_bar: Cell<bool>,
@@ -82,9 +94,25 @@ impl Console {
         Console {
             allows_colour: env.text("NO_COLOR").is_none() && env.text("TERM") != Some("dumb"),
             columns: env.text("COLUMNS").and_then(|text| text.parse().ok()),
+            screen: OnceCell::new(),
             last_progress: Cell::new(None),
             has_progress_bar: Cell::new(false),
         }
+    }
+
+    /// Makes the rest of the command follow Lmod's settings.
+    pub fn adopt(&self, screen: Screen) {
+        self.screen.get_or_init(|| screen);
+    }
+
+    /// Those settings, if they have been adopted.
+    pub fn screen(&self) -> Option<&Screen> {
+        self.screen.get()
+    }
+
+    /// The width of the user's terminal as far as it is known, even if the stream is a pipe.
+    pub fn assumed_width(&self, medium: Medium) -> usize {
+        medium.width.or(self.columns).unwrap_or(DEFAULT_WIDTH)
     }
 
     /// How a listing on this stream is to be laid out. `width` is the one that the user asked for.
@@ -93,15 +121,11 @@ impl Console {
             0 => self.columns.unwrap_or(DEFAULT_WIDTH),
             columns => usize::from(columns),
         });
-        let is_screen = terminal_width.is_some();
+        let set_width = self.screen().and_then(|screen| screen.width);
         Medium {
-            width: width.or(terminal_width),
-            colour: if self.allows_colour && is_screen {
-                Colour::On
-            } else {
-                Colour::Off
-            },
-            is_screen,
+            width: width.or(set_width).or(terminal_width),
+            colour: self.colour(stream),
+            is_screen: terminal_width.is_some(),
         }
     }
 
@@ -142,10 +166,11 @@ impl Console {
     }
 
     fn colour(&self, stream: Stream) -> Colour {
-        if self.allows_colour && stream.is_terminal() {
-            Colour::On
-        } else {
-            Colour::Off
+        match self.screen().map(|screen| screen.colouring) {
+            Some(Colouring::Always) => Colour::On,
+            Some(Colouring::Never) => Colour::Off,
+            _ if self.allows_colour && stream.is_terminal() => Colour::On,
+            _ => Colour::Off,
         }
     }
 }

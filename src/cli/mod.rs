@@ -1,10 +1,12 @@
 //! rmod's own command line, and the standard streams.
 //!
-//! A command runs in one direction. `caller` works out who is calling, `parse` finds the command
-//! in the table of `commands`, and the command makes a request of `ops` and prints the report.
+//! A command runs in one direction. `call` works out who is calling and in whose grammar, `parse`
+//! finds the command in the table of `commands`, and the command makes a request of `ops` and
+//! prints the report.
 
 mod app;
 mod bare;
+mod call;
 mod caller;
 mod command;
 mod commands;
@@ -13,6 +15,7 @@ mod definition;
 mod error;
 mod misuse;
 mod options;
+mod pager;
 mod parse;
 mod released;
 mod script;
@@ -22,17 +25,23 @@ use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::rc::Rc;
+use std::time::Instant;
 
 use clap::error::ErrorKind;
 
+use crate::compat::lmod::command_line::{QUIET, TIMER, restore_protected_variables};
 use crate::compat::lmod::programs::version_text;
-use crate::diagnostic::Result;
+use crate::diagnostic::Diagnostic;
 use crate::env::Environment;
 use crate::lang::Invocation;
 use crate::ops::context::Execution;
+use crate::ops::listener::Listener;
+use crate::render::message;
+use crate::render::printable::Colour;
 use crate::shell::Shell;
 use app::App;
-use caller::{Call, Caller};
+use call::{Call, Refusal};
+use caller::Caller;
 use command::{Output, Status};
 use console::{Console, Stream};
 use error::Error;
@@ -47,75 +56,119 @@ pub fn run(
     arguments: impl IntoIterator<Item = OsString>,
     environment: impl IntoIterator<Item = (OsString, OsString)>,
 ) -> ExitCode {
-    let env: Rc<Environment> = Rc::new(environment.into_iter().collect());
-    let call = Call::identify(arguments.into_iter().collect());
+    let mut env: Rc<Environment> = Rc::new(environment.into_iter().collect());
     let console = Console::new(&env);
-    let status = match parse::parse(&call.words) {
-        Ok(parsed) => respond(&call, &parsed, env, &console),
-        Err(misuse) => respond_to_misuse(call.caller, &misuse, &console),
+    let (caller, status) = match Call::identify(arguments.into_iter().collect(), &env) {
+        Ok(call) => {
+            restore_protected_variables(&call.typed, Rc::make_mut(&mut env));
+            // The settings refer to it for as long as the process lives.
+            let call = Box::leak(Box::new(call));
+            (call.caller, respond(call, env, &console))
+        }
+        Err(Refusal { caller, error }) => {
+            console.error(&error);
+            caller.report_failure(caller.shell().unwrap_or(Shell::Sh), FAILURE, &console);
+            (caller, FAILURE)
+        }
     };
-    call.caller.finish();
+    caller.finish();
     ExitCode::from(status)
 }
 
-fn respond(call: &Call, parsed: &Parsed, env: Rc<Environment>, console: &Console) -> u8 {
+fn respond(call: &'static Call, env: Rc<Environment>, console: &Console) -> u8 {
+    if let Some(line) = call.lmod.as_ref().and_then(|line| line.echo.as_ref()) {
+        console.say(&format!("{line}\n"));
+    }
+    let parsed = match parse::parse(&call.words) {
+        Ok(parsed) => parsed,
+        Err(misuse) => {
+            warn_about_words(call, console);
+            return respond_to_misuse(call, &misuse, console);
+        }
+    };
     let caller = call.caller;
-    let shell = caller.shell().or(parsed.shell()).unwrap_or(Shell::Sh);
     let changes_shell = parsed.runner.output == Output::ShellChange;
+    let grammar = script::RmodGrammar(env.clone());
     let app = App {
         env,
         console,
+        caller,
+        typed: &call.typed,
         invocation: Invocation {
-            shell,
+            shell: caller.shell().or(parsed.shell()).unwrap_or(Shell::Sh),
             command: parsed.runner.name_for_modulefiles,
         },
-        called_as: caller.called_as(),
         // Even a search writes a file, its index, so a dry run is honoured by every command.
         execution: if parsed.has_undeclared_dry_run() {
             Execution::DryRun
         } else {
             Execution::Real
         },
-        forced_stream: caller.is_lmod().then_some(Stream::Stderr),
-        grammar: &script::RmodGrammar,
+        grammar: &grammar,
         definition: definition::whole,
     };
 
     // Even after a panic, a shell that evaluates the output has to be told of the failure.
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        if caller.is_function() && !changes_shell {
-            call.hand_back(&app.env, console)?;
-            return Ok(Status::Success);
-        }
-        parsed.run(&app)
-    }));
-    let status = outcome.map_or(FAILURE, |outcome| exit_status(outcome, console));
-
+    let status = match catch_unwind(AssertUnwindSafe(|| run_or_hand_back(call, &parsed, &app))) {
+        Ok(Ok(Status::Success)) => SUCCESS,
+        Ok(Ok(Status::Failure)) | Err(_) => FAILURE,
+        Ok(Err(error)) => report_error(call, &error, console),
+    };
     if status == SUCCESS && !changes_shell {
         caller.report_success(console);
     } else if status != SUCCESS && (changes_shell || caller.is_lmod()) {
-        caller.report_failure(shell, status, console);
+        caller.report_failure(app.invocation.shell, status, console);
     }
     status
 }
 
-/// Prints the error, if there is one.
-fn exit_status(outcome: Result<Status>, console: &Console) -> u8 {
-    match outcome {
-        Ok(Status::Success) => SUCCESS,
-        Ok(Status::Failure) => FAILURE,
-        Err(error) => {
-            console.error(&error);
-            error
-                .cause()
-                .and_then(Error::exit_status)
-                .unwrap_or(FAILURE)
+fn run_or_hand_back(call: &Call, parsed: &Parsed, app: &App) -> Result<Status, Diagnostic> {
+    if parsed.runner.output != Output::ShellChange
+        && let Some(code) = call.to_hand_back(&app.env)?
+    {
+        app.console.code(&code)?;
+        return Ok(Status::Success);
+    }
+    warn_about_words(call, app.console);
+    if call.lmod.is_none() || !call.typed.is_set(TIMER) {
+        return parsed.run(app);
+    }
+    let start = Instant::now();
+    let outcome = parsed.run(app);
+    let seconds = start.elapsed().as_secs_f64();
+    app.console.say(&format!("\nmain  {seconds:.6}\n\n"));
+    outcome
+}
+
+fn warn_about_words(call: &Call, console: &Console) {
+    if !call.typed.is_set(QUIET) {
+        for warning in call.lmod.iter().flat_map(|line| &line.warnings) {
+            console.warning(warning);
         }
     }
 }
 
+/// Prints an error, and gives the exit status for it.
+///
+/// Lmod keeps the message for `last-error`, and then leaves it out if `--quiet` was given.
+fn report_error(call: &Call, error: &Diagnostic, console: &Console) -> u8 {
+    let follows_lmod = call.lmod.is_some() || console.screen().is_some();
+    let shell = call.caller.evaluating_shell();
+    let is_kept = follows_lmod && shell.is_some_and(Shell::has_local_variables);
+    if is_kept {
+        let message = message::error(error, Colour::Off);
+        call.caller.keep_last_error(&message, console);
+    }
+    if !(is_kept && call.typed.is_set(QUIET)) {
+        console.error(error);
+    }
+    let status = error.cause().and_then(Error::exit_status);
+    status.unwrap_or(FAILURE)
+}
+
 /// Prints help, the version or a complaint, and keeps it off a stdout that will be evaluated.
-fn respond_to_misuse(caller: Caller, misuse: &Misuse, console: &Console) -> u8 {
+fn respond_to_misuse(call: &Call, misuse: &Misuse, console: &Console) -> u8 {
+    let caller = call.caller;
     let is_complaint = misuse.error.use_stderr();
     let is_evaluated = caller != Caller::Direct || misuse.may_be_evaluated;
     let stream = if is_complaint || is_evaluated {
@@ -133,9 +186,15 @@ fn respond_to_misuse(caller: Caller, misuse: &Misuse, console: &Console) -> u8 {
         caller.report_success(console);
         return SUCCESS;
     }
+    // Lmod has only one status for a failure.
+    let status = if call.lmod.is_some() {
+        FAILURE
+    } else {
+        WRONG_USAGE
+    };
     if is_evaluated {
         let shell = caller.shell().or(misuse.shell).unwrap_or(Shell::Sh);
-        caller.report_failure(shell, WRONG_USAGE, console);
+        caller.report_failure(shell, status, console);
     }
-    WRONG_USAGE
+    status
 }

@@ -1,16 +1,27 @@
 //! Reads a script's `module` lines for `check` and `new`, exactly as the real command would.
 
-use super::caller::Call;
+use std::rc::Rc;
+
+use super::call::Call;
 use super::error::Error;
 use super::parse::parse;
+use crate::env::Environment;
 use crate::ops::script::{Grammar, ScriptCommand};
 
 /// rmod's whole command line, with the older tools' spellings.
-pub struct RmodGrammar;
+pub struct RmodGrammar(pub Rc<Environment>);
 
 impl Grammar for RmodGrammar {
     fn read(&self, words: &[String]) -> ScriptCommand {
-        match parse(&Call::from_script(words).words) {
+        let call = match Call::from_script(words, &self.0) {
+            Ok(call) => call,
+            Err(error) => return ScriptCommand::Invalid(error),
+        };
+        // The real command goes on after such a slip, but it is still one.
+        if let Some(slip) = call.lmod.and_then(|line| line.warnings.into_iter().next()) {
+            return ScriptCommand::Invalid(slip);
+        }
+        match parse(&call.words) {
             Ok(parsed) => parsed.in_script(),
             Err(misuse) if misuse.error.use_stderr() => {
                 ScriptCommand::Invalid(wrong_usage(&misuse.error).into())

@@ -9,6 +9,7 @@ mod error;
 pub mod installation;
 mod keys;
 mod older;
+mod typed;
 mod values;
 pub mod whole_file;
 mod yaml;
@@ -23,6 +24,7 @@ use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
 pub use error::Error;
 pub use older::{OlderSettings, OlderValue, Origin};
+pub use typed::TypedCommand;
 pub use values::{module_list, switch};
 pub use yaml::yaml_fault;
 
@@ -103,6 +105,8 @@ pub struct Settings {
     pub lmod_release: Option<String>,
     /// The older tool's settings, under its own names. Only `compat` knows what they mean.
     pub older: OlderSettings,
+    /// The command line, for the site's code and for the older tool's listings.
+    pub typed: &'static TypedCommand,
     /// For each key that is set, the file or the variable that set it.
     pub origins: BTreeMap<&'static str, String>,
     /// The sources that were read. A worker thread reads its own settings from the same ones.
@@ -110,18 +114,24 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads the settings, and fails if any of them is wrong.
-    pub fn read_strictly(env: &Environment, sources: Sources) -> Result<Self> {
-        let (settings, faults) = Settings::read_leniently(env, sources);
-        match faults.into_iter().next() {
-            Some(fault) => Err(fault),
-            None => Ok(settings),
-        }
-    }
-
     /// Reads the settings, leaving out any file or variable that is wrong. Also gives the faults.
     pub fn read_leniently(env: &Environment, sources: Sources) -> (Self, Vec<Diagnostic>) {
+        Settings::read_for(TypedCommand::NONE, env, sources)
+    }
+
+    /// Whose command line `module` follows. Only rmod's own settings are read for this.
+    pub fn manners_of_module(env: &Environment) -> Manners {
+        Settings::read_leniently(env, &[]).0.dialect.manners
+    }
+
+    /// Like [`Self::read_leniently`], with the settings that a command's options make.
+    pub fn read_for(
+        typed: &'static TypedCommand,
+        env: &Environment,
+        sources: Sources,
+    ) -> (Self, Vec<Diagnostic>) {
         let mut settings = Settings::defaults(env, sources);
+        settings.typed = typed;
         let mut faults = Vec::new();
 
         faults.extend(keys::apply_file(Path::new(SITE_FILE), &mut settings).err());
@@ -133,6 +143,7 @@ impl Settings {
         for source in sources {
             faults.extend(source.gather(env, &mut settings).err());
         }
+        typed.lay_over(&mut settings.older);
         for source in sources {
             source.apply(env, &mut settings, &mut faults);
         }
@@ -147,7 +158,8 @@ impl Settings {
             return true;
         };
         let origin = self.older.get(name).map(|made| &made.origin);
-        origin == Some(&Origin::Variable) && !own_origin.starts_with("RMOD_")
+        origin == Some(&Origin::CommandLine)
+            || (origin == Some(&Origin::Variable) && !own_origin.starts_with("RMOD_"))
     }
 
     /// Records that rmod's setting `key` has its value from the older tool's setting `name`.
@@ -182,6 +194,7 @@ impl Settings {
             trial: false,
             lmod_release: None,
             older: OlderSettings::default(),
+            typed: TypedCommand::NONE,
             origins: BTreeMap::new(),
             sources,
         }

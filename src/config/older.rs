@@ -26,6 +26,8 @@ pub enum Origin {
     Build(PathBuf),
     /// It is the environment variable of the same name.
     Variable,
+    /// An option has made it for one command.
+    CommandLine,
     /// The site's code has assigned it.
     Code { file: PathBuf, line: Option<u32> },
 }
@@ -138,6 +140,7 @@ impl Origin {
     pub fn describe(&self, name: &str) -> String {
         match self {
             Origin::Variable => name.to_owned(),
+            Origin::CommandLine => "the command line".to_owned(),
             Origin::Build(file) | Origin::Code { file, line: None } => file.display().to_string(),
             Origin::Code {
                 file,

@@ -8,7 +8,7 @@ use rustix::termios::Winsize;
 use super::listener::Listener;
 use crate::catalog::Catalog;
 use crate::collection::{self, Collections};
-use crate::config::{self, Dependent, Manners, Settings};
+use crate::config::{self, Dependent, Manners, Settings, TypedCommand};
 use crate::container;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{self, Force, Session, Writing};
@@ -29,6 +29,7 @@ pub struct OlderTools {
 pub struct Setup {
     pub invocation: Invocation,
     pub called_as: CalledAs,
+    pub typed: &'static TypedCommand,
     pub older_tools: OlderTools,
     pub execution: Execution,
     pub verbosity: Verbosity,
@@ -105,10 +106,10 @@ impl<'a> Context<'a> {
 
     fn open(env: Rc<Environment>, setup: Setup, listener: &'a dyn Listener) -> Result<Self> {
         let sources = setup.older_tools.settings;
-        let mut settings = match setup.bad_settings {
-            BadSettings::Stop => Settings::read_strictly(&env, sources)?,
-            BadSettings::LeaveOut => Settings::read_leniently(&env, sources).0,
-        };
+        let (mut settings, faults) = Settings::read_for(setup.typed, &env, sources);
+        if let (BadSettings::Stop, Some(fault)) = (setup.bad_settings, faults.into_iter().next()) {
+            return Err(fault);
+        }
         settings.quiet |= setup.verbosity == Verbosity::Quiet;
         apply_auto(&mut settings, setup.auto);
         Ok(Context {

@@ -9,6 +9,7 @@ mod error;
 mod fish;
 pub mod init;
 mod json;
+mod local;
 mod perl;
 mod posix;
 mod python;

@@ -1,11 +1,13 @@
 //! All that exists only because of Lmod.
 
 pub mod collections;
+pub mod command_line;
 pub mod grammar;
 pub mod home;
 pub mod hooks;
-pub mod ml;
 pub mod programs;
+pub mod queries;
+pub mod screen;
 pub mod settings;
 pub mod spider;
 pub mod state;

@@ -2,5 +2,6 @@
 
 pub mod collections;
 pub mod grammar;
+pub mod ml;
 pub mod settings;
 pub mod state;

@@ -39,8 +39,11 @@ impl ShellChange for Load {
 #[derive(Args)]
 pub struct TryLoad {
     /// A module that is missing, or that is not for you, is passed over
-    #[arg(value_name = "MODULE", required = true)]
+    #[arg(value_name = "MODULE", required_unless_present = "unload")]
     modules: Vec<String>,
+    /// Unload this module first
+    #[arg(long, value_name = "MODULE")]
+    unload: Vec<String>,
     #[command(flatten)]
     options: ShellOptions,
     #[command(flatten)]
@@ -53,6 +56,11 @@ impl ShellChange for TryLoad {
     fn into_parts(self) -> (Change, ShellOptions) {
         let modules = self.modules;
         (Change::TryLoad { modules }, self.options)
+    }
+
+    fn preparation(&self) -> Option<Change> {
+        let modules = self.unload.clone();
+        (!modules.is_empty()).then_some(Change::Unload { modules })
     }
 
     fn versions(&self) -> VersionChoice {

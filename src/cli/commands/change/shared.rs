@@ -107,6 +107,11 @@ pub trait ShellChange: Args {
     fn versions(&self) -> VersionChoice {
         VersionChoice::Default
     }
+
+    /// A change to make before that one.
+    fn preparation(&self) -> Option<Change> {
+        None
+    }
 }
 
 impl<C: ShellChange> Command for C {
@@ -146,11 +151,10 @@ pub fn in_script_without_options(change: Change) -> ScriptCommand {
 
 fn into_request(command: impl ShellChange) -> (ChangeRequest, ChangeOptions) {
     let versions = command.versions();
+    let mut changes = Vec::from_iter(command.preparation());
     let (change, options) = command.into_parts();
-    (
-        options.change.request(vec![change], versions),
-        options.change,
-    )
+    changes.push(change);
+    (options.change.request(changes, versions), options.change)
 }
 
 /// Runs one transaction, and prints its code in one write.
@@ -171,7 +175,7 @@ fn change_shell(app: &App, request: &ChangeRequest, options: &ChangeOptions) -> 
             app.print_text(&preview(cx, &outcome), PREVIEW_LAYOUT)?;
             return app.console.code(&shell.render(&Difference::default())?);
         }
-        app.console.code(&code)?;
+        app.print_change(code)?;
         if !request.is_frozen() {
             usage::record(cx, &outcome);
         }

@@ -1,4 +1,4 @@
-//! Lmod's shorthand `ml`.
+//! The shorthand `ml`, as it is in the modules dialect.
 //!
 //! `ml` alone lists the loaded modules, `ml a -b` unloads b and loads a, and `ml COMMAND…` is
 //! `module COMMAND…`.

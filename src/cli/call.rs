@@ -1,0 +1,211 @@
+//! Reads a process's arguments: who is calling, in whose grammar, and what that is in rmod's words.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::caller::{Caller, Function, LAST_ERROR};
+use super::vocabulary::RmodVocabulary;
+use crate::compat::lmod::command_line::ml::{self, Echo};
+use crate::compat::lmod::command_line::{self, Query};
+use crate::compat::lmod::programs::{self, Program, SPIDER_COMMAND};
+use crate::compat::translate::translate;
+use crate::compat::{GRAMMARS, modules, redirects_output};
+use crate::config::installation::own_path;
+use crate::config::{Manners, Settings, TypedCommand};
+use crate::container::commands;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::env::Environment;
+use crate::shell::ShellCode;
+
+/// The first word of a command line that was handed back in rmod's own words.
+const HANDED_BACK: &str = "__handed_back";
+/// The first word of one that was handed back in Lmod's. The shell and its flags follow.
+const LMOD_LISTING: &str = "__lmod_listing";
+
+/// A command line, and who has given it.
+pub struct Call {
+    pub caller: Caller,
+    /// The arguments as they would be typed after `rmod`.
+    pub words: Vec<OsString>,
+    pub typed: TypedCommand,
+    /// It is there if the command line was read by Lmod's grammar.
+    pub lmod: Option<LmodLine>,
+}
+
+/// What is left to know of a command line of Lmod's.
+#[derive(Default)]
+pub struct LmodLine {
+    /// The arguments of `module`.
+    words: Vec<OsString>,
+    query: Option<Query>,
+    pub warnings: Vec<Diagnostic>,
+    /// The `module` line that `ml` was asked to show.
+    pub echo: Option<String>,
+}
+
+/// A command line that Lmod's grammar refuses.
+pub struct Refusal {
+    pub caller: Caller,
+    pub error: Diagnostic,
+}
+
+impl Call {
+    /// Reads a process's arguments, the program's name first.
+    pub fn identify(mut words: Vec<OsString>, env: &Rc<Environment>) -> Result<Self, Refusal> {
+        let program = if words.is_empty() {
+            OsString::new()
+        } else {
+            words.remove(0)
+        };
+        let marker = words.first().and_then(|word| word.to_str());
+        let (caller, call) = match (marker, Function::in_words(&words)) {
+            (Some("__module"), Some(function)) => {
+                let caller = Caller::Function(function);
+                (caller, Call::of_module(caller, words.split_off(3), env))
+            }
+            (Some("__ml"), Some(function)) => {
+                let caller = Caller::Function(function);
+                (caller, Call::of_ml(caller, words.split_off(3), env))
+            }
+            (Some(LMOD_LISTING), Some(function)) => {
+                let caller = Caller::LmodListing(function);
+                (caller, Call::of_lmod(caller, words.split_off(3), env))
+            }
+            (Some(HANDED_BACK), _) => {
+                return Ok(Call::of_rmod(Caller::HandedBack, words.split_off(1)));
+            }
+            _ => {
+                expand_container_script(&mut words);
+                let caller = match programs::recognise(Path::new(&program), &mut words) {
+                    Some(Program::Lmod(shell)) => Caller::Lmod(shell),
+                    Some(Program::Spider) => return Ok(Call::of_rmod(Caller::Direct, words)),
+                    None => return Ok(Call::of_rmod(Caller::Direct, in_rmod_words(words))),
+                };
+                (caller, Call::of_lmod(caller, words, env))
+            }
+        };
+        call.map_err(|error| Refusal { caller, error })
+    }
+
+    /// Reads a script's line, whose first word is `module`, `ml` or `rmod`.
+    pub fn from_script(line: &[String], env: &Rc<Environment>) -> Result<Self> {
+        let mut words = vec![OsString::from("rmod")];
+        if line[0] != "rmod" {
+            words.extend([format!("__{}", line[0]).into(), "bash".into(), "".into()]);
+        }
+        words.extend(line[1..].iter().map(OsString::from));
+        Call::identify(words, env).map_err(|refusal| refusal.error)
+    }
+
+    fn of_rmod(caller: Caller, words: Vec<OsString>) -> Self {
+        Call {
+            caller,
+            typed: command_line::describe_own(&words, &RmodVocabulary),
+            words,
+            lmod: None,
+        }
+    }
+
+    /// A plain load means the same in both dialects, so no file is read to choose its grammar.
+    fn of_module(caller: Caller, words: Vec<OsString>, env: &Environment) -> Result<Self> {
+        if command_line::is_plain(&words, env) {
+            return Ok(Call::of_rmod(caller, words));
+        }
+        match Settings::manners_of_module(env) {
+            Manners::Lmod => Call::of_lmod(caller, words, env),
+            Manners::Modules | Manners::Rmod => Ok(Call::of_rmod(caller, in_rmod_words(words))),
+        }
+    }
+
+    fn of_ml(caller: Caller, mut words: Vec<OsString>, env: &Rc<Environment>) -> Result<Self> {
+        if ml::names_only_modules(&words, &RmodVocabulary) {
+            words.insert(0, "load".into());
+            return Call::of_module(caller, words, env);
+        }
+        if Settings::manners_of_module(env) != Manners::Lmod {
+            let words = modules::ml::expand(in_rmod_words(words), &RmodVocabulary);
+            return Ok(Call::of_rmod(caller, words));
+        }
+        let expansion = ml::expand(&words, env, &RmodVocabulary)?;
+        let echo = (expansion.echo != Echo::No).then(|| expansion.line());
+        let mut call = match expansion.echo {
+            // An empty load does nothing.
+            Echo::Only => Call::of_lmod(caller, vec!["load".into()], env)?,
+            Echo::No | Echo::AndRun => Call::of_lmod(caller, expansion.words, env)?,
+        };
+        call.lmod.get_or_insert_default().echo = echo;
+        Ok(call)
+    }
+
+    fn of_lmod(caller: Caller, mut words: Vec<OsString>, env: &Environment) -> Result<Self> {
+        programs::redirect_spider_json(&mut words);
+        if words.first().is_some_and(|word| word == SPIDER_COMMAND) {
+            return Ok(Call::of_rmod(caller, words));
+        }
+        let reading = command_line::read(&words, env, &RmodVocabulary)?;
+        Ok(Call {
+            caller,
+            words: reading.words,
+            typed: reading.typed,
+            lmod: Some(LmodLine {
+                words,
+                query: reading.query,
+                warnings: reading.warnings,
+                echo: None,
+            }),
+        })
+    }
+
+    /// The code that runs a command which does not change the shell, if the caller has to run it.
+    /// The command then has the terminal or the pipe as its own stdout.
+    pub fn to_hand_back(&self, env: &Environment) -> Result<Option<ShellCode>> {
+        let asks_shell = self.lmod.as_ref().and_then(|line| line.query) == Some(Query::LastError);
+        let function = match self.caller {
+            Caller::Function(function) => function,
+            Caller::Lmod(Some(shell)) if asks_shell && shell.has_local_variables() => Function {
+                shell,
+                is_interactive: false,
+            },
+            _ => return Ok(None),
+        };
+        let shell = function.shell;
+        let rmod = own_path()?;
+        let mut words = vec![rmod.as_os_str().as_bytes()];
+
+        let Some(line) = &self.lmod else {
+            words.push(HANDED_BACK.as_bytes());
+            // Like the older tools, `module` prints a script's listings on stderr.
+            if !redirects_output(env)?.unwrap_or(function.is_interactive) {
+                words.push(b"--no-redirect");
+            }
+            words.extend(self.words.iter().map(|word| word.as_bytes()));
+            return Ok(Some(shell.command(words)));
+        };
+        words.extend([LMOD_LISTING, shell.name(), function.flags()].map(str::as_bytes));
+        if asks_shell {
+            words.extend(["last-error", "--"].map(str::as_bytes));
+            return Ok(Some(shell.command_with_local(&words, LAST_ERROR)));
+        }
+        words.extend(line.words.iter().map(|word| word.as_bytes()));
+        let mut code = shell.unset_local(LAST_ERROR);
+        code.append(shell.command(words).as_bytes());
+        Ok(Some(code))
+    }
+}
+
+/// A container module's command is a script for which rmod is the interpreter.
+fn expand_container_script(words: &mut Vec<OsString>) {
+    if let [flag, script, ..] = &words[..]
+        && flag == commands::SCRIPT_FLAG
+        && let Some(arguments) = commands::arguments(Path::new(script))
+    {
+        words.splice(..2, arguments);
+    }
+}
+
+fn in_rmod_words(mut words: Vec<OsString>) -> Vec<OsString> {
+    programs::redirect_spider_json(&mut words);
+    translate(words, &GRAMMARS, &RmodVocabulary)
+}
