@@ -26,7 +26,7 @@ use crate::name::ModuleId;
 use crate::shell::Shell;
 use error::Limit;
 pub use error::UnsetVariable;
-pub use lua::{CALLED_HOOKS, Data, HookAnswer, LmodEntry, SitePackage};
+pub use lua::{CALLED_HOOKS, Data, HookAnswer, LmodEntry, LuaPattern, SitePackage};
 pub use script::CommandMemo;
 use script::{PrivateVariables, RuleBook, Script, ShellScript};
 pub use yaml::json_schema;

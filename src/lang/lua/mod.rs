@@ -10,7 +10,9 @@ mod failure;
 mod files;
 mod interpreter;
 mod lmod_table;
+mod lmodrc;
 mod messages;
+mod pattern;
 mod prose;
 mod queries;
 mod relations;
@@ -37,6 +39,7 @@ use arguments::Call;
 pub use data::Data;
 use interpreter::Interpreter;
 pub use lmod_table::LmodEntry;
+pub use pattern::LuaPattern;
 pub use site::{CALLED_HOOKS, HookAnswer, SitePackage};
 
 /// Lua allows only 200 calls through C to nest, so a longer chain of files goes on in another interpreter.
