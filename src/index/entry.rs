@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 use super::tree_index::Position;
-use super::{Details, FileId, Index, examine};
-use crate::modulefile::ModuleFile;
+use super::{Details, FileId, Index, PackageNames, examine};
+use crate::modulefile::{ModuleFile, Properties, Standing};
 use crate::name::ModuleId;
 
 /// One module in one tree. It belongs with the [`Index`] that it came from.
@@ -14,7 +14,7 @@ use crate::name::ModuleId;
 pub struct Entry {
     pub(super) full_name: Cow<'static, str>,
     pub(super) name_len: usize,
-    pub(super) hidden: bool,
+    pub(super) standing: Standing,
     pub(super) is_ruled: bool,
     pub(super) tree: usize,
     pub(super) origin: Origin,
@@ -51,7 +51,12 @@ impl Entry {
 
     /// Whether listings leave the module out unless they are asked for hidden ones.
     pub fn is_hidden(&self) -> bool {
-        self.hidden
+        self.standing.hiding.is_some()
+    }
+
+    /// What the rules make of the module.
+    pub fn standing(&self) -> Standing {
+        self.standing
     }
 
     /// Whether a rule or a link may speak of the name. If so, only the catalog can say which
@@ -120,6 +125,29 @@ impl Index<'_> {
     pub fn has_failed(&self, entry: &Entry) -> bool {
         let has_failed = |id: FileId| self.trees[id.tree].file(id.position).has_failed;
         entry.file_id().is_some_and(has_failed)
+    }
+
+    /// The module's properties. This reads nothing for a module that has none.
+    pub fn properties(&self, entry: &Entry) -> Properties {
+        let has_none = |id: FileId| !self.trees[id.tree].file(id.position).has_properties;
+        if entry.file_id().is_some_and(has_none) {
+            return Properties::default();
+        }
+        self.details(entry).properties
+    }
+
+    /// The names of the packages that the module provides, as far as the index knows them.
+    pub fn package_names(&self, entry: &Entry) -> PackageNames<'_> {
+        let names = |id: FileId| PackageNames(&self.trees[id.tree].file(id.position).packages);
+        entry.file_id().map(names).unwrap_or_default()
+    }
+
+    /// The packages that the module provides. This reads nothing for a module that has none.
+    pub fn provides(&self, entry: &Entry) -> Vec<String> {
+        if self.package_names(entry).is_empty() {
+            return Vec::new();
+        }
+        self.details(entry).provides
     }
 
     /// What the module says of itself. If the index lacks that, the file is evaluated.

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::Depth;
 use super::inputs::{Input, InputChecker};
 use super::masked::SHORTEST_SECRET;
-use super::record::{Blob, Details, File, Opening};
+use super::record::{Blob, Details, File, Opening, PackageNames};
 use super::stamp::Stamp;
 use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::Diagnostic;
@@ -55,7 +55,7 @@ impl Job {
         record.details = postcard::to_allocvec(&details).ok().map(Blob::Fresh);
         record.has_failed = details.fault.is_some();
         record.has_properties = !details.properties.is_empty();
-        record.packages = package_names(&details.provides).into();
+        record.packages = PackageNames::encode(&details.provides).into();
         record.inputs = description.inputs;
         if !description.opening.trees.is_empty() {
             record.opening = Some(Box::new(description.opening));
@@ -160,15 +160,4 @@ fn without_secrets(error: &Diagnostic, variables: &[String], env: &Environment) 
         }
     }
     error.to_string().replace(&error.message, &message)
-}
-
-/// The form that [`File::packages`] has.
-fn package_names(packages: &[String]) -> String {
-    let mut names = String::new();
-    for package in packages {
-        let name = package.split('/').next().unwrap_or_default();
-        names.push('\n');
-        names.push_str(&name.to_lowercase());
-    }
-    names
 }

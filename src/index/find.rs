@@ -9,9 +9,9 @@ use foldhash::HashSet;
 
 use super::entry::Origin;
 use super::tree_index::TreeIndex;
-use super::{Entry, Index};
+use super::{Entry, Index, PackageNames};
 use crate::catalog::{NamesWithRules, Rules, is_hidden_by_name};
-use crate::modulefile::Hiding;
+use crate::modulefile::{Hiding, Standing};
 use crate::name::Request;
 use crate::solve::Universe;
 
@@ -26,12 +26,15 @@ impl Index<'_> {
     /// The modules that are `wanted`, tree by tree, then by name, and then by version.
     ///
     /// `wanted` is given a module's full name, and the names of the packages that it provides.
-    /// Those are in lower case, and each comes after a newline.
-    pub fn find(&self, hidden: Hidden, wanted: impl Fn(&str, &str) -> bool) -> Vec<Entry> {
+    pub fn find(&self, hidden: Hidden, wanted: impl Fn(&str, PackageNames) -> bool) -> Vec<Entry> {
         self.find_wanted(hidden, &wanted)
     }
 
-    fn find_wanted(&self, hidden: Hidden, wanted: &dyn Fn(&str, &str) -> bool) -> Vec<Entry> {
+    fn find_wanted(
+        &self,
+        hidden: Hidden,
+        wanted: &dyn Fn(&str, PackageNames) -> bool,
+    ) -> Vec<Entry> {
         let rules: Vec<_> = self.trees.iter().map(|tree| self.rules_of(tree)).collect();
         let with_rules = self.names_with_rules(&rules.concat());
 
@@ -57,11 +60,21 @@ impl Index<'_> {
         self.catalog.aliases_in(&rules)
     }
 
+    /// The rules that stand in a tree. Those outside any tree count as the first tree's.
+    pub fn rules(&self, tree_index: usize) -> Vec<Rc<Rules>> {
+        self.rules_of(&self.trees[tree_index])
+    }
+
+    /// Whether any entry of MODULEPATH is a directory that can be listed.
+    pub fn has_a_tree(&self) -> bool {
+        self.trees.iter().any(|tree| !tree.directories.is_empty())
+    }
+
     /// The names of all the packages that modules provide, in lower case.
     pub fn packages(&self) -> HashSet<&str> {
         let mut packages = HashSet::default();
         for (_, file) in self.trees.iter().flat_map(TreeIndex::files) {
-            packages.extend(file.packages.split('\n').skip(1));
+            packages.extend(PackageNames(&file.packages).in_lower_case());
         }
         packages
     }
@@ -90,17 +103,17 @@ impl Index<'_> {
         &self,
         number: usize,
         rules: &[Rc<Rules>],
-        wanted: &dyn Fn(&str, &str) -> bool,
+        wanted: &dyn Fn(&str, PackageNames) -> bool,
     ) -> Vec<Entry> {
         let mut entries = Vec::new();
         for (position, file) in self.trees[number].files() {
-            if file.is_module() && wanted(&file.full_name, &file.packages) {
+            if file.is_module() && wanted(&file.full_name, PackageNames(&file.packages)) {
                 let origin = Origin::InTree(position);
                 entries.push(self.entry(number, file.full_name.clone(), origin));
             }
         }
         for file in self.catalog.virtual_modules(rules) {
-            if wanted(file.id.full(), "") {
+            if wanted(file.id.full(), PackageNames::default()) {
                 let origin = Origin::Virtual(file.path.as_path().into());
                 entries.push(self.entry(number, file.id.to_string().into(), origin));
             }
@@ -112,7 +125,10 @@ impl Index<'_> {
     pub(super) fn entry(&self, tree: usize, full_name: Cow<'static, str>, origin: Origin) -> Entry {
         Entry {
             name_len: self.trees[tree].name_len(self.catalog, &full_name),
-            hidden: is_hidden_by_name(&full_name),
+            standing: Standing {
+                hiding: is_hidden_by_name(&full_name).then_some(Hiding::Plain),
+                ..Standing::default()
+            },
             is_ruled: false,
             full_name,
             tree,
@@ -120,15 +136,14 @@ impl Index<'_> {
         }
     }
 
-    /// Marks the entries that rules hide, and removes those that they hide altogether.
+    /// Marks the entries that rules hide or forbid, and removes those that they hide altogether.
     fn apply_hiding(&self, number: usize, entries: &mut Vec<Entry>) {
         let judge = |entry: &mut Entry| {
             if !entry.has_rules() {
                 return true;
             }
-            let hiding = self.catalog.hiding(&self.modulefile(entry));
-            entry.hidden |= hiding.is_some();
-            hiding != Some(Hiding::Hard)
+            entry.standing = self.catalog.standing(&self.modulefile(entry));
+            entry.standing.hiding != Some(Hiding::Hard)
         };
         let tree = &self.trees[number].tree;
         self.catalog

@@ -35,7 +35,7 @@ pub use entry::Entry;
 pub use find::Hidden;
 use inputs::InputChecker;
 pub use keep::{clear, count};
-pub use record::Details;
+pub use record::{Details, PackageNames};
 pub use routes::Route;
 use tree_index::{Position, TreeIndex};
 pub use update::Refreshed;
@@ -48,6 +48,9 @@ const ROUTES_ALLOWANCE: usize = 400;
 pub enum Depth {
     /// The names in the trees on MODULEPATH. No file is evaluated.
     Names,
+    /// Those names, with the properties and the packages of their modules. Each file is evaluated
+    /// once. After that it costs no system call, unless it has properties or its directory changes.
+    Labels,
     /// As much of the hierarchy as can be learnt at once, for the hint after a failed load. Only a
     /// few files that the index lacks are evaluated, and those may run no program.
     Routes,
@@ -82,7 +85,7 @@ impl<'a> Index<'a> {
     pub fn open(catalog: &'a Catalog, depth: Depth, progress: Progress<'a>) -> Self {
         let mut allowance = match depth {
             Depth::Routes => ROUTES_ALLOWANCE,
-            Depth::Names | Depth::Everything => usize::MAX,
+            Depth::Names | Depth::Labels | Depth::Everything => usize::MAX,
         };
         let mut trees = Vec::new();
         for tree in catalog.trees().iter() {

@@ -49,7 +49,7 @@ pub(super) struct File<'a> {
     pub details: Option<Blob>,
     pub has_failed: bool,
     pub has_properties: bool,
-    /// The names of the packages that it provides, in lower case, each after a newline.
+    /// The text of its [`PackageNames`].
     #[serde(borrow)]
     pub packages: Cow<'a, str>,
     /// What the evaluation depended on, apart from the file's text.
@@ -84,6 +84,55 @@ impl<'a> File<'a> {
     /// The file's path under its tree's root.
     pub fn relative_path(&self) -> PathBuf {
         [&self.full_name, self.extension.as_str()].concat().into()
+    }
+}
+
+/// The names of the packages that one module provides, as text that is quick to search.
+///
+/// Each name comes after a newline, in lower case. If it has capitals, a tab and its true spelling
+/// follow.
+#[derive(Clone, Copy, Default)]
+pub struct PackageNames<'a>(pub(super) &'a str);
+
+impl<'a> PackageNames<'a> {
+    /// The text for some packages, such as `numpy/1.26`.
+    pub(super) fn encode(packages: &[String]) -> String {
+        let mut text = String::new();
+        for package in packages {
+            let name = package.split('/').next().unwrap_or_default();
+            let lowercase = name.to_lowercase();
+            text.push('\n');
+            text.push_str(&lowercase);
+            if lowercase != name {
+                text.push('\t');
+                text.push_str(name);
+            }
+        }
+        text
+    }
+
+    /// Whether the module provides nothing.
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether one of the names is this one, which is in lower case.
+    pub fn has(self, name: &str) -> bool {
+        self.0.contains(name) && self.in_lower_case().any(|listed| listed == name)
+    }
+
+    /// Each name in lower case.
+    pub fn in_lower_case(self) -> impl Iterator<Item = &'a str> {
+        self.lines().filter_map(|line| line.split('\t').next())
+    }
+
+    /// Each name as the modulefile spells it.
+    pub fn as_spelt(self) -> impl Iterator<Item = &'a str> {
+        self.lines().filter_map(|line| line.rsplit('\t').next())
+    }
+
+    fn lines(self) -> impl Iterator<Item = &'a str> {
+        self.0.split('\n').skip(1)
     }
 }
 
@@ -133,16 +182,22 @@ impl Details {
     /// The `whatis` line that is titled "Description", or else the first one that has no title.
     pub fn description(&self) -> &str {
         let lines = || self.whatis.iter().map(String::as_str);
-        let titled = lines().find_map(titled_description);
+        let titled = lines().find_map(|line| text_titled("description", line));
         let line = titled.or_else(|| lines().find(|line| !has_title(line)));
         line.unwrap_or_default().trim()
     }
+
+    /// The last `whatis` line that is titled "Category". It may name several, with commas.
+    pub fn category(&self) -> &str {
+        let mut lines = self.whatis.iter().rev();
+        let text = lines.find_map(|line| text_titled("category", line));
+        text.unwrap_or_default().trim()
+    }
 }
 
-fn titled_description(line: &str) -> Option<&str> {
+fn text_titled<'a>(wanted: &str, line: &'a str) -> Option<&'a str> {
     let (title, text) = line.split_once(':')?;
-    let is_description = title.trim().eq_ignore_ascii_case("description");
-    is_description.then_some(text)
+    title.trim().eq_ignore_ascii_case(wanted).then_some(text)
 }
 
 /// A title is one or two words before a colon, as in `Home page: …`.

@@ -42,6 +42,33 @@ impl Index<'_> {
         routes.into_iter().map(|route| route.modules).collect()
     }
 
+    /// Every route to a module from a tree that no module opens, whatever is on MODULEPATH now. There
+    /// is none if the module itself lies in such a tree.
+    pub fn whole_routes(&self, entry: &Entry) -> Vec<Route> {
+        let mut routes = self.whole_routes_to_tree(entry.tree, &mut Vec::new());
+        routes.retain(|route| !route.is_empty());
+        routes
+    }
+
+    fn whole_routes_to_tree(&self, number: usize, visiting: &mut Vec<usize>) -> Vec<Route> {
+        visiting.push(number);
+        let mut routes = Vec::new();
+        for &opener in &self.trees[number].openers {
+            if visiting.contains(&opener.tree) || routes.len() >= ROUTE_LIMIT {
+                continue;
+            }
+            for mut route in self.whole_routes_to_tree(opener.tree, visiting) {
+                route.push(self.file_at(opener).id);
+                routes.push(route);
+            }
+        }
+        visiting.pop();
+        if routes.is_empty() {
+            routes.push(Route::new());
+        }
+        routes
+    }
+
     /// The routes to whatever answers a request in a tree that is not on MODULEPATH. They start
     /// with the one that best suits a user who has these modules `loaded`.
     pub fn routes_to(&self, request: &Request, loaded: &[ModuleId]) -> Vec<Route> {

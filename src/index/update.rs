@@ -12,7 +12,7 @@ pub(super) const TREE_LIMIT: usize = 10_000;
 /// In which files to look for an edit in place, which costs a system call for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Edits {
-    /// In those that open trees.
+    /// In those that open trees or, at [`Depth::Labels`], that have properties.
     InOpeners,
     InEveryFile,
 }
@@ -90,7 +90,7 @@ impl Index<'_> {
         let mut number = 0;
         while number < self.trees.len().min(TREE_LIMIT) {
             self.update_files(number, edits);
-            if self.depth != Depth::Names {
+            if matches!(self.depth, Depth::Routes | Depth::Everything) {
                 self.share_openers_among_variants(number);
                 self.add_opened_trees(number);
             }
@@ -135,12 +135,20 @@ impl Index<'_> {
             let is_in_doubt = is_unread && file.extension.needs_reading();
             return (is_in_doubt || may_be_edited()).then_some(Action::Read);
         }
-        if !self.inputs.are_unchanged(&file.inputs, &tree.env) && !tree.was_evaluated(position) {
+        let is_watched = self.depth != Depth::Labels || file.has_properties;
+        if is_watched
+            && !self.inputs.are_unchanged(&file.inputs, &tree.env)
+            && !tree.was_evaluated(position)
+        {
             return Some(Action::Evaluate);
         }
+        let is_relied_on = match self.depth {
+            Depth::Labels => file.has_properties,
+            _ => file.opening.is_some(),
+        };
         let is_undescribed = file.is_modulefile && file.details.is_none();
-        let is_edited_opener = || file.opening.is_some() && !tree.is_unchanged(file);
-        let is_due = is_unread || is_undescribed || is_edited_opener() || may_be_edited();
+        let is_edited = || is_relied_on && !tree.is_unchanged(file);
+        let is_due = is_unread || is_undescribed || is_edited() || may_be_edited();
         is_due.then_some(Action::Read)
     }
 

@@ -4,6 +4,8 @@ use bstr::ByteSlice;
 use regex_lite::{Regex, RegexBuilder};
 
 use crate::diagnostic::Result;
+use crate::index::PackageNames;
+use crate::lang::LuaPattern;
 use crate::name::leads;
 use crate::ops::error::Error;
 
@@ -15,15 +17,25 @@ pub enum Syntax {
     Substring,
     /// As a regular expression.
     Regex,
+    /// As a Lua pattern, in which case matters.
+    Lua,
 }
 
-/// Some patterns, of which any one has to match. Case does not matter.
+/// A pattern that is more than a part of the text.
+enum Expression {
+    Regex(Regex),
+    Lua(LuaPattern),
+}
+
+/// Some patterns, of which any one has to match. Case matters only in a Lua pattern.
 pub struct Patterns {
     typed: Vec<String>,
     lowercase: Vec<String>,
     syntax: Syntax,
-    /// Empty unless the syntax is [`Syntax::Regex`].
-    expressions: Vec<Regex>,
+    /// Empty if the syntax is [`Syntax::Substring`].
+    expressions: Vec<Expression>,
+    /// A part of a package's name is enough to match it.
+    matches_parts_of_packages: bool,
 }
 
 impl Patterns {
@@ -35,18 +47,34 @@ impl Patterns {
             .cloned()
             .collect();
         let expressions = match syntax {
-            Syntax::Substring => Vec::new(),
-            Syntax::Regex => typed
-                .iter()
-                .map(|word| compile(word))
-                .collect::<Result<_>>()?,
+            Syntax::Substring => Ok(Vec::new()),
+            Syntax::Regex => typed.iter().map(|word| compile(word)).collect(),
+            Syntax::Lua => typed.iter().map(|word| prepare_for_lua(word)).collect(),
         };
         Ok(Patterns {
             lowercase: typed.iter().map(|word| word.to_lowercase()).collect(),
             typed,
             syntax,
-            expressions,
+            expressions: expressions?,
+            matches_parts_of_packages: syntax != Syntax::Substring,
         })
+    }
+
+    /// Lets a part of a package's name match it, as a part of a module's name does.
+    pub fn match_parts_of_packages(&mut self) {
+        self.matches_parts_of_packages = true;
+    }
+
+    /// Fails if the search has shown a pattern to be malformed.
+    pub fn check(&self) -> Result<()> {
+        for (word, expression) in self.typed.iter().zip(&self.expressions) {
+            if let Expression::Lua(pattern) = expression
+                && let Some(why) = pattern.fault()
+            {
+                return Err(bad_pattern(word, why).into());
+            }
+        }
+        Ok(())
     }
 
     /// The patterns as the user typed them.
@@ -69,7 +97,12 @@ impl Patterns {
         match self.syntax {
             _ if self.is_empty() => true,
             Syntax::Substring => self.lowercase.iter().any(|part| contains(text, part)),
-            Syntax::Regex => self.expressions.iter().any(|regex| regex.is_match(text)),
+            Syntax::Regex | Syntax::Lua => {
+                self.expressions.iter().any(|expression| match expression {
+                    Expression::Regex(regex) => regex.is_match(text),
+                    Expression::Lua(pattern) => pattern.is_found_in(text),
+                })
+            }
         }
     }
 
@@ -78,7 +111,7 @@ impl Patterns {
         if self.matches(full_name) {
             return true;
         }
-        if self.syntax != Syntax::Regex {
+        if self.syntax == Syntax::Substring {
             return false;
         }
         let name = full_name.rsplit_once('/').map(|(name, _)| name);
@@ -95,7 +128,7 @@ impl Patterns {
     /// Whether a pattern names the package. Unlike a module, a package has to be named in full,
     /// with or without the start of its version.
     pub fn matches_package(&self, package: &str) -> bool {
-        if self.syntax == Syntax::Regex {
+        if self.matches_parts_of_packages {
             return self.matches_module(package);
         }
         let mut short_enough = self
@@ -108,27 +141,36 @@ impl Patterns {
         })
     }
 
-    /// A quick test on the index's list of a module's package names, which has one name a line.
-    /// If it fails, [`Self::matches_package`] fails for each of those packages.
-    pub fn may_match_packages(&self, names: &str) -> bool {
+    /// A quick test on the index's list of a module's package names. If it fails,
+    /// [`Self::matches_package`] fails for each of those packages.
+    pub fn may_match_packages(&self, names: PackageNames) -> bool {
         if names.is_empty() {
             return false;
         }
-        if self.syntax == Syntax::Regex {
+        if self.matches_parts_of_packages {
             return true;
         }
         let mut wanted = self.lowercase.iter().map(|word| name_of(word));
-        wanted.any(|name| names.contains(name) && names.split('\n').any(|listed| listed == name))
+        wanted.any(|name| names.has(name))
     }
 }
 
-fn compile(pattern: &str) -> Result<Regex> {
+fn compile(pattern: &str) -> Result<Expression> {
     let compiled = RegexBuilder::new(pattern).case_insensitive(true).build();
-    let regex = compiled.map_err(|error| Error::BadRegex {
+    let regex = compiled.map_err(|error| bad_pattern(pattern, &error.to_string()))?;
+    Ok(Expression::Regex(regex))
+}
+
+fn prepare_for_lua(pattern: &str) -> Result<Expression> {
+    let prepared = LuaPattern::new(pattern).map_err(|why| bad_pattern(pattern, &why))?;
+    Ok(Expression::Lua(prepared))
+}
+
+fn bad_pattern(pattern: &str, why: &str) -> Error {
+    Error::BadRegex {
         pattern: pattern.to_owned(),
-        why: error.to_string(),
-    })?;
-    Ok(regex)
+        why: why.to_owned(),
+    }
 }
 
 fn name_of(package: &str) -> &str {
