@@ -11,7 +11,7 @@ use super::error::Error;
 use super::options::{Format, Layout, SetupOption};
 use super::pager;
 use crate::compat::OLDER_TOOLS;
-use crate::compat::lmod::hooks::surround_listing;
+use crate::compat::lmod::listing::hooks::with_messages;
 use crate::compat::lmod::screen::Screen;
 use crate::config::{Manners, TypedCommand};
 use crate::diagnostic::Result;
@@ -92,20 +92,17 @@ impl App<'_> {
         self.deliver(page.text(), layout)
     }
 
-    /// Prints a listing of a `kind` that a site's hook may add text to, such as `avail`.
+    /// Prints a listing for people, of a `kind` that a site's hook may change, such as `avail`.
     pub fn print_listing(
         &self,
         cx: &Context,
         kind: &str,
-        report: &(impl Render + Serialize),
+        report: &dyn Render,
         layout: Layout,
     ) -> Result<()> {
-        if layout.format != Format::Text {
-            return self.print(report, layout);
-        }
-        let mut page = self.render(report, layout);
-        surround_listing(cx, kind, &mut page);
-        self.deliver(page.text(), layout)
+        let mut page = Page::new(self.medium(layout));
+        report.render(&mut page);
+        self.deliver(with_messages(cx, kind, page).text(), layout)
     }
 
     /// Prints text that is already laid out, wherever listings go.

@@ -8,6 +8,8 @@ use super::context::Context;
 use super::names::{parse_requests, path_text};
 use super::search::patterns::Patterns;
 use crate::diagnostic::Result;
+use crate::modulefile::{Properties, Standing};
+use crate::name::Request;
 use crate::state::Loaded;
 
 /// The loaded modules that match the patterns.
@@ -20,10 +22,13 @@ pub struct ListReport {
     /// Some module is loaded, whether or not it matches.
     #[serde(skip)]
     pub is_any_loaded: bool,
+    /// Some modules that match have been taken out, because a rule hides them here.
+    #[serde(skip)]
+    pub has_left_out_hidden: bool,
 }
 
 /// One module of a [`ListReport`].
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct LoadedModule {
     pub module: String,
     pub name: String,
@@ -33,16 +38,50 @@ pub struct LoadedModule {
     pub automatic: bool,
     pub sticky: bool,
     pub depends: Vec<String>,
+    /// The request that found it.
+    #[serde(skip)]
+    pub asked: Request,
+    /// That request, if it is an alias and [`ListReport::find_aliases`] has been called.
+    #[serde(skip)]
+    pub alias: Option<String>,
+    /// Being sticky counts among them.
+    #[serde(skip)]
+    pub properties: Properties,
+    #[serde(skip)]
+    pub standing: Standing,
 }
 
 /// Lists the loaded and the inactive modules.
 pub fn list(cx: &Context, patterns: &Patterns) -> Result<ListReport> {
     let state = cx.state()?;
-    Ok(ListReport {
+    let report = ListReport {
         loaded: matching(&state.active, patterns),
         inactive: matching(&state.inactive, patterns),
         is_any_loaded: !state.active.is_empty(),
-    })
+        has_left_out_hidden: false,
+    };
+    patterns.check()?;
+    Ok(report)
+}
+
+impl ListReport {
+    /// Notes which modules were loaded by an alias. This reads rules, for those that may have been.
+    pub fn find_aliases(&mut self, cx: &Context) {
+        for module in &mut self.loaded {
+            let asked = module.asked.text();
+            let is_own_name = asked == module.module || asked == module.name;
+            if !is_own_name && !module.asked.is_path() && cx.catalog().is_alias(&module.asked) {
+                module.alias = Some(asked.to_owned());
+            }
+        }
+    }
+
+    /// Takes out the modules that a rule hides even when they are loaded.
+    pub fn leave_out_hidden(&mut self) {
+        let is_hidden = |module: &LoadedModule| module.standing.is_hidden_when_loaded;
+        self.has_left_out_hidden = self.loaded.iter().any(is_hidden);
+        self.loaded.retain(|module| !is_hidden(module));
+    }
 }
 
 fn matching(modules: &[Rc<Loaded>], patterns: &Patterns) -> Vec<LoadedModule> {
@@ -55,6 +94,11 @@ fn matching(modules: &[Rc<Loaded>], patterns: &Patterns) -> Vec<LoadedModule> {
 
 fn describe(module: &Loaded) -> LoadedModule {
     let dependencies = module.edges.iter().filter_map(|edge| edge.target.as_ref());
+    let mut properties = module.properties.clone();
+    if module.sticky {
+        let (name, value) = Properties::STICKY;
+        properties.add(name, value);
+    }
     LoadedModule {
         module: module.id.to_string(),
         name: module.id.name().to_owned(),
@@ -63,6 +107,10 @@ fn describe(module: &Loaded) -> LoadedModule {
         automatic: module.automatic,
         sticky: module.sticky,
         depends: dependencies.map(ToString::to_string).collect(),
+        asked: module.asked.clone(),
+        alias: None,
+        properties,
+        standing: module.standing,
     }
 }
 

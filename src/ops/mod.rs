@@ -5,6 +5,7 @@
 //! is its `Serialize`, so a field's name is a promise to scripts.
 
 pub mod avail;
+pub mod category;
 pub mod change;
 pub mod check;
 pub mod check_syntax;

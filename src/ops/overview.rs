@@ -2,17 +2,20 @@
 
 use serde::Serialize;
 
-use super::avail;
+use super::avail::{self, AvailRequest};
 use super::context::Context;
 use super::names::path_text;
 use super::search::fresh::{by_name, with_index};
-use super::search::patterns::Patterns;
-use crate::index::{Depth, Hidden};
+use crate::diagnostic::Result;
+use crate::index::Depth;
 
 /// The names on MODULEPATH, tree by tree.
 #[derive(Serialize)]
 pub struct OverviewReport {
     pub names: Vec<NameCount>,
+    /// Whether any entry of MODULEPATH is a directory.
+    #[serde(skip)]
+    pub has_a_tree: bool,
 }
 
 /// One name in one tree.
@@ -21,12 +24,14 @@ pub struct NameCount {
     pub name: String,
     pub versions: usize,
     pub tree: String,
+    #[serde(skip)]
+    pub tree_index: usize,
 }
 
 /// Counts the versions of each name that matches.
-pub fn overview(cx: &Context, patterns: &Patterns, hidden: Hidden) -> OverviewReport {
+pub fn overview(cx: &Context, request: &AvailRequest) -> Result<OverviewReport> {
     with_index(cx, Depth::Names, |index| {
-        let found = avail::find(index, patterns, hidden);
+        let found = avail::find(index, request)?;
         let trees = found.chunk_by(|one, next| one.tree_index() == next.tree_index());
         let mut names = Vec::new();
         for versions in trees.flat_map(by_name) {
@@ -34,8 +39,10 @@ pub fn overview(cx: &Context, patterns: &Patterns, hidden: Hidden) -> OverviewRe
                 name: versions[0].name().to_owned(),
                 versions: versions.len(),
                 tree: path_text(index.tree(&versions[0])),
+                tree_index: versions[0].tree_index(),
             });
         }
-        OverviewReport { names }
+        let has_a_tree = index.has_a_tree();
+        Ok(OverviewReport { names, has_a_tree })
     })
 }

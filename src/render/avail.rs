@@ -1,45 +1,22 @@
 //! The listings of what is on MODULEPATH: `avail`, `overview` and `index status`.
 
-use super::page::{Cell, FAINT, HEADING, LOADED, PLAIN, Page, Render, STRONG};
+use super::marks::{Legend, Look, Mark, Marked};
+use super::page::{Cell, FAINT, HEADING, PLAIN, Page, Render, STRONG};
+use super::search::extensions;
 use crate::index::Entry;
 use crate::ops::avail::{Alias, AvailReport, AvailableModule};
 use crate::ops::index::StatusReport;
 use crate::ops::overview::OverviewReport;
 use crate::ops::search::fresh::by_name;
+use crate::ops::search::order::NameOrder;
 use crate::ops::search::patterns::Patterns;
 
-/// A letter after a module's name, and what it means.
-struct Mark {
-    letter: &'static str,
-    meaning: &'static str,
-    applies_to: fn(&AvailableModule) -> bool,
-}
-
-const MARKS: [Mark; 3] = [
-    Mark {
-        letter: "L",
-        meaning: "loaded",
-        applies_to: |module| module.loaded,
-    },
-    Mark {
-        letter: "D",
-        meaning: "default",
-        applies_to: |module| module.default && module.has_other_versions,
-    },
-    Mark {
-        letter: "H",
-        meaning: "hidden",
-        applies_to: |module| module.entry.is_hidden(),
-    },
-];
-
-impl Render for AvailReport {
+impl Render for Marked<AvailReport> {
     fn render(&self, page: &mut Page) {
-        for (tree_index, tree) in self.trees.iter().enumerate() {
-            let modules = in_tree(&self.modules, tree_index, |module| {
-                module.entry.tree_index()
-            });
-            let aliases = in_tree(&self.aliases, tree_index, |alias| alias.tree_index);
+        let Marked { report, look } = self;
+        let mut legend = Legend::default();
+        for (group, tree) in report.trees.iter().enumerate() {
+            let (modules, aliases) = in_group(report, group, look);
             if modules.is_empty() && aliases.is_empty() {
                 continue;
             }
@@ -47,23 +24,43 @@ impl Render for AvailReport {
                 Some(label) => page.section(HEADING, &format!("{label}:")),
                 None => page.section(HEADING, &format!("{}:", tree.root.display())),
             }
-            page.columns(&modules.iter().map(module_cell).collect::<Vec<_>>());
-            page.columns(&aliases.iter().map(alias_cell).collect::<Vec<_>>());
+            let cell = |module| module_cell(module, look, &mut legend);
+            page.columns(&modules.into_iter().map(cell).collect::<Vec<_>>());
+            page.columns(&aliases.into_iter().map(alias_cell).collect::<Vec<_>>());
         }
-
-        let mut legend = Vec::new();
-        for mark in &MARKS {
-            if self.modules.iter().any(mark.applies_to) {
-                legend.push(format!("{}: {}", mark.letter, mark.meaning));
-            }
-        }
-        if !legend.is_empty() {
-            page.legend(&legend.join("   "));
-        }
+        extensions(page, &report.packages);
+        legend.render(page);
     }
 }
 
-/// The terse form, as Lmod prints it: each tree, and in it each name before its versions.
+/// The modules and the aliases of the trees that are listed under one heading.
+fn in_group<'a>(
+    report: &'a AvailReport,
+    group: usize,
+    look: &Look,
+) -> (Vec<&'a AvailableModule>, Vec<&'a Alias>) {
+    let mut modules = Vec::new();
+    let mut aliases = Vec::new();
+    let mut order = look.order;
+    for (number, tree) in report.trees.iter().enumerate() {
+        if tree.group != group {
+            continue;
+        }
+        if !modules.is_empty() {
+            order.get_or_insert(NameOrder::IgnoringCase);
+        }
+        modules.extend(in_tree(&report.modules, number, |module| {
+            module.entry.tree_index()
+        }));
+        aliases.extend(in_tree(&report.aliases, number, |alias| alias.tree_index));
+    }
+    if let Some(order) = order {
+        order.sort(&mut modules, |module| &module.entry);
+    }
+    (modules, aliases)
+}
+
+/// rmod's own terse form: each tree, and in it each name before its versions.
 impl Render for AvailReport<Entry> {
     fn render(&self, page: &mut Page) {
         for (tree_index, tree) in self.trees.iter().enumerate() {
@@ -118,23 +115,18 @@ fn in_tree<T>(items: &[T], tree_index: usize, tree_of: impl Fn(&T) -> usize) -> 
     &items[start..end]
 }
 
-fn module_cell(module: &AvailableModule) -> Cell {
-    let marks = MARKS.iter().filter(|mark| (mark.applies_to)(module));
-    let letters: Vec<&str> = marks.map(|mark| mark.letter).collect();
-    if letters.is_empty() {
-        return Cell::new(PLAIN, module.entry.full());
+fn module_cell(module: &AvailableModule, look: &Look, legend: &mut Legend) -> Cell {
+    let mut marks = look.standing_marks(module.entry.standing());
+    marks.extend(look.property_marks(&module.properties));
+    if module.loaded {
+        marks.push(look.loaded_mark());
     }
-    let style = if module.loaded {
-        LOADED
-    } else if module.entry.is_hidden() {
-        FAINT
-    } else {
-        STRONG
-    };
-    Cell::new(
-        style,
-        format!("{} ({})", module.entry.full(), letters.join(",")),
-    )
+    let mut style = PLAIN;
+    if module.default && module.has_other_versions {
+        style = STRONG;
+        marks.push(Mark::new("D", "default", STRONG));
+    }
+    look.cell(module.entry.full(), style, &marks, legend)
 }
 
 fn alias_cell(alias: &Alias) -> Cell {

@@ -1,26 +1,45 @@
 //! The listing of the loaded modules.
 
-use super::page::{Cell, HEADING, PLAIN, Page, Render, STRONG};
+use super::marks::{Legend, Look, Marked};
+use super::page::{Cell, FAINT, HEADING, PLAIN, Page, Render, STRONG, paint};
 use crate::ops::list::{ListReport, LoadedModule};
 
-impl Render for ListReport {
+impl Render for Marked<ListReport> {
     fn render(&self, page: &mut Page) {
-        if let Some(remark) = remark_if_empty(self) {
+        let Marked { report, look } = self;
+        if let Some(remark) = remark_if_empty(report) {
             page.line(PLAIN, remark);
         }
-        numbered(page, "Currently Loaded Modules:", &self.loaded);
-        numbered(page, "Inactive Modules:", &self.inactive);
-        if self.loaded.iter().any(|module| module.sticky) {
-            page.legend("S: sticky, so only --force unloads it");
+        let mut legend = Legend::default();
+        let titled_lists = [
+            ("Currently Loaded Modules:", &report.loaded),
+            ("Inactive Modules:", &report.inactive),
+        ];
+        for (title, modules) in titled_lists {
+            if !modules.is_empty() {
+                page.section(HEADING, title);
+                page.columns(&numbered(modules, look, &mut legend));
+            }
+        }
+        legend.render(page);
+        if report.has_left_out_hidden {
+            let remark = "Some loaded modules are hidden. `module --show-hidden list` has them.";
+            page.section(FAINT, remark);
         }
     }
+}
 
-    fn render_terse(&self, page: &mut Page) {
+/// The terse form.
+impl Render for ListReport {
+    fn render(&self, page: &mut Page) {
         for module in &self.loaded {
             page.line(PLAIN, &module.module);
         }
     }
 }
+
+/// What tools look for in a list of no modules.
+pub const NOTHING_LOADED: &str = "No modules loaded";
 
 /// What to say in place of the loaded modules, if there are none to list.
 pub fn remark_if_empty(report: &ListReport) -> Option<&'static str> {
@@ -29,24 +48,25 @@ pub fn remark_if_empty(report: &ListReport) -> Option<&'static str> {
     } else if report.is_any_loaded {
         Some("No loaded module matches")
     } else {
-        Some("No modules loaded")
+        Some(NOTHING_LOADED)
     }
 }
 
-fn numbered(page: &mut Page, title: &str, modules: &[LoadedModule]) {
-    if modules.is_empty() {
-        return;
-    }
+fn numbered(modules: &[LoadedModule], look: &Look, legend: &mut Legend) -> Vec<Cell> {
     let digits = modules.len().to_string().len();
     let mut cells = Vec::new();
     for (module, number) in modules.iter().zip(1..) {
         let style = if module.automatic { PLAIN } else { STRONG };
-        let mark = if module.sticky { " (S)" } else { "" };
-        cells.push(Cell::new(
-            style,
-            format!("{number:>digits$}) {}{mark}", module.module),
-        ));
+        let mut marks = look.standing_marks(module.standing);
+        marks.extend(look.property_marks(&module.properties));
+        legend.add(&marks);
+
+        let mut start = format!("{number:>digits$}) ");
+        if let Some(alias) = &module.alias {
+            start.push_str(&format!("{alias} -> "));
+        }
+        let name = look.painted(&module.module, style, &marks);
+        cells.push(Cell::painted(paint(style, &start) + &name));
     }
-    page.section(HEADING, title);
-    page.columns(&cells);
+    cells
 }

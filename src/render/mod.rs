@@ -4,6 +4,7 @@
 //! [`notes::Announce`]. JSON needs no renderer, since it is the report's `Serialize`.
 
 pub mod avail;
+pub mod category;
 pub mod collections;
 pub mod compare;
 pub mod config;
@@ -11,6 +12,7 @@ pub mod container;
 pub mod findings;
 pub mod json;
 pub mod list;
+pub mod marks;
 pub mod message;
 pub mod notes;
 pub mod page;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::printable::{Colour, printable};
+use super::printable::{Colour, printable, printable_with_colours};
 
 pub const PLAIN: Style = Style::new();
 pub const HEADING: Style = AnsiColor::Blue.on_default().bold();
@@ -38,6 +38,15 @@ impl Render for Vec<String> {
     }
 }
 
+/// Several reports, one after another, each in its form for people.
+impl Render for Vec<Box<dyn Render>> {
+    fn render(&self, page: &mut Page) {
+        for report in self {
+            report.render(page);
+        }
+    }
+}
+
 /// Where a page will be shown.
 #[derive(Clone, Copy)]
 pub struct Medium {
@@ -50,16 +59,33 @@ pub struct Medium {
 
 /// One item of a listing in columns.
 pub struct Cell {
-    style: Style,
+    /// It may hold colour codes.
     text: String,
 }
 
 impl Cell {
     /// An item that is shown in this style.
-    pub fn new(style: Style, text: impl Into<String>) -> Self {
-        let text = text.into();
-        Cell { style, text }
+    pub fn new(style: Style, text: impl AsRef<str>) -> Self {
+        Cell::painted(paint(style, text.as_ref()))
     }
+
+    /// An item whose text has colour codes in it already.
+    pub fn painted(text: String) -> Self {
+        Cell { text }
+    }
+
+    fn width(&self) -> usize {
+        printable_with_colours(&self.text, Colour::Off).width()
+    }
+}
+
+/// The text, made printable, between the colour codes of a style.
+pub fn paint(style: Style, text: &str) -> String {
+    let text = printable(text);
+    if style == PLAIN {
+        return text.into_owned();
+    }
+    format!("{style}{text}{style:#}")
 }
 
 /// The text of a listing so far. Whatever is put on it is made printable first.
@@ -95,6 +121,12 @@ impl Page {
         }
     }
 
+    /// Adds text that may hold colour codes. They are dropped where there is no colour.
+    pub fn put_painted(&mut self, text: &str) {
+        let text = printable_with_colours(text, self.medium.colour);
+        self.text.push_str(&text);
+    }
+
     /// Adds text, and ends the line.
     pub fn line(&mut self, style: Style, text: &str) {
         self.put(style, text);
@@ -113,18 +145,6 @@ impl Page {
     pub fn legend(&mut self, text: &str) {
         if self.medium.width.is_some() {
             self.section(FAINT, text);
-        }
-    }
-
-    /// Puts some lines above everything on the page, and some below.
-    pub fn surround(&mut self, before: &str, after: &str) {
-        let middle = std::mem::take(&mut self.text);
-        if !before.trim().is_empty() {
-            self.line(PLAIN, before.trim_end());
-        }
-        self.text.push_str(&middle);
-        if !after.trim().is_empty() {
-            self.line(PLAIN, after.trim_end());
         }
     }
 
@@ -151,10 +171,7 @@ impl Page {
         if cells.is_empty() {
             return;
         }
-        let widths: Vec<usize> = cells
-            .iter()
-            .map(|cell| cell.text.width() + COLUMN_GAP)
-            .collect();
+        let widths: Vec<usize> = cells.iter().map(|cell| cell.width() + COLUMN_GAP).collect();
         let rows = fewest_rows(&widths, self.medium.width.unwrap_or(0));
         let column_widths = column_widths(&widths, rows);
         for row in 0..rows {
@@ -162,7 +179,7 @@ impl Page {
             let positions = (row..cells.len()).step_by(rows);
             for (position, column_width) in positions.zip(&column_widths) {
                 self.text.extend(std::iter::repeat_n(' ', padding));
-                self.put(cells[position].style, &cells[position].text);
+                self.put_painted(&cells[position].text);
                 padding = column_width - widths[position] + COLUMN_GAP;
             }
             self.text.push('\n');

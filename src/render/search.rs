@@ -1,6 +1,9 @@
 //! The answers of `spider`, `keyword` and `provides`.
 
+use std::collections::BTreeSet;
+
 use super::avail::{name_line, version_lines};
+use super::marks::{Legend, Look, Marked};
 use super::page::{Cell, FAINT, HEADING, PLAIN, Page, Render, STRONG};
 use crate::index::Entry;
 use crate::ops::search::found::FoundModule;
@@ -11,27 +14,31 @@ use crate::ops::search::spider::SpiderReport;
 /// On a screen, the hundreds of names with an `r` in them would push R out of sight.
 const OTHER_NAMES_ON_A_SCREEN: usize = 20;
 
-impl Render for SpiderReport {
+impl Render for Marked<SpiderReport> {
     fn render(&self, page: &mut Page) {
-        let is_exact = |module: &FoundModule| self.patterns.is_exactly(module.entry.name());
-        let (exact, others) = self
+        let Marked { report, look } = self;
+        let is_exact = |module: &FoundModule| report.patterns.is_exactly(module.entry.name());
+        let (exact, others) = report
             .modules
-            .split_at(self.modules.partition_point(is_exact));
+            .split_at(report.modules.partition_point(is_exact));
         let other_names = by_name(others).count();
         let is_too_long = page.medium().is_screen && other_names > OTHER_NAMES_ON_A_SCREEN;
-        match self.plain_word() {
+        match report.plain_word() {
             Some(word) if is_too_long && !exact.is_empty() => {
-                spider_answer(page, self, exact);
+                spider_answer(page, report, exact, look);
                 let rest = format!(
                     "{other_names} other names hold `{word}`: `module -r spider {word}` lists them"
                 );
                 page.section(PLAIN, &rest);
             }
-            _ => spider_answer(page, self, &self.modules),
+            _ => spider_answer(page, report, &report.modules, look),
         }
     }
+}
 
-    fn render_terse(&self, page: &mut Page) {
+/// The terse form.
+impl Render for SpiderReport {
+    fn render(&self, page: &mut Page) {
         let modules = if self.modules.is_empty() {
             &self.providers
         } else {
@@ -46,16 +53,16 @@ impl Render for SpiderReport {
     }
 }
 
-fn spider_answer(page: &mut Page, report: &SpiderReport, modules: &[FoundModule]) {
+fn spider_answer(page: &mut Page, report: &SpiderReport, modules: &[FoundModule], look: &Look) {
     let first_name = by_name(modules).next().unwrap_or_default();
     let (meant, rest) = modules.split_at(first_name.len());
     let is_meant =
         |module: &FoundModule| rest.is_empty() || report.patterns.is_exactly(module.entry.name());
     if !report.patterns.is_empty() && is_one_version(meant) && is_meant(&meant[0]) {
-        one_version(page, meant);
-        names_with_versions(page, rest);
+        one_version(page, meant, look);
+        names_with_versions(page, rest, look);
     } else {
-        names_with_versions(page, modules);
+        names_with_versions(page, modules, look);
     }
 
     if report.providers.is_empty() {
@@ -64,20 +71,28 @@ fn spider_answer(page: &mut Page, report: &SpiderReport, modules: &[FoundModule]
     let packages = report.patterns.typed().join(" or ");
     page.section(STRONG, &format!("Modules that provide {packages}:"));
     if modules.is_empty() && is_one_version(&report.providers) {
-        one_version(page, &report.providers);
+        one_version(page, &report.providers, look);
     } else {
-        names_with_versions(page, &report.providers);
+        names_with_versions(page, &report.providers, look);
     }
 }
 
 /// Everything about one module, of which there may be a copy in each of several trees.
-fn one_version(page: &mut Page, copies: &[FoundModule]) {
+fn one_version(page: &mut Page, copies: &[FoundModule], look: &Look) {
     let name = copies[0].entry.full();
     let Some(about) = &copies[0].about else {
         return;
     };
     page.section(HEADING, name);
     page.paragraph(&about.description);
+    let mut marks = look.standing_marks(copies[0].entry.standing());
+    marks.extend(look.property_marks(&about.properties));
+    if !marks.is_empty() {
+        page.section(STRONG, "Properties:");
+        for mark in marks {
+            page.paragraph(&mark.meaning);
+        }
+    }
 
     let described = copies.iter().filter_map(|copy| copy.about.as_ref());
     let mut routes: Vec<&Vec<String>> = described.flat_map(|about| &about.routes).collect();
@@ -100,18 +115,19 @@ fn one_version(page: &mut Page, copies: &[FoundModule]) {
 }
 
 /// Each name with its description and its versions.
-fn names_with_versions(page: &mut Page, modules: &[FoundModule]) {
+fn names_with_versions(page: &mut Page, modules: &[FoundModule], look: &Look) {
     let mut has_marks = false;
+    let mut legend = Legend::default();
     for versions in by_name(modules) {
         let mut cells = Vec::new();
         for copies in versions.chunk_by(|one, next| one.entry.full() == next.entry.full()) {
             let is_behind_others = !copies.iter().any(|copy| copy.is_on_modulepath);
             let mark = if is_behind_others { " *" } else { "" };
             has_marks |= is_behind_others;
-            cells.push(Cell::new(
-                PLAIN,
-                format!("{}{mark}", copies[0].entry.full()),
-            ));
+            let marks = look.standing_marks(copies[0].entry.standing());
+            legend.add(&marks);
+            let name = look.painted(copies[0].entry.full(), PLAIN, &marks);
+            cells.push(Cell::painted(name + mark));
         }
         let highest = &versions[versions.len() - 1];
         page.section(HEADING, highest.entry.name());
@@ -120,6 +136,7 @@ fn names_with_versions(page: &mut Page, modules: &[FoundModule]) {
         }
         page.columns(&cells);
     }
+    legend.render(page);
     if has_marks {
         page.section(
             FAINT,
@@ -143,12 +160,40 @@ fn is_one_version(modules: &[FoundModule]) -> bool {
     entries(modules).all(|entry| entry.full() == first.entry.full())
 }
 
+/// Some packages that modules provide, which Lmod calls extensions.
+pub struct Extensions(pub BTreeSet<String>);
+
+impl Render for Extensions {
+    fn render(&self, page: &mut Page) {
+        extensions(page, &self.0);
+    }
+}
+
+/// Adds a part that lists packages, if there are any.
+pub fn extensions(page: &mut Page, packages: &BTreeSet<String>) {
+    if packages.is_empty() {
+        return;
+    }
+    let mut sorted: Vec<&String> = packages.iter().collect();
+    sorted.sort_by_cached_key(|package| package.to_lowercase());
+    let cell = |package| Cell::new(PLAIN, format!("{package} (E)"));
+    page.section(HEADING, "Extensions, which come inside other modules:");
+    page.columns(&sorted.into_iter().map(cell).collect::<Vec<_>>());
+    page.section(
+        FAINT,
+        "`module spider NAME` says which modules have an extension",
+    );
+}
+
+impl Render for Marked<KeywordReport> {
+    fn render(&self, page: &mut Page) {
+        names_with_versions(page, &self.report.modules, &self.look);
+    }
+}
+
+/// The terse form.
 impl Render for KeywordReport {
     fn render(&self, page: &mut Page) {
-        names_with_versions(page, &self.modules);
-    }
-
-    fn render_terse(&self, page: &mut Page) {
         version_lines(page, entries(&self.modules));
     }
 }

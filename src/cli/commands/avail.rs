@@ -5,11 +5,21 @@ use clap::Args;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::cli::options::{FilterOptions, Format, QuietOption, TableOptions};
+use crate::compat::lmod::listing::{Query, people, terse};
+use crate::config::Manners;
 use crate::diagnostic::Result;
-use crate::ops::avail::{self, AvailRequest, Versions};
+use crate::ops::avail::{self, Labels, Versions};
 use crate::ops::overview::overview;
 use crate::ops::script::ScriptCommand;
-use crate::render::avail::nothing_available;
+
+/// What the words and the options of a listing ask for.
+pub fn query(words: Vec<String>, filter: &FilterOptions) -> Query {
+    Query {
+        words,
+        syntax: filter.regexp.syntax(),
+        hidden: filter.hidden(),
+    }
+}
 
 /// `avail`.
 #[derive(Args)]
@@ -31,27 +41,27 @@ pub struct Avail {
 impl Command for Avail {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
-        let request = AvailRequest {
-            patterns: self.filter.regexp.patterns(&self.patterns)?,
-            hidden: self.filter.hidden(),
-            versions: if self.default {
-                Versions::DefaultOnly
-            } else {
-                Versions::All
-            },
+        let query = query(self.patterns, &self.filter);
+        let versions = if self.default {
+            Versions::DefaultOnly
+        } else {
+            Versions::All
         };
-        app.run(&[&self.quiet], |cx| {
-            if layout.format == Format::Terse {
-                return app.print_text(&avail::avail_names(cx, &request)?, layout);
+        app.run(&[&self.quiet], |cx| match (layout.format, cx.manners()) {
+            (Format::Json, _) => {
+                let request = query.plain_request(versions)?;
+                app.print_json(&avail::avail(cx, &request, Labels::None)?, layout)
             }
-            let report = avail::avail(cx, &request)?;
-            if layout.format == Format::Text
-                && report.modules.is_empty()
-                && report.aliases.is_empty()
-            {
-                cx.note(&nothing_available(&request.patterns));
+            (Format::Text, _) if !terse::shows_extensions(cx) => {
+                app.print_listing(cx, "avail", &*people::avail(cx, &query, versions)?, layout)
             }
-            app.print_listing(cx, "avail", &report, layout)
+            (Format::Text, _) | (Format::Terse, Manners::Lmod) => {
+                app.print_text(&terse::avail(cx, &query, versions)?, layout)
+            }
+            (Format::Terse, _) => {
+                let request = query.plain_request(versions)?;
+                app.print_text(&avail::avail_names(cx, &request)?, layout)
+            }
         })?;
         Ok(Status::Success)
     }
@@ -74,13 +84,15 @@ pub struct Overview {
 impl Command for Overview {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
-        let patterns = self.filter.regexp.patterns(&self.patterns)?;
+        let query = query(self.patterns, &self.filter);
         app.run(&[&self.quiet], |cx| {
-            let report = overview(cx, &patterns, self.filter.hidden());
-            if layout.format == Format::Text && report.names.is_empty() {
-                cx.note(&nothing_available(&patterns));
+            // Lmod has no terse form of this.
+            match (layout.format, cx.manners()) {
+                (Format::Text, _) | (Format::Terse, Manners::Lmod) => {
+                    app.print_listing(cx, "overview", &*people::overview(cx, &query)?, layout)
+                }
+                _ => app.print(&overview(cx, &query.plain_request(Versions::All)?)?, layout),
             }
-            app.print_listing(cx, "overview", &report, layout)
         })?;
         Ok(Status::Success)
     }

@@ -2,9 +2,12 @@
 
 use clap::Args;
 
+use super::avail::query;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::{AutoOption, Format, ListingOptions, RegexpOption, TableOptions};
+use crate::cli::options::{AutoOption, FilterOptions, Format, ListingOptions, TableOptions};
+use crate::compat::lmod::listing::{people, terse};
+use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::ops::script::ScriptCommand;
 use crate::ops::{list, tree, why};
@@ -18,7 +21,7 @@ pub struct List {
     #[arg(value_name = "PATTERN")]
     patterns: Vec<String>,
     #[command(flatten)]
-    regexp: RegexpOption,
+    filter: FilterOptions,
     #[command(flatten)]
     output: TableOptions,
 }
@@ -26,15 +29,20 @@ pub struct List {
 impl Command for List {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
-        app.run(&[], |cx| {
-            let report = list::list(cx, &self.regexp.patterns(&self.patterns)?)?;
-            // Tools look for this remark, but a script must not take it for a module's name.
-            if let (Format::Terse, Some(remark)) = (layout.format, remark_if_empty(&report)) {
-                app.console.say(&format!("{remark}\n"));
+        let query = query(self.patterns, &self.filter);
+        app.run(&[], |cx| match (layout.format, cx.manners()) {
+            (Format::Text, _) => app.print_listing(cx, "list", &*people::list(cx, &query)?, layout),
+            (Format::Terse, Manners::Lmod) => app.print_text(&terse::list(cx, &query)?, layout),
+            (format, _) => {
+                let report = list::list(cx, &self.filter.regexp.patterns(&query.words)?)?;
+                // Tools look for this remark, but a script must not take it for a module's name.
+                if let (Format::Terse, Some(remark)) = (format, remark_if_empty(&report)) {
+                    app.console.say(&format!("{remark}\n"));
+                }
+                app.print(&report, layout)
             }
-            app.print_listing(cx, "list", &report, layout)?;
-            Ok(Status::Success)
-        })
+        })?;
+        Ok(Status::Success)
     }
 }
 

@@ -122,6 +122,11 @@ const FINDING: &[Entry] = &[
     Entry::new::<search::Keyword>("keyword", "Search descriptions, help and packages")
         .aliases(&["search"])
         .example("module keyword learning"),
+    Entry::new::<search::Category>(
+        "category",
+        "List the kinds of software, or those of one kind",
+    )
+    .example("module category chemistry"),
     Entry::new::<search::Provides>(
         "provides",
         "Find the modules that have a package or a command",

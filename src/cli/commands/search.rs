@@ -1,17 +1,20 @@
-//! The searches through all modules: `spider`, `keyword` and `provides`.
+//! The searches through all modules: `spider`, `keyword`, `category` and `provides`.
 
 use clap::Args;
 
+use super::avail::query;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::cli::options::{FilterOptions, Format, ListingOptions, QuietOption, TableOptions};
+use crate::compat::lmod::listing::{category, search, terse};
+use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::ops::search::found::{Detail, SearchRequest};
 use crate::ops::search::keyword::keyword;
 use crate::ops::search::provides::{ProvidesRequest, provides};
 use crate::ops::search::spider::spider;
 
-/// The options of `spider` and `keyword`.
+/// The options of `spider`, `keyword` and `category`.
 #[derive(Args)]
 struct SearchOptions {
     #[command(flatten)]
@@ -23,13 +26,13 @@ struct SearchOptions {
 }
 
 impl SearchOptions {
+    /// The request for rmod's own terse and JSON forms.
     fn request(&self, patterns: &[String]) -> Result<SearchRequest> {
         Ok(SearchRequest {
             patterns: self.filter.regexp.patterns(patterns)?,
             hidden: self.filter.hidden(),
             detail: match self.output.layout().format {
-                Format::Terse => Detail::Names,
-                Format::Text => Detail::Summary,
+                Format::Terse | Format::Text => Detail::Names,
                 Format::Json => Detail::Full,
             },
         })
@@ -48,10 +51,18 @@ pub struct Spider {
 
 impl Command for Spider {
     fn run(self, app: &App) -> Result<Status> {
-        let request = self.options.request(&self.patterns)?;
+        let layout = self.options.output.layout();
+        let query = query(self.patterns, &self.options.filter);
         app.run(&[&self.options.quiet], |cx| {
-            let report = spider(cx, request)?;
-            app.print_listing(cx, "spider", &report, self.options.output.layout())
+            match (layout.format, cx.manners()) {
+                (Format::Text, _) => {
+                    app.print_listing(cx, "spider", &*search::spider(cx, &query)?, layout)
+                }
+                (Format::Terse, Manners::Lmod) => {
+                    app.print_text(&terse::spider(cx, &query)?, layout)
+                }
+                _ => app.print(&spider(cx, self.options.request(&query.words)?)?, layout),
+            }
         })?;
         Ok(Status::Success)
     }
@@ -69,9 +80,41 @@ pub struct Keyword {
 
 impl Command for Keyword {
     fn run(self, app: &App) -> Result<Status> {
-        let request = self.options.request(&self.patterns)?;
-        let report = app.run(&[&self.options.quiet], |cx| keyword(cx, &request))?;
-        app.print(&report, self.options.output.layout())?;
+        let layout = self.options.output.layout();
+        let query = query(self.patterns, &self.options.filter);
+        app.run(&[&self.options.quiet], |cx| {
+            match (layout.format, cx.manners()) {
+                (Format::Terse, Manners::Lmod) => {
+                    app.print_text(&terse::keyword(cx, &query)?, layout)
+                }
+                (Format::Text, _) => app.print_text(&*search::keyword(cx, &query)?, layout),
+                _ => app.print(&keyword(cx, &self.options.request(&query.words)?)?, layout),
+            }
+        })?;
+        Ok(Status::Success)
+    }
+}
+
+/// `category`.
+#[derive(Args)]
+pub struct Category {
+    /// List the modules of the categories whose names hold one of these
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+    #[command(flatten)]
+    options: SearchOptions,
+}
+
+impl Command for Category {
+    fn run(self, app: &App) -> Result<Status> {
+        let layout = self.options.output.layout();
+        let query = query(self.patterns, &self.options.filter);
+        app.run(&[&self.options.quiet], |cx| {
+            if query.words.is_empty() && layout.format != Format::Json {
+                return app.print_text(&category::names(cx, &query), layout);
+            }
+            app.print(&category::matching(cx, &query)?, layout)
+        })?;
         Ok(Status::Success)
     }
 }

@@ -74,8 +74,5 @@ pub static GRAMMAR: Grammar = Grammar {
         ("--timer", Dropped),
         ("--trace", Dropped),
     ],
-    unsupported: &[(
-        &["category"],
-        "`module keyword WORD` searches the categories",
-    )],
+    unsupported: &[],
 };

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use super::fresh::by_name;
 use super::patterns::Patterns;
 use crate::index::{Entry, Hidden, Index};
+use crate::modulefile::Properties;
 use crate::ops::names::path_text;
 
 /// What to search for.
@@ -52,6 +53,10 @@ pub struct About {
     pub error: Option<String>,
     #[serde(skip)]
     pub help: String,
+    #[serde(skip)]
+    pub category: String,
+    #[serde(skip)]
+    pub properties: Properties,
 }
 
 impl About {
@@ -62,6 +67,8 @@ impl About {
             tree: path_text(index.tree(entry)),
             routes: routes_as_text(index, entry),
             description: details.description().to_owned(),
+            category: details.category().to_owned(),
+            properties: details.properties,
             provides: details.provides,
             error: details.fault,
             help: details.help,

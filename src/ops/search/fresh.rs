@@ -17,6 +17,10 @@ pub enum Shown {
 
 /// Runs `search` on the index, and then stores what the index has learnt.
 pub fn with_index<T>(cx: &Context, depth: Depth, search: impl FnOnce(&mut Index) -> T) -> T {
+    if cx.catalog().languages().site_package().is_some() {
+        // A hook may hide modules by what is loaded. A damaged state need not stop a search.
+        let _ = cx.state();
+    }
     let progress = cx.progress("indexing");
     let mut index = Index::open(cx.catalog(), depth, &progress);
     let answer = search(&mut index);

@@ -16,7 +16,7 @@ pub struct KeywordReport {
     pub modules: Vec<FoundModule>,
 }
 
-/// Searches the names, descriptions, help and packages of all modules.
+/// Searches the names, descriptions, help, packages and properties of all modules.
 pub fn keyword(cx: &Context, request: &SearchRequest) -> Result<KeywordReport> {
     with_index(cx, Depth::Everything, |index| {
         let found = find_fresh(cx, index, Shown::All, |index| {
@@ -24,6 +24,7 @@ pub fn keyword(cx: &Context, request: &SearchRequest) -> Result<KeywordReport> {
             entries.retain(|entry| mentions(index, entry, &request.patterns));
             entries
         });
+        request.patterns.check()?;
         if found.is_empty() {
             let patterns = request.patterns.typed().to_vec();
             return Err(Error::NoModuleMentions { patterns }.into());
@@ -43,5 +44,6 @@ fn mentions(index: &Index, entry: &Entry, patterns: &Patterns) -> bool {
         .iter()
         .chain([&details.help])
         .chain(&details.provides);
-    texts.any(|text| patterns.matches(text))
+    let mut properties = details.properties.iter();
+    texts.any(|text| patterns.matches(text)) || properties.any(|(_, value)| patterns.matches(value))
 }

@@ -5,6 +5,7 @@
 pub mod found;
 pub mod fresh;
 pub mod keyword;
+pub mod order;
 pub mod patterns;
 pub mod provides;
 pub mod spider;

@@ -1,5 +1,7 @@
 //! `spider`: finds modules by name, also those that lie behind others in a hierarchy.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::found::{Detail, FoundModule, SearchRequest, describe};
@@ -33,6 +35,7 @@ pub fn spider(cx: &Context, mut request: SearchRequest) -> Result<SpiderReport> 
             found = find(cx, index, &request);
         }
         let patterns = request.patterns;
+        patterns.check()?;
         if found.is_empty() && !patterns.is_empty() {
             return Err(nothing_found(index, &patterns, request.hidden).into());
         }
@@ -102,6 +105,15 @@ fn nothing_found(index: &Index, patterns: &Patterns, hidden: Hidden) -> Error {
         nearest: nearest(&patterns.typed()[0], names).map(String::from),
         patterns: patterns.typed().to_vec(),
     }
+}
+
+/// The packages that the visible modules provide, sorted, each with its version.
+pub fn all_packages(cx: &Context, hidden: Hidden) -> BTreeSet<String> {
+    with_index(cx, Depth::Everything, |index| {
+        let providers = index.find(hidden, |_, packages| !packages.is_empty());
+        let packages = providers.iter().flat_map(|entry| index.provides(entry));
+        packages.collect()
+    })
 }
 
 impl SpiderReport {
