@@ -81,9 +81,6 @@ impl Session<'_> {
         let Some(site) = self.catalog().languages().site_package() else {
             return Ok(());
         };
-        if !site.has_hook("unload", self)? {
-            return Ok(());
-        }
         let depth = self.progress.frames.len();
         let outer_frame = outer.map(|outer| Frame::new(Mode::Unload, Loaded::clone(outer)));
         self.progress.frames.extend(outer_frame);
