@@ -25,7 +25,7 @@ use crate::modulefile::{Effects, Evaluation, Host, Manifest, Mode, ModuleFile, R
 use crate::name::ModuleId;
 use crate::shell::Shell;
 use error::Limit;
-pub use error::UnsetVariable;
+pub use error::{SiteEndsCommand, UnsetVariable};
 pub use lua::{CALLED_HOOKS, Data, HookAnswer, LmodEntry, LuaPattern, SitePackage};
 pub use script::CommandMemo;
 use script::{PrivateVariables, RuleBook, Script, ShellScript};
@@ -154,10 +154,14 @@ impl Languages {
 
     /// Runs a modulefile, and records what it asked about and did on the way.
     pub fn observe(&self, file: &ModuleFile, host: &mut dyn Host) -> Evaluation {
-        match Language::of(&file.path) {
+        let evaluation = match Language::of(&file.path) {
             Language::Yaml => self.observe_yaml(file, host),
             Language::Lua => Script::new(self, file, host).run(lua::evaluate),
             Language::Tcl => Script::new(self, file, host).run(tcl::evaluate),
+        };
+        match self.site_package() {
+            Some(site) => site.complete(evaluation, file, host),
+            None => evaluation,
         }
     }
 

@@ -132,6 +132,7 @@ fn evaluate_in(interpreter: &Interpreter, script: &mut Script) -> Result<()> {
     } else {
         Cow::Borrowed(file.source()?)
     };
+    let source = site::decorated(interpreter, script, source)?;
     interpreter.serve(script, &mut verbs::call, &mut || {
         interpreter.run_file(&file.path, &source)
     })

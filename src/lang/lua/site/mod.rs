@@ -2,6 +2,7 @@
 //!
 //! The packages and objects that such code uses are written in Lua, in `runtime/`.
 
+mod decoration;
 mod json;
 mod modules;
 mod system;
@@ -19,6 +20,7 @@ use crate::lang::error::{Error, SiteEndsCommand};
 use crate::lang::script::Script;
 use crate::modulefile::{Host, ModuleFile};
 use crate::name::ModuleId;
+pub(super) use decoration::decorated;
 pub(super) use modules::loaded_modules;
 pub(super) use verbs::VERBS;
 
@@ -206,17 +208,6 @@ impl SitePackage<'_> {
                 apply.call((name, module))
             })
         })
-    }
-
-    /// What the site prints before a listing of the given kind, and what it prints after it.
-    pub fn around_listing(&self, kind: &str, host: &mut dyn Host) -> Result<(String, String)> {
-        // The hook is given the lines of the listing, and this stands in for them.
-        const LISTING: &str = "\0listing\0";
-        let answer = self.call_hook("msgHook", &[kind.into(), Data::list([LISTING])], host)?;
-        let lines = answer.iter().flat_map(|answer| answer.result().items());
-        let text: String = lines.filter_map(Data::text).collect();
-        let (before, after) = text.split_once(LISTING).unwrap_or(("", &text));
-        Ok((before.into(), after.into()))
     }
 
     /// The name that the site gives itself, which prefixes its family variables.
