@@ -33,7 +33,7 @@ use crate::compat::lmod::command_line::{QUIET, TIMER, restore_protected_variable
 use crate::compat::lmod::programs::version_text;
 use crate::diagnostic::Diagnostic;
 use crate::env::Environment;
-use crate::lang::Invocation;
+use crate::lang::{Invocation, SiteEndsCommand};
 use crate::ops::context::Execution;
 use crate::ops::listener::Listener;
 use crate::render::message;
@@ -152,6 +152,9 @@ fn warn_about_words(call: &Call, console: &Console) {
 ///
 /// Lmod keeps the message for `last-error`, and then leaves it out if `--quiet` was given.
 fn report_error(call: &Call, error: &Diagnostic, console: &Console) -> u8 {
+    if let Some(SiteEndsCommand { is_success }) = error.cause() {
+        return if *is_success { SUCCESS } else { FAILURE };
+    }
     let follows_lmod = call.lmod.is_some() || console.screen().is_some();
     let shell = call.caller.evaluating_shell();
     let is_kept = follows_lmod && shell.is_some_and(Shell::has_local_variables);

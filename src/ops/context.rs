@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustix::termios::Winsize;
 
+use super::hooks::{self, CommandHooks};
 use super::listener::Listener;
 use crate::catalog::Catalog;
 use crate::collection::{self, Collections};
@@ -88,6 +89,7 @@ pub struct Context<'a> {
     catalog: ManuallyDrop<Catalog>,
     listener: &'a dyn Listener,
     setup: Setup,
+    hooks: CommandHooks,
 }
 
 impl<'a> Context<'a> {
@@ -99,7 +101,7 @@ impl<'a> Context<'a> {
         operation: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
         let cx = Context::open(env, setup, listener)?;
-        let outcome = operation(&cx);
+        let outcome = hooks::around(&cx, operation);
         cx.close(outcome.as_ref().err());
         outcome
     }
@@ -116,11 +118,13 @@ impl<'a> Context<'a> {
             catalog: ManuallyDrop::new(Catalog::new(env, settings, setup.invocation)),
             listener,
             setup,
+            hooks: CommandHooks::default(),
         })
     }
 
     /// Gives the catalog's warnings, except one that is also the `failure`, and ends the helpers.
     pub fn close(&self, failure: Option<&Diagnostic>) {
+        hooks::show_output(self);
         for warning in self.catalog.take_warnings() {
             if Some(&warning) != failure {
                 self.warn(warning);
@@ -156,6 +160,11 @@ impl<'a> Context<'a> {
             CalledAs::Module => self.settings().dialect.manners,
             CalledAs::Lmod => Manners::Lmod,
         }
+    }
+
+    /// Which of the site's hooks for the whole command have been called.
+    pub(super) fn hooks(&self) -> &CommandHooks {
+        &self.hooks
     }
 
     /// Whether the user only wants to know what would happen.

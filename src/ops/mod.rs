@@ -17,6 +17,7 @@ pub mod container;
 pub mod context;
 pub mod convert;
 pub mod error;
+mod hooks;
 pub mod index;
 pub mod init;
 pub mod lint;

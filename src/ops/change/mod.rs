@@ -11,7 +11,7 @@ use std::mem::ManuallyDrop;
 use super::context::{Auto, Context};
 use super::error::Warning;
 use super::names::parse_requests;
-use super::{collections, lock};
+use super::{collections, hooks, lock};
 use crate::diagnostic::Result;
 use crate::engine::{Force, Notice, Outcome, Session};
 use crate::name::Request;
@@ -94,9 +94,12 @@ fn read_state(cx: &Context, request: &ChangeRequest) -> Result<State> {
 }
 
 fn apply_all(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Result<Outcome> {
-    for change in &request.changes {
-        apply(cx, session, change, request.versions)?;
-    }
+    hooks::around_changes(cx, session, |session| {
+        for change in &request.changes {
+            apply(cx, session, change, request.versions)?;
+        }
+        Ok(())
+    })?;
     session.finish()
 }
 

@@ -35,8 +35,15 @@ pub const VERBS: &[Verb] = &[
 /// Gives the command's options, with its other arguments under `pargs`.
 fn command(script: &mut Script, call: &Call) -> Answer {
     script.note(Effect::Command);
+    let typed = &script.languages.settings.typed;
     let table = call.lua.create_table()?;
-    table.set("pargs", call.lua.create_table()?)?;
+    table.set("pargs", typed.arguments.as_slice())?;
+    for (key, value) in &typed.options {
+        match value {
+            Some(value) => table.set(*key, value.as_str())?,
+            None => table.set(*key, true)?,
+        }
+    }
     call.give(table)
 }
 
