@@ -9,11 +9,15 @@ mod error;
 mod fish;
 pub mod init;
 mod json;
+mod lisp;
 mod local;
+mod nushell;
 mod perl;
 mod posix;
 mod python;
 mod r;
+mod rc;
+mod ruby;
 mod tcsh;
 
 use crate::diagnostic::Result;
@@ -38,6 +42,11 @@ pub enum Shell {
     #[value(alias = "R")]
     R,
     Cmake,
+    Ruby,
+    /// Emacs Lisp
+    Lisp,
+    Rc,
+    Nushell,
 }
 
 /// All that a command has for the shell.
@@ -110,6 +119,10 @@ impl Shell {
             Shell::Perl => &perl::Perl,
             Shell::R => &r::R,
             Shell::Cmake => &cmake::CMake,
+            Shell::Ruby => &ruby::Ruby,
+            Shell::Lisp => &lisp::Lisp,
+            Shell::Rc => &rc::Rc,
+            Shell::Nushell => &nushell::Nushell,
         }
     }
 
@@ -127,6 +140,10 @@ impl Shell {
             Shell::Perl => "perl",
             Shell::R => "r",
             Shell::Cmake => "cmake",
+            Shell::Ruby => "ruby",
+            Shell::Lisp => "lisp",
+            Shell::Rc => "rc",
+            Shell::Nushell => "nushell",
         }
     }
 
