@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::Depth;
 use super::inputs::{Input, InputChecker};
 use super::masked::SHORTEST_SECRET;
+use super::places::StoredPlaces;
 use super::record::{Blob, Details, File, Opening, PackageNames};
 use super::stamp::Stamp;
 use crate::catalog::{Catalog, Recorder};
@@ -106,6 +107,8 @@ pub(super) fn describe(catalog: &Catalog, file: &ModuleFile) -> Description {
         let message = without_secrets(&error, effects.variables(), catalog.env());
         description.details.fault = Some(message);
     }
+    let places = StoredPlaces::new(&recorder.directives, effects.variables(), catalog.env());
+    description.details.places = places;
     for directive in recorder.directives {
         description.note(directive);
     }

@@ -18,6 +18,7 @@ mod hierarchy;
 mod inputs;
 mod keep;
 mod masked;
+mod places;
 mod record;
 mod routes;
 mod scan;

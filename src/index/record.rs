@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::Input;
+use super::places::StoredPlaces;
 use super::stamp::Stamp;
 use crate::catalog::Extension;
 use crate::modulefile::Properties;
@@ -168,6 +169,8 @@ pub struct Details {
     pub provides: Vec<String>,
     /// The directories that it puts on PATH.
     pub paths: Vec<Vec<u8>>,
+    /// The other directories that it names.
+    pub places: StoredPlaces,
     /// The commands of its container.
     pub commands: Vec<String>,
     /// Its properties, among which being sticky counts.
