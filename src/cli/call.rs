@@ -80,7 +80,7 @@ impl Call {
                 expand_container_script(&mut words);
                 let caller = match programs::recognise(Path::new(&program), &mut words) {
                     Some(Program::Lmod(shell)) => Caller::Lmod(shell),
-                    Some(Program::Spider) => return Ok(Call::of_rmod(Caller::Direct, words)),
+                    Some(Program::Companion) => return Ok(Call::of_rmod(Caller::Direct, words)),
                     None => return Ok(Call::of_rmod(Caller::Direct, in_rmod_words(words))),
                 };
                 (caller, Call::of_lmod(caller, words, env))

@@ -151,7 +151,9 @@ impl<'a> Located<'a> {
             None => definition::outline(),
         };
         let arguments = self.early_options.iter().copied().chain(self.rest);
-        if arguments.clone().any(is_option) {
+        // Lmod's programs have letters of their own.
+        let is_internal = self.path.last().is_some_and(|entry| entry.is_internal());
+        if !is_internal && arguments.clone().any(is_option) {
             command = released::accept_the_rest(command);
         }
         let mut name = String::from("rmod");

@@ -20,7 +20,7 @@ pub enum Error {
     },
     #[error("the modules have shell code, and there is no bash to run it")]
     NoBash,
-    #[error("`init` is for bash, zsh, ksh, sh, fish and tcsh")]
+    #[error("`init` is for bash, zsh, ksh, sh, fish, tcsh and rc")]
     NoInitForShell,
     #[error("there is completion for bash, zsh and fish")]
     NoCompletionForShell,

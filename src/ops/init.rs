@@ -1,47 +1,32 @@
 //! `init` and `completions`: the code that sets a shell up.
 //!
-//! They read no settings and no tree, so that nothing can keep a user from logging in.
+//! They read no tree, and no wrong setting stops them, so that nothing can keep a user from
+//! logging in.
 
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::error::Error;
 use crate::config::{installation, whole_file};
 use crate::diagnostic::Result;
-use crate::env::{Environment, Value};
-use crate::shell::{Shell, ShellCode, init};
-
-/// What a shell needs so that other tools find the module tool that they expect.
-pub struct Identity {
-    /// Variables to export, such as `LMOD_CMD`.
-    pub exports: Vec<(&'static str, Value)>,
-    /// A file that defines `module` for the bash of a job script.
-    pub bash_env: Option<PathBuf>,
-}
+use crate::env::Environment;
+use crate::shell::init::{self, Identity};
+use crate::shell::{Shell, ShellCode};
 
 /// The code that defines `module` and `ml`. `rmod` is the path that they will call.
 pub fn init(
     env: &Environment,
     shell: Shell,
     rmod: &Path,
-    identity: &Identity,
+    mut identity: Identity,
 ) -> Result<ShellCode> {
     let tcsh_body = match shell {
         Shell::Tcsh => installation::shared_file(env, "module.tcsh", install_tcsh_body).ok(),
         _ => None,
     };
-    let bash_env = identity
-        .bash_env
-        .as_deref()
-        .filter(|path| is_literal_to_bash(path));
-    let code = init::code(
-        shell,
-        rmod,
-        tcsh_body.as_deref(),
-        bash_env,
-        &identity.exports,
-    );
+    identity.bash_env.take_if(|path| !is_literal_to_bash(path));
+    let code = init::code(shell, rmod, tcsh_body.as_deref(), &identity);
     Ok(code.ok_or(Error::NoInitForShell)?)
 }
 

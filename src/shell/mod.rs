@@ -19,6 +19,7 @@ mod r;
 mod rc;
 mod ruby;
 mod tcsh;
+pub mod template;
 
 use crate::diagnostic::Result;
 use crate::env::{Change, Kind, Value};

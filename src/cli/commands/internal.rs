@@ -1,4 +1,4 @@
-//! The hidden commands: Lmod's `spider` program, the writer of usage records, and packaging.
+//! The hidden commands: the writer of usage records, and packaging.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,36 +8,12 @@ use clap::Args;
 use crate::catalog::example;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::QuietOption;
-use crate::compat::lmod::{home, spider};
+use crate::compat::lmod::home;
 use crate::config::whole_file;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::json_schema;
 use crate::ops::usage;
 use crate::shell::{Shell, init};
-
-/// `__spider`, which is what `$LMOD_DIR/spider` comes to.
-#[derive(Args)]
-pub struct Spider {
-    /// `list` or `spider-json`
-    #[arg(short, long, default_value = "list")]
-    output: String,
-    trees: Vec<String>,
-    #[command(flatten)]
-    quiet: QuietOption,
-}
-
-impl Command for Spider {
-    const NAME_FOR_MODULEFILES: &'static str = "load";
-
-    fn run(self, app: &App) -> Result<Status> {
-        let text = app.run(&[&self.quiet], |cx| {
-            spider::run(cx, &self.output, &self.trees)
-        })?;
-        app.print_file(&text)?;
-        Ok(Status::Success)
-    }
-}
 
 /// `__record`, which a load starts and does not wait for.
 #[derive(Args)]
@@ -70,7 +46,8 @@ impl Command for Package {
 
 fn write_share(share: &Path, mut definition: clap::Command) -> io::Result<()> {
     example::write(&share.join("rmod/modulefiles"))?;
-    home::lay_out(&share.join("rmod/lmod"), Path::new("../../../../bin/rmod"))?;
+    let rmod = Path::new("../../../../bin/rmod");
+    home::lay_out(&share.join("rmod").join(home::NAME), rmod, None)?;
     whole_file::write(&share.join("rmod/module.tcsh"), init::TCSH_BODY.as_bytes())?;
     let schema = format!("{:#}\n", json_schema());
     whole_file::write(

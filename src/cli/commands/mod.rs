@@ -11,6 +11,7 @@ mod container;
 mod index;
 mod internal;
 mod jobs;
+mod lmod_programs;
 mod lmod_query;
 mod loaded;
 mod search;
@@ -20,7 +21,6 @@ mod site;
 
 use super::command::{Entry, Group};
 use crate::compat::lmod::command_line::QUERY_COMMAND;
-use crate::compat::lmod::programs::SPIDER_COMMAND;
 use crate::ops::usage::WRITER_COMMAND;
 pub use change::shared::{in_script_without_options, run_without_options};
 use change::{load, modulepath, whole_shell};
@@ -63,6 +63,7 @@ pub fn all() -> impl Iterator<Item = &'static Entry> {
         .iter()
         .flat_map(|group| group.entries)
         .chain(INTERNAL)
+        .chain(lmod_programs::COMMANDS)
 }
 
 const LOADING: &[Entry] = &[
@@ -198,7 +199,6 @@ const SETTING_UP: &[Entry] = &[
 /// The commands that only rmod's own scripts and processes call.
 const INTERNAL: &[Entry] = &[
     Entry::new::<complete::Complete>("__complete", "Complete a command line"),
-    Entry::new::<internal::Spider>(SPIDER_COMMAND, "Stand in for Lmod's spider program"),
     Entry::new::<lmod_query::LmodQuery>(QUERY_COMMAND, "Answer as Lmod does"),
     Entry::new::<internal::Record>(WRITER_COMMAND, "Write usage records"),
     Entry::new::<internal::Package>("__package", "Write the files of a release"),

@@ -4,8 +4,11 @@ use clap::Args;
 
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
+use crate::cli::console;
 use crate::cli::options::{QuietOption, ReportOptions, SetupOption};
-use crate::compat::lmod::home::identity;
+use crate::compat::OLDER_TOOLS;
+use crate::compat::lmod::home::{self, StartUp};
+use crate::config::Settings;
 use crate::config::installation::own_path;
 use crate::diagnostic::Result;
 use crate::ops::config::config;
@@ -17,16 +20,29 @@ use crate::shell::Shell;
 /// `init`.
 #[derive(Args)]
 pub struct Init {
-    /// bash, zsh, ksh, sh, fish or tcsh
+    /// bash, zsh, ksh, sh, fish, tcsh or rc
     #[arg(value_name = "SHELL", hide_possible_values = true)]
     shell_name: Shell,
+    /// The kind of start-up file that is calling. Only rmod's own files give it.
+    #[arg(long, default_value = "user", hide = true)]
+    from: StartUp,
 }
 
 impl Command for Init {
     fn run(self, app: &App) -> Result<Status> {
         let rmod = own_path()?;
-        let code = init::init(&app.env, self.shell_name, &rmod, &identity(&app.env, &rmod))?;
-        app.console.code(&code)?;
+        // The next command reports a wrong setting. Here it would keep a user from having `module`.
+        let (settings, _) = Settings::read_leniently(&app.env, OLDER_TOOLS.settings);
+        let shell = self.shell_name;
+        if let Some(identity) = home::identity(&app.env, &settings, &rmod, shell, self.from) {
+            let code = init::init(&app.env, shell, &rmod, identity)?;
+            app.console.code(&code)?;
+        }
+        // tcsh announces a job, `[1] 4242`, if the writer of a pipe has ended before `source` starts
+        // to read it. Only rmod's own files are known to read at once.
+        if shell == Shell::Tcsh && self.from != StartUp::User {
+            console::wait_until_stdout_is_read();
+        }
         Ok(Status::Success)
     }
 

@@ -2,6 +2,7 @@
 
 pub mod collections;
 pub mod command_line;
+pub mod companions;
 pub mod grammar;
 pub mod home;
 pub mod listing;
@@ -10,5 +11,4 @@ pub mod programs;
 pub mod queries;
 pub mod screen;
 pub mod settings;
-pub mod spider;
 pub mod state;

@@ -1,4 +1,4 @@
-//! Recognises the calls that other tools make to Lmod's programs, `lmod` and `spider`.
+//! Recognises the calls that other tools make to Lmod's programs, such as `lmod` and `spider`.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -6,26 +6,34 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use crate::config::LMOD_VERSION;
+use crate::config::installation::LINK_NAMES;
 use crate::shell::Shell;
 
 /// The hidden command that stands in for Lmod's `spider` program.
 pub const SPIDER_COMMAND: &str = "__spider";
 
+/// The hidden command that the functions `clearMT` and `clearLmod` call.
+const CLEAR_COMMAND: &str = "__clearLMOD_cmd";
+
 /// One of Lmod's programs, as which rmod has been called.
 pub enum Program {
     /// `$LMOD_CMD SHELL …`, or `$LMOD_CMD --OPTION` with no shell.
     Lmod(Option<Shell>),
-    /// `$LMOD_DIR/spider …`.
-    Spider,
+    /// Any other program in `$LMOD_DIR`, for which there is a hidden command.
+    Companion,
 }
 
 /// Which of Lmod's programs is meant, if any. `words` is rewritten as arguments for rmod.
 pub fn recognise(program: &Path, words: &mut Vec<OsString>) -> Option<Program> {
-    if program.ends_with("spider") {
-        words.insert(0, SPIDER_COMMAND.into());
-        return Some(Program::Spider);
+    let mut companions = LINK_NAMES.iter().filter(|name| **name != "lmod");
+    if let Some(name) = companions.find(|name| program.ends_with(name)) {
+        words.insert(0, format!("__{name}").into());
+        return Some(Program::Companion);
     }
     let first = words.first()?.to_str()?;
+    if first == CLEAR_COMMAND {
+        return Some(Program::Companion);
+    }
     if let Some(shell) = shell_named(first) {
         words.remove(0);
         return Some(Program::Lmod(Some(shell)));

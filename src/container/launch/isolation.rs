@@ -25,7 +25,7 @@ const MODULE_SYSTEM_PREFIXES: [&str; 5] = [
     "__LMOD_",
     "__MODULES_",
 ];
-const MODULE_SYSTEM_FUNCTIONS: [&str; 3] = ["module", "ml", "_module_raw"];
+const MODULE_SYSTEM_FUNCTIONS: [&str; 5] = ["module", "ml", "clearMT", "clearLmod", "_module_raw"];
 
 /// The runtime's environment as if no module had been loaded.
 ///
