@@ -61,18 +61,15 @@ impl Lmodrc {
     /// Runs each file that exists. A property that a file defines replaces an earlier one whole.
     pub fn read(cx: &Context) -> Result<Self> {
         let mut definitions = standard_definitions();
-        let mut lmodrc = Lmodrc {
-            properties: marks_of(&definitions),
-            caches: Vec::new(),
-        };
+        let mut caches = Vec::new();
         for file in existing_files(cx) {
-            let left = run(cx, &file, definitions)?;
-            definitions = left.field(PROPERTIES).clone();
-            lmodrc.properties.extend(marks_of(&definitions));
-            let caches = left.field(CACHES).items().iter();
-            lmodrc.caches.extend(caches.filter_map(cache_of));
+            let left = run(cx, &file, definitions.clone())?;
+            let merged = fields(&definitions).chain(fields(left.field(PROPERTIES)));
+            definitions = Data::table(merged.map(|(name, property)| (name, property.clone())));
+            caches.extend(left.field(CACHES).items().iter().filter_map(cache_of));
         }
-        Ok(lmodrc)
+        let properties = marks_of(&definitions);
+        Ok(Lmodrc { properties, caches })
     }
 }
 
