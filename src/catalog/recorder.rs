@@ -6,7 +6,7 @@ use super::Catalog;
 use crate::diagnostic::Result;
 use crate::env::{Environment, Ledger, Owner, Value};
 use crate::modulefile::inventory::{DefaultMark, Entry, Inventory, When};
-use crate::modulefile::{Directive, Hiding, Host, Mode, ModuleFile, Properties};
+use crate::modulefile::{Directive, Hiding, Host, Mode, ModuleFile, Properties, WrittenCall};
 use crate::name::{ModuleId, Request};
 use crate::solve::Universe;
 
@@ -19,6 +19,8 @@ pub struct Recorder<'a> {
     ledger: Ledger,
     /// All that the file asked for, in order.
     pub directives: Vec<Directive>,
+    /// The calls of a script that is being shown, each with the number of directives before it.
+    pub calls: Vec<(usize, WrittenCall)>,
 }
 
 /// Whether the file may ask which modules exist.
@@ -38,6 +40,7 @@ impl<'a> Recorder<'a> {
             lookups: Lookups::Answered,
             ledger: Ledger::open(catalog.env().clone(), Vec::new()),
             directives: Vec::new(),
+            calls: Vec::new(),
         }
     }
 
@@ -61,6 +64,10 @@ impl Host for Recorder<'_> {
         }
         self.directives.push(directive);
         Ok(())
+    }
+
+    fn witness(&mut self, call: WrittenCall) {
+        self.calls.push((self.directives.len(), call));
     }
 
     fn variable(&mut self, name: &str) -> Option<Value> {

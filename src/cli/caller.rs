@@ -94,6 +94,11 @@ impl Caller {
         matches!(self, Caller::Lmod(_))
     }
 
+    /// Whether the caller is known to expect Lmod's listings before any setting is read.
+    pub fn follows_lmod(self) -> bool {
+        matches!(self, Caller::Lmod(_) | Caller::LmodListing(_))
+    }
+
     /// Whether the caller is `module` or `ml`.
     pub fn is_function(self) -> bool {
         matches!(self, Caller::Function(_))

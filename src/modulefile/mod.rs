@@ -12,6 +12,7 @@ mod properties;
 mod rule;
 mod standing;
 mod trace;
+mod written;
 
 use std::fmt;
 use std::rc::Rc;
@@ -27,6 +28,7 @@ pub use properties::Properties;
 pub use rule::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
 pub use standing::{Ban, Standing};
 pub use trace::Trace;
+pub use written::{Argument, Form, WrittenCall};
 
 /// Why a file is being evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,11 @@ impl Mode {
     pub fn acts(self) -> bool {
         matches!(self, Mode::Load | Mode::Unload)
     }
+
+    /// Whether the user is looking at this one file, so that its calls are worth reporting.
+    pub fn displays(self) -> bool {
+        matches!(self, Mode::Show | Mode::Help)
+    }
 }
 
 /// Whatever a file is evaluated for: it performs the file's directives, and answers its questions.
@@ -61,6 +68,9 @@ pub trait Host {
 
     /// Does what the file asks. An error stops the file.
     fn perform(&mut self, directive: Directive) -> Result<()>;
+
+    /// Hears of a script's call as it was written, before it is performed, if the mode displays.
+    fn witness(&mut self, _call: WrittenCall) {}
 
     /// A variable as it stands at this point of the command.
     fn variable(&mut self, name: &str) -> Option<Value>;

@@ -12,6 +12,7 @@ pub mod container;
 pub mod findings;
 pub mod json;
 pub mod list;
+pub mod markdown;
 pub mod marks;
 pub mod message;
 pub mod notes;

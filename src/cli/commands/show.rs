@@ -6,8 +6,11 @@ use clap::builder::StyledStr;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::cli::options::{Format, Layout, ListingOptions, QuietOption, ReportOptions};
+use crate::compat::lmod::show::{self as lmod, Detail, ShowRequest};
+use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::modulefile::Mode;
+use crate::ops::context::Context;
 use crate::ops::show;
 use crate::render::show::View;
 
@@ -40,10 +43,8 @@ pub struct Show {
 impl Command for Show {
     const NAME_FOR_MODULEFILES: &'static str = "display";
 
-    fn run(mut self, app: &App) -> Result<Status> {
+    fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
-        // As in Lmod, the terse form is the file's path.
-        self.options.location |= layout.format == Format::Terse;
         view(app, &self.modules, Mode::Show, &self.options, layout)
     }
 }
@@ -92,6 +93,11 @@ impl Command for Help {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
         match own_help(app, &self.modules)? {
+            // Under `module`, Lmod's settings say where it goes.
+            Some(text) if app.caller.follows_lmod() => {
+                app.run(&[], |_| app.deliver(&text.to_string(), layout))?;
+                Ok(Status::Success)
+            }
             Some(text) => {
                 app.console.styled(app.stream(layout), &text);
                 Ok(Status::Success)
@@ -125,9 +131,13 @@ fn view(
     app.run(&[&options.quiet], |cx| {
         // The JSON form is always the whole report.
         let is_json = layout.format == Format::Json;
-        if options.raw && !is_json {
+        // As in Lmod, the terse form is the file's path.
+        let wants_path = options.location || layout.format == Format::Terse;
+        if cx.manners() == Manners::Lmod && !is_json {
+            view_as_lmod(app, cx, modules, mode, options, layout)
+        } else if options.raw && !is_json {
             app.print_text(&show::sources(cx, modules)?, layout)
-        } else if options.location && !is_json {
+        } else if wants_path && !is_json {
             app.print_text(&show::locations(cx, modules)?, layout)
         } else {
             let report = show::show(cx, modules, mode)?;
@@ -135,4 +145,34 @@ fn view(
         }
     })?;
     Ok(Status::Success)
+}
+
+fn view_as_lmod(
+    app: &App,
+    cx: &Context,
+    modules: &[String],
+    mode: Mode,
+    options: &ViewOptions,
+    layout: Layout,
+) -> Result<()> {
+    let detail = if options.location {
+        Detail::Location
+    } else if cx.settings().typed.is_set("terse") {
+        Detail::Lineage
+    } else if options.raw {
+        Detail::Source
+    } else {
+        Detail::Evaluation
+    };
+    let medium = app.medium(layout);
+    let request = ShowRequest {
+        modules,
+        mode,
+        detail,
+        medium,
+        width: app.console.assumed_width(medium),
+    };
+    let shown = lmod::show(cx, &request);
+    app.deliver(&shown.text, layout)?;
+    shown.failure.map_or(Ok(()), Err)
 }

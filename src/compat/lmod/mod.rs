@@ -11,4 +11,5 @@ pub mod programs;
 pub mod queries;
 pub mod screen;
 pub mod settings;
+pub mod show;
 pub mod state;

@@ -2,9 +2,12 @@
 //!
 //! Functions that need nothing from rmod are written in Lua, in `runtime/modulefile.lua`.
 
+mod witness;
+
 use super::arguments::Call;
 use super::{Answer, edits, files, messages, queries, relations, rules, site, startup, system};
 use crate::lang::script::Script;
+use crate::modulefile::Host;
 
 pub(super) type Verb = (&'static str, fn(&mut Script, &Call) -> Answer);
 
@@ -138,5 +141,8 @@ pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
     let Some((_, perform)) = verbs.find(|(name, _)| *name == call.name) else {
         unreachable!("the runtime calls only the verbs in these tables")
     };
+    if script.host.mode().displays() {
+        witness::report(script, call);
+    }
     perform(script, call)
 }

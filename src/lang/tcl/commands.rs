@@ -2,6 +2,7 @@
 
 use super::{Answer, Call, edits, internal, messages, paths, queries, relations};
 use crate::lang::script::Script;
+use crate::modulefile::{Argument, Form, Host, WrittenCall};
 use Delivery::{Awaited, Description, Queued, Relation};
 
 /// A command that a modulefile can call.
@@ -129,8 +130,24 @@ pub(super) fn find(name: &str) -> Option<&'static Command> {
 
 /// Performs one command of a modulefile, or one request of the helper.
 pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
+    if script.host.mode().displays() {
+        report(script, call);
+    }
     match find(call.name) {
         Some(command) => (command.perform)(script, call),
         None => internal::call(script, call),
     }
+}
+
+/// Tells the host of a command as the file wrote it, for `show`.
+fn report(script: &mut Script, call: &Call) {
+    let words = call.arguments.iter();
+    let written = WrittenCall {
+        file: script.file.path.clone(),
+        form: Form::Words,
+        function: call.name.to_owned(),
+        arguments: words.map(|word| Argument::Text(word.to_string())).collect(),
+        options: Vec::new(),
+    };
+    script.host.unobserved().witness(written);
 }

@@ -60,6 +60,11 @@ pub fn is_module(cx: &Context, name: &str) -> bool {
     request.is_ok_and(|request| cx.catalog().best(&request).is_ok())
 }
 
+/// The file that `show` takes for a module.
+pub fn file_to_show(cx: &Context, module: &str) -> Result<Rc<ModuleFile>> {
+    Ok(files(cx, &[module.to_owned()])?.remove(0))
+}
+
 /// For each request, the file of the loaded module, or else the file that `load` would take.
 fn files(cx: &Context, modules: &[String]) -> Result<Vec<Rc<ModuleFile>>> {
     // A damaged record of the loaded modules is no reason not to show a file.
