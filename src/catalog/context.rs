@@ -40,6 +40,12 @@ impl Context {
         }
     }
 
+    /// Goes on with other settings.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = Rc::new(settings);
+        self.languages.set_settings(self.settings.clone());
+    }
+
     /// The local time. The clock is read once, so that no rule starts to hold during a command.
     pub fn time(&self) -> DateTime {
         *self.time.get_or_init(machine::local_time)

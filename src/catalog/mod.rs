@@ -81,6 +81,15 @@ impl Catalog {
         Self::in_context(Context::new(env, settings, invocation, Arc::default()))
     }
 
+    /// The same catalog under other settings. It forgets all but its warnings and the site's code.
+    pub fn with_settings(mut self, settings: Settings) -> Self {
+        self.context.set_settings(settings);
+        Catalog {
+            warnings: self.warnings,
+            ..Catalog::in_context(self.context)
+        }
+    }
+
     fn in_context(context: Context) -> Self {
         Catalog {
             view: View::new(context.env.get("MODULEPATH").cloned()),

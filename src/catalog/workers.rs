@@ -3,12 +3,13 @@
 //! Threads cannot share interpreters, so each thread gets a catalog of its own.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Catalog;
 use super::context::Context;
-use crate::config::{Settings, Sources};
+use crate::config::{OlderSettings, Settings, SiteCode, Sources, TypedCommand};
 use crate::env::Environment;
 use crate::lang::{CommandMemo, Invocation};
 use crate::machine::User;
@@ -52,9 +53,21 @@ impl Catalog {
         if jobs.is_empty() {
             return Vec::new();
         }
-        let template = Template::new(self, env, programs);
-        let threads = Threads::for_jobs(jobs.len(), FILES_PER_THREAD);
-        parallel::map_with(jobs, threads, progress, || template.catalog(), work)
+        Template::new(self, env, programs).map(jobs, progress, work)
+    }
+
+    /// Like [`Catalog::map_files`], as if the site had no code and no Lua packages of its own.
+    pub fn map_files_without_site_code<J: Sync, R: Send>(
+        &self,
+        env: &Environment,
+        jobs: &[J],
+        progress: Progress,
+        work: impl Fn(&Catalog, &J) -> R + Sync,
+    ) -> Vec<R> {
+        let mut template = Template::new(self, env, Programs::RunOnce(Arc::default()));
+        template.site_code = SiteCode::default();
+        template.package_path.clear();
+        template.map(jobs, progress, work)
     }
 }
 
@@ -62,6 +75,9 @@ impl Catalog {
 struct Template {
     variables: Vec<(OsString, OsString)>,
     sources: Sources,
+    overrides: OlderSettings,
+    site_code: SiteCode,
+    package_path: Vec<PathBuf>,
     invocation: Invocation,
     user: Arc<User>,
     programs: Programs,
@@ -73,19 +89,36 @@ impl Template {
         for (name, value) in env.iter() {
             variables.push((name.into(), value.as_path().into()));
         }
+        let settings = catalog.settings();
         Template {
             variables,
-            sources: catalog.settings().sources,
+            sources: settings.sources,
+            overrides: settings.older.overrides(),
+            site_code: settings.site_code.clone(),
+            package_path: settings.package_path.clone(),
             invocation: catalog.languages().invocation,
             user: catalog.context.user.clone(),
             programs,
         }
     }
 
+    fn map<J: Sync, R: Send>(
+        &self,
+        jobs: &[J],
+        progress: Progress,
+        work: impl Fn(&Catalog, &J) -> R + Sync,
+    ) -> Vec<R> {
+        let threads = Threads::for_jobs(jobs.len(), FILES_PER_THREAD);
+        parallel::map_with(jobs, threads, progress, || self.catalog(), work)
+    }
+
     fn catalog(&self) -> Catalog {
         let env: Rc<Environment> = Rc::new(self.variables.iter().cloned().collect());
         // The command's own catalog has already reported any fault in the settings.
-        let (mut settings, _faults) = Settings::read_leniently(&env, self.sources);
+        let (mut settings, _faults) =
+            Settings::read_for(TypedCommand::NONE, &self.overrides, &env, self.sources);
+        settings.site_code = self.site_code.clone();
+        settings.package_path = self.package_path.clone();
         // Reading ahead starts threads of its own, which would multiply with these.
         settings.read_ahead = Some(false);
 

@@ -17,7 +17,9 @@ use crate::config::{Manners, TypedCommand};
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Invocation;
-use crate::ops::context::{Auto, BadSettings, Context, Execution, Setup, Verbosity};
+use crate::ops::context::{
+    Auto, BadSettings, Context, Execution, Setup, SiteCodeTiming, Verbosity,
+};
 use crate::ops::script::Grammar;
 use crate::process::CommandLine;
 use crate::render::json::to_json;
@@ -66,6 +68,7 @@ impl App<'_> {
             verbosity: Verbosity::Usual,
             auto: Auto::Usual,
             bad_settings: BadSettings::Stop,
+            site_code: SiteCodeTiming::First,
         };
         for option in options {
             option.apply(&mut setup);

@@ -9,6 +9,7 @@ mod error;
 pub mod installation;
 mod keys;
 mod older;
+mod site_code;
 mod typed;
 mod values;
 pub mod whole_file;
@@ -23,7 +24,8 @@ use crate::env::Environment;
 use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
 pub use error::Error;
-pub use older::{OlderSettings, OlderValue, Origin};
+pub use older::{Fallback, OlderSettings, OlderValue, Origin};
+pub use site_code::SiteCode;
 pub use typed::TypedCommand;
 pub use values::{module_list, switch};
 pub use yaml::yaml_fault;
@@ -34,6 +36,11 @@ const SITE_FILE: &str = "/etc/rmod/config.yaml";
 pub trait Source: Debug + Sync {
     /// The name of the dialect that follows this tool.
     fn dialect_name(&self) -> &'static str;
+
+    /// The default of one of the tool's settings, if the tool has a setting of that name.
+    fn default_of(&self, _name: &str) -> Option<Fallback> {
+        None
+    }
 
     /// Puts the tool's variables, and whatever was fixed when it was built, into `settings.older`.
     fn gather(&self, _env: &Environment, _settings: &mut Settings) -> Result<()> {
@@ -89,8 +96,12 @@ pub struct Settings {
     pub image_store: Option<PathBuf>,
     /// Where the site keeps images for everyone.
     pub shared_images: Option<PathBuf>,
-    /// Where SitePackage.lua and the site's other Lua packages are.
+    /// The file with what Lmod's `--config-json` prints, for the settings of the site's build.
+    pub lmod_build: Option<PathBuf>,
+    /// Where SitePackage.lua and the site's other Lua packages are. As in Lmod, the last wins.
     pub package_path: Vec<PathBuf>,
+    /// The site's Lua files that run before any modulefile.
+    pub site_code: SiteCode,
     /// A prefix for the `*_FAMILY_*` variables, besides `LMOD`.
     pub site_name: Option<String>,
     /// Files or directories of rules for all trees, the strongest first.
@@ -116,7 +127,7 @@ pub struct Settings {
 impl Settings {
     /// Reads the settings, leaving out any file or variable that is wrong. Also gives the faults.
     pub fn read_leniently(env: &Environment, sources: Sources) -> (Self, Vec<Diagnostic>) {
-        Settings::read_for(TypedCommand::NONE, env, sources)
+        Settings::read_for(TypedCommand::NONE, &OlderSettings::default(), env, sources)
     }
 
     /// Whose command line `module` follows. Only rmod's own settings are read for this.
@@ -124,9 +135,11 @@ impl Settings {
         Settings::read_leniently(env, &[]).0.dialect.manners
     }
 
-    /// Like [`Self::read_leniently`], with the settings that a command's options make.
+    /// Like [`Self::read_leniently`], with the settings that a command's options make, and those
+    /// that the site's code has assigned.
     pub fn read_for(
         typed: &'static TypedCommand,
+        assigned: &OlderSettings,
         env: &Environment,
         sources: Sources,
     ) -> (Self, Vec<Diagnostic>) {
@@ -143,6 +156,7 @@ impl Settings {
         for source in sources {
             faults.extend(source.gather(env, &mut settings).err());
         }
+        settings.older.extend(assigned);
         typed.lay_over(&mut settings.older);
         for source in sources {
             source.apply(env, &mut settings, &mut faults);
@@ -150,6 +164,16 @@ impl Settings {
         faults.extend(settings.adjust_dialect(env).err());
 
         (settings, faults)
+    }
+
+    /// The default of an older tool's setting, if there is a setting of that name.
+    pub fn older_default(&self, name: &str) -> Option<Fallback> {
+        self.sources.iter().find_map(|tool| tool.default_of(name))
+    }
+
+    /// Whether the dialect is the one that follows this tool.
+    pub fn follows(&self, tool: &dyn Source) -> bool {
+        tool.dialect_name() == self.dialect.name
     }
 
     /// Whether rmod's setting `key` gives way to the older tool's setting `name`, which is made.
@@ -186,7 +210,9 @@ impl Settings {
             container_runtime_module: None,
             image_store: None,
             shared_images: None,
+            lmod_build: None,
             package_path: Vec::new(),
+            site_code: SiteCode::default(),
             site_name: None,
             rule_files: Vec::new(),
             labels: BTreeMap::new(),
@@ -204,7 +230,7 @@ impl Settings {
     fn adjust_dialect(&mut self, env: &Environment) -> Result<()> {
         let mut adjusted = self.dialect.clone();
         for source in self.sources {
-            if source.dialect_name() == adjusted.name {
+            if self.follows(*source) {
                 source.adjust_dialect(env, &self.older, &mut adjusted)?;
             }
         }

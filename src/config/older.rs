@@ -19,6 +19,16 @@ pub enum OlderValue {
     Unset,
 }
 
+/// What a setting is when nobody has made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fallback {
+    Yes,
+    No,
+    Number(i64),
+    Text(&'static str),
+    Unset,
+}
+
 /// Where a setting was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -53,6 +63,20 @@ impl OlderSettings {
     /// Lays other settings over these.
     pub fn extend(&mut self, stronger: &OlderSettings) {
         self.0.extend(stronger.0.clone());
+    }
+
+    /// The settings that neither a variable nor the tool's build has made.
+    pub fn overrides(&self) -> OlderSettings {
+        let mut overrides = self.clone();
+        let is_read_anyway =
+            |origin: &Origin| matches!(origin, Origin::Build(_) | Origin::Variable);
+        overrides.0.retain(|_, made| !is_read_anyway(&made.origin));
+        overrides
+    }
+
+    /// Whether no setting is made.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// A setting and its origin.
@@ -121,6 +145,28 @@ impl OlderValue {
             }
             OlderValue::List(_) => true,
             OlderValue::Unset => false,
+        }
+    }
+}
+
+impl Fallback {
+    /// The same as a value that someone could have given.
+    pub fn value(self) -> OlderValue {
+        match self {
+            Fallback::Yes => OlderValue::Text("yes".into()),
+            Fallback::No => OlderValue::Text("no".into()),
+            Fallback::Number(number) => OlderValue::Text(number.to_string().into()),
+            Fallback::Text(text) => OlderValue::Text(text.into()),
+            Fallback::Unset => OlderValue::Unset,
+        }
+    }
+
+    /// Whether a value asks for nothing else than this.
+    pub fn equals(self, value: &OlderValue) -> bool {
+        match self {
+            Fallback::Yes => value.means_yes(),
+            Fallback::No => !value.means_yes(),
+            _ => self.value().to_string() == value.to_string(),
         }
     }
 }

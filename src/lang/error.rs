@@ -7,6 +7,9 @@ use crate::diagnostic::{Category, Cause};
 /// Why a script failed, or what rmod warns of in it.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("{name} is assigned too late: rmod fixes its settings once the site's files have run")]
+    SettingAssignedLate { name: String },
+
     // The file's own decisions
     /// The file refuses or warns in its own words, as with `LmodError` or `reportWarning`.
     #[error("{0}")]

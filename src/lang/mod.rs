@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::config::Settings;
+use crate::config::{OlderSettings, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::machine::User;
@@ -79,6 +79,8 @@ pub struct Invocation {
 pub struct Languages {
     env: Rc<Environment>,
     settings: Rc<Settings>,
+    /// The settings that the site's code has assigned.
+    assigned: RefCell<OlderSettings>,
     user: Arc<User>,
     pub invocation: Invocation,
     /// It is set just before any script writes a file or runs a program.
@@ -101,6 +103,7 @@ impl Languages {
             env,
             lua: lua::Interpreters::new(settings.clone()),
             settings,
+            assigned: RefCell::default(),
             user: Arc::default(),
             invocation,
             may_have_written: Rc::default(),
@@ -111,6 +114,12 @@ impl Languages {
             shared_code: RefCell::default(),
             tcl_helpers: RefCell::default(),
         }
+    }
+
+    /// Goes on with other settings. What the site's code has set up stays.
+    pub fn set_settings(&mut self, settings: Rc<Settings>) {
+        self.lua.set_settings(settings.clone());
+        self.settings = settings;
     }
 
     /// Shares what the command has already learnt about the user.
@@ -237,9 +246,9 @@ impl Languages {
         self.tcl_helpers.take();
     }
 
-    /// The site's hooks, if it may have a SitePackage.lua.
+    /// The site's hooks, if it has any code.
     pub fn site_package(&self) -> Option<SitePackage<'_>> {
-        (!self.settings.package_path.is_empty()).then_some(SitePackage { languages: self })
+        (!self.settings.site_code.is_empty()).then_some(SitePackage { languages: self })
     }
 
     /// Whether a Lua pattern, from a rule, is found in the text.

@@ -63,6 +63,7 @@ fn languages(site: &Path) -> Languages {
     let env = Environment::default();
     let (mut settings, _) = Settings::read_leniently(&env, &[]);
     settings.package_path = vec![site.to_owned()];
+    settings.site_code.package = Some(site.join("SitePackage.lua")).filter(|file| file.exists());
     let invocation = Invocation {
         shell: Shell::Sh,
         command: "load",

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::context::{Context, Verbosity};
 use super::names::path_text;
 use crate::catalog::Recorder;
-use crate::config::Settings;
 use crate::container::Store;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::CALLED_HOOKS;
@@ -40,8 +39,10 @@ pub struct ConfigReport {
     /// Each as `TREE=LABEL`.
     pub labels: Vec<String>,
     pub usage_log: Option<String>,
+    pub lmod_build: Option<String>,
     pub rule_files: Vec<String>,
     pub package_path: Vec<String>,
+    pub site_code: Vec<String>,
     pub hooks_called: Vec<String>,
     pub hooks_not_called: Vec<String>,
     /// For each setting that is set, the file, variable or option that set it.
@@ -54,11 +55,8 @@ pub struct ConfigReport {
 /// Reports the settings. A wrong one does not keep the others from being shown.
 pub fn config(cx: &Context) -> ConfigReport {
     let settings = cx.settings();
-    let (_, mut faults) = Settings::read_leniently(cx.env(), settings.sources);
-    let hooks = site_hooks(cx).unwrap_or_else(|fault| {
-        faults.push(fault);
-        Vec::new()
-    });
+    // Site code that fails is among the context's faults.
+    let hooks = site_hooks(cx).unwrap_or_default();
     let (hooks_called, hooks_not_called) = hooks
         .into_iter()
         .partition(|hook| CALLED_HOOKS.contains(&hook.as_str()));
@@ -95,16 +93,18 @@ pub fn config(cx: &Context) -> ConfigReport {
             .map(|(tree, label)| format!("{}={label}", tree.display()))
             .collect(),
         usage_log: path(&settings.usage_log),
+        lmod_build: path(&settings.lmod_build),
         rule_files: rule_files.map(|file| path_text(file)).collect(),
         package_path: settings
             .package_path
             .iter()
             .map(|path| path_text(path))
             .collect(),
+        site_code: settings.site_code.files().map(path_text).collect(),
         hooks_called,
         hooks_not_called,
         origins: origins(cx),
-        faults,
+        faults: cx.faults().to_vec(),
     }
 }
 

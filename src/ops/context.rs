@@ -7,86 +7,25 @@ use rustix::termios::Winsize;
 
 use super::hooks::{self, CommandHooks};
 use super::listener::Listener;
+pub use super::setup::{
+    Auto, BadSettings, CalledAs, Execution, OlderTools, Setup, SiteCodeTiming, Verbosity,
+};
+use super::startup::open_catalog;
 use crate::catalog::Catalog;
-use crate::collection::{self, Collections};
-use crate::config::{self, Dependent, Manners, Settings, TypedCommand};
+use crate::collection::Collections;
+use crate::config::{Manners, Settings};
 use crate::container;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{self, Force, Session, Writing};
 use crate::env::Environment;
-use crate::lang::Invocation;
 use crate::state::State;
-
-/// The readers of what Lmod and Environment Modules have stored. `compat` supplies them.
-#[derive(Clone, Copy)]
-pub struct OlderTools {
-    pub settings: config::Sources,
-    pub states: &'static [&'static dyn engine::OlderTool],
-    pub collections: &'static [&'static dyn collection::Format],
-}
-
-/// How an operation is to be run, whichever one it is.
-#[derive(Clone, Copy)]
-pub struct Setup {
-    pub invocation: Invocation,
-    pub called_as: CalledAs,
-    pub typed: &'static TypedCommand,
-    pub older_tools: OlderTools,
-    pub execution: Execution,
-    pub verbosity: Verbosity,
-    pub auto: Auto,
-    pub bad_settings: BadSettings,
-}
-
-/// The name by which the user has reached rmod.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum CalledAs {
-    Rmod,
-    /// `module` or `ml`.
-    Module,
-    /// `$LMOD_CMD`.
-    Lmod,
-}
-
-/// Whether an operation may change anything.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Execution {
-    Real,
-    /// It reports what it would do, and writes no file.
-    DryRun,
-    /// It is a line of a job script that `check` is trying out. Only the index may be written.
-    Trial,
-}
-
-/// Whether notes and warnings are wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verbosity {
-    /// The setting `quiet` decides.
-    Usual,
-    Quiet,
-}
-
-/// Whether rmod loads and unloads other modules by itself, to meet a request.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Auto {
-    /// The dialect decides about prerequisites, and no route through a hierarchy is loaded.
-    Usual,
-    On,
-    Off,
-}
-
-/// What becomes of an operation when a setting is wrong.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BadSettings {
-    Stop,
-    LeaveOut,
-}
 
 /// Everything that is fixed while one operation runs.
 pub struct Context<'a> {
     /// It is never dropped. The process is about to end, and freeing a large catalog takes longer
     /// than listing it.
     catalog: ManuallyDrop<Catalog>,
+    faults: Vec<Diagnostic>,
     listener: &'a dyn Listener,
     setup: Setup,
     hooks: CommandHooks,
@@ -107,15 +46,10 @@ impl<'a> Context<'a> {
     }
 
     fn open(env: Rc<Environment>, setup: Setup, listener: &'a dyn Listener) -> Result<Self> {
-        let sources = setup.older_tools.settings;
-        let (mut settings, faults) = Settings::read_for(setup.typed, &env, sources);
-        if let (BadSettings::Stop, Some(fault)) = (setup.bad_settings, faults.into_iter().next()) {
-            return Err(fault);
-        }
-        settings.quiet |= setup.verbosity == Verbosity::Quiet;
-        apply_auto(&mut settings, setup.auto);
+        let (catalog, faults) = open_catalog(env, setup, listener)?;
         Ok(Context {
-            catalog: ManuallyDrop::new(Catalog::new(env, settings, setup.invocation)),
+            catalog: ManuallyDrop::new(catalog),
+            faults,
             listener,
             setup,
             hooks: CommandHooks::default(),
@@ -146,6 +80,11 @@ impl<'a> Context<'a> {
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
         self.catalog.settings()
+    }
+
+    /// What is wrong with the settings and the site's code, under [`BadSettings::LeaveOut`].
+    pub fn faults(&self) -> &[Diagnostic] {
+        &self.faults
     }
 
     /// How the operation is being run.
@@ -277,18 +216,5 @@ impl container::Listener for Context<'_> {
 
     fn terminal(&self) -> Option<Winsize> {
         self.listener.window()
-    }
-}
-
-fn apply_auto(settings: &mut Settings, auto: Auto) {
-    let (prereq_loads, dependent) = match auto {
-        Auto::Usual => return,
-        Auto::On => (true, Dependent::Follows),
-        Auto::Off => (false, Dependent::Objects),
-    };
-    settings.dialect.prereq_loads = prereq_loads;
-    // A dialect that only warns a module's dependents has no such switch for them.
-    if settings.dialect.dependent != Dependent::IsWarned {
-        settings.dialect.dependent = dependent;
     }
 }

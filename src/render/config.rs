@@ -5,7 +5,7 @@ use super::page::{FAINT, PLAIN, Page, Render, STRONG};
 use crate::ops::config::ConfigReport;
 
 /// The report's keys, in the order in which they are shown.
-const KEYS: [&str; 21] = [
+const KEYS: &[&str] = &[
     "dialect",
     "modulepath",
     "default_modules",
@@ -27,12 +27,14 @@ const KEYS: [&str; 21] = [
     "package_path",
     "hooks_called",
     "hooks_not_called",
+    "site_code",
+    "lmod_build",
 ];
 
 impl Render for ConfigReport {
     fn render(&self, page: &mut Page) {
         let values = serde_json::to_value(self).expect("a report's keys are all text");
-        for key in KEYS {
+        for &key in KEYS {
             let value = plain_text(&values[key]);
             page.put(STRONG, &format!("{key:17} "));
             page.line(PLAIN, if value.is_empty() { "-" } else { &value });

@@ -86,7 +86,8 @@ struct Job {
 /// Gives each script its fate and its mentions.
 fn examine_scripts(catalog: &Catalog, inventory: &mut Inventory, progress: Progress) {
     let jobs = jobs(inventory);
-    let outcomes = catalog.map_files(&trial_environment(catalog), &jobs, progress, examine);
+    let outcomes =
+        catalog.map_files_without_site_code(&trial_environment(catalog), &jobs, progress, examine);
     for (job, (fate, mentions)) in jobs.iter().zip(outcomes) {
         let item = &mut inventory.items[job.item];
         item.mentions = mentions;
@@ -118,8 +119,6 @@ fn jobs(inventory: &Inventory) -> Vec<Job> {
 /// The environment in which the scripts' interpreters start.
 fn trial_environment(catalog: &Catalog) -> Environment {
     let mut env = Environment::clone(catalog.env());
-    // The functions of a SitePackage.lua could do anything.
-    env.set("LMOD_PACKAGE_PATH", None);
     // `~` must go on standing for the home of whoever loads the module.
     env.set("HOME", Some(placeholder::for_variable("HOME").into()));
     env.set("RMOD_DIALECT", Some(catalog.settings().dialect.name.into()));

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod budget;
+mod cosmic;
 mod data;
 mod edits;
 mod failure;
@@ -100,6 +101,16 @@ impl Interpreters {
     /// The interpreter that runs rules, hooks and all but the most deeply nested modulefiles.
     pub fn first(&self) -> Result<Rc<Interpreter>> {
         self.numbered(0)
+    }
+
+    /// Gives the interpreters that are yet to start other settings.
+    pub fn set_settings(&mut self, settings: Rc<Settings>) {
+        self.settings = settings;
+    }
+
+    fn is_starting_site_code(&self) -> bool {
+        let started = self.started.borrow();
+        started.iter().any(|lua| lua.site.is_running())
     }
 
     fn numbered(&self, number: usize) -> Result<Rc<Interpreter>> {

@@ -5,7 +5,9 @@
 mod witness;
 
 use super::arguments::Call;
-use super::{Answer, edits, files, messages, queries, relations, rules, site, startup, system};
+use super::{
+    Answer, cosmic, edits, files, messages, queries, relations, rules, site, startup, system,
+};
 use crate::lang::script::Script;
 use crate::modulefile::Host;
 
@@ -115,6 +117,9 @@ const INTERNAL: &[Verb] = &[
     ("lstat", files::link_stat),
     ("readlink", files::read_link),
     ("mkdir", files::make_directory),
+    ("setting", cosmic::value),
+    ("setting default", cosmic::default),
+    ("assign setting", cosmic::assign),
     // Reports of what Lua's own library is about to do
     ("note", system::note),
     ("read", files::before_reading),

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::OlderSettings;
+use super::build::BUILT_IN_PACKAGE;
+use crate::config::{OlderSettings, Settings};
 use crate::env::Environment;
 
 const DEFAULT_CONFIG_DIRECTORY: &str = "/etc/lmod";
@@ -22,6 +23,27 @@ pub fn config_directory(older: &OlderSettings) -> &Path {
 /// The `etc` directory beside Lmod's versions, which may hold rc.lua, admin.list and lmodrc.lua.
 pub fn etc_directory(older: &OlderSettings) -> Option<PathBuf> {
     Some(older.path("LMOD_ROOT")?.join("etc"))
+}
+
+/// Finds the site's code that runs before SitePackage.lua.
+pub fn find_preludes(settings: &mut Settings) {
+    let older = &settings.older;
+    let mut files = older.paths("LMOD_SITEPACKAGE_PREPEND").unwrap_or_default();
+    let directory = config_directory(older);
+    if directory.is_dir() {
+        files.push(directory.join("lmod_config.lua"));
+        settings.package_path.push(directory.to_owned());
+    }
+    files.retain(|file| file.exists());
+    settings.site_code.preludes = files;
+}
+
+/// Finds SitePackage.lua. The last directory that has one wins, and Lmod's own comes after all.
+pub fn find_site_package(settings: &mut Settings) {
+    let built_in = settings.older.path(BUILT_IN_PACKAGE).map(Path::to_owned);
+    let directories = settings.package_path.iter().rev();
+    let on_path = directories.map(|directory| directory.join("SitePackage.lua"));
+    settings.site_code.package = on_path.chain(built_in).find(|file| file.exists());
 }
 
 /// The files of rules for all trees, the strongest first. They need not exist.

@@ -1,9 +1,14 @@
 //! The variables and files with which sites and users have set Lmod up.
 
+pub mod build;
+mod error;
 pub mod files;
+pub mod known;
 mod loading;
 
-use crate::config::{Dialect, OlderSettings, OlderValue, Origin, Settings, Source, module_list};
+use crate::config::{
+    Dialect, Fallback, OlderSettings, OlderValue, Origin, Settings, Source, module_list,
+};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 
@@ -29,14 +34,22 @@ impl Source for LmodSettings {
         Dialect::LMOD.name
     }
 
+    fn default_of(&self, name: &str) -> Option<Fallback> {
+        Some(known::find(name)?.default)
+    }
+
     fn gather(&self, env: &Environment, settings: &mut Settings) -> Result<()> {
+        let built = settings.lmod_build.as_deref().map(build::read).transpose();
+        if let Ok(Some(built)) = &built {
+            settings.older.extend(built);
+        }
         for (name, value) in env.iter() {
             if name.starts_with("LMOD_") || OTHER_VARIABLES.contains(&name) {
                 let value = OlderValue::Text(value.as_path().into());
                 settings.older.set(name, value, Origin::Variable);
             }
         }
-        Ok(())
+        built.map(drop)
     }
 
     fn adjust_dialect(
@@ -56,9 +69,15 @@ impl Source for LmodSettings {
         if let Some(pins) = older.switch("LMOD_PIN_VERSIONS") {
             settings.pin_versions = pins;
         }
-        settings.package_path = older.paths("LMOD_PACKAGE_PATH").unwrap_or_default();
         settings.site_name = older.text("LMOD_SITE_NAME").map(String::from);
         settings.rule_files.extend(files::rule_files(env, older));
+
+        settings.package_path = older.paths("LMOD_PACKAGE_PATH").unwrap_or_default();
+        // What an old installation of Lmod has left in /etc means nothing to another dialect.
+        if settings.follows(self) {
+            files::find_preludes(settings);
+        }
+        files::find_site_package(settings);
     }
 }
 

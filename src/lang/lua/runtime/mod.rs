@@ -84,8 +84,8 @@ fn frame_at(lua: &Lua, level: usize) -> mlua::Result<(Option<String>, Option<usi
 }
 
 /// Where `require` looks. LUA_PATH is not used: it belongs to the user's own Lua.
-fn search_path(settings: &Settings) -> String {
-    let site = settings.package_path.iter();
+pub(super) fn search_path(settings: &Settings) -> String {
+    let site = settings.package_path.iter().rev();
     let directories = site.map(|directory| directory.to_string_lossy());
     let patterns: Vec<_> = directories
         .chain(["/usr/share/lua/5.4".into()])

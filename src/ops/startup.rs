@@ -1,0 +1,83 @@
+//! What happens before any operation: the settings are read, and the site's code runs.
+
+use std::rc::Rc;
+
+use super::listener::Listener;
+use super::setup::{Auto, BadSettings, Setup, SiteCodeTiming, Verbosity};
+use crate::catalog::{Catalog, Recorder};
+use crate::config::{Dependent, OlderSettings, Settings};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Notice;
+use crate::env::Environment;
+use crate::modulefile::Directive;
+
+/// Gives the catalog that an operation works with, and the faults that it is to go on in spite of.
+pub(super) fn open_catalog(
+    env: Rc<Environment>,
+    setup: Setup,
+    listener: &dyn Listener,
+) -> Result<(Catalog, Vec<Diagnostic>)> {
+    let (settings, mut faults) = read_settings(&env, setup, &OlderSettings::default());
+    let mut catalog = Catalog::new(env.clone(), settings, setup.invocation);
+
+    if setup.site_code == SiteCodeTiming::First {
+        let site_fault = start_site_code(&catalog, listener).err();
+        let assigned = catalog.languages().assigned_settings();
+        if !assigned.is_empty() {
+            let settings;
+            (settings, faults) = read_settings(&env, setup, &assigned);
+            catalog = catalog.with_settings(settings);
+        }
+        faults.extend(site_fault);
+    }
+
+    if setup.bad_settings == BadSettings::Stop && !faults.is_empty() {
+        return Err(faults.swap_remove(0));
+    }
+    Ok((catalog, faults))
+}
+
+/// Runs the site's code, and passes on what it has to say.
+fn start_site_code(catalog: &Catalog, listener: &dyn Listener) -> Result<()> {
+    if catalog.settings().site_code.is_empty() {
+        return Ok(());
+    }
+    let mut host = Recorder::without_lookups(catalog);
+    let outcome = catalog.languages().start_site_code(&mut host);
+    for directive in host.directives {
+        match directive {
+            Directive::Say(text) if !catalog.settings().quiet => {
+                listener.notice(&Notice::Output(text));
+            }
+            Directive::Warn(warning) => catalog.warn(warning),
+            _ => {}
+        }
+    }
+    outcome
+}
+
+/// The settings, as the site's code and the command's own options have changed them.
+fn read_settings(
+    env: &Environment,
+    setup: Setup,
+    assigned: &OlderSettings,
+) -> (Settings, Vec<Diagnostic>) {
+    let sources = setup.older_tools.settings;
+    let (mut settings, faults) = Settings::read_for(setup.typed, assigned, env, sources);
+    settings.quiet |= setup.verbosity == Verbosity::Quiet;
+    apply_auto(&mut settings, setup.auto);
+    (settings, faults)
+}
+
+fn apply_auto(settings: &mut Settings, auto: Auto) {
+    let (prereq_loads, dependent) = match auto {
+        Auto::Usual => return,
+        Auto::On => (true, Dependent::Follows),
+        Auto::Off => (false, Dependent::Objects),
+    };
+    settings.dialect.prereq_loads = prereq_loads;
+    // A dialect that only warns a module's dependents has no such switch for them.
+    if settings.dialect.dependent != Dependent::IsWarned {
+        settings.dialect.dependent = dependent;
+    }
+}
