@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::log::Log;
-use super::site::Departure;
 use super::{Notice, Session, first_free_owner};
 use crate::env::{Key, Mark, Op, Owner, Value};
 use crate::modulefile::{Directive, Moment};
@@ -25,7 +24,7 @@ pub struct Transaction {
     /// The modules that the user has asked to unload.
     pub unloaded: Log<ModuleId>,
     /// The modules that have gone since the site's unload hook was last called.
-    pub departures: Vec<Departure>,
+    pub departures: Vec<Rc<Loaded>>,
     pub replacements: Log<Replacement>,
     pub notices: Log<Notice>,
     /// Code that modules want the shell to run.

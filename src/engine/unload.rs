@@ -166,7 +166,7 @@ impl Session<'_> {
         self.ledger.withdraw(module.owner);
         self.sync_modulepath();
         if !is_leaving_already {
-            self.note_departure(module, dependencies);
+            self.note_departure(module);
         }
         pass
     }

@@ -9,8 +9,9 @@ use super::Answer;
 use super::arguments::Call;
 use crate::config::LMOD_VERSION;
 use crate::lang::script::{Script, paths};
+use crate::modulefile::inventory::{Status, When};
 use crate::modulefile::{Effect, Host, Mode};
-use crate::name::canonical;
+use crate::name::{ModuleId, canonical};
 
 pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
     call.give(match script.ask_mode() {
@@ -27,18 +28,23 @@ pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
 /// To Lmod, a module that is still being loaded counts.
 pub(super) fn is_loaded(script: &mut Script, call: &Call) -> Answer {
     let name = call.text(0)?;
-    call.give(script.loaded(&name).is_some() || is_loading(script, &name))
+    call.give(script.loaded(&name).is_some() || status_in_frame(script, &name).is_some())
 }
 
 pub(super) fn is_pending(script: &mut Script, call: &Call) -> Answer {
-    call.give(is_loading(script, &call.text(0)?))
+    call.give(status_in_frame(script, &call.text(0)?) == Some(Status::Pending))
 }
 
-fn is_loading(script: &Script, name: &str) -> bool {
+/// How far a module is loaded whose file or hook is running. In its unload hook it has gone.
+fn status_in_frame(script: &Script, name: &str) -> Option<Status> {
     let loading = script.host.loading();
-    loading
-        .iter()
-        .any(|id| id.name() == name || id.full() == name)
+    let is_named = |id: &&ModuleId| id.name() == name || id.full() == name;
+    let id = loading.iter().find(is_named)?;
+    let Some(inventory) = script.host.inventory() else {
+        return Some(Status::Pending);
+    };
+    let entries = inventory.entries(When::Now, Some(id.name()));
+    entries.last().map(|entry| entry.status)
 }
 
 pub(super) fn is_available(script: &mut Script, call: &Call) -> Answer {
