@@ -38,7 +38,7 @@ pub fn role_of_global(name: &str) -> Option<Role> {
         | "mode" | "is_spider" | "isloaded" | "LmodError" | "LmodSystemError" | "LmodBreak"
         | "convertToCanonical" | "parseVersion" | "path_regularize" | "splitFileName" | "dirname"
         | "barefilename" | "extname" | "removeExt" | "pairsByKeys" | "colorize" | "color_banner"
-        | "protected_getenv" | "myConfig" | "TermWidth" => Role::Logic,
+        | "protected_getenv" | "TermWidth" => Role::Logic,
 
         "capture" | "subprocess" | "execute" | "source_sh" => Role::Has(Effect::RunsProgram),
         "io" | "lfs" | "posix" | "isFile" | "isDir" | "realpath" | "abspath"
@@ -55,7 +55,7 @@ pub fn role_of_global(name: &str) -> Option<Role> {
         // Lua goes through a table's keys in another order on each run.
         "math" | "pairs" | "next" => Role::Has(Effect::Randomness),
         "os" | "collectgarbage" => Role::Has(Effect::Machine),
-        "userInGroup" | "userInGroups" => Role::Has(Effect::User),
+        "userInGroup" | "userInGroups" | "myConfig" => Role::Has(Effect::User),
         "myShellName" | "myShellType" => Role::Has(Effect::Shell),
         "myModuleUsrName" | "myModuleUsrAndAliasName" | "requireFullName" | "optionTbl"
         | "masterTbl" | "moduleStackTraceBack" => Role::Has(Effect::Command),

@@ -1,6 +1,7 @@
 -- The ways in which site code acts without a modulefile's functions: Lmod's objects `mcp` and `MCP`,
 -- the functions behind its commands, and `Shell`.
--- Globals: IsAvail IsLoaded LmodErrorExit Load_Try Load_Usr MCP Purge Shell Swap UnLoad UnUse Use mcp
+-- Site globals: IsAvail IsLoaded LmodErrorExit Load_Try Load_Usr MCP Purge Shell Swap UnLoad UnUse
+-- Site globals: Use mcp
 local runtime = ...
 runtime.need "partial"
 

@@ -1,9 +1,11 @@
 -- Lmod's small general helpers: for tables, classes, globals, names and the clock.
--- Globals: argsPack build_fullName declare deepcopy epoch extractFullName extractVersion
--- Globals: inheritsFrom isDefined isNotDefined pack pairsByKeys versionPrefixMatch
+-- Globals: declare epoch isDefined isNotDefined pairsByKeys
+-- Site globals: LuaV ModulePath argsPack build_fullName deepcopy extractFullName extractVersion
+-- Site globals: inheritsFrom pack versionPrefixMatch
 -- Packages: Stack replaceStr
 local runtime = ...
 
+LuaV, ModulePath = "5.4", "MODULEPATH"
 pack, argsPack = table.pack, table.pack
 
 function pairsByKeys(items, order)

@@ -1,5 +1,6 @@
 -- The lists of functions that a site has registered, and the calling of them.
--- Globals: ExitHookA hook
+-- Globals: hook
+-- Site globals: ExitHookA
 -- Packages: Hook HookArray
 local runtime = ...
 

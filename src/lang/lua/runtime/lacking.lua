@@ -1,9 +1,11 @@
 -- What Lmod's own interpreter has, and rmod's does not. A site may require or name any of it, and
 -- only its use is an error.
--- Globals: Avail Category CollectionLst Disable GetDefault Help Keyword List MCPQ MainControl Overview
--- Globals: Refresh Reset Restore Save SaveList SearchCmd Show SpiderCmd TableList Update Whatis
--- Globals: activateWarning cmdDir coroutine deactivateWarning debug getMT getModuleRCT haveWarnings hub
--- Globals: mcpStack readAdmin runTCLprog setStatusFlag unload_internal unload_usr_internal
+-- Site globals: Avail Category CollectionLst Disable GIT_VERSION GetDefault Help Keyword List MCPQ
+-- Site globals: MainControl Overview Refresh Reset Restore Save SaveList SearchCmd Show SpiderCmd
+-- Site globals: TableList Update Whatis activateWarning adminA ancient cmdDir coroutine
+-- Site globals: deactivateWarning debug getMT getModuleRCT haveWarnings hub mcpStack readAdmin
+-- Site globals: runTCLprog setStatusFlag shortLifeCache unload_internal unload_usr_internal
+-- Site globals: usrCacheDir
 -- Packages: BaseShell Cache ColumnTable Configuration DirTree Exec Hub LocationT MRC MainControl
 -- Packages: ModuleA Optiks Options ReadLmodRC Spider Timer Var base64 i18n term
 local runtime = ...
@@ -25,5 +27,5 @@ debug = runtime.partial_library("debug", {
   traceback = function(message) return message or "" end,
 })
 
-for _, name in ipairs(runtime.names_in("lacking", "Globals")) do _ENV[name] = stand_in(name) end
+for _, name in ipairs(runtime.names_in("lacking", "Site globals")) do _ENV[name] = stand_in(name) end
 for _, name in ipairs(runtime.names_in("lacking", "Packages")) do runtime.packages[name] = stand_in(name) end

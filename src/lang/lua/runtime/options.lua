@@ -1,5 +1,6 @@
 -- The command that the user typed, as Lmod shows it to site code.
--- Globals: checkSyntaxMode expert masterTbl optionTbl quiet
+-- Globals: masterTbl optionTbl
+-- Site globals: arg checkSyntaxMode expert quiet
 local runtime = ...
 
 -- The style of `avail` is the one in angle brackets, or else the first.
@@ -11,7 +12,7 @@ end
 -- It is one table for the whole command, since a site may keep notes of its own in it.
 local options
 function optionTbl()
-  local typed = runtime.dispatch "command"
+  local typed = runtime.dispatch "command" -- Each call is reported to rmod.
   if not options then
     options = typed
     options.availStyle = options.availStyle or default_style()
@@ -20,6 +21,9 @@ function optionTbl()
   return options
 end
 masterTbl = optionTbl
+
+local typed, command = runtime.dispatch "command"
+arg = { [0] = "rmod", command, table.unpack(typed.pargs) }
 
 local function is_on(name)
   local value = cosmic:value(name)

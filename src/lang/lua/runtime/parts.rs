@@ -1,7 +1,8 @@
 //! The files of the runtime, and which of them supplies each name.
 //!
-//! A part lists what it supplies in its opening comment, in lines that start with `-- Globals:` or
-//! `-- Packages:`. It is compiled when one of those names is first used.
+//! A part lists what it supplies in its opening comment, in lines that start with `-- Globals:`,
+//! `-- Site globals:` or `-- Packages:`. It is compiled when one of those names is first used.
+//! A modulefile does not see the site's globals, and so may use their names for its own ends.
 
 macro_rules! parts {
     ($($name:literal),* $(,)?) => {
@@ -47,7 +48,7 @@ pub fn source(part: &str) -> &'static str {
     found.expect("the runtime asks only for its own parts").1
 }
 
-/// The names that some code lists under a heading, which is `Globals` or `Packages`.
+/// The names that some code lists under a heading, such as `Globals`.
 pub fn names<'a>(source: &'a str, heading: &str) -> impl Iterator<Item = &'a str> {
     let comment = source.lines().map_while(|line| line.strip_prefix("-- "));
     let lists = comment.filter_map(move |line| line.strip_prefix(heading)?.strip_prefix(':'));

@@ -1,6 +1,6 @@
 -- Lmod's helpers for paths and files.
--- Globals: barefilename dir_walk dirname exists extname findInPath find_exec_path isExec
--- Globals: path2pathA pathJoin_w_spaces removeExt splitFileName
+-- Globals: barefilename dirname extname removeExt splitFileName
+-- Site globals: dir_walk exists findInPath find_exec_path isExec path2pathA pathJoin_w_spaces
 local runtime = ...
 
 function splitFileName(path)

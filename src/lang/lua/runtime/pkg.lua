@@ -1,5 +1,6 @@
 -- The Pkg classes, with which a modulefile works out where its software is, and describes it.
--- Globals: Pkg PkgBase SITE_PACKAGE_ROOT
+-- Globals: Pkg
+-- Site globals: PkgBase SITE_PACKAGE_ROOT
 -- Packages: Pkg PkgBase PkgTACC
 local runtime = ...
 

@@ -8,7 +8,8 @@ local is_verb, is_overdue, listing_part = runtime.is_verb, runtime.is_overdue, r
 -- `dispatch` is set by rmod, to a function that serves the running file.
 local raw, verbs, supplied, from_site = { pcall = pcall, stderr = io.stderr }, {}, {}, {}
 runtime.raw, runtime.verbs, runtime.supplied, runtime.from_site = raw, verbs, supplied, from_site
-runtime.packages = {}
+local is_for_site = {}
+runtime.packages, runtime.is_for_site = {}, is_for_site
 
 local function verb(name)
   verbs[name] = verbs[name] or function(...) return runtime.dispatch(name, ...) end
@@ -25,6 +26,7 @@ local is_loaded = {}
 local function need(part)
   if is_loaded[part] then return end
   is_loaded[part] = true
+  for _, name in ipairs(runtime.names_in(part, "Site globals")) do is_for_site[name] = true end
   runtime.compile(part, for_parts)(runtime, verb)
 end
 runtime.need = need
@@ -47,6 +49,7 @@ withhold("private", _G, "require", "dofile", "loadfile", "xpcall")
 local function load_missing(library, name, prefix)
   if type(name) ~= "string" then return nil end
   local part = part_with[name] or listing_part("Globals", prefix .. name)
+    or listing_part("Site globals", prefix .. name)
   if part then need(part) end
   return rawget(library, name)
 end
@@ -94,6 +97,7 @@ function per_file.__newindex(globals, name, value)
 end
 function per_file.__index(globals, name)
   local value = sandbox[name]
+  if is_for_site[name] and not from_site[name] then value = nil end
   if value ~= nil and value == verbs[name] then
     rawset(globals, name, value) -- Files call the same few functions again and again.
   elseif own[name] == "view" then

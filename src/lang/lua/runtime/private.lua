@@ -79,9 +79,15 @@ getmetatable(string).__index = function(library, name)
 end
 
 -- Code from `loadfile` or `require` has the globals of the file, but there `load` is Lua's own.
+-- It also sees the globals that are for site code.
 local function for_library(globals)
   string_of[runtime.dispatch] = globals.string
-  local meta = { __index = globals, __newindex = globals, is_rmods = true }
+  local meta = { __newindex = globals, is_rmods = true }
+  function meta.__index(_, name)
+    local value = globals[name]
+    if value == nil and runtime.is_for_site[name] then return _G[name] end
+    return value
+  end
   return setmetatable({ load = globals.loadstring }, meta)
 end
 

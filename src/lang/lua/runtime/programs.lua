@@ -1,5 +1,6 @@
 -- The ways to run a program. No pipe stays open: rmod runs the program to its end, in one step.
--- Globals: capture io.popen lmod_system_execute
+-- Globals: capture io.popen
+-- Site globals: lmod_system_execute
 local runtime = ...
 local function nothing() end
 

@@ -1,7 +1,7 @@
 -- Tables as text: as Lua code, and as JSON.
--- Globals: serializeTbl
+-- Site globals: serializeTbl
 -- Packages: json
-local runtime, verb = ...
+local runtime = ...
 
 local function is_name(key) return key:find("^[%a_][%w_]*$") and load("local " .. key) end
 
@@ -31,16 +31,16 @@ end
 
 local function written(value, indent, style)
   if type(value) ~= "table" then return literal(value, style) end
-  local newline = style.tight == "tight" and "" or "\n"
   local inner = style.indent and indent .. "  " or ""
   local lines = {}
   local function add(key, item)
-    lines[#lines + 1] = inner .. assignment(key, style) .. written(item, inner, style) .. "," .. newline
+    lines[#lines + 1] = inner .. assignment(key, style) .. written(item, inner, style)
   end
   for index = 1, rawlen(value) do add(nil, value[index]) end
   for _, key in ipairs(other_keys(value, style)) do add(key, value[key]) end
   if #lines == 0 then return "{}" end
-  return "{" .. newline .. table.concat(lines) .. indent .. "}"
+  if style.tight == "tight" then return "{" .. table.concat(lines, ",") .. "}" end
+  return "{\n" .. table.concat(lines, ",\n") .. ",\n" .. indent .. "}"
 end
 
 function serializeTbl(style)
@@ -53,7 +53,12 @@ function serializeTbl(style)
 end
 
 -- rmod reads a function as nil, so `json.null` can stand for a null in a table.
-local json = { decode = verb "from json" }
+local json = {}
 function json.null() return json.null end
 function json.encode(value) return runtime.dispatch("to json", "value", value) end
+function json.decode(text, start)
+  local value, after, fault = runtime.dispatch("from json", text, start)
+  if fault then error("this is not JSON: " .. fault, 2) end
+  return value, after
+end
 runtime.packages.json = json

@@ -1,6 +1,6 @@
 -- Text for the user's terminal: its width, colours, rules and tables.
--- Globals: TermWidth buildMsg color_banner colorize colorize_kind connected2Term full_colorize
--- Globals: haveTermSupport length moduleStackTraceBack
+-- Globals: TermWidth color_banner colorize moduleStackTraceBack
+-- Site globals: buildMsg colorize_kind connected2Term full_colorize haveTermSupport length
 -- Packages: Banner BeautifulTbl
 local runtime = ...
 
@@ -58,7 +58,9 @@ end
 
 local Banner = { width = function() return TermWidth() end }
 function Banner.singleton() return Banner end
-function Banner:border(indent) return (" "):rep(indent) .. ("-"):rep(TermWidth() - 4 - indent) .. "\n" end
+function Banner:border(indent)
+  return ("  "):rep(indent) .. ("-"):rep(TermWidth() - 4 - indent) .. "\n"
+end
 function Banner:bannerStr(title)
   local room = TermWidth() - #title - 3
   local left = math.max(room // 2, 4)
@@ -89,9 +91,9 @@ local function lay_out(options)
       local padding = (" "):rep((widths[column] or 0) - measure(cell))
       cells[column] = sides:sub(column, column) == "r" and padding .. cell or cell .. padding
     end
-    lines[#lines + 1] = table.concat(cells, (" "):rep(options.gap or 2)):gsub(" +$", "") .. "\n"
+    lines[#lines + 1] = table.concat(cells, (" "):rep(options.gap or 2)):gsub(" +$", "")
   end
-  return table.concat(lines)
+  return table.concat(lines, "\n")
 end
 
 runtime.packages.BeautifulTbl = {
@@ -106,5 +108,5 @@ function moduleStackTraceBack(title)
   if #frames == 0 then return "" end
   local rows = {}
   for index, name in ipairs(frames) do rows[index] = { "", name:fullName(), name:fn() } end
-  return (title or "These modules were being read:\n") .. lay_out { tbl = rows }
+  return (title or "These modules were being read:\n") .. lay_out { tbl = rows } .. "\n"
 end

@@ -7,7 +7,8 @@ use crate::lang::lua::arguments::Call;
 use crate::lang::lua::{Answer, Data};
 use crate::lang::script::Script;
 
-/// Reads one value, from the start or from a given place. Gives it and the place that follows it.
+/// Reads one value, from the start or from a given place. Gives it and the place that follows it,
+/// or else two nils and what is wrong.
 pub(super) fn decode(_: &mut Script, call: &Call) -> Answer {
     let text = call.bytes(0)?;
     let skipped = call.value(1).as_usize().unwrap_or(1).saturating_sub(1);
@@ -15,7 +16,7 @@ pub(super) fn decode(_: &mut Script, call: &Call) -> Answer {
     let mut values = Deserializer::from_slice(rest).into_iter();
     let value = match values.next() {
         Some(Ok(value)) => from_json(value).to_lua(call.lua)?,
-        Some(Err(fault)) => return Err(mlua::Error::external(fault).into()),
+        Some(Err(fault)) => return call.give((Value::Nil, Value::Nil, fault.to_string())),
         None => Value::Nil,
     };
     call.give((value, skipped + values.byte_offset() + 1))

@@ -14,7 +14,7 @@ use crate::glob;
 use crate::lang::lua::arguments::Call;
 use crate::lang::lua::{Answer, nothing};
 use crate::lang::script::{Script, WAIT_LIMIT};
-use crate::modulefile::Effect;
+use crate::modulefile::{Effect, Host, Mode};
 
 /// Where the C library's `syslog` sends its messages.
 const LOG_SOCKET: &str = "/dev/log";
@@ -85,7 +85,11 @@ pub(super) fn wildcard(_: &mut Script, call: &Call) -> Answer {
 }
 
 /// Gives the width of the terminal that shows messages, or nil if they go elsewhere.
-pub(super) fn terminal(_: &mut Script, call: &Call) -> Answer {
+pub(super) fn terminal(script: &mut Script, call: &Call) -> Answer {
+    // What goes into the index is shown later, and anywhere.
+    if script.host.mode() == Mode::Spider {
+        return call.give(Value::Nil);
+    }
     #[expect(clippy::disallowed_methods, reason = "nothing is printed")]
     let messages = std::io::stderr();
     let window = rustix::termios::tcgetwinsize(messages.as_fd());

@@ -32,7 +32,7 @@ pub const VERBS: &[Verb] = &[
     ("to json", json::encode),
 ];
 
-/// Gives the command's options, with its other arguments under `pargs`.
+/// Gives the command's options, with its other arguments under `pargs`, and then its name.
 fn command(script: &mut Script, call: &Call) -> Answer {
     script.note(Effect::Command);
     let typed = &script.languages.settings.typed;
@@ -44,7 +44,7 @@ fn command(script: &mut Script, call: &Call) -> Answer {
             None => table.set(*key, true)?,
         }
     }
-    call.give(table)
+    call.give((table, typed.name))
 }
 
 /// Gives the messages that are waiting for the command's end. They may be the question that the
