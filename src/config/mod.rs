@@ -72,6 +72,8 @@ pub struct Settings {
     pub strict: bool,
     /// Print no notes and no warnings.
     pub quiet: bool,
+    /// Name each module, and its file, as it is loaded or unloaded.
+    pub tracing: bool,
     /// What an unset MODULEPATH stands for.
     pub modulepath: Option<Vec<PathBuf>>,
     /// What `reset` loads.
@@ -198,6 +200,7 @@ impl Settings {
             dialect: Dialect::LMOD,
             strict: false,
             quiet: false,
+            tracing: false,
             modulepath: None,
             default_modules: Vec::new(),
             pin_versions: true,

@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::Session;
 use super::error::Error;
 use super::load::Load;
 use super::progress::{Frame, Requester};
+use super::{Notice, Session};
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::modulefile::{Effects, Evaluation, Mode, ModuleFile, Trace};
 use crate::solve::Universe;
@@ -36,6 +36,7 @@ impl Session<'_> {
             self.run_unload_hooks()?;
             let savepoint = self.savepoint();
             let frame = self.new_frame(load);
+            self.trace("Loading", &frame.module);
             let Finished { frame, outcome } = self.evaluate(frame, &load.file);
             match frame.rival.clone() {
                 Some(rival) if displaced.insert(rival.clone()) => {
@@ -44,6 +45,16 @@ impl Session<'_> {
                 }
                 _ => return outcome.map(|()| frame).map_err(failure_of_file),
             }
+        }
+    }
+
+    /// Tells a user who is tracing the command of one step, indented by its depth.
+    pub(super) fn trace(&mut self, step: &str, module: &Loaded) {
+        if self.catalog().settings().tracing {
+            let indent = "  ".repeat(self.progress.frames.len() + 1);
+            let file = module.modulefile().path;
+            let line = format!("{indent}{step}: {} (fn: {})\n", module.id, file.display());
+            self.notify(Notice::Output(line));
         }
     }
 

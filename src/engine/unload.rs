@@ -154,6 +154,7 @@ impl Session<'_> {
         else {
             return UnloadPass::Skipped;
         };
+        self.trace("Unloading", &module);
         let is_leaving_already = self.in_progress().any(|other| other.owner == module.owner);
         let pass = if is_leaving_already {
             UnloadPass::Skipped

@@ -8,6 +8,7 @@ use crate::cli::command::{Command, Output, Status};
 use crate::cli::console::Stream;
 use crate::cli::error::Error;
 use crate::cli::options::{AutoOption, DryRunOption, Format, Layout, QuietOption, SetupOption};
+use crate::compat::lmod::command_line::trace_heading;
 use crate::diagnostic::{Category, Diagnostic, Result, nearest};
 use crate::engine::{Force, Outcome};
 use crate::ops::change::preview::preview;
@@ -161,6 +162,9 @@ fn into_request(command: impl ShellChange) -> (ChangeRequest, ChangeOptions) {
 fn change_shell(app: &App, request: &ChangeRequest, options: &ChangeOptions) -> Result<Status> {
     let shell = app.invocation.shell;
     app.run(&[options], |cx| {
+        if cx.settings().tracing {
+            app.console.say(&trace_heading(app.typed));
+        }
         let names_modules = !request.changes[0].modules_to_load().is_empty();
         if options.dry_run.check_syntax && names_modules {
             check_syntax::check_syntax(cx, request)?;
@@ -201,7 +205,9 @@ const PREVIEW_LAYOUT: Layout = Layout {
 
 /// Prints what the engine and the modules have had to say.
 pub fn give_notices(app: &App, cx: &Context, outcome: &Outcome) {
-    if cx.settings().quiet || outcome.notices.is_empty() {
+    // A trace is most wanted in a login profile, whose commands are quiet.
+    let is_quiet = cx.settings().quiet && !cx.settings().tracing;
+    if is_quiet || outcome.notices.is_empty() {
         return;
     }
     let notices = if Stream::Stderr.is_terminal() {

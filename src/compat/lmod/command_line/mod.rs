@@ -18,6 +18,7 @@ use crate::compat::grammar::Vocabulary;
 use crate::config::TypedCommand;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
+use crate::render::printable::printable;
 use options::Effect;
 pub use options::{QUIET, TIMER};
 use scan::Parts;
@@ -124,6 +125,13 @@ fn settings(parts: &Parts) -> Vec<(&'static str, Option<String>)> {
         }
     }
     settings
+}
+
+/// The line with which the trace of a command starts.
+pub fn trace_heading(typed: &TypedCommand) -> String {
+    let arguments = typed.arguments.iter().map(String::as_str);
+    let words: Vec<&str> = typed.name.into_iter().chain(arguments).collect();
+    format!("running: module {}\n", printable(&words.join(" ")))
 }
 
 /// Puts back the variables that Lmod's own `module` has moved, if the command line says that it has.
