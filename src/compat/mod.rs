@@ -17,6 +17,7 @@ use grammar::Grammar;
 use lmod::collections::LmodCollections;
 use lmod::settings::LmodSettings;
 use lmod::state::Lmod;
+use lmod::trial::LmodInTrial;
 use modules::collections::ModulesCollections;
 use modules::settings::ModulesSettings;
 use modules::state::EnvironmentModules;
@@ -26,6 +27,7 @@ pub const OLDER_TOOLS: OlderTools = OlderTools {
     settings: &[&LmodSettings, &ModulesSettings],
     states: &[&Lmod, &EnvironmentModules],
     collections: &[&LmodCollections, &ModulesCollections],
+    former: &LmodInTrial,
 };
 
 /// The older tools' command lines, which rmod accepts beside its own.

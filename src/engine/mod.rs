@@ -29,6 +29,7 @@ mod limits;
 mod lists;
 mod load;
 mod log;
+mod login;
 mod module_hooks;
 mod modulepath;
 mod notice;
@@ -60,9 +61,10 @@ pub use context::{Force, Writing};
 pub use error::Error;
 use error::Warning;
 pub use finish::Outcome;
+pub use login::site_modulepath;
 pub use notice::Notice;
 use progress::Progress;
-pub use takeover::{OlderTool, ToolRecord, foreign_modules_of};
+pub use takeover::{FormerTool, OlderTool, Presence, Takeover, ToolRecord};
 use transaction::Transaction;
 
 /// One command's work on the loaded modules. Nothing reaches the shell before [`Session::finish`].

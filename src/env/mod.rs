@@ -6,7 +6,7 @@
 
 mod environment;
 mod error;
-mod history;
+pub mod history;
 mod key;
 mod ledger;
 mod list;

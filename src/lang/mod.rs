@@ -26,7 +26,7 @@ use crate::name::ModuleId;
 use crate::shell::Shell;
 use error::Limit;
 pub use error::{SiteEndsCommand, UnsetVariable};
-pub use lua::{CALLED_HOOKS, Data, HookAnswer, LmodEntry, LuaPattern, SitePackage};
+pub use lua::{CALLED_HOOKS, Data, HookAnswer, LuaPattern, SitePackage};
 pub use script::CommandMemo;
 use script::{PrivateVariables, RuleBook, Script, ShellScript};
 pub use yaml::json_schema;
@@ -257,8 +257,8 @@ impl Languages {
         interpreter.is_ok_and(|lua| lua.pattern_matches(pattern, text))
     }
 
-    /// The modules and the MODULEPATH in a table that Lmod wrote, of a shell or of a collection.
-    pub fn lmod_table(&self, source: &[u8]) -> Result<(Vec<LmodEntry>, Vec<String>)> {
+    /// A table that Lmod wrote, of a shell or of a collection.
+    pub fn lmod_table(&self, source: &[u8]) -> Result<Data> {
         self.lua.first()?.lmod_table(source)
     }
 }

@@ -16,7 +16,7 @@ use crate::collection::Collections;
 use crate::config::{Manners, Settings};
 use crate::container;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{self, Force, Session, Writing};
+use crate::engine::{Force, Session, Takeover, Writing};
 use crate::env::Environment;
 use crate::state::State;
 
@@ -153,14 +153,11 @@ impl<'a> Context<'a> {
         Ok(state)
     }
 
-    /// Adds the modules that an older tool has loaded, and says how many there are.
-    pub fn add_foreign_modules(&self, state: &mut State) -> usize {
-        let tools = self.setup.older_tools.states;
-        let foreign = engine::foreign_modules_of(&self.catalog, state, tools);
-        let count = foreign.len();
-        state.active.extend(foreign.into_iter().map(Rc::new));
+    /// Brings the state's list of modules up to date with what an older tool has done.
+    pub fn add_foreign_modules(&self, state: &mut State) -> Takeover<'static> {
+        let takeover = Takeover::begin(&self.catalog, state, self.setup.older_tools.states);
         self.catalog.set_loaded(state.active.clone());
-        count
+        takeover
     }
 
     /// A session that only knows which modules are loaded. It is quick, since it reads no file.
@@ -190,9 +187,9 @@ impl<'a> Context<'a> {
     }
 
     fn take_over(&self, mut state: State, force: Force, writing: Writing) -> Session<'_> {
-        let foreign = self.add_foreign_modules(&mut state);
+        let takeover = self.add_foreign_modules(&mut state);
         let mut session = Session::new(&self.catalog, state, force, writing);
-        session.take_over_from(foreign, self.setup.older_tools.states);
+        session.take_over(takeover);
         session
     }
 

@@ -34,5 +34,6 @@ mod setup;
 pub mod show;
 mod startup;
 pub mod tree;
+pub mod trial;
 pub mod usage;
 pub mod why;

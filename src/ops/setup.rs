@@ -10,6 +10,8 @@ pub struct OlderTools {
     pub settings: config::Sources,
     pub states: &'static [&'static dyn engine::OlderTool],
     pub collections: &'static [&'static dyn collection::Format],
+    /// The tool whose records are kept up during a trial.
+    pub former: &'static dyn engine::FormerTool,
 }
 
 /// How an operation is to be run, whichever one it is.

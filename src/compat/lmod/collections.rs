@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::table::ModuleTable;
 use crate::collection::{Collection, Format, Location, Member};
 use crate::diagnostic::Result;
 use crate::env::Environment;
@@ -31,8 +32,12 @@ impl Format for LmodCollections {
     }
 
     fn parse(&self, path: &Path, text: &str, languages: &Languages) -> Result<Collection> {
-        let table = languages.lmod_table(text.as_bytes());
-        let (entries, modulepath) = table.map_err(|error| error.at(path, None))?;
+        let table = ModuleTable::parse(text.as_bytes(), languages);
+        let ModuleTable {
+            entries,
+            modulepath,
+            ..
+        } = table.map_err(|error| error.at(path, None))?;
         let mut members = Vec::new();
         for entry in entries.into_iter().filter(|entry| entry.active) {
             // Lmod restores what was asked for, so its users expect today's default versions.

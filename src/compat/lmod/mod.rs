@@ -12,4 +12,7 @@ pub mod queries;
 pub mod screen;
 pub mod settings;
 pub mod show;
+mod stacks;
 pub mod state;
+pub mod table;
+pub mod trial;

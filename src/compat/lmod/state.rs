@@ -1,59 +1,75 @@
 //! The state that Lmod keeps in a shell's variables: its module table, stacks and reference counts.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
+use std::path::Path;
+
 use bstr::ByteSlice;
 
+use super::stacks;
+use super::table::{self, ModuleTable};
 use crate::catalog::Catalog;
-use crate::engine::{OlderTool, ToolRecord};
+use crate::digest;
+use crate::engine::{OlderTool, Presence, ToolRecord};
 use crate::env::{Environment, Value, split};
 
-/// The module table is Lua in base64, cut into `_ModuleTable001_`, `_ModuleTable002_` and so on.
-const TABLE: &str = "_ModuleTable";
-const TABLE_SIZE: &str = "_ModuleTable_Sz_";
-
-/// Before a variable's name: its pushed values in base64, joined by colons, with the oldest last.
-const STACK: &str = "__LMOD_STACK_";
 /// Before a variable's name: `ENTRY:COUNT` pairs, joined by semicolons.
-const REFERENCE_COUNTS: &str = "__LMOD_REF_COUNT_";
-/// Before a variable's name: the priorities of its entries.
-const PRIORITIES: &str = "__LMOD_Priority_";
+pub const REFERENCE_COUNTS: &str = "__LMOD_REF_COUNT_";
+/// Before a variable's name: such pairs with priorities, which are negative at the front of a list.
+pub const PRIORITIES: &str = "__LMOD_Priority_";
+
+/// During a trial, the digest of the table that rmod has written. Each command of Lmod's writes the
+/// table anew, with other spacing.
+pub const TRIAL_MARK: &str = "__RMOD_TRIAL";
+
+/// Starts the name of a file that Lmod reads in place of a YAML file.
+pub const STAND_IN_LABEL: &str = "for-lmod";
 
 /// Lmod, as a tool that rmod takes a shell over from.
 pub struct Lmod;
 
 impl OlderTool for Lmod {
+    fn presence(&self, env: &Environment) -> Presence {
+        let Some(mark) = env.text(TRIAL_MARK) else {
+            let has_table = table::is_in(env);
+            return if has_table {
+                Presence::Alone
+            } else {
+                Presence::Absent
+            };
+        };
+        match table::source_in(env) {
+            Some(source) if mark_of(&source) == mark => Presence::Waiting,
+            _ => Presence::TookATurn,
+        }
+    }
+
     fn records(&self, catalog: &Catalog) -> Vec<ToolRecord> {
-        let Some(source) = table_source(catalog.env()) else {
-            return Vec::new();
-        };
-        let Ok((entries, _modulepath)) = catalog.languages().lmod_table(&source) else {
-            return Vec::new();
-        };
-        let records = entries.into_iter().map(|entry| ToolRecord {
+        let table = ModuleTable::of_shell(catalog);
+        let entries = table.into_iter().flat_map(|table| table.entries);
+        let records = entries.map(|entry| ToolRecord {
             id: entry.id,
             asked: entry.asked.parse().ok(),
             automatic: entry.automatic,
             active: entry.active,
+            properties: entry.properties,
         });
         records.collect()
     }
 
-    fn value_before(&self, env: &Environment, variable: &str, times: usize) -> Option<Value> {
-        let stack = env.get(&format!("{STACK}{variable}"))?;
-        let values: Vec<_> = split(stack, b":").collect();
-        if values.len() <= times {
-            return None;
-        }
-        let oldest = BASE64_STANDARD.decode(values.last()?).ok()?;
-        Some(oldest.into())
+    fn site_modulepath(&self, catalog: &Catalog) -> Option<Value> {
+        Some(ModuleTable::of_shell(catalog)?.site_modulepath?.into())
+    }
+
+    fn value_before(&self, catalog: &Catalog, variable: &str, pushes: usize) -> Option<Value> {
+        stacks::value_before(catalog, variable, pushes)
     }
 
     fn reference_count(&self, env: &Environment, variable: &str, entry: &[u8]) -> Option<usize> {
-        let counts = env.get(&format!("{REFERENCE_COUNTS}{variable}"))?;
-        let mut pairs = split(counts, b";").filter_map(|pair| pair.rsplit_once_str(":"));
-        let (_, count) = pairs.find(|(counted, _)| *counted == entry)?;
-        count.to_str().ok()?.parse().ok()
+        let count = number_for(env, &format!("{REFERENCE_COUNTS}{variable}"), entry)?;
+        count.try_into().ok()
+    }
+
+    fn priority(&self, env: &Environment, variable: &str, entry: &[u8]) -> Option<i32> {
+        number_for(env, &format!("{PRIORITIES}{variable}"), entry)?.checked_abs()
     }
 
     fn family_prefix(&self) -> &'static str {
@@ -61,23 +77,27 @@ impl OlderTool for Lmod {
     }
 
     fn is_bookkeeping(&self, _: &Environment, variable: &str) -> bool {
-        let prefixes = [STACK, REFERENCE_COUNTS, PRIORITIES];
-        variable == TABLE_SIZE
-            || is_table_part(variable)
+        let prefixes = [stacks::PREFIX, REFERENCE_COUNTS, PRIORITIES];
+        variable == TRIAL_MARK
+            || table::is_part(variable)
             || prefixes.iter().any(|prefix| variable.starts_with(prefix))
+    }
+
+    fn is_stand_in(&self, file: &Path) -> bool {
+        let name = file.file_name().and_then(|name| name.to_str());
+        name.is_some_and(|name| name.starts_with(STAND_IN_LABEL))
     }
 }
 
-/// The Lua source of the module table, if the shell has one.
-fn table_source(env: &Environment) -> Option<Vec<u8>> {
-    let parts = (1..).map_while(|number| env.get(&format!("{TABLE}{number:03}_")));
-    let encoded = bstr::concat(parts.map(|part| &**part));
-    let source = BASE64_STANDARD.decode(encoded).ok()?;
-    (!source.is_empty()).then_some(source)
+/// The value of [`TRIAL_MARK`] that goes with a table's source.
+pub fn mark_of(source: &[u8]) -> String {
+    const LENGTH: usize = 16;
+    digest::of_bytes(source)[..LENGTH].to_owned()
 }
 
-fn is_table_part(variable: &str) -> bool {
-    let rest = variable.strip_prefix(TABLE);
-    let number = rest.and_then(|rest| rest.strip_suffix('_'));
-    number.is_some_and(|number| number.parse::<u32>().is_ok())
+/// Looks an entry up in a variable of `ENTRY:NUMBER` pairs.
+fn number_for(env: &Environment, variable: &str, entry: &[u8]) -> Option<i32> {
+    let mut pairs = split(env.get(variable)?, b";").filter_map(|pair| pair.rsplit_once_str(":"));
+    let (_, number) = pairs.find(|(listed, _)| *listed == entry)?;
+    number.to_str().ok()?.parse().ok()
 }

@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use crate::catalog::Catalog;
 use crate::engine::{OlderTool, ToolRecord};
 use crate::env::{Environment, Value, split};
+use crate::modulefile::Properties;
 use crate::name::ModuleId;
 
 /// Release 5 starts the names of all its own variables with this.
@@ -46,12 +47,13 @@ impl OlderTool for EnvironmentModules {
             asked: None,
             automatic: true,
             active: true,
+            properties: Properties::default(),
         });
         records.collect()
     }
 
-    fn value_before(&self, env: &Environment, variable: &str, _times: usize) -> Option<Value> {
-        let stack = env.get(&format!("{STACK}{variable}"))?;
+    fn value_before(&self, catalog: &Catalog, variable: &str, _pushes: usize) -> Option<Value> {
+        let stack = catalog.env().get(&format!("{STACK}{variable}"))?;
         let users_value = split(stack, b":").last()?.strip_prefix(b"&")?;
         Some(users_value.replace(ESCAPED_COLON, ":").into())
     }

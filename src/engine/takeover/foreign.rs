@@ -9,11 +9,12 @@ use super::{OlderTool, ToolRecord};
 use crate::catalog::Catalog;
 use crate::engine::first_free_owner;
 use crate::env::{Environment, Owner, Value, split};
+use crate::modulefile::Properties;
 use crate::name::{ModuleId, Request};
 use crate::state::{Loaded, State};
 
 /// The modules that LOADEDMODULES names and that rmod has no record of, in their order.
-pub fn foreign_modules_of(
+pub(super) fn foreign_modules_of(
     catalog: &Catalog,
     state: &State,
     tools: &[&dyn OlderTool],
@@ -62,14 +63,20 @@ fn foreign_module(name: Request, file: PathBuf, owner: Owner, records: &[ToolRec
         None => ModuleId::from_full(name.text()),
     };
     let asked = own_records.iter().find_map(|record| record.asked.clone());
+    let properties = own_records.first().map(|record| record.properties.clone());
+    let properties = properties.unwrap_or_default();
+    let mut ordinary = properties.clone();
+    ordinary.remove(Properties::STICKY.0, Properties::STICKY.1);
     Loaded {
         automatic: own_records.iter().any(|record| record.automatic),
+        sticky: properties.has(Properties::STICKY.0, Properties::STICKY.1),
+        properties: ordinary,
         ..Loaded::new(id, file, asked.unwrap_or(name), owner)
     }
 }
 
 /// The entries of a list variable that are not empty.
-fn entries<'e>(env: &'e Environment, variable: &str) -> impl Iterator<Item = &'e [u8]> {
+pub(super) fn entries<'e>(env: &'e Environment, variable: &str) -> impl Iterator<Item = &'e [u8]> {
     let list = env.get(variable).map_or(&[][..], |list| list);
     split(list, b":").filter(|entry| !entry.is_empty())
 }

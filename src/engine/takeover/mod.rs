@@ -4,7 +4,10 @@
 //! rmod had loaded them, and the older tool's own records are removed.
 
 mod foreign;
+mod history;
+mod modulepath;
 mod tool;
+mod turn;
 mod undo;
 
 use std::collections::BTreeMap;
@@ -16,23 +19,63 @@ use super::error::Warning;
 use super::family::family_variable;
 use super::host::check_edit;
 use super::load::is_sticky_tag;
-use crate::catalog::Recorder;
-use crate::env::{Key, Kind, Op, Owner};
+use crate::catalog::{Catalog, Recorder};
+use crate::env::{Key, Kind, Op, Value};
 use crate::modulefile::{Bond, Directive, Mode, Requirement};
 use crate::name::Request;
-use crate::state::{Edge, Loaded};
-pub use foreign::foreign_modules_of;
-pub use tool::{OlderTool, ToolRecord};
+use crate::state::{Edge, Loaded, State};
+use history::KeySteps;
+pub use tool::{FormerTool, OlderTool, Presence, ToolRecord};
+use turn::Turn;
 
 /// What the foreign modules did to each variable and alias, oldest first.
-type Steps = BTreeMap<Key, Vec<(Owner, Op)>>;
+type Steps = BTreeMap<Key, KeySteps>;
+
+/// What the older tools have done to a shell that rmod has no record of.
+pub struct Takeover<'t> {
+    tools: &'t [&'t dyn OlderTool],
+    presence: Presence,
+    /// How many of the last active modules they have loaded.
+    foreign_count: usize,
+    turn: Option<Turn>,
+}
+
+impl<'t> Takeover<'t> {
+    /// Makes the state's list of modules that of the shell. No modulefile is read yet.
+    pub fn begin(catalog: &Catalog, state: &mut State, tools: &'t [&'t dyn OlderTool]) -> Self {
+        let mut presences = tools.iter().map(|tool| tool.presence(catalog.env()));
+        let presence = presences.find(|presence| *presence != Presence::Absent);
+        let presence = presence.unwrap_or(Presence::Absent);
+        let took_a_turn = presence == Presence::TookATurn;
+        let turn = took_a_turn.then(|| turn::catch_up(catalog, state, tools));
+
+        let foreign = foreign::foreign_modules_of(catalog, state, tools);
+        let foreign_count = foreign.len();
+        state.active.extend(foreign.into_iter().map(Rc::new));
+        Takeover {
+            tools,
+            presence,
+            foreign_count,
+            turn,
+        }
+    }
+}
 
 impl Session<'_> {
-    /// Takes over the last `count` active modules, which [`foreign_modules_of`] has found.
-    pub fn take_over_from(&mut self, count: usize, tools: &[&dyn OlderTool]) {
-        if count == 0 {
+    /// Learns what the older tools' modules did, and removes the tools' own records.
+    pub fn take_over(&mut self, takeover: Takeover) {
+        let is_untouched = matches!(takeover.presence, Presence::Absent | Presence::Waiting);
+        if takeover.foreign_count > 0 || !is_untouched {
+            let steps = self.learn_modules(takeover.foreign_count, takeover.tools);
+            self.write_histories(steps, &takeover);
+        } else if takeover.presence == Presence::Absent {
             return;
         }
+        self.remove_bookkeeping(takeover.tools);
+    }
+
+    /// Evaluates the files of the last `count` active modules.
+    fn learn_modules(&mut self, count: usize, tools: &[&dyn OlderTool]) -> Steps {
         // One host serves all the files, so that each reads what the earlier ones set.
         let mut recorder = Recorder::new(self.catalog(), Mode::Load);
         let mut steps = Steps::new();
@@ -47,11 +90,43 @@ impl Session<'_> {
         self.take_over_inactive(tools);
         self.before.active = self.transaction.active.clone();
         self.before.inactive = self.transaction.inactive.clone();
+        steps
+    }
 
-        for (key, steps) in steps {
-            self.write_history(&key, steps, tools);
+    fn write_histories(&mut self, mut steps: Steps, takeover: &Takeover) {
+        let Takeover { tools, turn, .. } = takeover;
+        for key in turn.iter().flat_map(|turn| &turn.disturbed) {
+            steps.entry(key.clone()).or_default();
         }
-        self.remove_bookkeeping(tools);
+        if let Some(site) = self.recorded_site_modulepath(takeover) {
+            let foreign = steps.remove(&self.context.modulepath_key);
+            self.take_over_modulepath(&site, foreign.unwrap_or_default(), tools);
+        }
+        for (key, steps) in steps {
+            match turn.as_ref().and_then(|turn| turn.originals.get(&key)) {
+                Some(original) if self.is_plain_variable(&key, &steps) => {
+                    self.rewrite_history(&key, steps, original.clone(), tools);
+                }
+                _ if steps.is_empty() => {}
+                _ => self.write_history(&key, steps, tools),
+            }
+        }
+    }
+
+    /// The site's MODULEPATH, if a tool has kept one that holds none of rmod's own changes.
+    fn recorded_site_modulepath(&self, takeover: &Takeover) -> Option<Value> {
+        let has_own_steps = self
+            .ledger
+            .ops(&self.context.modulepath_key)
+            .next()
+            .is_some();
+        if has_own_steps && takeover.turn.is_none() {
+            return None;
+        }
+        let recorded = |tool: &&dyn OlderTool| tool.site_modulepath(self.catalog());
+        let login = self.login_modulepath(self.modulepath().as_ref());
+        let from_tool = takeover.tools.iter().find_map(recorded)?;
+        Some(login.unwrap_or(from_tool))
     }
 
     /// Evaluates the file of the active module at `index`. The directives stay in the recorder.
@@ -72,7 +147,7 @@ impl Session<'_> {
         }
         module.has_unload_code = evaluation.effects.has_unload_code();
         module.traces = self.traces_to_keep(&evaluation.effects);
-        module.sticky = catalog.tags(&file).iter().any(|tag| is_sticky_tag(tag));
+        module.sticky |= catalog.tags(&file).iter().any(|tag| is_sticky_tag(tag));
         module
     }
 
@@ -150,34 +225,15 @@ impl Session<'_> {
     /// Keeps the modules that the user asked for and that MODULEPATH does not reach.
     fn take_over_inactive(&mut self, tools: &[&dyn OlderTool]) {
         for record in foreign::all_records(self.catalog(), tools) {
-            if record.active || record.automatic {
+            let mut known = self.transaction.inactive.iter();
+            let is_known = known.any(|module| module.id.same_name(&record.id));
+            if record.active || record.automatic || is_known {
                 continue;
             }
             let asked = record.asked.unwrap_or_else(|| Request::exactly(&record.id));
             let owner = self.transaction.new_owner();
             let module = Loaded::new(record.id, PathBuf::new(), asked, owner);
             self.transaction.inactive.push(Rc::new(module));
-        }
-    }
-
-    /// Writes a history that starts before the modules, and ends at the value that the shell has.
-    fn write_history(&mut self, key: &Key, mut steps: Vec<(Owner, Op)>, tools: &[&dyn OlderTool]) {
-        let env = self.catalog().env();
-        let is_variable = key.kind() == Kind::Variable;
-        let present = env.get(key.name()).cloned();
-        if is_variable {
-            // A value made from the date or a process number comes out differently each time.
-            if let (Some((_, Op::Set(last))), Some(present)) = (steps.last_mut(), &present) {
-                *last = present.clone();
-            }
-            let undoing = undo::undoing(env, key, &steps, tools);
-            self.ledger.impose(key, undoing);
-        }
-        for (owner, op) in steps {
-            self.ledger.apply(owner, key, op);
-        }
-        if is_variable {
-            self.ledger.impose(key, present.map_or(Op::Unset, Op::Set));
         }
     }
 

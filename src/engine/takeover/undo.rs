@@ -1,33 +1,18 @@
-//! Works out what a variable was before an older tool's modules changed it.
+//! Works out what a list was before an older tool's modules changed it.
 
 use super::OlderTool;
 use crate::env::{Entries, Environment, Key, Op, Owner, split};
 
-/// The operation that takes the modules' steps out of a variable, as far as the tools kept records.
-pub fn undoing(
+/// The operation that takes the modules' entries out of a list, as far as the tools kept records.
+pub fn undoing_additions(
     env: &Environment,
     key: &Key,
     steps: &[(Owner, Op)],
     tools: &[&dyn OlderTool],
 ) -> Op {
     let ops = steps.iter().map(|(_, op)| op);
-    let is_set = |op: &&Op| matches!(op, Op::Set(_) | Op::Unset);
-    let times_set = ops.clone().filter(is_set).count();
-    if times_set > 0 {
-        let kept = |tool: &&dyn OlderTool| tool.value_before(env, key.name(), times_set);
-        return tools.iter().find_map(kept).map_or(Op::Unset, Op::Set);
-    }
     let additions = ops.filter(|op| matches!(op, Op::Add { .. }));
     let additions: Vec<_> = additions.filter_map(Op::entries).collect();
-    undoing_additions(env, key, &additions, tools)
-}
-
-fn undoing_additions(
-    env: &Environment,
-    key: &Key,
-    additions: &[&Entries],
-    tools: &[&dyn OlderTool],
-) -> Op {
     let separator = match additions.first() {
         Some(entries) => entries.separator.clone(),
         None => ":".into(),

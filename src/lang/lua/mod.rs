@@ -39,7 +39,6 @@ use crate::modulefile::Host;
 use arguments::Call;
 pub use data::Data;
 use interpreter::Interpreter;
-pub use lmod_table::LmodEntry;
 pub use pattern::LuaPattern;
 pub use site::{CALLED_HOOKS, HookAnswer, SitePackage};
 

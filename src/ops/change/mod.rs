@@ -11,7 +11,7 @@ use std::mem::ManuallyDrop;
 use super::context::{Auto, Context};
 use super::error::Warning;
 use super::names::parse_requests;
-use super::{collections, hooks, lock};
+use super::{collections, hooks, lock, trial};
 use crate::diagnostic::Result;
 use crate::engine::{Force, Notice, Outcome, Session};
 use crate::name::Request;
@@ -26,6 +26,7 @@ use route::Detour;
 pub fn change(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
     let (mut outcome, routes_taken) = with_routes(cx, request, transact)?;
     outcome.notices.splice(..0, routes_taken);
+    trial::keep_up(cx, &mut outcome)?;
     Ok(outcome)
 }
 
@@ -69,7 +70,7 @@ fn transact(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
     // The process is about to end, so the session is not worth freeing.
     let mut session = ManuallyDrop::new(cx.session(state, request.force));
     if request.occasion == Occasion::Login {
-        session.keep_used_trees();
+        session.begin_login();
     }
     let outcome = apply_all(cx, &mut session, request);
     if outcome.is_err() {
