@@ -5,6 +5,7 @@
 
 mod commands;
 mod tree;
+mod turns;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -22,6 +23,8 @@ const LEAST_COMPARED: u32 = 8;
 struct Outcome {
     succeeded: bool,
     variables: BTreeMap<String, String>,
+    /// The variable that modules set with `pushenv`.
+    pushed: Option<String>,
 }
 
 #[test]
@@ -118,7 +121,9 @@ impl Outcome {
             .filter(|(name, value)| is_compared(name) && !value.is_empty())
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
+        let pushed = text.lines().find_map(|line| line.strip_prefix("PUSHED="));
         Outcome {
+            pushed: pushed.map(String::from),
             succeeded: text.starts_with("0\n"),
             variables,
         }

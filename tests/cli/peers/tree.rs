@@ -2,7 +2,7 @@
 //! dependencies that are shared.
 
 use crate::support::Site;
-use Action::{Conflict, DependsOn, Family, Load, Opens, Prereq, SharesEntry};
+use Action::{Conflict, DependsOn, Family, Load, Opens, Prereq, Pushes, SharesEntry};
 
 /// The languages that the peers read.
 #[derive(Clone, Copy)]
@@ -22,6 +22,8 @@ enum Action {
     Load(&'static str),
     /// Appends an entry that other modules append too.
     SharesEntry,
+    /// Gives a variable that other modules push too this value.
+    Pushes(&'static str),
 }
 
 /// Each module as `TREE/NAME/VERSION`. The way in is the tree `core`.
@@ -32,22 +34,22 @@ const MODULES: &[(&str, &[Action])] = &[
     ("gcc9/mpi/1", &[Opens("gcc9-mpi")]),
     ("gcc10/mpi/1", &[Opens("gcc10-mpi")]),
     ("gcc10/mpi/2", &[]),
-    ("gcc9/fft/3", &[]),
+    ("gcc9/fft/3", &[Pushes("fft")]),
     ("gcc10/fft/3", &[]),
     ("icc19/fft/4", &[]),
     ("gcc9-mpi/hdf/1", &[DependsOn("fft")]),
     ("gcc10-mpi/hdf/1", &[]),
-    ("core/zlib/1.10", &[]),
+    ("core/zlib/1.10", &[Pushes("zlib")]),
     ("core/png/1", &[DependsOn("zlib/1.10")]),
     ("core/tiff/4", &[DependsOn("zlib/1.10"), DependsOn("png/1")]),
     ("core/editor/1.9", &[SharesEntry]),
     ("core/editor/1.10", &[SharesEntry]),
-    ("core/editor/2.0rc1", &[]),
+    ("core/editor/2.0rc1", &[Pushes("editor")]),
     ("core/viewer/1", &[DependsOn("png/1"), SharesEntry]),
     ("core/plugin/1", &[Prereq("editor")]),
     ("core/rival/1", &[Conflict("viewer")]),
     ("core/bundle/1", &[Load("part/1")]),
-    ("core/part/1", &[]),
+    ("core/part/1", &[Pushes("part")]),
     ("extra/editor/3", &[]),
     ("extra/tool/1", &[]),
 ];
@@ -88,6 +90,7 @@ impl Action {
                 Language::Lua => language.call("load", &[other]),
                 Language::Tcl => language.call("module", &["load", other]),
             },
+            Pushes(value) => language.call("pushenv", &["PUSHED", value]),
             SharesEntry => language.call("append-path", &["SHARED", "/shared"]),
         }
     }
