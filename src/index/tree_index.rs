@@ -125,12 +125,13 @@ impl TreeIndex {
         marked.map(|record| &*record.path).collect()
     }
 
-    /// The length of the name within a full name. Only a marker gives a version several parts.
+    /// The length of the name within a full name. Only a marker or a setting gives a version several parts.
     pub fn name_len(&self, catalog: &Catalog, full_name: &str) -> usize {
         let Some((name, _)) = full_name.rsplit_once('/') else {
             return full_name.len();
         };
-        if self.has_markers && name.contains('/') {
+        let may_end_early = self.has_markers || catalog.name_depth(&self.tree).is_some();
+        if may_end_early && name.contains('/') {
             return self.tree.identify(catalog, full_name).name().len();
         }
         name.len()
