@@ -20,17 +20,25 @@ end
 
 -- Requests
 
-function between(name, low, high) return name .. "@" .. (low or "") .. ":" .. (high or "") end
+-- To Lmod a bound is one version and no more, so 3.0.1 lies above 3.0. A `<` leaves the bound out.
+function between(name, low, high)
+  if not low and not high then return name end
+  local start, start_marks = tostring(low or ""):gsub("[<>]", "")
+  local finish, finish_marks = tostring(high or ""):gsub("<", "")
+  if start_marks > 0 then start = ">" .. start end
+  if finish ~= "" then finish = (finish_marks > 0 and "<" or "=") .. finish end
+  return name .. "@" .. start .. ":" .. finish
+end
 function atleast(name, low) return between(name, low) end
 function atmost(name, high) return between(name, nil, high) end
 function latest(name) return name .. "/latest" end
 
 -- The rest of Lmod's functions
 
+-- The two differ only for a hidden version that was asked for without its dot.
 function myModuleUsrAndAliasName()
-  local asked, full = myModuleUsrName(), myModuleFullName()
-  local is_alias = full:sub(1, #asked) ~= asked
-  return asked, is_alias and full or asked
+  local asked = myModuleUsrName()
+  return asked, asked == myModuleName() and asked or myModuleFullName()
 end
 
 -- In the given modes, an unset variable reads as a default or as its own name.
