@@ -92,7 +92,7 @@ impl Session<'_> {
         self.transaction.unloaded.push(old.id.clone());
         let withdrawal = self.withdraw_with_dependents(&old.id);
         self.remove_unneeded(&withdrawal.needed_by_module_alone());
-        self.deactivate_stale();
+        self.make_way_for_successor(&old.id);
 
         let when = self.transaction.next_owner;
         let id = self.require(&new.clone().into(), Requester::User)?;

@@ -50,7 +50,7 @@ impl Session<'_> {
         std::mem::replace(&mut self.transaction.settled_path, path)
     }
 
-    fn follow_modulepath(&mut self) -> Result<()> {
+    pub(super) fn follow_modulepath(&mut self) -> Result<()> {
         self.follow_in_rounds(&mut Rounds::default())
     }
 
@@ -82,6 +82,8 @@ impl Session<'_> {
             if !old_paths.any(|path| self.is_stale(module, path.as_ref())) {
                 return Ok(());
             }
+            // Lmod looks at the others again even if MODULEPATH comes out as it was.
+            self.transaction.has_deactivated |= !module.declared && self.edits_modulepath(module);
             self.remove(&module.id);
             self.follow_script(module, rounds)?;
             module.clone()
@@ -104,6 +106,11 @@ impl Session<'_> {
         self.follow_in_rounds(rounds)
     }
 
+    fn edits_modulepath(&self, module: &Loaded) -> bool {
+        let mut steps = self.ledger.ops(&self.context.modulepath_key);
+        steps.any(|(owner, _)| owner == module.owner)
+    }
+
     fn take_inactive(&mut self, module: &Loaded) -> Option<Rc<Loaded>> {
         let inactive = &mut self.transaction.inactive;
         let mut modules = inactive.iter();
@@ -121,25 +128,6 @@ impl Session<'_> {
                 || (is_rival && self.transaction.named.contains(&other.id))
         };
         self.is_worth_keeping(module) && !self.active().iter().any(takes_its_place)
-    }
-
-    /// Makes the stale modules inactive, between a module's unload and its successor's load.
-    ///
-    /// They do not fall back on another tree yet, since the successor is likely to open a better one.
-    pub(super) fn deactivate_stale(&mut self) {
-        if self.is_settled() {
-            return;
-        }
-        self.transaction.has_deactivated = true;
-        let old_path = self.transaction.settled_path.clone();
-        let inactive_already = std::mem::take(&mut self.transaction.inactive);
-        for module in self.transaction.active.clone() {
-            if self.owned_by(module.owner).is_some() && self.is_stale(&module, old_path.as_ref()) {
-                self.remove(&module.id);
-                self.transaction.inactive.push(module);
-            }
-        }
-        self.transaction.inactive.extend(inactive_already);
     }
 
     /// Loads a module from the present MODULEPATH, or else keeps it as inactive.

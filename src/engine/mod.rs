@@ -9,6 +9,7 @@
 //! 4. `hierarchy` makes the other modules follow any change to MODULEPATH.
 //! 5. `finish` makes the last checks, and works out the difference for the shell.
 
+mod between;
 mod choose;
 mod command_hooks;
 mod commands;

@@ -60,9 +60,8 @@ impl Session<'_> {
             self.transaction.replacements.push(replacement);
         }
         self.remove(old);
-        // As in Lmod, the modules that lay behind the old version are inactive in between.
         if requester == Requester::User && old.same_name(new) {
-            self.deactivate_stale();
+            self.make_way_for_successor(old);
         }
         Ok(())
     }

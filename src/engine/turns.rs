@@ -52,9 +52,8 @@ impl Session<'_> {
 
     /// The solver plans for a shell that is settled, so a manifest rules out any delay.
     fn may_settle_later(&self) -> bool {
-        let mut modules = self.active().iter().chain(&self.transaction.inactive);
         self.dialect().follows_modulepath
             && !self.progress.pending.is_empty()
-            && !modules.any(|module| module.declared)
+            && !self.has_manifests()
     }
 }
