@@ -5,13 +5,12 @@
 
 use std::rc::Rc;
 
-use super::names::first_part;
 use super::rank::Ranking;
 use super::rules::virtual_files;
 use super::{Catalog, by_path, without_extension};
 use crate::diagnostic::Result;
 use crate::lang::is_modulefile;
-use crate::modulefile::{Hiding, Meaning, ModuleFile};
+use crate::modulefile::{Meaning, ModuleFile};
 use crate::name::{Fit, ModuleId, Request, below};
 use crate::solve::Universe;
 
@@ -92,39 +91,6 @@ impl Catalog {
             .or_else(|| self.named_without_dots(request))
     }
 
-    /// The one hidden module whose full name is the request's, but for its dots.
-    fn named_without_dots(&self, request: &Request) -> Option<Rc<ModuleFile>> {
-        if !self.settings().dialect.undotted_versions {
-            return None;
-        }
-        let trees = self.trees();
-        let directory = first_part(request.path());
-        let files = trees
-            .iter()
-            .flat_map(|tree| tree.files_below(self, directory));
-        let mut fitting = files.filter(|file| request.undots(&file.id));
-        let first = fitting.next()?;
-        let is_unique = fitting.all(|other| other.id == first.id);
-        self.exact(first.id.full()).filter(|_| is_unique)
-    }
-
-    /// In Lmod, a hidden version that is reached through an alias is loaded under the alias.
-    fn under_its_alias(&self, file: Rc<ModuleFile>, typed: &Request) -> Rc<ModuleFile> {
-        let name = file.id.name();
-        let is_renamed = typed.path() != file.id.full()
-            && self.settings().dialect.rules_like_lmod
-            && below(typed.path(), name).is_some()
-            && self.is_alias(typed)
-            && self.manifest(&file).is_none()
-            && self.hiding(&file) == Some(Hiding::Plain)
-            && self.forbidden(&file).is_none();
-        if !is_renamed {
-            return file;
-        }
-        let id = ModuleId::split_at(typed.path(), name.len());
-        Rc::new(ModuleFile::new(id, file.path.clone()))
-    }
-
     /// `a/1.lua` still finds `a/1` after its file has been converted to another language.
     fn named_with_another_extension(&self, request: &Request) -> Option<Rc<ModuleFile>> {
         let stem = without_extension(request.path());
@@ -177,20 +143,6 @@ impl Catalog {
             Some(best) => self.only(best),
             None => self.choice(request, Vec::new(), loose_fit),
         })
-    }
-
-    /// For `NAME/1-i` where the version is `1-ivybridge`. A number must be whole.
-    fn first_that_goes_on(
-        &self,
-        request: &Request,
-        ranked: Vec<Rc<ModuleFile>>,
-    ) -> Option<Rc<ModuleFile>> {
-        let start = request.path();
-        if !self.settings().dialect.leading_letters || start.ends_with(char::is_numeric) {
-            return None;
-        }
-        let mut files = ranked.into_iter();
-        files.find(|file| file.id.full().starts_with(start) && is_modulefile(file))
     }
 
     /// The meaning of a request that exactly one file answers.
