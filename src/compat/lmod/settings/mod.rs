@@ -64,6 +64,7 @@ impl Source for LmodSettings {
     fn apply(&self, env: &Environment, settings: &mut Settings, faults: &mut Vec<Diagnostic>) {
         faults.extend(apply_default_modules(settings).err());
         apply_quiet(settings);
+        loading::apply_tclsh(settings);
 
         let older = &settings.older;
         if let Some(pins) = older.switch("LMOD_PIN_VERSIONS") {
