@@ -27,6 +27,7 @@ impl Host for Session<'_> {
             // These act alike in both directions, as they do in the older tools.
             Directive::Lasting(key, op) => self.edit_for_good(&key, op)?,
             Directive::Require(requirement, Bond::Lasting) => {
+                self.withdraw_steps_if_leaving();
                 self.depend(requirement, Bond::Lasting)?
             }
             Directive::Unload(request) => self.unload_for_file(&request)?,

@@ -76,6 +76,15 @@ impl Session<'_> {
         active[start..].rotate_right(1);
     }
 
+    /// What a file loads as it is unloaded must not see that file's variables, which Lmod has taken
+    /// back by then. That is how a site's module brings the others back without its own settings.
+    pub(super) fn withdraw_steps_if_leaving(&mut self) {
+        if self.frame().mode == Mode::Unload {
+            self.ledger.withdraw(self.frame().module.owner);
+            self.sync_modulepath();
+        }
+    }
+
     /// Keeps a module that has been withdrawn for the unload hook.
     pub(super) fn note_departure(&mut self, module: Rc<Loaded>) {
         if self.catalog().has_hook("unload") {
