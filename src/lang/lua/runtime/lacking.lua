@@ -7,7 +7,7 @@
 -- Site globals: runTCLprog setStatusFlag shortLifeCache unload_internal unload_usr_internal
 -- Site globals: usrCacheDir
 -- Packages: BaseShell Cache ColumnTable Configuration DirTree Exec Hub LocationT MRC MainControl
--- Packages: ModuleA Optiks Options ReadLmodRC Spider Timer Var base64 i18n term
+-- Packages: ModuleA Optiks Options ReadLmodRC Spider Timer Var base64 term
 local runtime = ...
 runtime.need "partial"
 

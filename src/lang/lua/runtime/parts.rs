@@ -30,6 +30,7 @@ const PARTS: &[(&str, &str)] = parts![
     "terminal",
     "pkg",
     "serialize",
+    "messages",
     "lacking",
     // These are asked for by name.
     "prelude",

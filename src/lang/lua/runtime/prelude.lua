@@ -11,8 +11,19 @@ runtime.raw, runtime.verbs, runtime.supplied, runtime.from_site = raw, verbs, su
 local is_for_site = {}
 runtime.packages, runtime.is_for_site = {}, is_for_site
 
+-- The functions that take a message's key in a table, and what the site's hook knows them as.
+local message_kinds = {
+  LmodError = "lmoderror", LmodMessage = "lmodmessage", LmodSystemError = "lmoderror",
+  LmodWarning = "lmodwarning",
+}
+
 local function verb(name)
-  verbs[name] = verbs[name] or function(...) return runtime.dispatch(name, ...) end
+  local kind = message_kinds[name]
+  verbs[name] = verbs[name] or function(...)
+    if not kind or type((...)) ~= "table" then return runtime.dispatch(name, ...) end
+    runtime.need "messages"
+    return runtime.dispatch(name, runtime.worded(kind, ...))
+  end
   return verbs[name]
 end
 

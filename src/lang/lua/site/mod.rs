@@ -8,6 +8,8 @@ mod modules;
 mod system;
 mod verbs;
 
+use std::path::Path;
+
 use mlua::{Function, Lua, MultiValue, ObjectLike, Table, Value};
 
 use super::Answer;
@@ -157,7 +159,7 @@ impl SitePackage<'_> {
 
     /// The names of all the hooks that the site has registered, in order.
     pub fn hooks(&self, host: &mut dyn Host) -> Result<Vec<String>> {
-        self.with_interpreter(&no_module(), host, |interpreter, _| {
+        self.with_interpreter(&self.no_module(), host, |interpreter, _| {
             let hooks = interpreter.hooks();
             let pairs = hooks.iter().flat_map(Table::pairs::<String, Table>);
             let mut names: Vec<_> = pairs.flatten().map(|(name, _)| name).collect();
@@ -168,7 +170,7 @@ impl SitePackage<'_> {
 
     /// Whether the site has registered a hook.
     pub fn has_hook(&self, name: &str, host: &mut dyn Host) -> Result<bool> {
-        self.with_interpreter(&no_module(), host, |interpreter, _| {
+        self.with_interpreter(&self.no_module(), host, |interpreter, _| {
             Ok(interpreter.has_hook(name))
         })
     }
@@ -180,7 +182,7 @@ impl SitePackage<'_> {
         arguments: &[Data],
         host: &mut dyn Host,
     ) -> Result<Option<HookAnswer>> {
-        self.with_interpreter(&no_module(), host, |interpreter, script| {
+        self.with_interpreter(&self.no_module(), host, |interpreter, script| {
             if !interpreter.has_hook(name) {
                 return Ok(None);
             }
@@ -215,9 +217,11 @@ impl SitePackage<'_> {
         let answer = self.call_hook("SiteName", &[], host)?;
         Ok(answer.and_then(|answer| answer.result().text()))
     }
-}
 
-/// Stands for the file in a hook that is about no module.
-fn no_module() -> ModuleFile {
-    ModuleFile::new(ModuleId::from_full(""), "SitePackage.lua".into())
+    /// Stands for the file in a hook that is about no module, so that messages name the site's line.
+    fn no_module(&self) -> ModuleFile {
+        let last_file = self.languages.settings.site_code.files().last();
+        let path = last_file.map(Path::to_owned).unwrap_or_default();
+        ModuleFile::new(ModuleId::from_full(""), path)
+    }
 }
