@@ -17,6 +17,13 @@ impl Catalog {
         }
     }
 
+    /// The default that a directory's own marker gives, followed through any aliases. The tree need
+    /// not be on MODULEPATH.
+    pub fn own_default(&self, tree: &Rc<Tree>, directory: &str) -> Option<String> {
+        let target = tree.default_of(self, directory)?;
+        Some(self.with_tree_first(tree, || self.behind_aliases(&target)))
+    }
+
     /// A marker in the directory itself wins over a rule above it in any tree.
     fn default_in_trees(&self, tree: &Tree, directory: &str) -> Option<String> {
         if let Some(target) = tree.default_of(self, directory) {

@@ -15,7 +15,7 @@ fn trimmed_message(call: &Call) -> Result<String> {
 
 pub(super) fn help(script: &mut Script, call: &Call) -> Answer {
     if !script.host.mode().acts() {
-        let text = call.texts()?.join("\n") + "\n";
+        let text = call.texts()?.concat() + "\n";
         script.host.perform(Directive::Help(text))?;
     }
     nothing()

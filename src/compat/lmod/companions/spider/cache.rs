@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -71,7 +72,7 @@ pub fn openers(modules: &[Module]) -> Value {
 }
 
 impl Directory {
-    fn new(catalog: &Catalog, tree: &Tree, path: &str) -> Self {
+    fn new(catalog: &Catalog, tree: &Rc<Tree>, path: &str) -> Self {
         let Some(default) = default_record(catalog, tree, path) else {
             return Directory::default();
         };
@@ -84,8 +85,8 @@ impl Directory {
 }
 
 /// Describes the marker that gives a directory its default, if it has one.
-fn default_record(catalog: &Catalog, tree: &Tree, directory: &str) -> Option<Map<String, Value>> {
-    let default = tree.default_of(catalog, directory)?;
+fn default_record(catalog: &Catalog, tree: &Rc<Tree>, directory: &str) -> Option<Map<String, Value>> {
+    let default = catalog.own_default(tree, directory)?;
     let listing = tree.listing(catalog, directory)?;
     let mut markers = MARKERS.iter().zip(1..);
     let ((marker, file), rank) =

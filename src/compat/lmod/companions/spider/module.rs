@@ -205,6 +205,6 @@ fn sorting_form(entry: &Entry, is_marked: impl Fn(&str, &str) -> bool) -> String
 }
 
 fn marks(catalog: &Catalog, tree: &Path, directory: &str, path: &str) -> bool {
-    let default = catalog.tree(tree).default_of(catalog, directory);
+    let default = catalog.own_default(&catalog.tree(tree), directory);
     default.is_some_and(|default| default == path)
 }
