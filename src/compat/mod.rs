@@ -26,6 +26,7 @@ use modules::state::EnvironmentModules;
 pub const OLDER_TOOLS: OlderTools = OlderTools {
     settings: &[&LmodSettings, &ModulesSettings],
     states: &[&Lmod, &EnvironmentModules],
+    cache_directories: lmod::lmodrc::cache_directories,
     collections: &[&LmodCollections, &ModulesCollections],
     former: &LmodInTrial,
 };

@@ -45,7 +45,13 @@ impl Index<'_> {
             return number;
         }
         let env = self.env_behind(opener);
-        let opened = TreeIndex::open(self.catalog, tree, env, &mut self.allowance);
+        let opened = TreeIndex::open(
+            self.catalog,
+            tree,
+            env,
+            self.other_places,
+            &mut self.allowance,
+        );
         self.trees.push(opened);
         self.trees.len() - 1
     }

@@ -27,6 +27,7 @@ mod store;
 mod tree_index;
 mod update;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::catalog::Catalog;
@@ -59,11 +60,16 @@ pub enum Depth {
     Everything,
 }
 
+/// Gives further directories in which the site may keep indexes. Finding those has a cost, so it is
+/// asked only about a tree whose files would otherwise all be evaluated.
+pub type OtherPlaces<'a> = &'a dyn Fn() -> Vec<PathBuf>;
+
 /// The indexes of the trees on MODULEPATH, and of the trees that their modules open.
 pub struct Index<'a> {
     catalog: &'a Catalog,
     depth: Depth,
     progress: Progress<'a>,
+    other_places: OtherPlaces<'a>,
     /// Those of MODULEPATH come first, in its order.
     trees: Vec<TreeIndex>,
     /// How many more directories and files may be read.
@@ -83,7 +89,12 @@ struct FileId {
 impl<'a> Index<'a> {
     /// Reads the stored indexes and brings them up to date. `progress` is told about the files
     /// that have to be read for that.
-    pub fn open(catalog: &'a Catalog, depth: Depth, progress: Progress<'a>) -> Self {
+    pub fn open(
+        catalog: &'a Catalog,
+        depth: Depth,
+        progress: Progress<'a>,
+        other_places: OtherPlaces<'a>,
+    ) -> Self {
         let mut allowance = match depth {
             Depth::Routes => ROUTES_ALLOWANCE,
             Depth::Names | Depth::Labels | Depth::Everything => usize::MAX,
@@ -91,12 +102,14 @@ impl<'a> Index<'a> {
         let mut trees = Vec::new();
         for tree in catalog.trees().iter() {
             let env = catalog.env().clone();
-            trees.push(TreeIndex::open(catalog, tree.clone(), env, &mut allowance));
+            let opened = TreeIndex::open(catalog, tree.clone(), env, other_places, &mut allowance);
+            trees.push(opened);
         }
         let mut index = Index {
             catalog,
             depth,
             progress,
+            other_places,
             trees,
             allowance,
             inputs: InputChecker::new(catalog),

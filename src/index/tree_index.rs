@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::FileId;
+use super::OtherPlaces;
 use super::record::{Details, Directory, File};
 use super::scan::{Root, Scan, Scanner};
 use super::stamp::Stamp;
@@ -48,11 +49,19 @@ impl TreeIndex {
         catalog: &Catalog,
         tree: Rc<Tree>,
         env: Rc<Environment>,
+        other_places: OtherPlaces,
         allowance: &mut usize,
     ) -> Self {
         let label = Label::new(&tree.root, catalog.settings());
-        let (stored, table) = Stored::open(&label, catalog.settings()).unzip();
+        let mut found = Stored::open(&label, catalog.settings());
         let root = Root::open(&tree.root);
+        let has_details = found
+            .as_ref()
+            .is_some_and(|(stored, _)| stored.has_details());
+        if root.is_some() && !has_details {
+            found = Stored::open_in(&label, &other_places()).or(found);
+        }
+        let (stored, table) = found.unzip();
         let scan = match &root {
             Some(root) => {
                 let scanner = Scanner {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::error::Error;
 use super::names::path_text;
-use super::search::fresh::{warn_of_failures, with_index};
+use super::search::fresh::{older_caches, warn_of_failures, with_index};
 use crate::diagnostic::Result;
 use crate::index::{self, Depth, Hidden, Index};
 
@@ -88,7 +88,8 @@ pub fn clear(cx: &Context, scope: Scope) -> Result<ClearReport> {
 
 /// Describes the index of each tree. It evaluates nothing and writes nothing.
 pub fn status(cx: &Context) -> StatusReport {
-    let mut index = Index::open(cx.catalog(), Depth::Names, &|_, _| ());
+    let other_places = || older_caches(cx);
+    let mut index = Index::open(cx.catalog(), Depth::Names, &|_, _| (), &other_places);
     index.add_known_routes();
     let mut trees = Vec::new();
     for status in index.status() {

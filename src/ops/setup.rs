@@ -1,5 +1,8 @@
 //! How an operation is to be run, whichever one it is.
 
+use std::path::PathBuf;
+
+use crate::catalog::Catalog;
 use crate::config::{self, TypedCommand};
 use crate::lang::Invocation;
 use crate::{collection, engine};
@@ -9,6 +12,8 @@ use crate::{collection, engine};
 pub struct OlderTools {
     pub settings: config::Sources,
     pub states: &'static [&'static dyn engine::OlderTool],
+    /// Finds the directories of the site's caches, in which there may be indexes too.
+    pub cache_directories: fn(&Catalog) -> Vec<PathBuf>,
     pub collections: &'static [&'static dyn collection::Format],
     /// The tool whose records are kept up during a trial.
     pub former: &'static dyn engine::FormerTool,

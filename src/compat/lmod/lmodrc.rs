@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anstyle::{AnsiColor, Style};
 
 use super::settings::files::{config_directory, etc_directory};
-use crate::catalog::Recorder;
+use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::Result;
 use crate::lang::Data;
 use crate::modulefile::{ModuleFile, read_source};
@@ -60,10 +60,14 @@ pub struct SpiderCache {
 impl Lmodrc {
     /// Runs each file that exists. A property that a file defines replaces an earlier one whole.
     pub fn read(cx: &Context) -> Result<Self> {
+        Lmodrc::read_for(cx.catalog())
+    }
+
+    fn read_for(catalog: &Catalog) -> Result<Self> {
         let mut definitions = standard_definitions();
         let mut caches = Vec::new();
-        for file in existing_files(cx) {
-            let left = run(cx, &file, definitions.clone())?;
+        for file in existing_files(catalog) {
+            let left = run(catalog, &file, definitions.clone())?;
             let merged = fields(&definitions).chain(fields(left.field(PROPERTIES)));
             definitions = Data::table(merged.map(|(name, property)| (name, property.clone())));
             caches.extend(left.field(CACHES).items().iter().filter_map(cache_of));
@@ -73,14 +77,27 @@ impl Lmodrc {
     }
 }
 
+/// The directories of the site's caches. A broken file names none, and the listings report it.
+pub fn cache_directories(catalog: &Catalog) -> Vec<PathBuf> {
+    let caches = Lmodrc::read_for(catalog)
+        .into_iter()
+        .flat_map(|lmodrc| lmodrc.caches);
+    caches.map(|cache| cache.directory).collect()
+}
+
 /// The files that there are, the weakest first.
-pub fn existing_files(cx: &Context) -> Vec<ModuleFile> {
-    let older = &cx.settings().older;
+pub fn existing_files(catalog: &Catalog) -> Vec<ModuleFile> {
+    let older = &catalog.settings().older;
     let mut paths = older.paths("LMOD_BUILT_IN_RC").unwrap_or_default();
     paths.extend(etc_directory(older).map(|etc| etc.join(FILE_NAME)));
     paths.push(config_directory(older).join(FILE_NAME));
     paths.push(PathBuf::from("/etc").join(FILE_NAME));
-    paths.extend(cx.env().path("HOME").map(|home| home.join(".lmodrc.lua")));
+    paths.extend(
+        catalog
+            .env()
+            .path("HOME")
+            .map(|home| home.join(".lmodrc.lua")),
+    );
     paths.extend(older.paths("LMOD_RC").unwrap_or_default());
 
     let mut files = Vec::new();
@@ -102,11 +119,11 @@ pub fn existing_files(cx: &Context) -> Vec<ModuleFile> {
 }
 
 /// Gives the file's globals. It starts with the `definitions` so far, to which it may add.
-fn run(cx: &Context, file: &ModuleFile, definitions: Data) -> Result<Data> {
+fn run(catalog: &Catalog, file: &ModuleFile, definitions: Data) -> Result<Data> {
     let globals = Data::table([(PROPERTIES, definitions)]);
     let messages = Data::table(MESSAGES.map(|(key, text)| (key, text.into())));
-    let mut host = Recorder::without_lookups(cx.catalog());
-    let languages = cx.catalog().languages();
+    let mut host = Recorder::without_lookups(catalog);
+    let languages = catalog.languages();
     languages.run_lmodrc(file, &globals, &messages, &mut host)
 }
 

@@ -169,6 +169,17 @@ impl Stored {
         let mut newest_first = candidates.into_iter().rev();
         newest_first.find_map(|candidate| candidate.read(label))
     }
+
+    /// Opens the first sound index in some of the site's directories.
+    pub fn open_in(label: &Label, directories: &[PathBuf]) -> Option<(Self, Table)> {
+        let open = |directory: &PathBuf| Candidate::open(Some(directory), label)?.read(label);
+        directories.iter().find_map(open)
+    }
+
+    /// Whether any file has been evaluated for this index.
+    pub fn has_details(&self) -> bool {
+        self.details_size > 0
+    }
 }
 
 impl Blob {

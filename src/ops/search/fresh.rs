@@ -1,6 +1,10 @@
 //! Opens the index, and checks it against the files before an answer is believed.
 
+use std::cell::LazyCell;
+use std::path::PathBuf;
+
 use crate::index::{Depth, Entry, Index, Refreshed};
+use crate::lang::Data;
 use crate::ops::context::Context;
 use crate::ops::error::Warning;
 
@@ -22,15 +26,38 @@ pub fn with_index<T>(cx: &Context, depth: Depth, search: impl FnOnce(&mut Index)
         let _ = cx.state();
     }
     let progress = cx.progress("indexing");
-    let mut index = Index::open(cx.catalog(), depth, &progress);
+    let caches = LazyCell::new(|| match depth {
+        Depth::Names | Depth::Routes => Vec::new(),
+        Depth::Labels | Depth::Everything => older_caches(cx),
+    });
+    let other_places = || caches.clone();
+    let mut index = Index::open(cx.catalog(), depth, &progress, &other_places);
     let answer = search(&mut index);
-    if depth != Depth::Routes && !cx.is_dry_run() {
+    if depth != Depth::Routes && !cx.is_dry_run() && site_allows_storing(cx) {
         // A search that cannot store the index is only slower the next time.
         let _ = index.save();
     }
     // The process is about to end, and freeing a large index takes longer than searching it.
     std::mem::forget(index);
     answer
+}
+
+/// The directories in which the site has had an older tool keep its caches.
+pub fn older_caches(cx: &Context) -> Vec<PathBuf> {
+    (cx.setup().older_tools.cache_directories)(cx.catalog())
+}
+
+/// A site's hook can keep caches out of users' homes, as it may on compute nodes.
+fn site_allows_storing(cx: &Context) -> bool {
+    const KEY: &str = "dontWriteCache";
+    let wishes = Data::table([(KEY, false.into())]);
+    match cx.catalog().call_hook("writeCache", &[wishes]) {
+        Ok(answer) => answer.is_none_or(|left| !left.arguments[0].field(KEY).is_true()),
+        Err(error) => {
+            cx.warn(error);
+            false
+        }
+    }
 }
 
 /// What `find` finds, sorted by name and version, once the files that will be shown are checked.

@@ -85,7 +85,11 @@ impl Directory {
 }
 
 /// Describes the marker that gives a directory its default, if it has one.
-fn default_record(catalog: &Catalog, tree: &Rc<Tree>, directory: &str) -> Option<Map<String, Value>> {
+fn default_record(
+    catalog: &Catalog,
+    tree: &Rc<Tree>,
+    directory: &str,
+) -> Option<Map<String, Value>> {
     let default = catalog.own_default(tree, directory)?;
     let listing = tree.listing(catalog, directory)?;
     let mut markers = MARKERS.iter().zip(1..);
