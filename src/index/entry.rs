@@ -79,6 +79,11 @@ impl Entry {
         ignoring_case.then_with(|| self.name().cmp(other.name()))
     }
 
+    /// Whether a rule defines the module, so that its file lies elsewhere.
+    pub fn is_virtual(&self) -> bool {
+        matches!(self.origin, Origin::Virtual(_))
+    }
+
     /// `None` for a virtual module, of which the index keeps no record.
     pub(super) fn file_id(&self) -> Option<FileId> {
         let tree = self.tree;
@@ -119,6 +124,26 @@ impl Index<'_> {
     /// The module's file, not yet read.
     pub fn modulefile(&self, entry: &Entry) -> ModuleFile {
         ModuleFile::new(entry.id(), self.path(entry))
+    }
+
+    /// Names the entries as Lmod does. To it, a file that stands beside directories is a name with
+    /// no version, unless a marker or a setting says that they are all versions.
+    pub fn name_as_lmod_does(&self, entries: &mut [Entry]) {
+        for entry in entries {
+            let Some(id) = entry.file_id() else {
+                continue;
+            };
+            let tree = &self.trees[id.tree];
+            let directory = &tree.directories[id.position.directory];
+            if directory.subdirectories.is_empty() || directory.has_markers {
+                continue;
+            }
+            let depth = directory.path.split('/').count();
+            let ends_at_depth = self.catalog.name_depth(&tree.tree) == Some(depth);
+            if entry.name() == directory.path && !ends_at_depth {
+                entry.name_len = entry.full_name.len();
+            }
+        }
     }
 
     /// Whether the module's file failed when it was evaluated. Its details have the message.

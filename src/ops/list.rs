@@ -70,7 +70,12 @@ impl ListReport {
         for module in &mut self.loaded {
             let asked = module.asked.text();
             let is_own_name = asked == module.module || asked == module.name;
-            if !is_own_name && !module.asked.is_path() && cx.catalog().is_alias(&module.asked) {
+            if is_own_name || module.asked.is_path() {
+                continue;
+            }
+            // The catalog would have to read every directory to find an alias of another name.
+            let is_other_name = first_part(asked) != first_part(&module.module);
+            if is_other_name || cx.catalog().is_alias(&module.asked) {
                 module.alias = Some(asked.to_owned());
             }
         }
@@ -82,6 +87,10 @@ impl ListReport {
         self.has_left_out_hidden = self.loaded.iter().any(is_hidden);
         self.loaded.retain(|module| !is_hidden(module));
     }
+}
+
+fn first_part(name: &str) -> Option<&str> {
+    name.split(['/', '@']).next()
 }
 
 fn matching(modules: &[Rc<Loaded>], patterns: &Patterns) -> Vec<LoadedModule> {

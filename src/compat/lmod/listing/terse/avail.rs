@@ -41,6 +41,7 @@ pub fn avail(cx: &Context, query: &Query, versions: Versions) -> Result<Vec<Stri
         let request = query.request(cx, query.patterns(cx, &words)?, versions, &paths);
         let found = find(index, &request)?;
         let mut found = keep_versions(cx, index, found, versions)?;
+        index.name_as_lmod_does(&mut found);
         if depth == Depth::Labels {
             index.refresh(&found);
         }
@@ -55,6 +56,7 @@ pub fn avail(cx: &Context, query: &Query, versions: Versions) -> Result<Vec<Stri
         let order = chosen_order(cx).unwrap_or(NameOrder::CapitalsFirst);
         for entries in found.chunk_by_mut(|one, next| one.tree_index() == next.tree_index()) {
             order.sort(entries, |entry| entry);
+            entries.sort_by_key(Entry::is_virtual);
             lines.push(format!("{}:", paths[entries[0].tree_index()]));
             writer.add_tree(entries, &mut lines);
         }

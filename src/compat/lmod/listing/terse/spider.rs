@@ -138,17 +138,21 @@ impl Search<'_> {
 
     /// All versions of the names that have one that matches.
     fn modules(&self, index: &Index) -> BTreeMap<String, Vec<Entry>> {
-        let matching = index.find(Hidden::Include, |full_name, _| {
+        let mut matching = index.find(Hidden::Include, |full_name, _| {
             full_name.starts_with(self.word) || self.patterns.matches_module(full_name)
         });
+        index.name_as_lmod_does(&mut matching);
         let names = matching.iter().map(|entry| entry.name().to_owned());
         let mut modules: BTreeMap<_, _> = names.map(|name| (name, Vec::new())).collect();
 
         let first_parts: BTreeSet<&str> =
             matching.iter().map(|entry| name_of(entry.full())).collect();
-        for entry in index.find(self.hidden, |full_name, _| {
+        let mut related = index.find(self.hidden, |full_name, _| {
             first_parts.contains(name_of(full_name))
-        }) {
+        });
+        related.retain(|entry| !entry.is_virtual());
+        index.name_as_lmod_does(&mut related);
+        for entry in related {
             if let Some(versions) = modules.get_mut(entry.name()) {
                 versions.push(entry);
             }

@@ -15,7 +15,7 @@ use crate::ops::search::patterns::Patterns;
 pub fn everything(cx: &Context, query: &Query) -> Vec<String> {
     with_index(cx, Depth::Everything, |index| {
         let entries = index.find(query.hidden(cx, Kind::Spider), |_, _| true);
-        lines(cx, index, &entries)
+        lines(cx, index, entries)
     })
 }
 
@@ -37,7 +37,7 @@ pub fn keyword(cx: &Context, query: &Query) -> Result<Vec<String>> {
             entries = find(index);
         }
         patterns.check()?;
-        Ok(lines(cx, index, &entries))
+        Ok(lines(cx, index, entries))
     })
 }
 
@@ -54,7 +54,10 @@ fn mentions(index: &Index, entry: &Entry, patterns: &Patterns) -> bool {
 }
 
 /// The entries and all extensions, each name before its versions, in the order of Lmod's keys.
-fn lines(cx: &Context, index: &Index, entries: &[Entry]) -> Vec<String> {
+/// Lmod's searches do not see virtual modules.
+fn lines(cx: &Context, index: &Index, mut entries: Vec<Entry>) -> Vec<String> {
+    entries.retain(|entry| !entry.is_virtual());
+    index.name_as_lmod_does(&mut entries);
     let decorations = Decorations::of(cx);
     let mut lines = BTreeMap::new();
     for entry in entries {
