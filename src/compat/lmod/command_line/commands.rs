@@ -51,7 +51,7 @@ static COMMANDS: &[Command] = &[
     row("help", &[("help", 1)], Runs(&["help"]), Any),
     row("isAvail", IS_AVAIL, Runs(&["is-avail"]), Any).or(NOTHING),
     row("isLoaded", IS_LOADED, Runs(&["is-loaded"]), Any).or(NOTHING),
-    row("keyword", &[("keyword", 1)], Runs(&["keyword"]), Any),
+    row("keyword", &[("keyword", 1)], Runs(&["keyword"]), Any).or(NOTHING),
     row("lastError", LAST_ERROR, Answers(Query::LastError), AtMost(1)),
     row("savelist", SAVELIST, Runs(&["savelist"]), AtMost(0)),
     row("list", &[("list", 1)], Runs(&["list"]), Any),
