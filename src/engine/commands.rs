@@ -17,10 +17,7 @@ impl Session<'_> {
     /// Loads each module in turn. Versions are chosen so that the later ones fit too.
     pub fn load(&mut self, requests: &[Request]) -> Result<()> {
         self.progress.pending = requests.iter().rev().cloned().collect();
-        while let Some(request) = self.progress.pending.pop() {
-            self.load_in_turn(request)?;
-        }
-        Ok(())
+        self.load_pending()
     }
 
     /// Loads the first of the modules that will load, unless one of them is loaded.
@@ -96,7 +93,10 @@ impl Session<'_> {
 
         let when = self.transaction.next_owner;
         let id = self.require(&new.clone().into(), Requester::User)?;
+        // Lmod lets `swap` take any script away, sticky or not.
+        let holds_on = old.declared || self.dialect().sticky_unload_fails;
         if old.sticky
+            && holds_on
             && !self
                 .active()
                 .iter()
