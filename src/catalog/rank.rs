@@ -11,7 +11,7 @@ use super::{Catalog, Tree};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Hiding, ModuleFile};
-use crate::name::{VersionKey, below, leads};
+use crate::name::{ModuleId, VersionKey, below, leads};
 use crate::solve::Universe;
 
 /// Whether a marked default comes before higher versions.
@@ -56,6 +56,7 @@ impl Catalog {
     pub(super) fn ranked(&self, directory: &str, ranking: Ranking) -> Result<Vec<Rc<ModuleFile>>> {
         let rules = self.rules_about(&format!("{directory}/"));
         let mut virtual_modules = virtual_files(&rules, &|name| below(name, directory).is_some());
+        let virtual_names: Vec<_> = virtual_modules.iter().map(|file| file.id.clone()).collect();
 
         let mut candidates = Vec::new();
         for (position, tree) in self.trees().iter().enumerate() {
@@ -69,6 +70,7 @@ impl Catalog {
                 tree,
                 directory,
                 ranking,
+                virtual_names: &virtual_names,
                 defaults: HashMap::default(),
             };
             ranker.add_candidates(files, position, &mut candidates);
@@ -88,6 +90,7 @@ struct Ranker<'a> {
     tree: &'a Tree,
     directory: &'a str,
     ranking: Ranking,
+    virtual_names: &'a [ModuleId],
     /// The marked default of each directory that has been asked about.
     defaults: HashMap<String, Option<String>>,
 }
@@ -107,11 +110,24 @@ impl Ranker<'_> {
             let weights = self.weigh(file.id.full());
             let marked = weights.last().map_or(Marked::No, |weight| weight.marked);
             if self.may_choose(&file, marked) {
+                let tree = if self.is_last_resort(&file, marked) {
+                    usize::MAX
+                } else {
+                    tree
+                };
                 let weights = Reverse(weights);
                 let rank = Rank { tree, weights };
                 candidates.push(Candidate { rank, file });
             }
         }
+    }
+
+    /// Lmod takes a virtual module that is not marked only if there is no real one.
+    fn is_last_resort(&self, file: &ModuleFile, marked: Marked) -> bool {
+        self.catalog.settings().dialect.rules_like_lmod
+            && self.ranking == Ranking::DefaultFirst
+            && marked == Marked::No
+            && self.virtual_names.contains(&file.id)
     }
 
     fn may_choose(&self, file: &ModuleFile, marked: Marked) -> bool {
