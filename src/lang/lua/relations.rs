@@ -13,7 +13,8 @@ pub(super) fn depends_on(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn load(script: &mut Script, call: &Call) -> Answer {
-    require_in_its_modes(script, call, Demand::each(Bond::Load))
+    require_in_its_modes(script, call, Demand::each(Bond::Load))?;
+    call.give(true)
 }
 
 pub(super) fn try_load(script: &mut Script, call: &Call) -> Answer {
@@ -21,7 +22,8 @@ pub(super) fn try_load(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn always_load(script: &mut Script, call: &Call) -> Answer {
-    require_in_its_modes(script, call, Demand::each(Bond::Always))
+    require_in_its_modes(script, call, Demand::each(Bond::Always))?;
+    call.give(true)
 }
 
 pub(super) fn prereq(script: &mut Script, call: &Call) -> Answer {
@@ -57,9 +59,10 @@ fn require(script: &mut Script, call: &Call, demand: Demand) -> Answer {
     nothing()
 }
 
-/// `mgrload(required, module)`, where the module may be an entry from `loaded_modules()`.
+/// `mgrload(required, module)`, where the module may be an entry from `loaded_modules()`. It
+/// tells whether the module is then loaded.
 pub(super) fn manager_load(script: &mut Script, call: &Call) -> Answer {
-    let name = match call.value(1) {
+    let name: String = match call.value(1) {
         Value::Table(entry) => entry.get("userName")?,
         _ => call.text(1)?,
     };
@@ -67,8 +70,8 @@ pub(super) fn manager_load(script: &mut Script, call: &Call) -> Answer {
     if !call.is_true(0) {
         demand = demand.optional();
     }
-    script.require(&[name], demand, call.line())?;
-    nothing()
+    script.require(std::slice::from_ref(&name), demand, call.line())?;
+    call.give(script.loaded(&name).is_some())
 }
 
 pub(super) fn conflict(script: &mut Script, call: &Call) -> Answer {

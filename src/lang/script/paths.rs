@@ -34,8 +34,8 @@ fn is_tidy(path: &[u8]) -> bool {
     !has_odd_end && !path.windows(2).any(|pair| matches!(pair, b"//" | b"/."))
 }
 
-/// Tidies each entry of a list, and gives `None` if none is left. Only the first and the last
-/// may be empty.
+/// Tidies each entry of a list, and gives `None` if none is left. An empty entry stays, unless
+/// it would mean the working directory.
 pub fn tidy_list(
     variable: &str,
     value: &[u8],
@@ -46,14 +46,14 @@ pub fn tidy_list(
         let entry = tidy(value, home);
         return (!entry.is_empty()).then(|| entry.into());
     }
-    let count = split(value, separator).count();
-    let mut entries = Vec::with_capacity(count);
-    for (index, entry) in split(value, separator).enumerate() {
-        let entry = tidy(entry, home);
-        let is_at_an_end = index == 0 || index + 1 == count;
-        if !entry.is_empty() || is_at_an_end && !NEVER_EMPTY.contains(&variable) {
-            entries.push(entry);
-        }
+    let mut entries: Vec<_> = split(value, separator)
+        .map(|entry| tidy(entry, home))
+        .collect();
+    if NEVER_EMPTY.contains(&variable) {
+        entries.retain(|entry| !entry.is_empty());
+    }
+    if entries.iter().any(|entry| !entry.is_empty()) {
+        entries.dedup_by(|one, other| one.is_empty() && other.is_empty());
     }
     (!entries.is_empty()).then(|| entries.join(separator).into())
 }

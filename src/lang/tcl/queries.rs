@@ -8,7 +8,7 @@ use crate::env::Value;
 use crate::lang::error::Error;
 use crate::lang::script::{Script, abbreviates};
 use crate::modulefile::{Effect, Host, Mode};
-use crate::name::VersionOrder;
+use crate::name::{Request, VersionOrder};
 
 const GRAMMAR: Grammar = Grammar {
     flags: &[&["--return-value"]],
@@ -33,7 +33,18 @@ pub(super) fn is_loaded(script: &mut Script, call: &Call) -> Answer {
         return truth(!script.host.all_loaded().is_empty());
     }
     let modules = Words::read(call, &GRAMMAR)?.modules();
-    truth(modules.iter().any(|module| script.loaded(module).is_some()))
+    truth(modules.iter().any(|module| is_loaded_as(script, module)))
+}
+
+/// Lmod's Tcl, unlike its Lua, does not take `a/1` for `a/1.2`.
+fn is_loaded_as(script: &mut Script, module: &str) -> bool {
+    let Some(id) = script.loaded(module) else {
+        return false;
+    };
+    let is_shortened = module
+        .parse()
+        .is_ok_and(|asked: Request| asked.shortens(&id));
+    !(is_shortened && script.dialect().tcl_like_lmod)
 }
 
 pub(super) fn is_available(script: &mut Script, call: &Call) -> Answer {
