@@ -3,9 +3,10 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use super::error::Error;
 use crate::catalog::normal;
 use crate::config::{Dialect, OlderSettings, Origin, Second, Settings};
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::IfPresent;
 
 const IGNORE_PATTERNS: &str = "LMOD_FILE_IGNORE_PATTERNS";
@@ -24,22 +25,6 @@ const TCLSH_VARIABLES: [(&str, &str); 2] = [
     ("LMOD_LD_LIBRARY_PATH", "LD_LIBRARY_PATH"),
     ("LMOD_LD_PRELOAD", "LD_PRELOAD"),
 ];
-
-/// A setting has a value that cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("{name} cannot be {value:?}")]
-struct BadValue {
-    name: &'static str,
-    value: String,
-    /// How a value is written.
-    form: &'static str,
-}
-
-impl Cause for BadValue {
-    fn hint(&self) -> Option<String> {
-        Some(format!("write {}", self.form))
-    }
-}
 
 /// Changes the fields of the `lmod` dialect for which the site has a setting.
 pub fn adjust_dialect(older: &OlderSettings, dialect: &mut Dialect) -> Result<()> {
@@ -150,7 +135,7 @@ fn parsed<T>(
         return Ok(Some(value));
     }
     let value = text.to_owned();
-    let fault = Diagnostic::from(BadValue { name, value, form });
+    let fault = Diagnostic::from(Error::BadValue { name, value, form });
     Err(match older.get(name).map(|made| &made.origin) {
         Some(Origin::Code { file, line }) => fault.at(file, *line),
         Some(Origin::Build(file)) => fault.at(file, None),
