@@ -146,6 +146,14 @@ impl Diagnostic {
         self
     }
 
+    /// Puts a text in place of the message, its place and its chain. The causes and the hint stay.
+    pub fn reworded(mut self, text: String) -> Self {
+        self.0.message = text;
+        self.0.place = None;
+        self.0.chain.clear();
+        self
+    }
+
     /// Changes the kind of failure. A missing dependency, for one, makes its dependent refused.
     pub fn with_category(mut self, category: Category) -> Self {
         self.0.category = category;

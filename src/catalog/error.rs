@@ -10,7 +10,7 @@ use crate::diagnostic::{Category, Cause};
 
 /// A failure or a warning that comes from the rules or the trees.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Error {
+pub enum Error {
     #[error("aliases form a cycle: {}", names.join(" -> "))]
     AliasCycle { names: Vec<String> },
 

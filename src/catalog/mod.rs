@@ -53,7 +53,7 @@ use crate::state::Loaded;
 use cache::Cache;
 use context::Context;
 pub use directory::{Listing, is_ignored, join};
-pub use error::{Advice, NotFound};
+pub use error::{Advice, Error, NotFound};
 pub use extension::{Extension, without_extension};
 pub use modulepath::normal;
 pub use names::NamesWithRules;

@@ -12,6 +12,7 @@ use super::options::{Format, Layout, SetupOption};
 use super::pager;
 use crate::compat::OLDER_TOOLS;
 use crate::compat::lmod::listing::hooks::with_messages;
+use crate::compat::lmod::messages::{Severity, in_site_words};
 use crate::compat::lmod::screen::Screen;
 use crate::config::{Manners, TypedCommand};
 use crate::diagnostic::Result;
@@ -54,7 +55,7 @@ impl App<'_> {
                 let screen = Screen::read(&cx.settings().older, &self.env);
                 self.console.adopt(screen);
             }
-            operation(cx)
+            operation(cx).map_err(|error| in_site_words(cx, Severity::Error, error))
         })
     }
 

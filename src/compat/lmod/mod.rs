@@ -7,6 +7,7 @@ pub mod grammar;
 pub mod home;
 pub mod listing;
 pub mod lmodrc;
+pub mod messages;
 pub mod programs;
 pub mod queries;
 pub mod screen;

@@ -18,6 +18,7 @@ mod prose;
 mod queries;
 mod relations;
 mod retrial;
+mod returned;
 mod rules;
 mod runtime;
 mod site;

@@ -9,6 +9,7 @@ use crate::cli::console::Stream;
 use crate::cli::error::Error;
 use crate::cli::options::{AutoOption, DryRunOption, Format, Layout, QuietOption, SetupOption};
 use crate::compat::lmod::command_line::trace_heading;
+use crate::compat::lmod::messages;
 use crate::diagnostic::{Category, Diagnostic, Result, nearest};
 use crate::engine::{Force, Outcome};
 use crate::ops::change::preview::preview;
@@ -207,15 +208,14 @@ const PREVIEW_LAYOUT: Layout = Layout {
 pub fn give_notices(app: &App, cx: &Context, outcome: &Outcome) {
     // A trace is most wanted in a login profile, whose commands are quiet.
     let is_quiet = cx.settings().quiet && !cx.settings().tracing;
-    if is_quiet || outcome.notices.is_empty() {
+    if is_quiet {
         return;
     }
-    let notices = if Stream::Stderr.is_terminal() {
-        &shortened_for_screen(&outcome.notices)
-    } else {
-        &outcome.notices
-    };
-    for notice in notices {
+    let mut notices = messages::notices(cx, outcome);
+    if !notices.is_empty() && Stream::Stderr.is_terminal() {
+        notices = shortened_for_screen(&notices);
+    }
+    for notice in &notices {
         app.console.notice(notice);
     }
 }
