@@ -9,11 +9,10 @@ use serde_json::{Value, json};
 use super::patterns::Patterns;
 use crate::catalog::Catalog;
 use crate::diagnostic::Result;
-use crate::index::{Details, Entry, Index};
+use crate::index::{Details, Entry, Index, Route};
 use crate::name::canonical;
 use crate::ops::context::Context;
 use crate::ops::names::path_text;
-use crate::ops::search::found::routes_as_text;
 
 /// What stands for the version of a module that has none, in the forms that sort.
 const NO_VERSION: &str = "M.*zfinal";
@@ -105,8 +104,8 @@ impl Module {
             }
         }
 
-        let mut routes = routes_as_text(index, entry);
-        routes.retain(|route| !route.is_empty());
+        let as_text = |route: &Route| route.iter().map(ToString::to_string).collect();
+        let mut routes: Vec<Vec<String>> = index.whole_routes(entry).iter().map(as_text).collect();
         routes.sort_by(|one, other| other.cmp(one));
         Ok(Module {
             name: entry.name().to_owned(),
