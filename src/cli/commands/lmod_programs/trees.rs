@@ -160,6 +160,8 @@ pub struct UpdateCache {
     /// Name what has been written
     #[arg(short = 'D', short_alias = 'X', action = ArgAction::Count)]
     debug: u8,
+    #[arg(short = 'm', hide = true)]
+    unused: bool,
     /// Print help
     #[arg(short, long, short_alias = 'H', action = ArgAction::Help)]
     help: Option<bool>,
@@ -185,7 +187,12 @@ impl Command for UpdateCache {
             maps: wanted.map(|(map, _)| map).collect(),
             map_directory: self.map_directory,
         };
-        let written = app.run(&[], |cx| cache_update::run(cx, &request))?;
+        let written = app.run(&[], |cx| {
+            if self.unused {
+                cx.warn(Warning::NoEffect { option: "-m" });
+            }
+            cache_update::run(cx, &request)
+        })?;
         if self.debug > 0 {
             for path in written {
                 app.print_file(&format!("wrote {}\n", path.display()))?;

@@ -117,6 +117,9 @@ fn command_line(request: &ConversionRequest) -> Result<ShellCode> {
     if script.is_file() {
         // A shell would look for a bare name on PATH first.
         line.word(Path::new(".").join(script).as_os_str().as_bytes());
+    } else if script.as_os_str().as_bytes().contains(&b' ') {
+        // Lmod hands its words to the shell, so one word may hold the script and its arguments.
+        line.append(script.as_os_str().as_bytes());
     } else if script.components().count() == 1 && !script.starts_with("/") {
         line.word(script.as_os_str().as_bytes());
     } else {
