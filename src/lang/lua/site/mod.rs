@@ -48,6 +48,7 @@ pub const CALLED_HOOKS: &[&str] = &[
     "spider_decoration",
     "startup",
     "unload",
+    "writeCache",
 ];
 
 /// What a hook gave back.
