@@ -151,16 +151,16 @@ pub struct ShToModulefile {
     clean_env: bool,
     #[arg(short = 'D', action = ArgAction::Count, hide = true)]
     debug: u8,
-    script: PathBuf,
-    #[arg(allow_hyphen_values = true)]
-    arguments: Vec<OsString>,
+    /// The script. All that follows it is for the script
+    #[arg(required = true, trailing_var_arg = true, value_name = "SCRIPT")]
+    words: Vec<OsString>,
 }
 
 impl Command for ShToModulefile {
     fn run(self, app: &App) -> Result<Status> {
         let request = ConversionRequest {
-            script: self.script,
-            arguments: self.arguments,
+            script: PathBuf::from(&self.words[0]),
+            arguments: self.words[1..].to_vec(),
             shell: self.from.to_lowercase(),
             language: self.to,
             surroundings: if self.clean_env {
