@@ -47,6 +47,8 @@ const MESSAGES: [(&str, &str); 5] = [
 /// What all the lmodrc.lua files say together.
 pub struct Lmodrc {
     pub properties: PropertyMarks,
+    /// The properties as the files define them.
+    pub definitions: Data,
     pub caches: Vec<SpiderCache>,
 }
 
@@ -73,7 +75,11 @@ impl Lmodrc {
             caches.extend(left.field(CACHES).items().iter().filter_map(cache_of));
         }
         let properties = marks_of(&definitions);
-        Ok(Lmodrc { properties, caches })
+        Ok(Lmodrc {
+            properties,
+            definitions,
+            caches,
+        })
     }
 }
 

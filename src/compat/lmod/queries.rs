@@ -1,23 +1,17 @@
 //! Answers the commands and options of Lmod's for which rmod has no command of its own.
 
+mod config;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::command_line::Query;
 use super::programs::version_text;
+use super::table::pretty_table;
 use crate::config::LMOD_VERSION;
 use crate::diagnostic::Result;
 use crate::ops::context::Context;
-use crate::ops::{
-    config::config,
-    list::list,
-    search::patterns::{Patterns, Syntax},
-};
-use crate::render::{
-    json::to_json,
-    page::{Medium, Page, Render},
-    printable::{Colour, printable},
-};
+use crate::render::printable::printable;
 
 /// The text of an answer, and where Lmod prints it.
 pub enum Answer {
@@ -37,23 +31,12 @@ pub fn answer(cx: &Context, query: Query, operands: &[String]) -> Result<Answer>
         Query::VersionNumber => Answer::Listing(format!("{LMOD_VERSION}\n")),
         Query::GitVersion => Answer::Message(format!("{LMOD_VERSION}\n")),
         Query::ActiveList => Answer::Message(active_list(cx)?),
-        Query::Config | Query::MiniConfig => Answer::Message(settings_text(cx)),
-        Query::ConfigJson => Answer::Message(to_json(&config(cx))),
-        Query::ModuleTable => {
-            Answer::Message(to_json(&list(cx, &Patterns::new(&[], Syntax::Substring)?)?))
-        }
+        Query::Config => Answer::Message(config::in_full(cx)?),
+        Query::MiniConfig => Answer::Message(config::in_brief(cx)),
+        Query::ConfigJson => Answer::Message(config::as_json(cx)?),
+        Query::ModuleTable => Answer::Message(pretty_table(cx)?),
         Query::LastError => Answer::Message(operands.concat()),
     })
-}
-
-fn settings_text(cx: &Context) -> String {
-    let mut page = Page::new(Medium {
-        width: None,
-        colour: Colour::Off,
-        is_screen: false,
-    });
-    config(cx).render(&mut page);
-    page.text().to_owned()
 }
 
 /// The version of each loaded module, as a Lua table.
