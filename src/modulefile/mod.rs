@@ -57,7 +57,7 @@ impl Mode {
 
     /// Whether the user is looking at this one file, so that its calls are worth reporting.
     pub fn displays(self) -> bool {
-        matches!(self, Mode::Show | Mode::Help)
+        matches!(self, Mode::Show | Mode::Help | Mode::Whatis)
     }
 }
 

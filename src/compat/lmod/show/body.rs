@@ -37,7 +37,7 @@ pub fn calls(cx: &Context, file: &Rc<ModuleFile>) -> Result<String> {
         writer.call(call, &recorder.directives[*start..until(index + 1)])?;
     }
     writer.return_to(1);
-    super::pass_on_warnings(cx, &recorder.directives);
+    super::pass_on_warnings(cx, &recorder);
     if writer.is_tcl {
         writer.tcl_help(file);
     }
@@ -93,7 +93,7 @@ impl Writer<'_> {
         match (function, directives) {
             ("source_sh", _) => self.directives(directives),
             ("inherit", _) => self.inherit(directives),
-            ("LmodError" | "LmodSystemError", [Directive::Warn(error)]) => {
+            (_, [Directive::Warn(error)]) if super::REFUSALS.contains(&function) => {
                 return Err(error.clone());
             }
             ("stderr", [Directive::Say(text)]) => {

@@ -15,6 +15,8 @@ use crate::render::markdown;
 use crate::render::page::Medium;
 use crate::render::printable::printable_with_colours;
 
+/// The functions with which a Lua file fails.
+const REFUSALS: [&str; 2] = ["LmodError", "LmodSystemError"];
 /// `whatis` pads a shorter name to this width.
 const NAME_WIDTH: usize = 20;
 /// The limits of the width for which rules and banners are drawn.
@@ -112,7 +114,7 @@ fn evaluation(cx: &Context, file: &Rc<ModuleFile>, request: &ShowRequest) -> Res
     }
     let mut recorder = Recorder::new(cx.catalog(), request.mode);
     cx.catalog().languages().evaluate(file, &mut recorder)?;
-    pass_on_warnings(cx, &recorder.directives);
+    pass_on_warnings(cx, &recorder);
 
     let mut help = String::new();
     let mut descriptions = Vec::new();
@@ -159,9 +161,16 @@ fn for_reader(text: &str, request: &ShowRequest) -> String {
     }
 }
 
-fn pass_on_warnings(cx: &Context, directives: &[Directive]) {
-    for directive in directives {
-        if let Directive::Warn(warning) = directive {
+/// A file that would refuse to load still has its help, so `LmodError` says nothing here.
+fn pass_on_warnings(cx: &Context, recorder: &Recorder) {
+    let is_refusal = |position: usize| {
+        let call = recorder.calls.iter().rfind(|(start, _)| *start == position);
+        call.is_some_and(|(_, call)| REFUSALS.contains(&&*call.function))
+    };
+    for (position, directive) in recorder.directives.iter().enumerate() {
+        if let Directive::Warn(warning) = directive
+            && !is_refusal(position)
+        {
             cx.warn(warning.clone());
         }
     }
