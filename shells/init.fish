@@ -5,8 +5,8 @@ function __rmod_call
     # The caller's redirections reach a pipeline, but would not reach a command substitution.
     @RMOD@ $argv[1] fish "$flags" $argv[2..-1] | read -lz code
     set -l rmod_status $pipestatus[1]
-    test $rmod_status = 0; or return $rmod_status
-    eval $code
+    # After a failure, the code only keeps the message for `module last-error`.
+    eval $code; and return $rmod_status
 end
 
 function module --description 'Load, unload and list environment modules'

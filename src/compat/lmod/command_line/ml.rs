@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::rc::Rc;
 
 use super::error::Error;
+use super::scan::is_option_of_load;
 use super::{is_plain_word, options};
 use crate::catalog::Catalog;
 use crate::compat::OLDER_TOOLS;
@@ -115,7 +116,7 @@ pub fn expand(
         // Otherwise `ml -fq` would give two options.
         if operands
             .iter()
-            .any(|word| word.len() > 2 && starts_with_minus(word))
+            .any(|word| word.to_str().is_some_and(is_option_of_load))
         {
             expansion.words.push("--".into());
         }
@@ -163,8 +164,4 @@ fn arity(word: &str, vocabulary: &dyn Vocabulary) -> Result<Option<Arity>, Error
 fn is_help(word: &OsString) -> bool {
     let option = word.to_str().and_then(options::find);
     option.is_some_and(|option| option.key == "cmdHelp")
-}
-
-fn starts_with_minus(word: &OsString) -> bool {
-    word.as_encoded_bytes().starts_with(b"-")
 }

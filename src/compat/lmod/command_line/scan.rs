@@ -45,6 +45,13 @@ pub fn scan(words: Vec<OsString>, vocabulary: &dyn Vocabulary) -> Result<Parts, 
     Ok(scanner.parts)
 }
 
+/// Whether a word is an option when it follows `load`, and not a module to unload.
+pub fn is_option_of_load(word: &str) -> bool {
+    let letters = word.strip_prefix('-').unwrap_or_default();
+    let is_known = |letter| LETTERS_OF_LOAD.contains(letter);
+    letters.starts_with('-') || (!letters.is_empty() && letters.chars().all(is_known))
+}
+
 struct Scanner<'a> {
     vocabulary: &'a dyn Vocabulary,
     rest: VecDeque<OsString>,
@@ -65,17 +72,13 @@ impl Scanner<'_> {
     }
 
     fn is_option(&self, word: &str) -> bool {
-        let Some(letters) = word.strip_prefix('-') else {
-            return false;
-        };
-        if self.has_passed_options || letters.is_empty() {
-            return false;
+        if self.has_passed_options || word == "-" {
+            false
+        } else if self.expects(Operands::ModulesToLoad) {
+            is_option_of_load(word)
+        } else {
+            word.starts_with('-')
         }
-        letters.starts_with('-')
-            || !self.expects(Operands::ModulesToLoad)
-            || letters
-                .chars()
-                .all(|letter| LETTERS_OF_LOAD.contains(letter))
     }
 
     fn expects(&self, operands: Operands) -> bool {
