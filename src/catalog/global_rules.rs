@@ -12,7 +12,7 @@ use crate::env::Value;
 
 impl Catalog {
     /// The site's and the user's rules, which stand outside any tree.
-    pub(super) fn global_rules(&self) -> Rc<Rules> {
+    pub fn global_rules(&self) -> Rc<Rules> {
         let read = || self.read_global_rules(&self.settings().rule_files);
         let configured = || self.cache.global_rules.get_or_init(read).clone();
         self.view.changed_rules().unwrap_or_else(configured)

@@ -45,7 +45,7 @@ pub enum Arity {
 }
 
 /// The commands that neither older tool has.
-const RMOD_ONLY: [&str; 12] = [
+const RMOD_ONLY: &[&str] = &[
     "check",
     "compare",
     "container",
@@ -55,6 +55,7 @@ const RMOD_ONLY: [&str; 12] = [
     "new",
     "run",
     "schema",
+    "site",
     "why",
     "__record",
     "__spider",

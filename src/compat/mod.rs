@@ -12,7 +12,8 @@ pub mod translate;
 use crate::config::switch;
 use crate::diagnostic::Result;
 use crate::env::Environment;
-use crate::ops::context::OlderTools;
+use crate::ops::audit::{AuditRequest, Findings};
+use crate::ops::context::{Context, OlderTools};
 use grammar::Grammar;
 use lmod::collections::LmodCollections;
 use lmod::settings::LmodSettings;
@@ -39,4 +40,12 @@ pub fn redirects_output(env: &Environment) -> Result<Option<bool>> {
     let for_lmod = switch(env, lmod::grammar::REDIRECT_VARIABLE)?;
     let for_modules = switch(env, modules::grammar::REDIRECT_VARIABLE)?;
     Ok(for_lmod.or(for_modules))
+}
+
+/// Finds what the site has set up for the older tool that its dialect follows.
+pub fn examine(cx: &Context, request: &AuditRequest) -> Result<Findings> {
+    if cx.settings().follows(&LmodSettings) {
+        return lmod::audit::examine(cx, request);
+    }
+    Ok(modules::audit::examine(cx))
 }

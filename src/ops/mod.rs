@@ -4,6 +4,7 @@
 //! knows nothing of command-line grammars, terminals or the layout of text. A report's JSON form
 //! is its `Serialize`, so a field's name is a promise to scripts.
 
+pub mod audit;
 pub mod avail;
 pub mod category;
 pub mod change;
@@ -24,6 +25,7 @@ pub mod lint;
 pub mod list;
 pub mod listener;
 pub mod lock;
+pub mod login_files;
 pub mod names;
 pub mod new;
 pub mod overview;

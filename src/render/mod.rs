@@ -3,6 +3,7 @@
 //! A listing implements [`page::Render`]. A report that is only a remark implements
 //! [`notes::Announce`]. JSON needs no renderer, since it is the report's `Serialize`.
 
+mod audit;
 pub mod avail;
 pub mod category;
 pub mod collections;

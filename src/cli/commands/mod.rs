@@ -2,6 +2,7 @@
 //!
 //! To add a command, write a struct of arguments that implements `Command`, and give it a row here.
 
+mod audit;
 mod authoring;
 mod avail;
 mod change;
@@ -192,6 +193,8 @@ const SETTING_UP: &[Entry] = &[
     Entry::new::<setup::Config>("config", "Show the settings in force").example("rmod config"),
     Entry::parent("index", "Look after the search index", index::COMMANDS)
         .example("rmod index status"),
+    Entry::parent("site", "Check what a site has set up", audit::COMMANDS)
+        .example("rmod site audit"),
     Entry::new::<site::Compare>("compare", "Compare rmod with Lmod or Environment Modules")
         .example("rmod compare --sample 50"),
 ];

@@ -1,5 +1,6 @@
 //! All that exists only because of Lmod.
 
+pub mod audit;
 pub mod collections;
 pub mod command_line;
 pub mod companions;

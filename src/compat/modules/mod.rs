@@ -1,5 +1,6 @@
 //! All that exists only because of Environment Modules.
 
+pub mod audit;
 pub mod collections;
 pub mod grammar;
 pub mod ml;

@@ -85,15 +85,25 @@ pub fn compare(cx: &Context, request: &CompareRequest) -> Result<CompareReport> 
     Ok(summarise(program, &cases, verdicts))
 }
 
-fn other_program(cx: &Context, named: Option<&Path>) -> Result<PathBuf> {
-    let mut in_environment = TOOL_VARIABLES.iter().filter_map(|name| cx.env().path(name));
-    let program = named.or_else(|| in_environment.find(|path| is_other_than_rmod(path)));
-    let program = program.ok_or(Error::NoOtherTool)?;
+/// The older tool's program: the one that the user has named, or else the environment's.
+pub fn other_program(cx: &Context, named: Option<&Path>) -> Result<PathBuf> {
+    let Some(program) = named else {
+        let found = TOOL_VARIABLES
+            .iter()
+            .find_map(|name| find_other_program(cx, name));
+        return other_program(cx, Some(&found.ok_or(Error::NoOtherTool)?));
+    };
     if !program.is_file() || !is_other_than_rmod(program) {
         let path = program.to_owned();
         return Err(Error::NotAnotherTool { path }.into());
     }
     Ok(normal(program))
+}
+
+/// The program that a variable names, unless that is rmod.
+pub fn find_other_program(cx: &Context, variable: &str) -> Option<PathBuf> {
+    let program = cx.env().path(variable)?;
+    is_other_than_rmod(program).then(|| program.to_owned())
 }
 
 fn is_other_than_rmod(program: &Path) -> bool {

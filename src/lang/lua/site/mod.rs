@@ -5,6 +5,7 @@
 mod decoration;
 mod json;
 mod modules;
+mod places;
 mod system;
 mod verbs;
 

@@ -1,0 +1,48 @@
+//! `site audit`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::app::App;
+use crate::cli::command::{Command, Entry, Status};
+use crate::cli::options::{ReportOptions, SetupOption};
+use crate::compat;
+use crate::diagnostic::Result;
+use crate::ops::audit::{AuditRequest, audit};
+use crate::ops::context::{BadSettings, Setup};
+
+/// The subcommands of `site`.
+pub const COMMANDS: &[Entry] = &[Entry::new::<Audit>(
+    "audit",
+    "List the site's settings and hooks, and what rmod does not honour",
+)
+.example("rmod site audit --with /usr/share/lmod/lmod/libexec/lmod")];
+
+/// `site audit`.
+#[derive(Args)]
+struct Audit {
+    /// Lmod's libexec/lmod, to ask for the settings of its build [default: $LMOD_CMD]
+    #[arg(long, value_name = "PROGRAM")]
+    with: Option<PathBuf>,
+    #[command(flatten)]
+    output: ReportOptions,
+}
+
+/// A wrong setting is one of the things that the audit is there to find.
+impl SetupOption for Audit {
+    fn apply(&self, setup: &mut Setup) {
+        setup.bad_settings = BadSettings::LeaveOut;
+    }
+}
+
+impl Command for Audit {
+    fn run(self, app: &App) -> Result<Status> {
+        let request = AuditRequest {
+            program: self.with.clone(),
+        };
+        let report = app.run(&[&self], |cx| Ok(audit(cx, compat::examine(cx, &request)?)))?;
+        app.print(&report, self.output.layout())?;
+        Ok(Status::from(report.ok))
+    }
+}
