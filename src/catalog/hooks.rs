@@ -13,6 +13,8 @@ use crate::state::State;
 pub(super) struct Hooks {
     /// The modules that were loaded when the command began.
     pub state_at_start: OnceCell<State>,
+    /// The changes that the site's code asked for as it started.
+    first_changes: RefCell<Vec<Directive>>,
     /// What hooks have printed, and the user has not been shown yet.
     output: RefCell<String>,
     /// The hooks that are running. One that looks a module up must not be called again for that.
@@ -21,6 +23,16 @@ pub(super) struct Hooks {
 }
 
 impl Catalog {
+    /// Runs the site's code. What it says and asks for is kept, as a hook's would be.
+    pub fn start_site_code(&self) -> Result<()> {
+        self.set_loaded(self.state_at_start().active.clone());
+        let mut host = Recorder::for_site_code(self);
+        let outcome = self.languages().start_site_code(&mut host);
+        let changes = self.pass_on_messages(host.directives);
+        self.hooks.first_changes.replace(changes);
+        outcome
+    }
+
     /// Whether the site has registered a hook. Site code that fails has registered none.
     pub fn has_hook(&self, name: &str) -> bool {
         let Some(site) = self.languages().site_package() else {
@@ -43,11 +55,15 @@ impl Catalog {
         answer
     }
 
-    /// Calls the hook that comes before a command, and gives the changes that it asks for.
+    /// Calls the hook that comes before a command, and gives the changes that it asks for. Those
+    /// that the site's code asked for as it started come first.
     ///
     /// The catalog follows a change to MODULEPATH at once, since a listing has no session to do so.
     pub fn call_first_hook(&self, name: &str, arguments: &[Data]) -> Result<Vec<Directive>> {
         let mut host = Recorder::new(self, Mode::Load);
+        for change in self.hooks.first_changes.take() {
+            host.perform(change)?;
+        }
         let answer = self.call_hook_in(&mut host, name, arguments);
         self.set_modulepath(host.variable("MODULEPATH"));
         let changes = self.pass_on_messages(host.directives);

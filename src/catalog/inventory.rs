@@ -53,7 +53,7 @@ pub fn entries(active: &[Rc<Loaded>], inactive: &[Rc<Loaded>], name: Option<&str
 
 impl Catalog {
     /// A record that cannot be read is reported by the command itself.
-    fn state_at_start(&self) -> &State {
+    pub(super) fn state_at_start(&self) -> &State {
         let read = || State::read(self.env()).unwrap_or_default();
         self.hooks.state_at_start.get_or_init(read)
     }

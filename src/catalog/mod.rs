@@ -88,6 +88,7 @@ impl Catalog {
         self.context.set_settings(settings);
         Catalog {
             warnings: self.warnings,
+            hooks: self.hooks,
             ..Catalog::in_context(self.context)
         }
     }

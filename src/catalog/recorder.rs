@@ -51,6 +51,14 @@ impl<'a> Recorder<'a> {
             ..Recorder::new(catalog, Mode::Spider)
         }
     }
+
+    /// A recorder for the start of the site's code, whose hooks a lookup would need.
+    pub(super) fn for_site_code(catalog: &'a Catalog) -> Self {
+        Recorder {
+            mode: Mode::Load,
+            ..Recorder::without_lookups(catalog)
+        }
+    }
 }
 
 impl Host for Recorder<'_> {

@@ -28,7 +28,7 @@ pub struct Context<'a> {
     faults: Vec<Diagnostic>,
     listener: &'a dyn Listener,
     setup: Setup,
-    hooks: CommandHooks,
+    hook_calls: hooks::Calls,
 }
 
 impl<'a> Context<'a> {
@@ -40,7 +40,11 @@ impl<'a> Context<'a> {
         operation: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
         let cx = Context::open(env, setup, listener)?;
-        let outcome = hooks::around(&cx, operation);
+        if cx.catalog.has_hook("startup") {
+            // The hook is to see what Lmod has loaded too. A damaged record is for the operation to report.
+            let _ = cx.state();
+        }
+        let outcome = cx.hooks().around(|| operation(&cx));
         cx.close(outcome.as_ref().err());
         outcome
     }
@@ -52,13 +56,13 @@ impl<'a> Context<'a> {
             faults,
             listener,
             setup,
-            hooks: CommandHooks::default(),
+            hook_calls: hooks::Calls::default(),
         })
     }
 
     /// Gives the catalog's warnings, except one that is also the `failure`, and ends the helpers.
     pub fn close(&self, failure: Option<&Diagnostic>) {
-        hooks::show_output(self);
+        hooks::show_output(&self.catalog, self.listener);
         for warning in self.catalog.take_warnings() {
             if Some(&warning) != failure {
                 self.warn(warning);
@@ -101,9 +105,14 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Which of the site's hooks for the whole command have been called.
-    pub(super) fn hooks(&self) -> &CommandHooks {
-        &self.hooks
+    /// The site's hooks for the whole command.
+    pub(super) fn hooks(&self) -> CommandHooks<'_> {
+        CommandHooks {
+            catalog: &self.catalog,
+            listener: self.listener,
+            execution: self.setup.execution,
+            calls: &self.hook_calls,
+        }
     }
 
     /// Whether the user only wants to know what would happen.

@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
+use super::hooks::show_output;
 use super::listener::Listener;
 use super::setup::{Auto, BadSettings, Setup, SiteCodeTiming, Verbosity};
-use crate::catalog::{Catalog, Recorder};
+use crate::catalog::Catalog;
 use crate::config::{Dependent, OlderSettings, Settings};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Notice;
 use crate::env::Environment;
-use crate::modulefile::Directive;
 
 /// Gives the catalog that an operation works with, and the faults that it is to go on in spite of.
 pub(super) fn open_catalog(
@@ -42,17 +41,8 @@ fn start_site_code(catalog: &Catalog, listener: &dyn Listener) -> Result<()> {
     if catalog.settings().site_code.is_empty() {
         return Ok(());
     }
-    let mut host = Recorder::without_lookups(catalog);
-    let outcome = catalog.languages().start_site_code(&mut host);
-    for directive in host.directives {
-        match directive {
-            Directive::Say(text) if !catalog.settings().quiet => {
-                listener.notice(&Notice::Output(text));
-            }
-            Directive::Warn(warning) => catalog.warn(warning),
-            _ => {}
-        }
-    }
+    let outcome = catalog.start_site_code();
+    show_output(catalog, listener);
     outcome
 }
 

@@ -11,7 +11,7 @@ use std::mem::ManuallyDrop;
 use super::context::{Auto, Context};
 use super::error::Warning;
 use super::names::parse_requests;
-use super::{collections, hooks, lock, trial};
+use super::{collections, lock, trial};
 use crate::diagnostic::Result;
 use crate::engine::{Force, Notice, Outcome, Session};
 use crate::name::Request;
@@ -95,7 +95,7 @@ fn read_state(cx: &Context, request: &ChangeRequest) -> Result<State> {
 }
 
 fn apply_all(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Result<Outcome> {
-    hooks::around_changes(cx, session, |session| {
+    cx.hooks().around_changes(session, |session| {
         for change in &request.changes {
             apply(cx, session, change, request.versions)?;
         }
