@@ -28,7 +28,7 @@ impl Session<'_> {
             } else {
                 undo::undoing_additions(env, key, &steps, tools)
             };
-            self.ledger.impose(key, undoing);
+            self.ledger.presume(key, undoing);
         }
         for (owner, op) in steps {
             self.ledger.apply(owner, key, op);

@@ -80,6 +80,19 @@ impl Ledger {
         steps[last].event = Event::Outside(value);
     }
 
+    /// Goes on as if the command had found a key with this operation applied to it. It is for a
+    /// takeover, before any other step on the key and before any savepoint.
+    pub fn presume(&mut self, key: &Key, op: Op) {
+        let length = self.journal.len();
+        let index = self.push(key, Event::Op(Owner::USER, op));
+        self.journal.truncate(length);
+        let track = &mut self.tracks[index];
+        let value = history::value(key, &track.steps);
+        track.steps.truncate(track.found_at + 1);
+        track.steps[track.found_at].event = Event::Outside(value);
+        self.dropped.forget_values();
+    }
+
     /// Lets `change` rewrite each operation that this command has applied. A roll-back removes
     /// later steps as usual, but does not undo the rewriting of earlier ones.
     pub fn amend(&mut self, change: impl Fn(&Key, &mut Owner, &mut Op)) {
