@@ -1,31 +1,62 @@
 //! Named collections of modules, which `save` writes and `restore` loads.
 //!
 //! rmod keeps its own as YAML in the user's settings directory. Those that an older tool has saved
-//! are read through a [`Format`], and are never written.
+//! are read through a [`Format`]. Only a trial writes them.
 
 mod error;
+mod find;
 mod store;
+mod trees;
 mod yaml;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use crate::config::Settings;
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Languages;
 use crate::state::State;
 pub use error::Error;
-pub use store::Collections;
+pub use store::{Collections, TrialCopy};
+pub use trees::{Overlay, Trees, has as has_tree};
 
 /// A list of modules, with the MODULEPATH on which to find them.
 pub struct Collection {
     /// The entries of MODULEPATH with all the modules loaded, or `None` if it was unset.
     pub modulepath: Option<Vec<String>>,
+    /// Whose each of those entries was, if the format says.
+    pub trees: Option<Trees>,
     /// The modules, in the order in which they were loaded.
     pub modules: Vec<Member>,
     pub details: Details,
+    pub omissions: Omissions,
+    /// The file that it was read from.
+    pub path: PathBuf,
+    /// When that file was written.
+    pub saved_at: Option<SystemTime>,
+}
+
+/// What it means that a listed module asks for one that is not listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Omissions {
+    /// The details name each module that the user had unloaded, so any other is new.
+    Recorded,
+    /// The user had unloaded it, unless the modulefile has changed since.
+    Meant,
+    /// The format does not say.
+    Unknown,
+}
+
+/// What finding and reading collections depends on.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub env: &'a Environment,
+    pub settings: &'a Settings,
+    pub languages: &'a Languages,
 }
 
 /// One module of a collection.
@@ -78,10 +109,10 @@ pub struct Waivers {
 /// The way in which one tool stores collections.
 pub trait Format {
     /// Where the tool keeps this user's collections, in the order in which it looks.
-    fn locations(&self, env: &Environment) -> Vec<Location>;
+    fn locations(&self, place: Place) -> Vec<Location>;
 
     /// Reads the text of the file at `path`, which lies in one of those locations.
-    fn parse(&self, path: &Path, text: &str, languages: &Languages) -> Result<Collection>;
+    fn parse(&self, path: &Path, text: &str, place: Place) -> Result<Collection>;
 }
 
 /// A directory of collections.
@@ -97,7 +128,11 @@ impl Collection {
         Collection {
             modulepath,
             modules,
+            trees: None,
             details: Details::default(),
+            omissions: Omissions::Unknown,
+            path: PathBuf::new(),
+            saved_at: None,
         }
     }
 

@@ -1,19 +1,16 @@
-//! Format 1 of rmod's own collection files.
+//! rmod's own collection files. Format 2 adds to format 1 whose each entry of MODULEPATH was.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Collection, Details, Error, Format, Location, Member};
+use super::{Collection, Details, Error, Format, Location, Member, Omissions, Place, Trees};
 use crate::config::{directories, yaml_fault};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::env::Environment;
-use crate::lang::Languages;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
-/// Starts the last line, which holds the details as JSON. They stand in a comment because earlier
-/// releases refuse a key that they do not know.
+/// Starts the last line, which holds the details as JSON. They are not for people to edit.
 const DETAILS_PREFIX: &str = "# details: ";
 
 /// The whole of a file, apart from its details.
@@ -22,25 +19,43 @@ const DETAILS_PREFIX: &str = "# details: ";
 struct Document {
     format: u32,
     modulepath: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    trees: Option<Trees>,
     modules: Vec<Member>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    copy: Option<String>,
 }
 
-/// The part that every format has.
+/// What is needed in order to choose among files, in any format.
 #[derive(Deserialize)]
-struct Header {
-    format: u32,
+pub struct Header {
+    pub format: u32,
+    /// The digest of the copy that was saved for Lmod, during a trial.
+    #[serde(default)]
+    pub copy: Option<String>,
 }
 
 /// The collections that rmod has saved.
 pub struct OwnCollections;
 
 impl Format for OwnCollections {
-    fn locations(&self, env: &Environment) -> Vec<Location> {
-        Vec::from_iter(location(env))
+    /// The system's own directory, if it has a name, and then the one for systems that have none.
+    fn locations(&self, place: Place) -> Vec<Location> {
+        let Some(config) = directories::config(place.env) else {
+            return Vec::new();
+        };
+        let shared = config.join("collections");
+        let system = place.settings.system_name.as_ref();
+        let own = system.map(|name| shared.join(format!("@{}", name.replace('/', "%2F"))));
+        let locations = own.into_iter().chain([shared]).map(|directory| Location {
+            directory,
+            suffix: ".yaml".to_owned(),
+        });
+        locations.collect()
     }
 
-    fn parse(&self, path: &Path, text: &str, _languages: &Languages) -> Result<Collection> {
-        if let Ok(Header { format }) = serde_saphyr::from_str(text)
+    fn parse(&self, path: &Path, text: &str, _place: Place) -> Result<Collection> {
+        if let Ok(Header { format, .. }) = serde_saphyr::from_str(text)
             && format > FORMAT
         {
             return Err(Diagnostic::from(Error::NewerFormat { format }).at(path, None));
@@ -48,32 +63,36 @@ impl Format for OwnCollections {
         let document: Document =
             serde_saphyr::from_str(text).map_err(|error| yaml_fault(&error, path))?;
         Ok(Collection {
-            modulepath: document.modulepath,
-            modules: document.modules,
+            trees: document.trees,
             details: parse_details(text).unwrap_or_default(),
+            omissions: match document.format {
+                FORMAT => Omissions::Recorded,
+                _ => Omissions::Unknown,
+            },
+            ..Collection::new(document.modulepath, document.modules)
         })
     }
 }
 
-/// Where rmod saves collections, if the user has a home.
-pub fn location(env: &Environment) -> Option<Location> {
-    Some(Location {
-        directory: directories::config(env)?.join("collections"),
-        suffix: ".yaml".to_owned(),
-    })
+/// The header of a file, if that can be read.
+pub fn header(path: &Path) -> Option<Header> {
+    serde_saphyr::from_str(&std::fs::read_to_string(path).ok()?).ok()
 }
 
 fn parse_details(text: &str) -> Option<Details> {
-    let json = text.lines().next_back()?.strip_prefix(DETAILS_PREFIX)?;
+    let mut lines = text.lines().rev();
+    let json = lines.find_map(|line| line.strip_prefix(DETAILS_PREFIX))?;
     serde_json::from_str(json).ok()
 }
 
-/// The text of a collection's file.
-pub fn to_text(collection: &Collection) -> Result<String, Error> {
+/// The text of a collection's file. `copy` is the digest of its copy for Lmod, if it has one.
+pub fn to_text(collection: &Collection, copy: Option<String>) -> Result<String, Error> {
     let document = Document {
         format: FORMAT,
         modulepath: collection.modulepath.clone(),
+        trees: collection.trees.clone(),
         modules: collection.modules.clone(),
+        copy,
     };
     let mut text = serde_saphyr::to_string(&document)
         .map_err(|error| Error::CannotSerialize(error.to_string()))?;

@@ -125,6 +125,12 @@ impl Session<'_> {
 
     /// Goes back to the state of a login: its MODULEPATH, and the site's default modules.
     pub fn reset(&mut self) -> Result<()> {
+        self.clear_for_defaults()?;
+        self.load(&self.catalog().settings().default_modules)
+    }
+
+    /// Goes back to a login's MODULEPATH, with no module loaded that need not be.
+    pub(super) fn clear_for_defaults(&mut self) -> Result<()> {
         let defaults = &self.catalog().settings().default_modules;
         // With no defaults to put them back, the site's sticky modules must stay.
         let force = if defaults.is_empty() {
@@ -134,8 +140,7 @@ impl Session<'_> {
         };
         self.remove_all(force);
         self.forget_all_uses();
-        self.settle()?;
-        self.load(defaults)
+        self.settle()
     }
 
     /// Puts back what a login profile or a new shell has lost, from the ledger alone.

@@ -1,4 +1,4 @@
-//! The site's own part of MODULEPATH, and the record of it that a login leaves.
+//! Logins, the site's own part of MODULEPATH, and the record of it that a login leaves.
 
 use super::Session;
 use crate::env::{Environment, Key, Op, Value, history, split};
@@ -6,6 +6,14 @@ use crate::state::State;
 
 /// MODULEPATH as the login found it. Whatever is added later, even by hand, is the user's own.
 const LOGIN_PATH: &str = "__RMOD_LOGIN_PATH";
+
+/// When a change is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    Ordinary,
+    /// In a login profile. `reset` will come back to the trees that have been used so far.
+    Login,
+}
 
 impl Session<'_> {
     /// Takes MODULEPATH as it stands for the site's, which `reset` comes back to.

@@ -61,9 +61,10 @@ use context::Context;
 pub use context::{Force, Writing};
 pub use error::{Error, Warning};
 pub use finish::Outcome;
-pub use login::site_modulepath;
+pub use login::{Occasion, site_modulepath};
 pub use notice::Notice;
 use progress::Progress;
+pub use replay::{Completeness, Restoring};
 pub use takeover::{FormerTool, OlderTool, Presence, Takeover, ToolRecord};
 use transaction::Transaction;
 

@@ -1,19 +1,20 @@
-//! `save`, `restore`, `savelist`, `describe` and `disable`.
+//! `save`, `savelist`, `describe` and `disable`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::context::Context;
 use super::error::Error;
+use super::trial;
 use crate::collection::{Collection, Member};
-use crate::diagnostic::{Category, Result};
-use crate::engine::{Force, Session};
+use crate::diagnostic::Result;
+use crate::engine::Force;
 
 /// The collection that is meant when none is named.
 pub const DEFAULT_NAME: &str = "default";
 /// In Lmod, restoring this name is the same as `reset`.
-const SYSTEM_NAME: &str = "system";
+pub const SYSTEM_NAME: &str = "system";
 
 /// What `save` has done.
 pub struct SaveReport {
@@ -33,7 +34,10 @@ pub struct SavelistReport {
 pub struct DescribeReport {
     #[serde(skip)]
     pub name: String,
+    /// The whole MODULEPATH at the time of the save.
     pub modulepath: Option<Vec<String>>,
+    /// Those of its entries that the user had added, if the collection says.
+    pub used: Option<Vec<String>>,
     pub modules: Vec<Member>,
 }
 
@@ -50,50 +54,27 @@ pub fn save(cx: &Context, name: &str, force: Force) -> Result<SaveReport> {
         return Err(Error::SavingSystemCollection.into());
     }
     let mut collection = Collection::of(&cx.state()?, cx.env())?;
-    collection.details = cx.trial_session(Force::Off)?.collection_details();
+    let mut session = cx.trial_session(Force::Off)?;
+    collection.details = session.collection_details();
+    let whole = collection.modulepath.as_deref();
+    collection.trees = whole.map(|whole| session.collection_trees(whole));
 
+    let collections = cx.collections();
     let has_modules = |saved: Collection| !saved.modules.is_empty();
-    if collection.modules.is_empty() && force == Force::Off && read(cx, name).is_ok_and(has_modules)
-    {
+    let would_empty =
+        collection.modules.is_empty() && collections.read(name).is_ok_and(has_modules);
+    if would_empty && force == Force::Off {
         let name = name.to_owned();
         return Err(Error::EmptyingCollection { name }.into());
     }
-    let saving = cx.collections().plan_save(name)?;
+    let saving = collections.plan_save(name)?;
     let replaces = saving.replaces;
     if !cx.is_dry_run() {
-        saving.write(&collection)?;
+        let copy = trial::copy_of(cx, name, &mut session)?;
+        saving.write(&collection, copy.as_ref())?;
     }
     let name = name.to_owned();
     Ok(SaveReport { name, replaces })
-}
-
-/// Loads a collection in place of the session's modules.
-///
-/// With no name and no default collection, the site's default modules are loaded.
-pub fn restore(cx: &Context, session: &mut Session, typed: Option<&str>) -> Result<()> {
-    let name = typed.unwrap_or(DEFAULT_NAME);
-    if name == SYSTEM_NAME {
-        return session.reset();
-    }
-    let collection = match read(cx, name) {
-        Ok(collection) => collection,
-        Err(error) if typed.is_none() && error.category == Category::Missing => {
-            return session.reset();
-        }
-        Err(error)
-            if Path::new(name)
-                .extension()
-                .is_some_and(|ending| ending == "lock") =>
-        {
-            let name = name.to_owned();
-            return Err(error.also(Error::LockIsNoCollection { name }));
-        }
-        Err(error) => return Err(error),
-    };
-    session.restore_collection(&collection).map_err(|error| {
-        let name = name.to_owned();
-        error.also(Error::InCollection { name })
-    })
 }
 
 /// Lists the user's collections.
@@ -105,10 +86,11 @@ pub fn savelist(cx: &Context) -> SavelistReport {
 
 /// Reads one collection.
 pub fn describe(cx: &Context, name: &str) -> Result<DescribeReport> {
-    let collection = read(cx, name)?;
+    let collection = cx.collections().read(name)?;
     Ok(DescribeReport {
         name: name.to_owned(),
         modulepath: collection.modulepath,
+        used: collection.trees.map(|trees| trees.used),
         modules: collection.modules,
     })
 }
@@ -124,8 +106,4 @@ pub fn disable(cx: &Context, name: &str) -> Result<DisableReport> {
     }
     let name = name.to_owned();
     Ok(DisableReport { name, kept_as })
-}
-
-fn read(cx: &Context, name: &str) -> Result<Collection> {
-    cx.collections().read(name, cx.catalog().languages())
 }

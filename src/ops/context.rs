@@ -12,7 +12,7 @@ pub use super::setup::{
 };
 use super::startup::open_catalog;
 use crate::catalog::Catalog;
-use crate::collection::Collections;
+use crate::collection::{Collections, Place};
 use crate::config::{Manners, Settings};
 use crate::container;
 use crate::diagnostic::{Diagnostic, Result};
@@ -122,7 +122,19 @@ impl<'a> Context<'a> {
 
     /// The user's saved collections, the older tools' included.
     pub fn collections(&self) -> Collections<'_> {
-        Collections::new(self.env(), self.setup.older_tools.collections)
+        Collections::new(
+            self.place_of_collections(),
+            self.setup.older_tools.collections,
+        )
+    }
+
+    /// What finding and reading collections depends on.
+    pub fn place_of_collections(&self) -> Place<'_> {
+        Place {
+            env: self.env(),
+            settings: self.settings(),
+            languages: self.catalog.languages(),
+        }
     }
 
     /// Whoever is told things, also when the user has asked for quiet.

@@ -57,6 +57,10 @@ pub enum Error {
     LockIsNoCollection { name: String },
     #[error("in the collection {name}")]
     InCollection { name: String },
+    #[error("the collection {name} is out of date")]
+    CollectionOutOfDate { name: String },
+    #[error("the site has no default modules to go back to, so nothing is changed")]
+    NoDefaultModules,
 
     // Locks.
     #[error("no modules are loaded, so there is nothing to lock")]
@@ -155,6 +159,10 @@ impl Cause for Error {
                 "`module keyword {0}` searches descriptions, and `module provides {0}` commands",
                 patterns[0]
             ),
+            Error::CollectionOutOfDate { name } => {
+                format!("load the modules that you want, and then run `module save {name}`")
+            }
+            Error::NoDefaultModules => "`module --force reset` unloads every module".to_owned(),
             Error::EmptyingCollection { name } => format!("module --force save {name}"),
             Error::LockIsNoCollection { name } => {
                 format!("for a lock: module restore --lock {name}")

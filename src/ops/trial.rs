@@ -1,16 +1,21 @@
 //! A trial: rmod keeps the former tool's records up to date, so that the two can take turns.
 
 use super::context::{Context, Execution};
+use crate::collection::TrialCopy;
 use crate::diagnostic::{Category, Cause, Result};
-use crate::engine::{Notice, Outcome};
+use crate::engine::{Notice, Outcome, Session};
 use crate::env::{Change, Environment, Key, split};
 use crate::state::State;
 
-/// What a trial cannot do for a module that is written in YAML.
+/// What a trial cannot hand over to Lmod.
 #[derive(Debug, thiserror::Error)]
 pub enum Warning {
     #[error("Lmod cannot read YAML, so it can unload {} but not load that again", .0.join(", "))]
     YamlInShell(Vec<String>),
+    #[error("Lmod cannot read YAML, so its copy of {name} goes without {}", modules.join(", "))]
+    YamlInCollection { name: String, modules: Vec<String> },
+    #[error("Lmod gets no copy of {name}, because it cannot take a name that has a dot")]
+    UnfitName { name: String },
 }
 
 impl Cause for Warning {
@@ -43,6 +48,26 @@ pub fn keep_up(cx: &Context, outcome: &mut Outcome) -> Result<()> {
         outcome.notices.push(Notice::Warning(warning.into()));
     }
     Ok(())
+}
+
+/// During a trial, the former tool's copy of a collection of the session's modules.
+pub fn copy_of(cx: &Context, name: &str, session: &mut Session) -> Result<Option<TrialCopy>> {
+    if !cx.settings().trial {
+        return Ok(None);
+    }
+    let mut state = session.finish()?.state;
+    let in_yaml = state.active.extract_if(.., |module| module.declared);
+    let modules: Vec<_> = in_yaml.map(|module| module.id.to_string()).collect();
+
+    let tool = cx.setup().older_tools.former;
+    let copy = tool.collection(cx.catalog(), &state, name);
+    let name = name.to_owned();
+    if copy.is_none() {
+        cx.warn(Warning::UnfitName { name });
+    } else if !modules.is_empty() {
+        cx.warn(Warning::YamlInCollection { name, modules });
+    }
+    Ok(copy)
 }
 
 fn new_yaml_modules(before: &Environment, state: &State) -> Vec<String> {

@@ -4,7 +4,9 @@ use clap::Args;
 
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::{DryRunOption, QuietOption, TableOptions};
+use crate::cli::options::{DryRunOption, Format, QuietOption, TableOptions};
+use crate::compat::lmod::collections::commands as lmod;
+use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::engine::Force;
 use crate::ops::collections::{self, DEFAULT_NAME};
@@ -28,8 +30,14 @@ pub struct Save {
 impl Command for Save {
     fn run(self, app: &App) -> Result<Status> {
         app.run(&[&self.dry_run, &self.quiet], |cx| {
-            let report = collections::save(cx, &self.name, Force::from(self.force))?;
-            app.announce(cx, &report);
+            let force = Force::from(self.force);
+            let report = match cx.manners() {
+                Manners::Lmod => lmod::save(cx, &self.name, force)?,
+                _ => Some(collections::save(cx, &self.name, force)?),
+            };
+            if let Some(report) = report {
+                app.announce(cx, &report);
+            }
             Ok(Status::Success)
         })
     }
@@ -51,8 +59,13 @@ pub struct Savelist {
 
 impl Command for Savelist {
     fn run(self, app: &App) -> Result<Status> {
-        let report = app.run(&[], |cx| Ok(collections::savelist(cx)))?;
-        app.print(&report, self.output.layout())?;
+        let layout = self.output.layout();
+        app.run(&[], |cx| {
+            if cx.manners() == Manners::Lmod && layout.format != Format::Json {
+                return app.print_text(&lmod::savelist(cx), layout);
+            }
+            app.print(&collections::savelist(cx), layout)
+        })?;
         Ok(Status::Success)
     }
 }
@@ -69,8 +82,22 @@ pub struct Describe {
 
 impl Command for Describe {
     fn run(self, app: &App) -> Result<Status> {
-        let report = app.run(&[], |cx| collections::describe(cx, &self.name))?;
-        app.print(&report, self.output.layout())?;
+        let layout = self.output.layout();
+        app.run(&[], |cx| {
+            if cx.manners() != Manners::Lmod || layout.format == Format::Json {
+                return app.print(&collections::describe(cx, &self.name)?, layout);
+            }
+            match lmod::describe(cx, &self.name) {
+                Ok(contents) => app.print_text(&contents, layout),
+                Err(error) if lmod::is_absence(&error) => {
+                    if layout.format == Format::Text {
+                        cx.warn(error);
+                    }
+                    Ok(())
+                }
+                Err(error) => Err(error),
+            }
+        })?;
         Ok(Status::Success)
     }
 }
@@ -78,8 +105,9 @@ impl Command for Describe {
 /// `disable`.
 #[derive(Args)]
 pub struct Disable {
-    /// The name of the collection
-    name: String,
+    /// The names of the collections
+    #[arg(value_name = "NAME", default_value = DEFAULT_NAME)]
+    names: Vec<String>,
     #[command(flatten)]
     dry_run: DryRunOption,
     #[command(flatten)]
@@ -89,7 +117,15 @@ pub struct Disable {
 impl Command for Disable {
     fn run(self, app: &App) -> Result<Status> {
         app.run(&[&self.dry_run, &self.quiet], |cx| {
-            app.announce(cx, &collections::disable(cx, &self.name)?);
+            for name in &self.names {
+                let report = match cx.manners() {
+                    Manners::Lmod => lmod::disable(cx, name)?,
+                    _ => Some(collections::disable(cx, name)?),
+                };
+                if let Some(report) = report {
+                    app.announce(cx, &report);
+                }
+            }
             Ok(Status::Success)
         })
     }

@@ -3,10 +3,8 @@
 
 use std::path::Path;
 
-use crate::collection::{Collection, Format, Location, Member};
+use crate::collection::{Collection, Format, Location, Member, Omissions, Place};
 use crate::diagnostic::{Cause, Diagnostic, Result};
-use crate::env::Environment;
-use crate::lang::Languages;
 
 /// Environment Modules' way of storing collections.
 pub struct ModulesCollections;
@@ -19,7 +17,8 @@ struct UnknownLine;
 impl Cause for UnknownLine {}
 
 impl Format for ModulesCollections {
-    fn locations(&self, env: &Environment) -> Vec<Location> {
+    fn locations(&self, place: Place) -> Vec<Location> {
+        let env = place.env;
         let Some(home) = env.path("HOME") else {
             return Vec::new();
         };
@@ -34,7 +33,7 @@ impl Format for ModulesCollections {
         }]
     }
 
-    fn parse(&self, path: &Path, text: &str, _languages: &Languages) -> Result<Collection> {
+    fn parse(&self, path: &Path, text: &str, _place: Place) -> Result<Collection> {
         let mut modulepath = Vec::new();
         let mut members = Vec::new();
         for (line, number) in text.lines().map(str::trim).zip(1..) {
@@ -47,7 +46,10 @@ impl Format for ModulesCollections {
                 None => return Err(Diagnostic::from(UnknownLine).at(path, number)),
             }
         }
-        Ok(Collection::new(Some(modulepath), members))
+        Ok(Collection {
+            omissions: Omissions::Meant,
+            ..Collection::new(Some(modulepath), members)
+        })
     }
 }
 

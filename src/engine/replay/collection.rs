@@ -1,66 +1,120 @@
-//! Restores a collection, and works out what a collection must hold for that to be exact.
+//! Restores a collection: exactly if the site is as it was, and else through `adapt`.
 
 use std::rc::Rc;
+use std::time::SystemTime;
 
-use super::guards::digests;
-use super::list::Member;
+use super::adapt::{Adapting, Completeness};
+use super::error::Shortfall;
+use super::list::{List, Member, Unlisted};
 use super::order::Order;
-use super::wrappers::wrappers_of;
-use crate::collection::{self, Collection, Details, Waivers};
-use crate::diagnostic::Result;
-use crate::engine::Session;
+use super::trees::{TreePlan, without};
+use crate::collection::{self, Collection, Details, Omissions};
+use crate::diagnostic::{Category, Diagnostic, Result};
+use crate::engine::{Force, Occasion, Session};
 use crate::env::Value;
 use crate::modulefile::ModuleFile;
 use crate::name::ModuleId;
 
+/// How a collection is to be restored.
+#[derive(Clone, Copy)]
+pub struct Restoring {
+    pub occasion: Occasion,
+    pub completeness: Completeness,
+}
+
 impl Session<'_> {
-    /// What a collection of the loaded modules must hold besides their list.
-    pub fn collection_details(&self) -> Details {
-        let recording = self.recording();
-        let order = Order::of(&recording);
-        let mut details = Details {
-            changes: order.changes,
-            digests: digests(&recording),
-            ..Details::default()
+    /// Loads a collection's modules in place of the loaded ones. Gives a warning for each module
+    /// that has not come back as it was saved.
+    ///
+    /// On an unchanged site that is an exact replay, with the saved MODULEPATH.
+    pub fn restore_collection(
+        &mut self,
+        collection: &Collection,
+        restoring: Restoring,
+    ) -> Result<Vec<Diagnostic>> {
+        self.remove_all(Force::On);
+        self.forget_all_uses();
+        let plan = self.plan_trees(collection, restoring.occasion);
+        if plan.site_is_unchanged && self.restore_exactly(collection, restoring, &plan)? {
+            return Ok(Vec::new());
+        }
+
+        let adapting = Adapting {
+            list: Rc::new(self.list_of(collection, restoring.occasion)?),
+            order: &order_of(collection),
+            overlay: &plan.overlay,
+            completeness: restoring.completeness,
         };
-        if !order.starts.is_sorted() {
-            let name_of = |&index: &usize| self.active()[index].exactly().to_string();
-            details.starts = order.starts.iter().map(name_of).collect();
+        let mut warnings = self.restore_adapting(&adapting).map_err(|error| {
+            if error.category == Category::Missing && !plan.retired.is_empty() {
+                return error.also(Shortfall::RetiredTrees(plan.retired.clone()));
+            }
+            error
+        })?;
+        let has_defaults = !self.catalog().settings().default_modules.is_empty();
+        if self.active().is_empty() && !collection.modules.is_empty() && has_defaults {
+            warnings.push(Shortfall::NothingLoads.into());
+            warnings.extend(self.load_what_defaults_load());
         }
-        for module in self.active() {
-            let request = module.exactly();
-            if self.is_out_of_reach(&request, &module.modulefile())
-                && let Some(path) = module.file.to_str()
-            {
-                details.files.insert(request.to_string(), path.to_owned());
-            }
-            let wrappers = wrappers_of(module);
-            if !wrappers.is_empty() {
-                details.wrappers.insert(request.to_string(), wrappers);
-            }
-            let waivers = self.broken_rules(module);
-            if waivers != Waivers::default() {
-                details.waivers.insert(request.to_string(), waivers);
-            }
-        }
-        details
+        Ok(warnings)
     }
 
-    /// Loads a collection's modules in place of the loaded ones, with its MODULEPATH.
-    pub fn restore_collection(&mut self, collection: &Collection) -> Result<()> {
+    /// Replays the collection with its own MODULEPATH. Gives false, and leaves the session as it
+    /// was, if the collection has to be adapted after all.
+    fn restore_exactly(
+        &mut self,
+        collection: &Collection,
+        restoring: Restoring,
+        plan: &TreePlan,
+    ) -> Result<bool> {
+        let trees = collection.modulepath.as_ref();
+        let modulepath = trees.map(|trees| Value::from(trees.join(":")));
+        let list = self.list_of(collection, restoring.occasion)?;
+        let takes_what_loads = restoring.completeness == Completeness::WhatLoads;
+        // This is asked first, so that no file runs twice at every login.
+        if takes_what_loads && !self.finds_all(&list, modulepath.as_ref()) {
+            return Ok(false);
+        }
+
+        let savepoint = self.savepoint();
+        let outcome = self.restore_list(modulepath.as_ref(), list, &order_of(collection), None);
+        // One modulefile may open a different tree on each kind of node.
+        let opens_other_trees = plan.opened.as_ref().is_some_and(|then| {
+            let now = self.opened_trees();
+            let has_fewer = outcome.is_ok() && !without(then, &now).is_empty();
+            has_fewer || !without(&now, then).is_empty()
+        });
+        if opens_other_trees || (outcome.is_err() && takes_what_loads) {
+            self.roll_back(savepoint);
+            return Ok(false);
+        }
+        outcome?;
+        self.report_other_branches(&collection.details.digests);
+        Ok(true)
+    }
+
+    fn finds_all(&mut self, list: &List, modulepath: Option<&Value>) -> bool {
+        let savepoint = self.savepoint();
+        self.open_all_trees(modulepath);
+        let finds_all = list.members.iter().all(|member| {
+            member.former_file.is_some() || self.best_file(&member.request).is_some()
+        });
+        self.roll_back(savepoint);
+        finds_all
+    }
+
+    fn list_of(&self, collection: &Collection, occasion: Occasion) -> Result<List> {
         let mut members = Vec::new();
         for saved in &collection.modules {
             members.push(self.member_from(saved, &collection.details)?);
         }
-        let order = Order {
-            starts: starts_of(collection),
-            changes: collection.details.changes.clone(),
+        let saved_at = collection.saved_at.unwrap_or(SystemTime::UNIX_EPOCH);
+        let unlisted = match (collection.omissions, occasion) {
+            (Omissions::Recorded, _) => Unlisted::LoadedUnlessGuarded { saved_at },
+            (Omissions::Unknown, Occasion::Login) => Unlisted::Loaded,
+            _ => Unlisted::LoadedIfEdited { saved_at },
         };
-        let trees = collection.modulepath.as_ref();
-        let modulepath = trees.map(|trees| Value::from(trees.join(":")));
-        self.restore_list(modulepath.as_ref(), members, &order, None)?;
-        self.report_other_branches(&collection.details.digests);
-        Ok(())
+        Ok(List { members, unlisted })
     }
 
     fn member_from(&self, saved: &collection::Member, details: &Details) -> Result<Member> {
@@ -84,7 +138,7 @@ impl Session<'_> {
 }
 
 /// The order in which to start a collection's files. The user may have edited its list since.
-fn starts_of(collection: &Collection) -> Vec<usize> {
+fn order_of(collection: &Collection) -> Order {
     let members = &collection.modules;
     let index_of = |name: &String| members.iter().position(|member| member.module == *name);
     let mut starts: Vec<_> = collection
@@ -98,5 +152,6 @@ fn starts_of(collection: &Collection) -> Vec<usize> {
             starts.push(index);
         }
     }
-    starts
+    let changes = collection.details.changes.clone();
+    Order { starts, changes }
 }

@@ -1,6 +1,7 @@
 //! A list of modules that is to be loaded again.
 
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use super::waivers::waivers_from_record;
 use super::wrappers::wrappers_of;
@@ -22,6 +23,10 @@ pub enum Unlisted {
     LeftOut,
     /// The members' edges say what the user unloaded, so the file has changed and needs it.
     Loaded,
+    /// The list does not say what the user unloaded. Only a file that is newer than it needs more.
+    LoadedIfEdited { saved_at: SystemTime },
+    /// The members' waivers say what the user unloaded, but not what a guard had passed over.
+    LoadedUnlessGuarded { saved_at: SystemTime },
 }
 
 /// One module on a list.
@@ -98,7 +103,7 @@ impl Member {
             Some(id) => {
                 *id == module.id || self.wrapper_files.iter().any(|file| file.id == module.id)
             }
-            None => self.request == module.asked,
+            None => self.request == module.asked || self.asked == module.asked,
         }
     }
 }

@@ -8,18 +8,24 @@
 //! - The order in which files have to run is not always the order that the shell had. So the
 //!   modules, and their changes to each variable, are put into that order afterwards.
 
+mod adapt;
 mod collection;
+mod error;
 mod files;
 mod guards;
 mod list;
 mod order;
 mod recording;
 mod restore;
+mod saving;
+mod trees;
 mod update;
 mod waivers;
 mod wrappers;
 
+use std::path::Path;
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use super::Session;
 use super::depend::Met;
@@ -28,7 +34,9 @@ use super::load::Load;
 use super::progress::{Reason, Requester};
 use crate::diagnostic::{Category, Result};
 use crate::modulefile::{Bond, Requirement};
-use crate::name::ModuleId;
+use crate::name::{ModuleId, Request};
+pub use adapt::Completeness;
+pub use collection::Restoring;
 pub use list::List;
 use list::{Member, Unlisted};
 use order::Order;
@@ -40,12 +48,17 @@ impl Session<'_> {
         self.with_reason(Reason::Replaying(list.clone()), |session| {
             session.load_members(&list, &order.starts)
         })?;
+        self.finish_replay(&list, order);
+        Ok(())
+    }
 
+    /// Gives the loaded members their records, their edges and their order back.
+    fn finish_replay(&mut self, list: &List, order: &Order) {
         let mut listed = Vec::new();
         for member in &list.members {
             listed.extend(self.restore_record(member));
         }
-        self.mend_guarded_edges(&list);
+        self.mend_guarded_edges(list);
         // A requirement may be met through an alias or a family that was not known at its turn.
         for broken in self.broken_edges() {
             let target = self.loaded_meeting(&broken.edge().requirement);
@@ -53,7 +66,6 @@ impl Session<'_> {
         }
         self.sort_modules(&listed);
         self.sort_steps(&order.changes);
-        Ok(())
     }
 
     /// Loads the members with the given indexes. They may pull in others.
@@ -94,7 +106,7 @@ impl Session<'_> {
 
     /// Gives a member's module back what the list says of it, however it came to be loaded.
     fn restore_record(&mut self, member: &Member) -> Option<ModuleId> {
-        let id = self.present_as(member)?;
+        let id = self.successor_of(member)?;
         let module = self.transaction.module_mut(&id)?;
         module.asked = member.asked.clone();
         module.automatic = member.automatic;
@@ -135,14 +147,28 @@ impl Session<'_> {
         if holder.is_none() || bond == Bond::Firm {
             return Ok(None);
         }
+        Ok(self.meet_unlisted(list.unlisted, bond))
+    }
+
+    /// Decides whether a listed script goes without a module that the list does not have.
+    fn meet_unlisted(&self, unlisted: Unlisted, bond: Bond) -> Option<Met> {
+        let module = &self.frame().module;
+        let stays_out = match unlisted {
+            Unlisted::LeftOut => true,
+            Unlisted::Loaded => false,
+            Unlisted::LoadedIfEdited { saved_at } | Unlisted::LoadedUnlessGuarded { saved_at }
+                if is_edited_since(&module.file, saved_at) =>
+            {
+                return None;
+            }
+            Unlisted::LoadedIfEdited { .. } => true,
+            Unlisted::LoadedUnlessGuarded { .. } => module.guarded,
+        };
         // These leave no edge when they are not met, so they may well have been there all along.
         if self.progress.is_trying || bond == Bond::Lasting {
-            return Ok(Some(Met::Skipped));
+            return Some(Met::Skipped);
         }
-        match list.unlisted {
-            Unlisted::LeftOut => Ok(Some(Met::Broken)),
-            Unlisted::Loaded => Ok(None),
-        }
+        stays_out.then_some(Met::Broken)
     }
 
     /// Leaves a guarded requirement without an edge. The file may still rely on a listed module.
@@ -158,12 +184,19 @@ impl Session<'_> {
         Ok(Met::Skipped)
     }
 
-    /// The first member that meets a requirement, among those whose files have been found.
+    /// The first member that meets a requirement, among those whose files can be found.
     fn member_meeting<'l>(&self, list: &'l List, requirement: &Requirement) -> Option<&'l Member> {
         let mut found = Vec::new();
         for member in &list.members {
             let files = member.file.iter().chain(&member.wrapper_files);
-            found.extend(files.map(|file| (member, &file.id)));
+            found.extend(files.map(|file| (member, file.id.clone())));
+            // Its tree may have been opened only now, by the very file that asks for it.
+            let named = ModuleId::from_full(member.request.path());
+            let is_related = |request: &Request| request.is_related_to(&named);
+            if member.file.is_none() && requirement.any_of.iter().any(is_related) {
+                let file = self.best_file(&member.request);
+                found.extend(file.map(|file| (member, file.id.clone())));
+            }
         }
         requirement.any_of.iter().find_map(|request| {
             let by_name = self.find(request, &found, |(_, id)| id);
@@ -171,4 +204,9 @@ impl Session<'_> {
             by_name.or_else(by_alias).map(|(member, _)| *member)
         })
     }
+}
+
+fn is_edited_since(file: &Path, moment: SystemTime) -> bool {
+    let modified = file.metadata().and_then(|found| found.modified());
+    modified.is_ok_and(|modified| modified >= moment)
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::list::Member;
+use super::list::{List, Member, Unlisted};
 use super::order::{Order, is_modules_step};
 use crate::diagnostic::Result;
 use crate::engine::Session;
@@ -61,7 +61,11 @@ impl Session<'_> {
             .iter()
             .map(|(module, _)| Member::of(module));
         let order = Order::of(recording);
-        self.restore_list(modulepath, members.collect(), &order, Some(recording))?;
+        let list = List {
+            members: members.collect(),
+            unlisted: Unlisted::LeftOut,
+        };
+        self.restore_list(modulepath, list, &order, Some(recording))?;
         Ok(self.recording())
     }
 

@@ -1,6 +1,6 @@
 //! Puts a list of modules and its MODULEPATH in place of those that the shell has.
 
-use super::list::{List, Member, Unlisted};
+use super::list::List;
 use super::order::Order;
 use crate::diagnostic::Result;
 use crate::engine::{Force, Session};
@@ -13,15 +13,13 @@ impl Session<'_> {
     pub(super) fn restore_list(
         &mut self,
         modulepath: Option<&Value>,
-        members: Vec<Member>,
+        mut list: List,
         order: &Order,
         recording: Option<&Recording>,
     ) -> Result<()> {
         self.remove_all(Force::On);
         self.with_modulepath(modulepath, |session| {
-            let members = session.find_files(members, recording);
-            let unlisted = Unlisted::LeftOut;
-            let list = List { members, unlisted };
+            list.members = session.find_files(list.members, recording);
             session.replay(list, order)
         })
     }
@@ -38,11 +36,7 @@ impl Session<'_> {
         let at_login = self.modulepath();
         self.open_all_trees(saved);
         load(self)?;
-
-        // The user asked for the other modules to go, so they are not reported as side effects.
-        let mut before = std::mem::take(&mut self.before.active);
-        before.retain(|module| self.is_active(&module.id));
-        self.before.active = before;
+        self.forget_what_has_gone();
 
         if let Some(saved) = saved {
             self.leave_trees_to_their_modules(saved, at_login.as_ref());
@@ -50,6 +44,13 @@ impl Session<'_> {
         }
         self.mark_settled();
         Ok(())
+    }
+
+    /// The user asked for the other modules to go, so they are not reported as side effects.
+    pub(super) fn forget_what_has_gone(&mut self) {
+        let mut before = std::mem::take(&mut self.before.active);
+        before.retain(|module| self.is_active(&module.id));
+        self.before.active = before;
     }
 
     pub(super) fn open_all_trees(&mut self, modulepath: Option<&Value>) {

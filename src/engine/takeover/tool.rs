@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::catalog::Catalog;
+use crate::collection::TrialCopy;
 use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
 use crate::modulefile::Properties;
@@ -56,6 +57,10 @@ pub trait FormerTool {
         state: &State,
         env: &Environment,
     ) -> Result<Vec<(String, Value)>>;
+
+    /// The collection that the tool would save of a shell with this state, unless it cannot take
+    /// the name.
+    fn collection(&self, catalog: &Catalog, state: &State, name: &str) -> Option<TrialCopy>;
 }
 
 /// The part that an older tool has had in a shell.

@@ -4,6 +4,7 @@
 
 pub mod preview;
 pub mod request;
+mod restore;
 mod route;
 
 use std::mem::ManuallyDrop;
@@ -11,12 +12,12 @@ use std::mem::ManuallyDrop;
 use super::context::{Auto, Context};
 use super::error::Warning;
 use super::names::parse_requests;
-use super::{collections, lock, trial};
+use super::{lock, trial};
 use crate::diagnostic::Result;
 use crate::engine::{Force, Notice, Outcome, Session};
 use crate::name::Request;
 use crate::state::State;
-use request::{Change, ChangeRequest, Occasion, VersionChoice};
+use request::{Change, ChangeRequest, Occasion};
 use route::Detour;
 
 /// Carries out the request's changes, all of them or none.
@@ -97,7 +98,7 @@ fn read_state(cx: &Context, request: &ChangeRequest) -> Result<State> {
 fn apply_all(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Result<Outcome> {
     cx.hooks().around_changes(session, |session| {
         for change in &request.changes {
-            apply(cx, session, change, request.versions)?;
+            apply(cx, session, change, request)?;
         }
         Ok(())
     })?;
@@ -108,9 +109,9 @@ fn apply(
     cx: &Context,
     session: &mut Session,
     change: &Change,
-    versions: VersionChoice,
+    request: &ChangeRequest,
 ) -> Result<()> {
-    let to_load = |typed: &[String]| versions.requests(cx, typed);
+    let to_load = |typed: &[String]| request.versions.requests(cx, typed);
     match change {
         Change::Load { modules, unload } => {
             session.unload(&parse_requests(unload)?)?;
@@ -121,13 +122,15 @@ fn apply(
         Change::Unload { modules } => session.unload(&parse_requests(modules)?),
         Change::Swap { modules } => swap(session, &parse_requests(modules)?, &to_load(modules)?),
         Change::Purge => session.purge(),
-        Change::Reset => session.reset(),
+        Change::Reset => restore::reset(cx, session, request),
         Change::Refresh => {
             session.refresh();
             Ok(())
         }
         Change::Update => session.update(),
-        Change::RestoreCollection { name } => collections::restore(cx, session, name.as_deref()),
+        Change::RestoreCollection { name } => {
+            restore::restore(cx, session, name.as_deref(), request)
+        }
         Change::RestoreLock { path, source } => lock::restore(cx, session, path, *source),
         Change::Use {
             directories,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::diagnostic::Result;
 use crate::engine::Force;
+pub use crate::engine::Occasion;
 use crate::env::End;
 use crate::name::Request;
 use crate::ops::context::Context;
@@ -70,14 +71,6 @@ pub enum Change {
 pub enum VersionChoice {
     Default,
     Latest,
-}
-
-/// When the change is made.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Occasion {
-    Ordinary,
-    /// In a login profile. `reset` will come back to the trees that have been used so far.
-    Login,
 }
 
 impl From<Change> for ChangeRequest {

@@ -70,6 +70,7 @@ impl Source for LmodSettings {
         if let Some(pins) = older.switch("LMOD_PIN_VERSIONS") {
             settings.pin_versions = pins;
         }
+        settings.system_name = older.text("LMOD_SYSTEM_NAME").map(String::from);
         settings.tracing = older.is_on("LMOD_TRACING") || older.text("LMOD_DEBUG").is_some();
         settings.site_name = older.text("LMOD_SITE_NAME").map(String::from);
         settings.rule_files.extend(files::rule_files(env, older));

@@ -35,6 +35,9 @@ pub fn line_for(key: &Key, op: &Op) -> Option<String> {
             }
             Some(call(function, &[name, &entries.joined, &entries.separator]))
         }
+        (Kind::Variable, Op::Remove(entries)) if key.is_variable("MODULEPATH") => {
+            Some(call("remove_path", &[name, &entries.joined]))
+        }
         (Kind::Alias, Op::Set(value)) => Some(call("set_alias", &[name, value])),
         (Kind::Function, Op::Set(body)) => Some(call("set_shell_function", &[name, body, b""])),
         (Kind::BashCompletion, Op::Set(rule)) => Some(call("complete", &[b"bash", name, rule])),
@@ -56,6 +59,7 @@ pub fn stand_in(state: &State, module: &Loaded) -> String {
         lines.extend(match (key.kind(), op) {
             (Kind::Variable, Op::Set(value)) => Some(call("pushenv", &[name, value])),
             (Kind::Variable, Op::Unset) => Some(format!("pushenv({},false)", quoted(name))),
+            (_, Op::Remove(_)) => None,
             _ => line_for(key, op),
         });
     }

@@ -46,6 +46,10 @@ pub struct Entry {
     pub properties: Properties,
     /// The entries that it has added to MODULEPATH.
     pub opens: Vec<String>,
+    /// The entries that it has removed from MODULEPATH.
+    pub closes: Vec<String>,
+    /// Lmod has noted a digest of the modules that it loads, as it does in a collection.
+    pub has_hash: bool,
     load_order: u64,
 }
 
@@ -91,29 +95,33 @@ impl Entry {
                 properties.add(property, value);
             }
         }
-        let actions = texts(entry.field("actionA"));
+        let actions: Vec<_> = texts(entry.field("actionA")).collect();
+        let (removals, additions): (Vec<_>, Vec<_>) = actions
+            .iter()
+            .partition(|line| line.starts_with("remove_path"));
         Entry {
             id: ModuleId::split_at(&full, name.len()),
             asked: asked.unwrap_or_else(|| old_asked.to_owned()),
             active: entry.field("status").text().as_deref() == Some("active"),
             automatic: number("stackDepth") > 0 || entry.field("ref_count").is_true(),
             properties,
-            opens: actions.flat_map(|action| trees_added(&action)).collect(),
+            opens: trees_in(&additions),
+            closes: trees_in(&removals),
+            has_hash: entry.field("hash").is_true(),
             // Lmod negates the place of an inactive module.
             load_order: number("loadOrder").unsigned_abs(),
         }
     }
 }
 
-/// The trees in a line such as `prepend_path("MODULEPATH","/apps/gcc")`.
-fn trees_added(action: &str) -> Vec<String> {
-    let Some((function, rest)) = action.split_once("(\"MODULEPATH\",\"") else {
-        return Vec::new();
-    };
-    match rest.strip_suffix("\")") {
-        Some(trees) if function != "remove_path" => trees.split(':').map(String::from).collect(),
-        _ => Vec::new(),
-    }
+/// The trees in lines such as `prepend_path("MODULEPATH","/apps/gcc")`.
+fn trees_in(lines: &[&String]) -> Vec<String> {
+    let lists = lines.iter().filter_map(|line| {
+        let (_, rest) = line.split_once("(\"MODULEPATH\",\"")?;
+        rest.strip_suffix("\")")
+    });
+    let trees = lists.flat_map(|list| list.split(':'));
+    trees.map(String::from).collect()
 }
 
 fn fields(table: &Data) -> impl Iterator<Item = (&String, &Data)> {

@@ -4,9 +4,11 @@ mod variables;
 
 use std::path::{Path, PathBuf};
 
+use super::collections::{files_to_save, is_fit_name};
 use super::state::{STAND_IN_LABEL, TRIAL_MARK, mark_of};
 use super::table::{self, Shell, Spacing, commands, to_text};
 use crate::catalog::Catalog;
+use crate::collection::{Place, TrialCopy};
 use crate::config::{installation, whole_file};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest;
@@ -37,6 +39,32 @@ impl FormerTool for LmodInTrial {
         all.extend(variables::records(&shell));
         Ok(all)
     }
+
+    /// The entries have no hashes, so Lmod does not check whether a module's `load` lines have changed.
+    fn collection(&self, catalog: &Catalog, state: &State, name: &str) -> Option<TrialCopy> {
+        if !is_fit_name(name) {
+            return None;
+        }
+        let mut fields = Shell::new(catalog, state, catalog.env()).fields();
+        fields.push(("mpathRefCountT", modulepath_counts(state)));
+        let table = to_text(&Data::table(fields), Spacing::Indented);
+        let place = Place {
+            env: catalog.env(),
+            settings: catalog.settings(),
+            languages: catalog.languages(),
+        };
+        Some(TrialCopy {
+            paths: files_to_save(place, name),
+            text: format!("-- -*- lua -*-\n-- rmod saved this collection for Lmod.\n{table}"),
+        })
+    }
+}
+
+fn modulepath_counts(state: &State) -> Data {
+    let histories = state.histories.iter();
+    let of_modulepath = histories.filter(|(key, _)| key.is_variable("MODULEPATH"));
+    let counts = of_modulepath.flat_map(|(key, steps)| variables::reference_counts(key, steps));
+    Data::table(counts.map(|(tree, count)| (String::from_utf8_lossy(tree), count.into())))
 }
 
 /// Writes the Lua file by which Lmod unloads a YAML module. Its name follows from its text.

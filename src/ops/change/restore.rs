@@ -1,0 +1,113 @@
+//! `restore` and `reset`, and what a login loads.
+
+use std::path::Path;
+
+use super::request::{ChangeRequest, Occasion};
+use crate::config::Manners;
+use crate::diagnostic::{Category, Diagnostic, Result};
+use crate::engine::{Completeness, Force, Restoring, Session};
+use crate::lang::Data;
+use crate::ops::collections::{DEFAULT_NAME, SYSTEM_NAME};
+use crate::ops::context::Context;
+use crate::ops::error::Error;
+
+/// Loads a collection in place of the session's modules.
+///
+/// With no name and no default collection, the site's default modules are loaded. With no name and
+/// at a login, whatever can be loaded is.
+pub fn restore(
+    cx: &Context,
+    session: &mut Session,
+    typed: Option<&str>,
+    request: &ChangeRequest,
+) -> Result<()> {
+    let occasion = request.occasion;
+    let completeness = match (typed, occasion) {
+        (None, Occasion::Login) => Completeness::WhatLoads,
+        _ => Completeness::AllOrNothing,
+    };
+    let name = typed.unwrap_or(DEFAULT_NAME);
+    if name == SYSTEM_NAME {
+        return restore_defaults(cx, session, request, completeness);
+    }
+    let restoring = Restoring {
+        occasion,
+        completeness,
+    };
+    let in_collection = |error: Diagnostic| error.also(Error::InCollection { name: name.into() });
+    let outcome = cx.collections().read(name).map(|collection| {
+        let warnings = session.restore_collection(&collection, restoring);
+        (collection.path, warnings.map_err(in_collection))
+    });
+    match outcome {
+        Ok((path, Ok(warnings))) => {
+            tell(cx, &warnings, Some(name));
+            call_hook(session, name, Some(&path))
+        }
+        Err(error) if typed.is_none() && error.category == Category::Missing => {
+            restore_defaults(cx, session, request, completeness)
+        }
+        // A file that cannot be read must not leave the user without the site's modules.
+        Ok((_, Err(error))) | Err(error) if completeness == Completeness::WhatLoads => {
+            cx.listener().warning(&error);
+            restore_defaults(cx, session, request, completeness)
+        }
+        Err(error) if is_named_like_a_lock(name) => {
+            Err(error.also(Error::LockIsNoCollection { name: name.into() }))
+        }
+        Ok((_, Err(error))) | Err(error) => Err(error),
+    }
+}
+
+/// Goes back to the site's MODULEPATH and default modules.
+pub fn reset(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Result<()> {
+    // Lmod takes it for a mistake if the site has not said what its default modules are.
+    let has_defaults = cx.settings().origins.contains_key("default_modules");
+    let is_insistent = request.force == Force::On || request.occasion == Occasion::Login;
+    if cx.manners() == Manners::Lmod && !has_defaults && !is_insistent {
+        return Err(Error::NoDefaultModules.into());
+    }
+    session.reset()
+}
+
+fn restore_defaults(
+    cx: &Context,
+    session: &mut Session,
+    request: &ChangeRequest,
+    completeness: Completeness,
+) -> Result<()> {
+    match completeness {
+        Completeness::AllOrNothing => reset(cx, session, request)?,
+        Completeness::WhatLoads => tell(cx, &session.reset_as_far_as_possible()?, None),
+    }
+    call_hook(session, SYSTEM_NAME, None)
+}
+
+/// A login is quiet, but not about the modules that it goes without.
+fn tell(cx: &Context, warnings: &[Diagnostic], collection: Option<&str>) {
+    for (number, warning) in (1..).zip(warnings) {
+        let warning = match collection {
+            Some(name) if number == warnings.len() => {
+                let name = name.to_owned();
+                warning.clone().also(Error::CollectionOutOfDate { name })
+            }
+            _ => warning.clone(),
+        };
+        cx.listener().warning(&warning);
+    }
+}
+
+fn call_hook(session: &mut Session, name: &str, file: Option<&Path>) -> Result<()> {
+    let fields = [
+        ("collection", name.into()),
+        ("name", name.into()),
+        ("fn", file.into()),
+    ];
+    session.call_hook("restore", &[Data::table(fields)])?;
+    Ok(())
+}
+
+fn is_named_like_a_lock(name: &str) -> bool {
+    let ending = Path::new(name).extension();
+    ending.is_some_and(|ending| ending == "lock")
+}
