@@ -33,8 +33,8 @@ pub(super) struct Label {
 impl Label {
     /// The label of the tree at `root`, under these settings.
     pub fn new(root: &Path, settings: &Settings) -> Self {
-        let read_site_code = |directory: &PathBuf| fs::read(directory.join("SitePackage.lua")).ok();
-        let site_code: Vec<_> = settings.package_path.iter().map(read_site_code).collect();
+        let files = settings.site_code.files();
+        let site_code: Vec<_> = files.map(|file| fs::read(file).ok()).collect();
         let name = digest(&(root, settings.dialect.name));
         Label {
             file_name: format!("{name:016x}.{EXTENSION}"),
