@@ -3,11 +3,11 @@
 //! No modulefile is evaluated for these, unless properties or packages are asked for.
 
 mod defaults;
+mod search;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use foldhash::HashSet;
 use serde::Serialize;
 
 use super::context::Context;
@@ -19,6 +19,8 @@ use crate::diagnostic::Result;
 use crate::index::{Depth, Entry, Hidden, Index};
 use crate::modulefile::Properties;
 use defaults::mark;
+pub use search::find;
+use search::matching_packages;
 
 /// Which of the modules on MODULEPATH to list.
 pub struct AvailRequest {
@@ -141,50 +143,6 @@ pub fn keep_versions(
     let marked = mark(cx, index, found)?;
     let defaults = marked.into_iter().filter(|module| module.default);
     Ok(defaults.map(|module| module.entry).collect())
-}
-
-/// The matching modules, tree by tree. Before the answer is "nothing", every file is checked.
-pub fn find(index: &mut Index, request: &AvailRequest) -> Result<Vec<Entry>> {
-    let mut found = matching(index, request);
-    if found.is_empty() {
-        index.refresh_all();
-        found = matching(index, request);
-    }
-    request.patterns.check()?;
-    Ok(found)
-}
-
-fn matching(index: &Index, request: &AvailRequest) -> Vec<Entry> {
-    let patterns = &request.patterns;
-    if request.whole_trees.is_empty() {
-        return index.find(request.hidden, |name, _| patterns.matches_module(name));
-    }
-    let mut found = index.find(request.hidden, |_, _| true);
-    found.retain(|entry| {
-        request.whole_trees.contains(&entry.tree_index()) || patterns.matches_module(entry.full())
-    });
-    found
-}
-
-fn matching_packages(index: &Index, request: &AvailRequest) -> BTreeSet<String> {
-    let patterns = &request.patterns;
-    let providers = index.find(request.hidden, |_, packages| !packages.is_empty());
-    let mut names: HashSet<&str> = HashSet::default();
-    for provider in &providers {
-        names.extend(index.package_names(provider).as_spelt());
-    }
-    names.retain(|name| patterns.matches(name));
-    let mut names: BTreeSet<String> = names.into_iter().map(String::from).collect();
-
-    // The versions are slower to get at, and only such a pattern can be meant for them.
-    if patterns.typed().iter().any(|word| word.contains('/')) {
-        for package in providers.iter().flat_map(|entry| index.provides(entry)) {
-            if patterns.matches(&package) {
-                names.extend(package.split('/').next().map(String::from));
-            }
-        }
-    }
-    names
 }
 
 fn report<M>(

@@ -1,5 +1,7 @@
 //! The answers of `spider`, `keyword` and `provides`.
 
+mod provides;
+
 use std::collections::BTreeSet;
 
 use super::avail::{name_line, version_lines};
@@ -8,7 +10,6 @@ use super::page::{Cell, FAINT, HEADING, PLAIN, Page, Render, STRONG};
 use crate::index::Entry;
 use crate::ops::search::found::FoundModule;
 use crate::ops::search::keyword::KeywordReport;
-use crate::ops::search::provides::{Provider, ProvidesReport, Supply};
 use crate::ops::search::spider::SpiderReport;
 
 /// On a screen, the hundreds of names with an `r` in them would push R out of sight.
@@ -195,47 +196,5 @@ impl Render for Marked<KeywordReport> {
 impl Render for KeywordReport {
     fn render(&self, page: &mut Page) {
         version_lines(page, entries(&self.modules));
-    }
-}
-
-impl Render for ProvidesReport {
-    fn render(&self, page: &mut Page) {
-        let names = self
-            .modules
-            .iter()
-            .map(|provider| provider.module.entry.full());
-        let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
-        for provider in &self.modules {
-            let supplies: Vec<String> = provider.supplies.iter().map(describe_supply).collect();
-            page.put(
-                STRONG,
-                &format!("{:width$}  ", provider.module.entry.full()),
-            );
-            page.put(PLAIN, &supplies.join(", "));
-            page.line(FAINT, &route_remark(provider));
-        }
-    }
-
-    fn render_terse(&self, page: &mut Page) {
-        version_lines(
-            page,
-            self.modules.iter().map(|provider| &provider.module.entry),
-        );
-    }
-}
-
-fn describe_supply(supply: &Supply) -> String {
-    match supply {
-        Supply::Package(package) => format!("package {package}"),
-        Supply::ContainerCommand(command) => format!("container command {command}"),
-        Supply::Command(path) => format!("command {path}"),
-    }
-}
-
-fn route_remark(provider: &Provider) -> String {
-    let about = provider.module.about.as_ref();
-    match about.and_then(|about| about.routes.first()) {
-        Some(route) if !route.is_empty() => format!("  (after {})", route.join(" ")),
-        _ => String::new(),
     }
 }
