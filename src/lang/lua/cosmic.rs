@@ -2,15 +2,19 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::Path;
 
 use bstr::BStr;
+use mlua::debug::Debug as Frame;
 use mlua::{IntoLua, Lua, Value};
 
 use super::arguments::Call;
 use super::{Answer, Failure, nothing};
 use crate::config::{Fallback, OlderValue, Origin};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::lang::error::Error;
 use crate::lang::script::Script;
+use crate::modulefile::{Directive, Host};
 
 /// A setting's value, or false if it has none. A name that is not Lmod's stands for a variable.
 pub(super) fn value(script: &mut Script, call: &Call) -> Answer {
@@ -40,18 +44,32 @@ pub(super) fn default(script: &mut Script, call: &Call) -> Answer {
 pub(super) fn assign(script: &mut Script, call: &Call) -> Answer {
     let name = call.text(0)?;
     let value = from_lua(call)?;
+    let Place { file, line } = place_of(call);
     let origin = Origin::Code {
-        file: script.file.path.clone(),
-        line: call.line(),
+        file: file.clone(),
+        line,
     };
     let languages = script.languages;
     let in_force = languages.settings.older.get(&name).map(|made| &made.value);
     let is_late = !languages.lua.is_starting_site_code() && in_force != Some(&value);
     languages.assigned.borrow_mut().set(&name, value, origin);
     if is_late {
-        script.warn(Error::SettingAssignedLate { name }, call.line())?;
+        let warning = Diagnostic::from(Error::SettingAssignedLate { name }).at(&file, line);
+        script.host.perform(Directive::Warn(warning))?;
     }
     nothing()
+}
+
+/// The innermost line of any file that has led to the call. It may be in a package or a hook.
+fn place_of(call: &Call) -> Place {
+    let in_a_file = |frame: &Frame| {
+        let chunk_name = frame.source().source?;
+        let file = Path::new(chunk_name.strip_prefix('@')?);
+        Some(Place::new(file, frame.current_line()? as u32))
+    };
+    let frames = (1..).map_while(|level| call.lua.inspect_stack(level, in_a_file));
+    let innermost = frames.flatten().next();
+    innermost.unwrap_or_else(|| Place::new(call.file, None))
 }
 
 /// The default says which type Lmod gives the value.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::ImageOptions;
+use super::options::{ImageOptions, SiteCodeIfNeeded};
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::container::Action;
@@ -71,7 +71,9 @@ impl LaunchOptions {
             env: self.env,
             default_env: self.default_env,
         };
-        app.run(&[&self.image], |cx| start(app, cx, &prepare(cx, launch)?))?;
+        app.run(&[&SiteCodeIfNeeded, &self.image], |cx| {
+            start(app, cx, &prepare(cx, launch)?)
+        })?;
         Ok(Status::Success)
     }
 

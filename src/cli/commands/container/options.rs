@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cli::options::{AutoOption, DryRunOption, QuietOption, SetupOption};
 use crate::container::Transport;
 use crate::ops::container::resolver::RuntimeOptions;
-use crate::ops::context::Setup;
+use crate::ops::context::{Setup, SiteCodeTiming};
 
 /// The options of every command that may start the runtime on an image.
 #[derive(Args)]
@@ -50,5 +50,15 @@ impl SetupOption for ImageOptions {
         self.dry_run.apply(setup);
         self.quiet.apply(setup);
         self.auto.apply(setup);
+    }
+}
+
+/// Every rank of a job may launch a container, and most launches involve no module. The site's code
+/// must neither slow them down nor stop them.
+pub struct SiteCodeIfNeeded;
+
+impl SetupOption for SiteCodeIfNeeded {
+    fn apply(&self, setup: &mut Setup) {
+        setup.site_code = SiteCodeTiming::IfNeeded;
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::launch::start;
-use super::options::ImageOptions;
+use super::options::{ImageOptions, SiteCodeIfNeeded};
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::cli::options::{
@@ -64,7 +64,7 @@ impl Command for Build {
             },
             runtime_options: self.options.for_runtime(),
         };
-        app.run(&[&self.options], |cx| {
+        app.run(&[&SiteCodeIfNeeded, &self.options], |cx| {
             match build(cx, &request)? {
                 Made::At(path) => cx.note(&format!("{} is ready", path.display())),
                 Made::WouldRun(line) => app.print_command(&line)?,
@@ -110,7 +110,9 @@ impl Command for Pull {
             Made::At(path) => app.print_text(&vec![path_text(&path)], self.output.layout()),
             Made::WouldRun(line) => app.print_command(&line),
         };
-        app.run(&[&self.options], |cx| store::pull(cx, &request, &print))?;
+        app.run(&[&SiteCodeIfNeeded, &self.options], |cx| {
+            store::pull(cx, &request, &print)
+        })?;
         Ok(Status::Success)
     }
 
@@ -134,7 +136,7 @@ impl Command for Inspect {
     const NAME_FOR_MODULEFILES: &'static str = "load";
 
     fn run(self, app: &App) -> Result<Status> {
-        app.run(&[&self.options], |cx| {
+        app.run(&[&SiteCodeIfNeeded, &self.options], |cx| {
             match inspect(cx, &self.target, &self.options.for_runtime())? {
                 Inspection::Described(report) => app.print(&*report, self.output.layout()),
                 Inspection::ByRuntime(prepared) => start(app, cx, &prepared),
@@ -160,7 +162,7 @@ pub struct List {
 
 impl Command for List {
     fn run(self, app: &App) -> Result<Status> {
-        let report = app.run(&[], store::list)?;
+        let report = app.run(&[&SiteCodeIfNeeded], store::list)?;
         app.print(&report, self.output.layout())?;
         Ok(Status::Success)
     }
@@ -190,7 +192,7 @@ impl Command for Prune {
     const NAME_FOR_MODULEFILES: &'static str = "load";
 
     fn run(self, app: &App) -> Result<Status> {
-        app.run(&[&self.dry_run, &self.quiet], |cx| {
+        app.run(&[&SiteCodeIfNeeded, &self.dry_run, &self.quiet], |cx| {
             let pruning = store::plan_pruning(cx, &self.targets)?;
             app.print_text(&pruning, self.output.layout())?;
             if pruning.is_empty() {
@@ -222,7 +224,7 @@ impl Command for Doctor {
     const NAME_FOR_MODULEFILES: &'static str = "load";
 
     fn run(self, app: &App) -> Result<Status> {
-        let report = app.run(&[&self.quiet], |cx| Ok(doctor(cx)))?;
+        let report = app.run(&[&SiteCodeIfNeeded, &self.quiet], |cx| Ok(doctor(cx)))?;
         app.print(&report, self.output.layout())?;
         Ok(Status::from(report.ok))
     }
