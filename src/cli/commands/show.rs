@@ -6,6 +6,7 @@ use clap::builder::StyledStr;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::cli::options::{Format, Layout, ListingOptions, QuietOption, ReportOptions};
+use crate::compat::lmod::messages;
 use crate::compat::lmod::show::{self as lmod, Detail, ShowRequest};
 use crate::config::Manners;
 use crate::diagnostic::Result;
@@ -174,5 +175,11 @@ fn view_as_lmod(
     };
     let shown = lmod::show(cx, &request);
     app.deliver(&shown.text, layout)?;
+    if matches!(detail, Detail::Evaluation) {
+        let files = || show::files(cx, modules).unwrap_or_default();
+        for notice in messages::notices_about(cx, files) {
+            cx.listener().notice(&notice);
+        }
+    }
     shown.failure.map_or(Ok(()), Err)
 }

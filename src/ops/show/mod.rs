@@ -66,7 +66,7 @@ pub fn file_to_show(cx: &Context, module: &str) -> Result<Rc<ModuleFile>> {
 }
 
 /// For each request, the file of the loaded module, or else the file that `load` would take.
-fn files(cx: &Context, modules: &[String]) -> Result<Vec<Rc<ModuleFile>>> {
+pub fn files(cx: &Context, modules: &[String]) -> Result<Vec<Rc<ModuleFile>>> {
     // A damaged record of the loaded modules is no reason not to show a file.
     let session = cx.session_for_questions().ok();
     let mut files = Vec::new();

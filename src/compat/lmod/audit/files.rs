@@ -8,6 +8,7 @@ use crate::compat::lmod::messages::admin_list::AdminList;
 use crate::compat::lmod::messages::keys::KEYS;
 use crate::compat::lmod::messages::site_file::SiteFile;
 use crate::diagnostic::Result;
+use crate::lang::LuaPattern;
 use crate::ops::audit::{Item, Kind};
 use crate::ops::context::Context;
 
@@ -36,11 +37,29 @@ fn admin_list(cx: &Context) -> Result<Vec<Item>> {
         return Ok(Vec::new());
     };
     let mut items = vec![Item::file("notices of modules", &list.path)];
+    for entry in &list.entries {
+        for pattern in entry
+            .patterns
+            .iter()
+            .filter(|pattern| is_malformed(pattern))
+        {
+            let item = Item::new(Kind::Message, pattern).at(&list.path, Some(entry.line));
+            items.push(item.not_honoured("this is no Lua pattern; put % before a [ or a ("));
+        }
+    }
     for &line in &list.stray_lines {
         let item = Item::new(Kind::Message, "a line outside any notice").at(&list.path, Some(line));
         items.push(item.unneeded("Lmod passes over it too; a blank line ends a notice"));
     }
     Ok(items)
+}
+
+/// Lua notices a fault only when a text leads it that far, as the pattern's own text tends to.
+fn is_malformed(pattern: &str) -> bool {
+    LuaPattern::new(pattern).is_ok_and(|compiled| {
+        compiled.is_found_in(&pattern.replace('%', ""));
+        compiled.fault().is_some()
+    })
 }
 
 fn site_messages(cx: &Context) -> Result<Vec<Item>> {

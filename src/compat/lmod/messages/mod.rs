@@ -5,6 +5,7 @@ pub mod keys;
 pub mod site_file;
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Notice, Outcome};
@@ -56,11 +57,18 @@ pub fn notices(cx: &Context, outcome: &Outcome) -> Vec<Notice> {
             *warning = in_site_words(cx, Severity::Warning, warning.clone());
         }
     }
-    match admin_notices(cx, outcome) {
-        Ok(from_site) => notices.extend(from_site),
-        Err(fault) => notices.push(Notice::Warning(fault)),
-    }
+    notices.extend(notices_about(cx, || newly_loaded(cx, outcome)));
     notices
+}
+
+/// What admin.list says of some modules. They are worked out only if the site has that file.
+pub fn notices_about(cx: &Context, modules: impl FnOnce() -> Vec<Rc<ModuleFile>>) -> Vec<Notice> {
+    let notices = match AdminList::read(&cx.settings().older) {
+        Ok(Some(list)) => admin_notices(cx, &list, &modules()),
+        Ok(None) => Ok(Vec::new()),
+        Err(fault) => Err(fault),
+    };
+    notices.unwrap_or_else(|fault| vec![Notice::Warning(fault)])
 }
 
 fn site_wording(
@@ -92,13 +100,14 @@ fn site_wording(
     Ok((text != own_text).then(|| text.trim().to_owned()))
 }
 
-fn admin_notices(cx: &Context, outcome: &Outcome) -> Result<Vec<Notice>> {
-    let Some(list) = AdminList::read(&cx.settings().older)? else {
-        return Ok(Vec::new());
-    };
+fn admin_notices(
+    cx: &Context,
+    list: &AdminList,
+    modules: &[Rc<ModuleFile>],
+) -> Result<Vec<Notice>> {
     let mut texts = Vec::new();
-    for module in newly_loaded(cx, outcome) {
-        if let Some(notice) = list.notice_for(&module, cx.catalog().languages()) {
+    for module in modules {
+        if let Some(notice) = list.notice_for(module, cx.catalog().languages()) {
             let indented = textwrap::indent(notice, "  ");
             texts.push(format!(
                 "note: from the site, about {}:\n{indented}",
@@ -117,12 +126,12 @@ fn admin_notices(cx: &Context, outcome: &Outcome) -> Result<Vec<Notice>> {
 }
 
 /// A module that the user has asked for counts even if it was loaded before.
-fn newly_loaded(cx: &Context, outcome: &Outcome) -> Vec<ModuleFile> {
+fn newly_loaded(cx: &Context, outcome: &Outcome) -> Vec<Rc<ModuleFile>> {
     let before = cx.env().text("LOADEDMODULES").unwrap_or_default();
     let before: HashSet<&str> = before.split(':').collect();
     let active = outcome.state.active.iter();
     active
         .filter(|module| !before.contains(module.id.full()) || outcome.named.contains(&module.id))
-        .map(|module| module.modulefile())
+        .map(|module| Rc::new(module.modulefile()))
         .collect()
 }
