@@ -1,6 +1,7 @@
 -- The running of SitePackage.lua, and what nearly every such file requires. In Lmod, the packages
 -- in lower case only define globals, which rmod supplies when they are first used.
 -- Globals: dbg sandbox_registration
+-- Site globals: sandbox_run
 -- Packages: Cosmic Dbg StandardPackage TermWidth Version capture cmdfuncs colorize declare deepcopy
 -- Packages: fileOps haveTermSupport inherits lmod_system_execute modfuncs myConfig myGlobals pager
 -- Packages: pairsByKeys parseVersion sandbox serializeTbl strict string_utils utils
@@ -18,6 +19,13 @@ function sandbox_registration(additions)
     -- and so does `_G`, since the code that a file requires sets that file's globals.
     if runtime.own[name] == "made" and name ~= "_G" then runtime.own[name] = nil end
   end
+end
+
+-- Runs code as a part of the modulefile in hand, and answers as `pcall` does.
+function sandbox_run(code)
+  local chunk, message = load(code, nil, "t", runtime.globals_of[runtime.dispatch] or runtime.new_globals())
+  if not chunk then return nil, message end
+  return pcall(chunk)
 end
 
 -- Runs SitePackage.lua, and notes which globals it makes. A file that uses one depends on it.

@@ -124,4 +124,11 @@ function per_file.__index(globals, name)
   end
   return value
 end
-function runtime.new_globals() return setmetatable({}, per_file) end
+
+-- The globals of each running file, which is known by its `dispatch`.
+runtime.globals_of = setmetatable({}, { __mode = "k" })
+function runtime.new_globals()
+  local globals = setmetatable({}, per_file)
+  runtime.globals_of[runtime.dispatch] = globals
+  return globals
+end
