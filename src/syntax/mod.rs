@@ -14,6 +14,7 @@ use std::path::Path;
 use bstr::{BString, ByteSlice};
 
 use crate::modulefile::Effect;
+pub use lua::calls;
 
 /// The `word` of the concern that a Tcl script catches the failure of a load.
 pub const CATCH: &str = "catch";

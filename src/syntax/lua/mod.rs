@@ -1,5 +1,6 @@
 //! Walks a Lua script's statements, functions and branches.
 
+pub mod calls;
 mod idioms;
 mod mentions;
 mod names;

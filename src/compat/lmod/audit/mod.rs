@@ -4,6 +4,7 @@ mod build;
 mod code;
 mod files;
 mod settings;
+mod uses;
 
 use crate::diagnostic::Result;
 use crate::ops::audit::{AuditRequest, Findings};
@@ -14,6 +15,7 @@ pub fn examine(cx: &Context, request: &AuditRequest) -> Result<Findings> {
     let mut findings = Findings::default();
     findings.items.extend(settings::examine(cx));
     findings.items.extend(code::examine(cx));
+    findings.items.extend(uses::examine(cx));
     findings.items.extend(files::examine(cx));
     build::examine(cx, request, &mut findings)?;
     Ok(findings)

@@ -1,11 +1,14 @@
 -- What Lmod's own interpreter has, and rmod's does not. A site may require or name any of it, and
 -- only its use is an error.
--- Site globals: Avail Category CollectionLst Disable GIT_VERSION GetDefault Help Keyword List MCPQ
--- Site globals: MainControl Overview Refresh Reset Restore Save SaveList SearchCmd Show SpiderCmd
--- Site globals: TableList Update Whatis activateWarning adminA ancient cmdDir coroutine
--- Site globals: deactivateWarning debug getMT getModuleRCT haveWarnings hub mcpStack readAdmin
--- Site globals: runTCLprog setStatusFlag shortLifeCache unload_internal unload_usr_internal
--- Site globals: usrCacheDir
+-- Site globals: Avail Category CollectionLst Disable GIT_VERSION GetDefault Help Keyword LastError
+-- Site globals: List MCPQ MainControl Overview Purge_Usr Refresh Reset Restore Save SaveList
+-- Site globals: SearchCmd Show ShowCmdA ShowCmdStr ShowCmdTbl SpiderCmd TableList Update Whatis
+-- Site globals: activateWarning adminA ancient cmdDir colorizePropA coroutine deactivateWarning
+-- Site globals: debug decorateModule dynamic_shell findAdminFn getMT getModuleRCT getStatusFlag
+-- Site globals: haveWarnings hub isMarked loadModuleFile locatePkg mcpStack mergeEnvVars pager
+-- Site globals: paired2pathT parseVersionParts readAdmin regular_cmp runTCLprog
+-- Site globals: sandbox_set_os_exit save_set_env setStatusFlag shortLifeCache tracing_msg
+-- Site globals: turn_off_stdio turn_on_stdio unload_internal unload_usr_internal usrCacheDir
 -- Packages: BaseShell Cache ColumnTable Configuration DirTree Exec Hub LocationT MRC MainControl
 -- Packages: ModuleA Optiks Options ReadLmodRC Spider Timer Var base64 term
 local runtime = ...
@@ -14,7 +17,11 @@ runtime.need "partial"
 local function stand_in(name)
   local function refuse() runtime.refuse(name) end
   local function refuse_member(_, key) runtime.refuse(name .. "." .. tostring(key)) end
-  return setmetatable({}, { __index = refuse_member, __newindex = refuse_member, __call = refuse, __pairs = refuse })
+  local made = setmetatable({}, {
+    __index = refuse_member, __newindex = refuse_member, __call = refuse, __pairs = refuse,
+  })
+  runtime.stand_ins[made] = name
+  return made
 end
 
 -- Site code uses these to find its own directory, and to say where it has failed.

@@ -2,13 +2,19 @@
 -- let a site's check pass in silence.
 local runtime = ...
 
+-- For each value that only stands in for something of Lmod's, the name of that.
+runtime.stand_ins = setmetatable({}, { __mode = "k" })
+
 function runtime.refuse(name) error("rmod does not have " .. name, 0) end
 
 -- Code often keeps a library's functions in variables, so for those only the call is an error.
 function runtime.lacking_member(library, key)
   if type(key) ~= "string" then return nil end
   local function refuse() runtime.refuse(library .. "." .. key) end
-  return key:sub(1, 1) == key:sub(1, 1):upper() and refuse() or refuse
+  local is_constant = key:sub(1, 1) == key:sub(1, 1):upper()
+  if is_constant then refuse() end
+  runtime.stand_ins[refuse] = library .. "." .. key
+  return refuse
 end
 
 function runtime.partial_library(name, members)

@@ -38,6 +38,7 @@ const PARTS: &[(&str, &str)] = parts![
     "observed",
     "private",
     "partial",
+    "gaps",
     "posix_files",
     "posix_system",
     "posix_users",

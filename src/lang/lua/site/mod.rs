@@ -3,6 +3,7 @@
 //! The packages and objects that such code uses are written in Lua, in `runtime/`.
 
 mod decoration;
+mod gaps;
 mod json;
 mod modules;
 mod places;
