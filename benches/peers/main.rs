@@ -7,6 +7,7 @@ mod against;
 mod arguments;
 mod containers;
 mod growth;
+mod hooks;
 mod jobs;
 mod loading;
 mod network;
@@ -49,6 +50,7 @@ fn main() -> Result<()> {
         loading::report(&tools, site, module, rounds)?;
     }
     if let Some(typical) = workload.modules.last() {
+        hooks::report(&tools, &site.lua, typical, rounds)?;
         unloading::report(&tools.rmod, site, typical, rounds)?;
         if arguments.network {
             network::report(&tools, site, typical)?;
