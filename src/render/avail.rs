@@ -1,8 +1,8 @@
 //! The listings of what is on MODULEPATH: `avail`, `overview` and `index status`.
 
+use super::extensions::extensions;
 use super::marks::{Legend, Look, Mark, Marked};
 use super::page::{Cell, FAINT, HEADING, PLAIN, Page, Render, STRONG};
-use super::search::extensions;
 use crate::index::Entry;
 use crate::ops::avail::{Alias, AvailReport, AvailableModule};
 use crate::ops::index::StatusReport;

@@ -10,6 +10,7 @@ pub mod collections;
 pub mod compare;
 pub mod config;
 pub mod container;
+pub mod extensions;
 pub mod findings;
 pub mod json;
 pub mod list;

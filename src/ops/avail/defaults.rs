@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::AvailableModule;
+use super::report::AvailableModule;
 use crate::diagnostic::Result;
 use crate::index::{Entry, Hidden, Index};
 use crate::modulefile::Properties;

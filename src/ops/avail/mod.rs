@@ -3,98 +3,22 @@
 //! No modulefile is evaluated for these, unless properties or packages are asked for.
 
 mod defaults;
+mod report;
+mod request;
 mod search;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-
-use serde::Serialize;
 
 use super::context::Context;
 use super::names::{parse_requests, path_text};
-use super::search::found::serialize_names;
 use super::search::fresh::with_index;
-use super::search::patterns::Patterns;
 use crate::diagnostic::Result;
-use crate::index::{Depth, Entry, Hidden, Index};
-use crate::modulefile::Properties;
+use crate::index::{Depth, Entry, Index};
 use defaults::mark;
+pub use report::{Alias, AvailReport, AvailableModule, TreeName};
+pub use request::{AvailRequest, Labels, Versions};
 pub use search::find;
 use search::matching_packages;
-
-/// Which of the modules on MODULEPATH to list.
-pub struct AvailRequest {
-    pub patterns: Patterns,
-    pub hidden: Hidden,
-    pub versions: Versions,
-    /// The numbers of the MODULEPATH entries that are listed whole, whatever the patterns are.
-    pub whole_trees: Vec<usize>,
-}
-
-/// What a listing shows that only evaluating the modulefiles can tell.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Labels {
-    None,
-    Properties,
-    PropertiesAndPackages,
-}
-
-/// Which versions of each name to list.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Versions {
-    All,
-    DefaultOnly,
-}
-
-/// The modules on MODULEPATH, tree by tree. `M` is what the report says of each.
-#[derive(Serialize)]
-pub struct AvailReport<M = AvailableModule> {
-    pub modules: Vec<M>,
-    pub aliases: Vec<Alias>,
-    /// The MODULEPATH entries, in order. [`Entry::tree_index`] counts in this list.
-    #[serde(skip)]
-    pub trees: Vec<TreeName>,
-    /// Whether any of those entries is a directory.
-    #[serde(skip)]
-    pub has_a_tree: bool,
-    /// The names of the matching packages that modules on MODULEPATH provide.
-    #[serde(skip)]
-    pub packages: BTreeSet<String>,
-}
-
-/// A MODULEPATH entry, and what the site calls it.
-pub struct TreeName {
-    pub root: PathBuf,
-    pub label: Option<String>,
-    /// The number of the first tree of those that are listed together with this one.
-    pub group: usize,
-}
-
-/// A module with its file, and its standing among its name's versions.
-#[derive(Serialize)]
-pub struct AvailableModule {
-    #[serde(flatten, serialize_with = "serialize_names")]
-    pub entry: Entry,
-    pub file: String,
-    pub tree: String,
-    /// The name alone loads this file.
-    pub default: bool,
-    pub loaded: bool,
-    #[serde(skip)]
-    pub has_other_versions: bool,
-    #[serde(skip)]
-    pub properties: Properties,
-}
-
-/// A name that a rule has given to a module.
-#[derive(Serialize)]
-pub struct Alias {
-    pub alias: String,
-    pub target: String,
-    pub tree: String,
-    #[serde(skip)]
-    pub tree_index: usize,
-}
 
 /// Lists the modules, and says which are defaults and which are loaded.
 pub fn avail(cx: &Context, request: &AvailRequest, labels: Labels) -> Result<AvailReport> {

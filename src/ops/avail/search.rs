@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::AvailRequest;
+use super::request::AvailRequest;
 use crate::diagnostic::Result;
 use crate::index::{Entry, Index};
 

@@ -11,9 +11,9 @@ use crate::ops::search::found::{Detail, FoundModule, SearchRequest};
 use crate::ops::search::keyword::{self, KeywordReport};
 use crate::ops::search::order::NameOrder;
 use crate::ops::search::spider::{self, SpiderReport, all_packages};
+use crate::render::extensions::Extensions;
 use crate::render::marks::{Look, Marked};
 use crate::render::page::Render;
-use crate::render::search::Extensions;
 
 /// Searches all modules by name.
 pub fn spider(cx: &Context, query: &Query) -> Result<Box<dyn Render>> {

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::Decorations;
 use super::aliases::Aliases;
+use super::decorations::Decorations;
 use crate::compat::lmod::listing::look::chosen_order;
 use crate::compat::lmod::listing::{Query, tree_paths};
 use crate::diagnostic::Result;

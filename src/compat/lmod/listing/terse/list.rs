@@ -1,6 +1,6 @@
 //! `module --terse list`.
 
-use super::Decorations;
+use super::decorations::Decorations;
 use crate::compat::lmod::listing::Query;
 use crate::compat::lmod::listing::loaded::loaded_modules;
 use crate::diagnostic::Result;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Decorations;
+use super::decorations::Decorations;
 use crate::compat::lmod::listing::{Kind, Query};
 use crate::diagnostic::Result;
 use crate::index::{Depth, Entry, Hidden, Index, Refreshed};
