@@ -1,6 +1,6 @@
 //! The table of Lmod's commands, and how a word is matched against it.
 
-use super::Query;
+use super::query::Query;
 use Operands::{Any, AtMost, Directories, ModulesToLoad};
 use Response::{Answers, Runs};
 

@@ -7,8 +7,8 @@ use std::ffi::OsString;
 use std::rc::Rc;
 
 use super::error::Error;
-use super::scan::is_option_of_load;
-use super::{is_plain_word, options};
+use super::options;
+use super::parts::{is_option_of_load, is_plain_word};
 use crate::catalog::Catalog;
 use crate::compat::OLDER_TOOLS;
 use crate::compat::grammar::{Arity, Vocabulary, is_rmod_only};

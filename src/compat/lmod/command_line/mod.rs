@@ -7,12 +7,12 @@ mod commands;
 mod error;
 pub mod ml;
 mod options;
+mod parts;
+mod query;
 mod rewrite;
 mod scan;
 
 use std::ffi::OsString;
-
-use clap::ValueEnum;
 
 use crate::compat::grammar::Vocabulary;
 use crate::config::TypedCommand;
@@ -21,33 +21,14 @@ use crate::env::Environment;
 use crate::render::printable::printable;
 use options::Effect;
 pub use options::{QUIET, TIMER};
-use scan::Parts;
-
-/// The hidden command of rmod's that answers a [`Query`].
-pub const QUERY_COMMAND: &str = "__lmod_query";
+use parts::{Parts, is_plain_word};
+pub use query::{QUERY_COMMAND, Query};
 
 /// The variable with options for every command.
 const OPTIONS_VARIABLE: &str = "LMOD_OPTIONS";
 
 /// The variables that Lmod's own `module` moves out of the way, so that Lua can start.
 const PROTECTED_VARIABLES: [&str; 2] = ["LD_LIBRARY_PATH", "LD_PRELOAD"];
-
-/// A command or an option of Lmod's for which rmod has no command of its own.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Query {
-    /// The command has an empty list to work on.
-    Nothing,
-    Name,
-    Version,
-    VersionNumber,
-    GitVersion,
-    Config,
-    MiniConfig,
-    ConfigJson,
-    ModuleTable,
-    ActiveList,
-    LastError,
-}
 
 /// What one of Lmod's command lines comes to.
 pub struct Reading {
@@ -67,10 +48,6 @@ pub fn is_plain(words: &[OsString], env: &Environment) -> bool {
         [] => false,
     };
     is_plain_command && words.iter().all(is_plain_word) && env.text(OPTIONS_VARIABLE).is_none()
-}
-
-fn is_plain_word(word: &OsString) -> bool {
-    !matches!(word.as_encoded_bytes(), [] | [b'-' | b'+', ..])
 }
 
 /// Reads the arguments of `module`.

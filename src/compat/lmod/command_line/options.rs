@@ -1,6 +1,6 @@
 //! The table of Lmod's options. To accept another one, add a row here.
 
-use super::Query;
+use super::query::Query;
 use crate::compat::grammar::Arity;
 use Effect::{Asks, Becomes, Clears, Sets, SetsToValue};
 

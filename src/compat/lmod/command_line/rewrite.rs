@@ -7,8 +7,8 @@ use clap::ValueEnum;
 use super::commands::{Command, Operands, Response};
 use super::error::Error;
 use super::options::{self, Effect};
-use super::scan::Parts;
-use super::{QUERY_COMMAND, Query};
+use super::parts::Parts;
+use super::query::{QUERY_COMMAND, Query};
 use crate::config::TypedCommand;
 
 /// The arguments for `rmod`, and the question that they ask if it is one of Lmod's.

@@ -3,33 +3,16 @@
 use std::collections::VecDeque;
 use std::ffi::OsString;
 
-use super::commands::{self, Command, Operands};
+use super::commands::{self, Operands};
 use super::error::Error;
 use super::options::{self, LmodOption};
+use super::parts::{Parts, is_option_of_load};
 use crate::compat::GRAMMARS;
 use crate::compat::grammar::{Arity, Translation, Vocabulary, is_rmod_only, replacement_for};
 use crate::compat::modules::grammar::GRAMMAR as MODULES_GRAMMAR;
 
-/// The letters that stay options after `load`. Any other `-name` there is a module to unload.
-const LETTERS_OF_LOAD: &str = "fhnq";
-
 /// The options of rmod's commands that take a value, apart from those that all commands accept.
 const OWN_OPTIONS_WITH_VALUE: [&str; 3] = ["--lock", "--priority", "--unload"];
-
-/// The words of a command line, by their parts.
-#[derive(Default)]
-pub struct Parts {
-    /// Lmod's options in the order given, each with its value.
-    pub options: Vec<(&'static LmodOption, Option<String>)>,
-    /// rmod's own options, and their values.
-    pub own_options: Vec<OsString>,
-    /// The word that names the command, and Lmod's command of that name.
-    pub word: Option<OsString>,
-    pub command: Option<&'static Command>,
-    /// For a command that Lmod lacks, these also hold the options that only that command knows.
-    pub operands: Vec<OsString>,
-    pub warnings: Vec<Error>,
-}
 
 /// Sorts the words. Lmod takes options only before the command, but rmod also takes them after it.
 pub fn scan(words: Vec<OsString>, vocabulary: &dyn Vocabulary) -> Result<Parts, Error> {
@@ -43,13 +26,6 @@ pub fn scan(words: Vec<OsString>, vocabulary: &dyn Vocabulary) -> Result<Parts, 
         scanner.take(word)?;
     }
     Ok(scanner.parts)
-}
-
-/// Whether a word is an option when it follows `load`, and not a module to unload.
-pub fn is_option_of_load(word: &str) -> bool {
-    let letters = word.strip_prefix('-').unwrap_or_default();
-    let is_known = |letter| LETTERS_OF_LOAD.contains(letter);
-    letters.starts_with('-') || (!letters.is_empty() && letters.chars().all(is_known))
 }
 
 struct Scanner<'a> {

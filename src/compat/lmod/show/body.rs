@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::recording::{REFUSALS, is_tcl, pass_on_warnings};
 use super::{notation, translation};
 use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::Result;
@@ -22,7 +23,7 @@ pub fn calls(cx: &Context, file: &Rc<ModuleFile>) -> Result<String> {
     let mut writer = Writer {
         cx,
         files: vec![file.clone()],
-        is_tcl: super::is_tcl(&recorder),
+        is_tcl: is_tcl(&recorder),
         text: String::new(),
     };
     let starts: Vec<usize> = recorder.calls.iter().map(|(start, _)| *start).collect();
@@ -37,7 +38,7 @@ pub fn calls(cx: &Context, file: &Rc<ModuleFile>) -> Result<String> {
         writer.call(call, &recorder.directives[*start..until(index + 1)])?;
     }
     writer.return_to(1);
-    super::pass_on_warnings(cx, &recorder);
+    pass_on_warnings(cx, &recorder);
     if writer.is_tcl {
         writer.tcl_help(file);
     }
@@ -93,7 +94,7 @@ impl Writer<'_> {
         match (function, directives) {
             ("source_sh", _) => self.directives(directives),
             ("inherit", _) => self.inherit(directives),
-            (_, [Directive::Warn(error)]) if super::REFUSALS.contains(&function) => {
+            (_, [Directive::Warn(error)]) if REFUSALS.contains(&function) => {
                 return Err(error.clone());
             }
             ("stderr", [Directive::Say(text)]) => {

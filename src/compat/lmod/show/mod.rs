@@ -2,21 +2,21 @@
 
 mod body;
 mod notation;
+mod recording;
 mod translation;
 
 use std::rc::Rc;
 
 use crate::catalog::Recorder;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::modulefile::{Directive, Form, Mode, ModuleFile};
+use crate::modulefile::{Directive, Mode, ModuleFile};
 use crate::ops::context::Context;
 use crate::ops::show::file_to_show;
 use crate::render::markdown;
 use crate::render::page::Medium;
 use crate::render::printable::printable_with_colours;
+use recording::{is_tcl, pass_on_warnings};
 
-/// The functions with which a Lua file fails.
-const REFUSALS: [&str; 2] = ["LmodError", "LmodSystemError"];
 /// `whatis` pads a shorter name to this width.
 const NAME_WIDTH: usize = 20;
 /// The limits of the width for which rules and banners are drawn.
@@ -137,12 +137,6 @@ fn evaluation(cx: &Context, file: &Rc<ModuleFile>, request: &ShowRequest) -> Res
     Ok(text)
 }
 
-/// Whether the file that was evaluated is in Tcl.
-fn is_tcl(recorder: &Recorder) -> bool {
-    let first = recorder.calls.first();
-    first.is_some_and(|(_, call)| call.form == Form::Words)
-}
-
 /// A long name is followed by as many blanks again, and two more.
 fn label(name: &str) -> String {
     let width = match name.len() {
@@ -158,20 +152,5 @@ fn for_reader(text: &str, request: &ShowRequest) -> String {
         markdown::for_terminal(text)
     } else {
         text.to_owned()
-    }
-}
-
-/// A file that would refuse to load still has its help, so `LmodError` says nothing here.
-fn pass_on_warnings(cx: &Context, recorder: &Recorder) {
-    let is_refusal = |position: usize| {
-        let call = recorder.calls.iter().rfind(|(start, _)| *start == position);
-        call.is_some_and(|(_, call)| REFUSALS.contains(&&*call.function))
-    };
-    for (position, directive) in recorder.directives.iter().enumerate() {
-        if let Directive::Warn(warning) = directive
-            && !is_refusal(position)
-        {
-            cx.warn(warning.clone());
-        }
     }
 }
