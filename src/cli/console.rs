@@ -1,18 +1,17 @@
 //! The standard streams: code on stdout, messages on stderr, and listings on either.
 
-// This is the one file that may use the streams.
+// This is the one module that may use the streams.
 #![allow(clippy::disallowed_methods)]
 
+mod stream;
+
 use std::cell::{Cell, OnceCell};
-use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::process::Stdio;
+use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use clap::builder::StyledStr;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::termios::{Winsize, tcgetwinsize};
+use rustix::termios::Winsize;
 
-use super::error::Error;
 use crate::compat::lmod::screen::{Colouring, Screen};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Notice;
@@ -22,59 +21,12 @@ use crate::render::message;
 use crate::render::page::Medium;
 use crate::render::printable::Colour;
 use crate::shell::ShellCode;
+pub use stream::{Stream, wait_until_stdout_is_read};
 
 /// A task that is done sooner than this shows no progress bar.
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 /// For a terminal that does not say how wide it is.
 const DEFAULT_WIDTH: usize = 80;
-
-/// One of the two output streams.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stream {
-    Stdout,
-    Stderr,
-}
-
-impl Stream {
-    /// Whether the stream goes to a terminal.
-    pub fn is_terminal(self) -> bool {
-        match self {
-            Stream::Stdout => io::stdout().is_terminal(),
-            Stream::Stderr => io::stderr().is_terminal(),
-        }
-    }
-
-    /// Writes it all. A reader that has seen enough, like `head`, is no failure.
-    pub fn write(self, bytes: &[u8]) -> Result<()> {
-        let written = match self {
-            Stream::Stdout => io::stdout()
-                .write_all(bytes)
-                .and_then(|()| io::stdout().flush()),
-            Stream::Stderr => io::stderr().write_all(bytes),
-        };
-        match written {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::CannotPrint(error).into())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The stream, as the stdout of another program.
-    pub fn for_child(self) -> Stdio {
-        match self {
-            Stream::Stdout => Stdio::inherit(),
-            Stream::Stderr => io::stderr().into(),
-        }
-    }
-
-    fn window(self) -> Option<Winsize> {
-        match self {
-            Stream::Stdout => tcgetwinsize(io::stdout()).ok(),
-            Stream::Stderr => tcgetwinsize(io::stderr()).ok(),
-        }
-    }
-}
 
 /// The user's end of a command.
 pub struct Console {
@@ -214,29 +166,5 @@ impl Listener for Console {
 
     fn window(&self) -> Option<Winsize> {
         Stream::Stderr.window()
-    }
-}
-
-/// Returns once stdout's pipe is empty or has no reader, and after ten seconds at the latest.
-pub fn wait_until_stdout_is_read() {
-    const PAUSE: Timespec = Timespec {
-        tv_sec: 0,
-        tv_nsec: 200_000,
-    };
-    const PAUSES: usize = 50_000;
-    let stdout = io::stdout();
-    for _ in 0..PAUSES {
-        let is_unread = rustix::io::ioctl_fionread(&stdout).is_ok_and(|bytes| bytes > 0);
-        if !is_unread {
-            return;
-        }
-        // With no events asked for, the only one that can come is the loss of the reader.
-        let events = poll(
-            &mut [PollFd::new(&stdout, PollFlags::empty())],
-            Some(&PAUSE),
-        );
-        if events != Ok(0) {
-            return;
-        }
     }
 }
