@@ -45,7 +45,7 @@ fn module_and_ml_work_alike_everywhere() {
             ("module is-loaded a", ""),
             (echo_status, "1\n"),
             ("module bogus", ""),
-            (echo_status, "2\n"),
+            (echo_status, "1\n"),
             (list_to_file, ""),
             ("cat listed", "b/1\n"),
             ("ml", ""),
