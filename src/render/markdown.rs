@@ -14,7 +14,7 @@ const FENCE: &str = "```";
 /// A shorter text is never taken for Markdown.
 const SHORTEST_TEXT: usize = 30;
 
-static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*#+\s+(\S.*)$"));
+static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(#+)\s+(\S.*)$"));
 static UNDERLINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(={3,}|-{3,})\s*$"));
 static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\s{0,3})([-*+]|\d+\.)\s+(\S.*)$"));
 
@@ -69,8 +69,9 @@ pub fn for_terminal(text: &str) -> String {
             is_in_code = !is_in_code;
         } else if is_in_code {
             shown.push(format!("  {}", styled(CODE, line)));
-        } else if may_be_title && lines.next_if(|next| UNDERLINE.is_match(next)).is_some() {
-            shown.push(styled(HEADING, line));
+        } else if let Some(rule) = lines.next_if(|next| may_be_title && UNDERLINE.is_match(next)) {
+            let level = if rule.contains('=') { 1 } else { 2 };
+            shown.push(heading(level, line));
         } else {
             shown.push(ordinary_line(line));
         }
@@ -82,9 +83,17 @@ fn is_fence(line: &str) -> bool {
     line.trim_start().starts_with(FENCE)
 }
 
+/// The top level is in capitals, so that it stands out where there is no colour.
+fn heading(level: usize, title: &str) -> String {
+    match level {
+        1 => styled(HEADING, &title.to_uppercase()),
+        _ => styled(STRONG, title),
+    }
+}
+
 fn ordinary_line(line: &str) -> String {
     if let Some(title) = TITLE.captures(line) {
-        return styled(HEADING, &title[1]);
+        return heading(title[1].len(), &title[2]);
     }
     match ITEM.captures(line) {
         Some(item) if !item[2].ends_with('.') => format!("{}• {}", &item[1], spans(&item[3])),

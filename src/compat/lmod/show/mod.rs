@@ -127,10 +127,10 @@ fn evaluation(cx: &Context, file: &Rc<ModuleFile>, request: &ShowRequest) -> Res
     }
     if request.mode == Mode::Whatis {
         let label = label(file.id.full());
-        let lines = descriptions.iter().map(|text| for_reader(text, request));
+        let lines = descriptions.iter().map(|text| for_reader(text));
         return Ok(lines.map(|line| format!("{label}: {line}\n")).collect());
     }
-    let mut text = for_reader(&help, request);
+    let mut text = for_reader(&help);
     if is_tcl(&recorder) && !text.is_empty() {
         text.push('\n');
     }
@@ -146,9 +146,9 @@ fn label(name: &str) -> String {
     name.to_owned() + &" ".repeat(width - name.len())
 }
 
-/// A script gets a text as it was written, and a person gets its Markdown laid out.
-fn for_reader(text: &str, request: &ShowRequest) -> String {
-    if request.medium.is_screen && markdown::looks_like_it(text) {
+/// The text, laid out if it is Markdown.
+fn for_reader(text: &str) -> String {
+    if markdown::looks_like_it(text) {
         markdown::for_terminal(text)
     } else {
         text.to_owned()
