@@ -46,7 +46,7 @@ impl Catalog {
         let mut older = settings.older.iter();
         settings.origins.contains_key("dialect")
             || !settings.package_path.is_empty()
-            || older.any(|(_, made)| made.origin != Origin::Variable)
+            || older.any(|(_, made)| !matches!(made.origin, Origin::Variable | Origin::CommandLine))
     }
 
     /// The step that keeps the default trees on a MODULEPATH that is edited while it is unset.
