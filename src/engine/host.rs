@@ -30,6 +30,10 @@ impl Host for Session<'_> {
                 self.withdraw_steps_if_leaving();
                 self.depend(requirement, Bond::Lasting)?
             }
+            Directive::Try(requirement, Bond::Lasting) => {
+                self.withdraw_steps_if_leaving();
+                self.try_loading(|session| session.depend(requirement, Bond::Lasting))?
+            }
             Directive::Unload(request) => self.unload_for_file(&request)?,
             Directive::Code(moment, code) => self.transaction.code.push((moment, code)),
             Directive::Say(text) => self.notify(Notice::Output(text)),

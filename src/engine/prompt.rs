@@ -37,7 +37,9 @@ impl Session<'_> {
                 difference.before.append(keep.as_bytes());
             } else if change.value.is_none() && env.get(&kept).is_some() {
                 let put_back = format!("{name}=${kept}; unset -v {kept}\n");
-                difference.after.append(put_back.as_bytes());
+                // zsh goes on exporting a variable of its own, even after `unset`.
+                let keep_in = format!("[ -z \"${{ZSH_VERSION-}}\" ] || typeset -g +x {name}\n");
+                difference.after.append((put_back + &keep_in).as_bytes());
             }
         }
     }
