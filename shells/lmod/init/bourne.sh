@@ -4,6 +4,9 @@
 __rmod_flags=$-
 [ -n "${LMOD_SH_DBG_ON+set}" ] || set +vx
 
+# A shell that starts with no PATH has a private one, which the first module would replace.
+export PATH="${PATH:-/usr/bin:/bin}"
+
 # Prints the path of this file. A release can be unpacked anywhere, so its files hold no path.
 __rmod_file() (
   file=@FILE@

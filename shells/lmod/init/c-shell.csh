@@ -1,5 +1,8 @@
 # Sets rmod up in tcsh. It is sourced by its path, and needs no variable.
 
+# A shell that starts with no PATH has a private one, which the first module would replace.
+if ( ! $?PATH ) setenv PATH /usr/bin:/bin
+
 set __rmod_file = @FILE@
 if ( x$__rmod_file:q == x ) then
     # A release can be unpacked anywhere, so its files hold no path. tcsh cannot name the file that
