@@ -2,6 +2,7 @@
 //!
 //! The packages and objects that such code uses are written in Lua, in `runtime/`.
 
+mod calling;
 mod decoration;
 mod gaps;
 mod json;
@@ -12,18 +13,16 @@ mod verbs;
 
 use std::path::Path;
 
-use mlua::{Function, Lua, MultiValue, ObjectLike, Table, Value};
+use mlua::{ObjectLike, Table, Value};
 
-use super::Answer;
-use super::arguments::Call;
 use super::data::Data;
 use super::interpreter::Interpreter;
-use crate::diagnostic::{Category, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::lang::Languages;
-use crate::lang::error::{Error, SiteEndsCommand};
 use crate::lang::script::Script;
 use crate::modulefile::{Host, ModuleFile};
 use crate::name::ModuleId;
+pub use calling::HookAnswer;
 pub(super) use decoration::decorated;
 pub(super) use modules::loaded_modules;
 pub(super) use verbs::VERBS;
@@ -52,94 +51,6 @@ pub const CALLED_HOOKS: &[&str] = &[
     "unload",
     "writeCache",
 ];
-
-/// What a hook gave back.
-#[derive(Debug)]
-pub struct HookAnswer {
-    /// What the last of the hook's functions returned.
-    pub results: Vec<Data>,
-    /// The arguments, as the hook left them.
-    pub arguments: Vec<Data>,
-}
-
-impl HookAnswer {
-    /// The first value that the hook returned, or nil.
-    pub fn result(&self) -> &Data {
-        self.results.first().unwrap_or(&Data::Nil)
-    }
-}
-
-impl Interpreter {
-    /// The lists of functions that have been registered, by the hook's name.
-    fn hooks(&self) -> Option<Table> {
-        self.runtime.raw_get("hooks").ok()
-    }
-
-    fn has_hook(&self, name: &str) -> bool {
-        let hooks = self.hooks();
-        hooks.is_some_and(|hooks| hooks.contains_key(name).unwrap_or(false))
-    }
-
-    /// Lets `call` run a hook, through a function that takes the hook's name and its arguments.
-    fn run_hook(
-        &self,
-        name: &str,
-        script: &mut Script,
-        call: &mut dyn FnMut(&Lua, Function) -> mlua::Result<()>,
-    ) -> Result<()> {
-        let outcome = self.serve(script, &mut answer, &mut || {
-            call(&self.lua, self.runtime.raw_get("call_hook")?)
-        });
-        script.keep_private_variables();
-        outcome.map_err(|error| self.blame_hook(name, error))
-    }
-
-    /// Calls a hook with plain data.
-    fn ask_hook(&self, name: &str, arguments: &[Data], script: &mut Script) -> Result<HookAnswer> {
-        let mut values = Vec::new();
-        let mut results = MultiValue::new();
-        self.run_hook(name, script, &mut |lua, apply| {
-            for argument in arguments {
-                values.push(argument.to_lua(lua)?);
-            }
-            results = apply.call((name, MultiValue::from_vec(values.clone())))?;
-            Ok(())
-        })?;
-        Ok(HookAnswer {
-            results: results.iter().map(Data::from_lua).collect(),
-            arguments: values.iter().map(Data::from_lua).collect(),
-        })
-    }
-
-    /// A fault is put down to the line of the site's code, and not to the modulefile in hand.
-    fn blame_hook(&self, name: &str, error: Diagnostic) -> Diagnostic {
-        let is_own_fault = error.category == Category::Fault && error.chain.is_empty();
-        let file: Option<String> = self.runtime.raw_get("failed_file").unwrap_or_default();
-        let (true, Some(file)) = (is_own_fault, file) else {
-            return error;
-        };
-        let line: u32 = self.runtime.raw_get("failed_line").unwrap_or_default();
-        let without_place = error.message.split_once(&format!(":{line}: "));
-        let message = without_place.map_or(error.message.as_str(), |(_, rest)| rest);
-        let cause = Error::HookFailed {
-            hook: name.to_owned(),
-            message: message.to_owned(),
-        };
-        Diagnostic::from(cause).at(file.as_ref(), Some(line))
-    }
-}
-
-/// Performs one call of a hook. Where there is no module to decline, `os.exit` ends the command.
-fn answer(script: &mut Script, call: &Call) -> Answer {
-    if call.name == "os.exit" && script.file.id.full().is_empty() {
-        let is_success = matches!(
-            call.value(0),
-            Value::Nil | Value::Boolean(true) | Value::Integer(0)
-        );
-        return Err(Diagnostic::from(SiteEndsCommand { is_success }).into());
-    }
-    super::verbs::call(script, call)
-}
 
 /// Calls the site's hooks.
 pub struct SitePackage<'a> {
