@@ -11,7 +11,8 @@ use super::facts::{
     conflict, forbidden_state, hidden_state, inherited_files, list_or_nil, properties,
     table_or_nil, trees, user_name,
 };
-use super::{ModuleTable, Spacing, to_text};
+use super::read::ModuleTable;
+use super::text::{Spacing, to_text};
 use crate::catalog::Catalog;
 use crate::diagnostic::Result;
 use crate::engine::{Force, site_modulepath};
