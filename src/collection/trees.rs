@@ -20,6 +20,9 @@ pub struct Trees {
     /// The entries of the site or of the modules that the user took away.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unused: Vec<String>,
+    /// The tool may not have noted what the modules added, which would then count as used.
+    #[serde(skip)]
+    pub may_lack_opened: bool,
 }
 
 /// What a collection lays over the site's MODULEPATH. Each list is in the order that it is to have.
@@ -54,6 +57,7 @@ impl Trees {
             unused: unused.cloned().collect(),
             site,
             opened,
+            may_lack_opened: false,
         }
     }
 
@@ -74,6 +78,10 @@ impl Trees {
             removed: self.unused.clone(),
             foremost: Vec::new(),
         };
+        if self.may_lack_opened {
+            let others = overlay.front.extract_if(.., |tree| !belongs_to_user(tree));
+            overlay.back.splice(..0, others);
+        }
         if before.iter().any(|tree| has(&self.opened, tree)) {
             overlay.foremost = before.iter().take_while(is_used).cloned().collect();
         }

@@ -61,7 +61,7 @@ impl Session<'_> {
     /// A member may be listed before the one that opens its tree, so a missing one is tried again.
     fn load_in_rounds(&mut self, adapting: &Adapting) -> Vec<Failure> {
         let mut failures = Vec::new();
-        let mut waiting = adapting.order.starts.clone();
+        let mut waiting = holders_first(&adapting.list, &adapting.order.starts);
         loop {
             let mut missing = Vec::new();
             for &index in &waiting {
@@ -151,6 +151,19 @@ impl Session<'_> {
         }
         warnings
     }
+}
+
+/// Moves each chosen module ahead of the automatic ones that precede it. Its file then loads those,
+/// from the trees that it has opened by that line.
+fn holders_first(list: &List, starts: &[usize]) -> Vec<usize> {
+    let is_chosen = |index: &usize| !list.members[*index].automatic;
+    let mut order = starts.to_vec();
+    for group in order.split_inclusive_mut(is_chosen) {
+        if group.last().is_some_and(is_chosen) {
+            group.rotate_right(1);
+        }
+    }
+    order
 }
 
 fn left_out(module: String, failure: Diagnostic) -> Diagnostic {

@@ -39,7 +39,7 @@ impl Session<'_> {
         match (&collection.trees, today) {
             (Some(trees), Some(today)) if !today.is_empty() => TreePlan {
                 site_is_unchanged: trees.has_site(&today),
-                opened: Some(trees.opened.clone()),
+                opened: (!trees.may_lack_opened).then(|| trees.opened.clone()),
                 overlay: trees.overlay(whole),
                 retired: without(&trees.site, &today),
             },

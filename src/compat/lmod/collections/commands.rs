@@ -50,7 +50,7 @@ pub fn save(cx: &Context, name: &str, force: Force) -> Result<Option<SaveReport>
     let is_own = || cx.collections().own_names().iter().any(|own| own == name);
     let refusal = if name == SYSTEM_NAME {
         NotSaved::Reserved(name.to_owned())
-    } else if !is_fit_name(name) && !is_own() {
+    } else if !is_fit_name(name) && !name.contains('/') && !is_own() {
         NotSaved::Dot(name.to_owned())
     } else if force == Force::Off && cx.state()?.active.is_empty() {
         NotSaved::Empty(name.to_owned())

@@ -59,12 +59,10 @@ fn trees_of(table: &ModuleTable) -> Option<Trees> {
     let opened = table.entries.iter().flat_map(|entry| entry.opens.clone());
     let closed = table.entries.iter().flat_map(|entry| entry.closes.clone());
     let closed: Vec<_> = closed.collect();
-    Some(Trees::of(
-        &table.modulepath,
-        site.collect(),
-        opened.collect(),
-        &closed,
-    ))
+    let mut trees = Trees::of(&table.modulepath, site.collect(), opened.collect(), &closed);
+    // Lmod has noted these only since release 8.7.41.
+    trees.may_lack_opened = trees.opened.is_empty() && !trees.used.is_empty();
+    Some(trees)
 }
 
 /// Clusters that share a home directory tell their collections apart by this suffix.
