@@ -58,6 +58,7 @@ fn taking_turns(lmod: &str, turns: &[bool]) -> String {
         r#"rm -rf ~/.config ~/.lmod.d
         export RMOD_TRIAL=1 PUSHED=mine
         eval "rmods_$(declare -f module)"
+        unset -f module
         turns=({}) turn=0
         module() {{
           if "${{turns[turn++ % ${{#turns[@]}}]}}"; then {lmod}; else rmods_module "$@"; fi
