@@ -17,7 +17,7 @@ use crate::config::{Manners, Settings, TypedCommand};
 use crate::container::commands;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
-use crate::shell::ShellCode;
+use crate::shell::{Shell, ShellCode};
 
 /// The first word of a command line that was handed back in rmod's own words.
 const HANDED_BACK: &str = "__handed_back";
@@ -81,6 +81,10 @@ impl Call {
                 let caller = match programs::recognise(Path::new(&program), &mut words) {
                     Some(Program::Lmod(shell)) => Caller::Lmod(shell),
                     Some(Program::Companion) => return Ok(Call::of_rmod(Caller::Direct, words)),
+                    // Lmod takes bash for granted.
+                    None if command_line::lacks_only_shell(Path::new(&program), &words) => {
+                        Caller::Lmod(Some(Shell::Bash))
+                    }
                     None => return Ok(Call::of_rmod(Caller::Direct, in_rmod_words(words))),
                 };
                 (caller, Call::of_lmod(caller, words, env))
@@ -177,7 +181,8 @@ impl Call {
         let Some(line) = &self.lmod else {
             words.push(HANDED_BACK.as_bytes());
             // Like the older tools, `module` prints a script's listings on stderr.
-            if !redirects_output(env)?.unwrap_or(function.is_interactive) {
+            let is_listing = self.words.first().is_none_or(|word| word != SPIDER_COMMAND);
+            if is_listing && !redirects_output(env)?.unwrap_or(function.is_interactive) {
                 words.push(b"--no-redirect");
             }
             words.extend(self.words.iter().map(|word| word.as_bytes()));

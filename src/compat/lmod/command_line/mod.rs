@@ -13,6 +13,7 @@ mod rewrite;
 mod scan;
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use crate::compat::grammar::Vocabulary;
 use crate::config::TypedCommand;
@@ -50,6 +51,12 @@ pub fn is_plain(words: &[OsString], env: &Environment) -> bool {
     is_plain_command && words.iter().all(is_plain_word) && env.text(OPTIONS_VARIABLE).is_none()
 }
 
+/// Whether Lmod's program is given one of Lmod's commands, with no shell before it.
+pub fn lacks_only_shell(program: &Path, words: &[OsString]) -> bool {
+    let word = words.first().and_then(|word| word.to_str());
+    program.ends_with("lmod") && word.is_some_and(|word| commands::find(word, None).is_some())
+}
+
 /// Reads the arguments of `module`.
 pub fn read(words: &[OsString], env: &Environment, own: &dyn Vocabulary) -> Result<Reading> {
     let standing = env.text(OPTIONS_VARIABLE).unwrap_or_default();
@@ -60,6 +67,10 @@ pub fn read(words: &[OsString], env: &Environment, own: &dyn Vocabulary) -> Resu
     let mut typed = describe(&parts);
     typed.settings = settings(&parts);
     let (words, query) = rewrite::in_rmod_words(&mut parts, &typed)?;
+    if options::query(|key| typed.is_set(key)).is_some() {
+        // The option is answered in place of the command, so hooks are not told of one.
+        typed.name = None;
+    }
     Ok(Reading {
         words,
         typed,
