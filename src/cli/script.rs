@@ -17,10 +17,6 @@ impl Grammar for RmodGrammar {
             Ok(call) => call,
             Err(error) => return ScriptCommand::Invalid(error),
         };
-        // The real command goes on after such a slip, but it is still one.
-        if let Some(slip) = call.lmod.and_then(|line| line.warnings.into_iter().next()) {
-            return ScriptCommand::Invalid(slip);
-        }
         match parse(&call.words) {
             Ok(parsed) => parsed.in_script(),
             Err(misuse) if misuse.error.use_stderr() => {
