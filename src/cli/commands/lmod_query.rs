@@ -19,8 +19,10 @@ pub struct LmodQuery {
     output: StreamOptions,
 }
 
-/// These questions are asked when something is wrong, so a wrong setting does not stop them.
-impl SetupOption for LmodQuery {
+/// For a question that is asked when something is wrong, so that a wrong setting does not stop it.
+pub struct DespiteBadSettings;
+
+impl SetupOption for DespiteBadSettings {
     fn apply(&self, setup: &mut Setup) {
         setup.bad_settings = BadSettings::LeaveOut;
     }
@@ -28,7 +30,15 @@ impl SetupOption for LmodQuery {
 
 impl Command for LmodQuery {
     fn run(self, app: &App) -> Result<Status> {
-        match app.run(&[&self], |cx| answer(cx, self.query, &self.operands))? {
+        let answer = app.run(&[&DespiteBadSettings], |cx| {
+            if matches!(self.query, Query::Config | Query::MiniConfig) {
+                for fault in cx.faults() {
+                    app.console.error(fault);
+                }
+            }
+            answer(cx, self.query, &self.operands)
+        })?;
+        match answer {
             Answer::Listing(text) => app.deliver(&text, self.output.layout())?,
             Answer::Message(text) => app.console.say(&text),
         }

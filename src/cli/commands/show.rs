@@ -3,6 +3,7 @@
 use clap::Args;
 use clap::builder::StyledStr;
 
+use super::lmod_query::DespiteBadSettings;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::cli::options::{Format, Layout, ListingOptions, QuietOption, ReportOptions};
@@ -96,7 +97,9 @@ impl Command for Help {
         match own_help(app, &self.modules)? {
             // Under `module`, Lmod's settings say where it goes.
             Some(text) if app.caller.follows_lmod() => {
-                app.run(&[], |_| app.deliver(&text.to_string(), layout))?;
+                app.run(&[&DespiteBadSettings], |_| {
+                    app.deliver(&text.to_string(), layout)
+                })?;
                 Ok(Status::Success)
             }
             Some(text) => {
