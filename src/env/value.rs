@@ -15,6 +15,11 @@ use bstr::ByteSlice;
 pub struct Value(Rc<[u8]>);
 
 impl Value {
+    /// A path as a value.
+    pub fn of_path(path: &Path) -> Self {
+        Value::from(path.as_os_str().as_bytes())
+    }
+
     /// The same bytes as a path.
     pub fn as_path(&self) -> &Path {
         Path::new(OsStr::from_bytes(&self.0))

@@ -8,6 +8,9 @@ use crate::config::LMOD_VERSION;
 use crate::config::installation::LINK_NAMES;
 use crate::shell::{Shell, template};
 
+/// The directory's own name. Scripts reach it as `$LMOD_ROOT/lmod`.
+pub const NAME: &str = "lmod";
+
 /// A script of `shells/lmod/init`, and the names that it has in `init/`.
 struct InitFile {
     text: &'static str,

@@ -13,11 +13,8 @@ use crate::digest;
 use crate::env::{Environment, Value};
 use crate::shell::Shell;
 use crate::shell::init::{BashFunctions, Identity};
-pub use files::lay_out;
+pub use files::{NAME, lay_out};
 use profile::Profile;
-
-/// The directory's own name. Scripts reach it as `$LMOD_ROOT/lmod`.
-pub const NAME: &str = "lmod";
 
 /// The files of a module tool's `init/` that bash can read.
 const FILES_FOR_BASH: [&str; 6] = ["bash", "sh", "profile", "profile.sh", "ksh", "job.bash"];
@@ -66,20 +63,20 @@ pub fn identity(
         identity.bash_functions = BashFunctions::Local;
     }
     let Some(home) = find_or_make(env, rmod) else {
-        identity.exports.push(("LMOD_CMD", value(rmod)));
+        identity.exports.push(("LMOD_CMD", Value::of_path(rmod)));
         return Some(identity);
     };
 
     identity.bash_env = Some(home.join("init/job.bash"));
     identity.exports.extend([
-        ("LMOD_CMD", value(&home.join("libexec/lmod"))),
-        ("LMOD_DIR", value(&home.join("libexec"))),
-        ("LMOD_PKG", value(&home)),
-        ("MODULESHOME", value(&home)),
+        ("LMOD_CMD", Value::of_path(&home.join("libexec/lmod"))),
+        ("LMOD_DIR", Value::of_path(&home.join("libexec"))),
+        ("LMOD_PKG", Value::of_path(&home)),
+        ("MODULESHOME", Value::of_path(&home)),
     ]);
     // A site's own files are sought under the LMOD_ROOT that it has set, so that one stays.
     let root = home.parent().unwrap_or(&home);
-    identity.defaults.push(("LMOD_ROOT", value(root)));
+    identity.defaults.push(("LMOD_ROOT", Value::of_path(root)));
 
     let is_lmods_file = matches!(start_up, StartUp::File | StartUp::Profile);
     if is_lmods_file {
@@ -96,10 +93,6 @@ pub fn identity(
         identity.exports.extend(profile.variables());
     }
     Some(identity)
-}
-
-fn value(path: &Path) -> Value {
-    Value::from(path.as_os_str().as_bytes())
 }
 
 /// Each binary has a directory of its own, since clusters that share a home directory may keep

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{NAME, value};
+use super::files::NAME;
 use crate::compat::lmod::companions::addto::PathList;
 use crate::config::Settings;
 use crate::env::{End, Environment, Value};
@@ -50,7 +50,7 @@ impl<'a> Profile<'a> {
             return Vec::new();
         }
         let mut variables = vec![
-            ("MODULEPATH_ROOT", value(&self.modulepath_root())),
+            ("MODULEPATH_ROOT", Value::of_path(&self.modulepath_root())),
             ("LMOD_sys", Value::from(&system_name())),
         ];
         let modulepath = self.modulepath();
