@@ -10,7 +10,7 @@
 unalias module ml 2>/dev/null || :;
 
 function module {
-  if [[ $- == *[vx]* && ! ${LMOD_SH_DBG_ON+set} ]]; then
+  if [[ $- = *[vx]* && ! ${LMOD_SH_DBG_ON+set} ]]; then
     local __rmod_trace=${-//[^vx]} __rmod_status=0;
     set +vx;
     "${FUNCNAME[0]}" "$@" || __rmod_status=$?;
@@ -23,7 +23,7 @@ function module {
 };
 
 function ml {
-  if [[ $- == *[vx]* && ! ${LMOD_SH_DBG_ON+set} ]]; then
+  if [[ $- = *[vx]* && ! ${LMOD_SH_DBG_ON+set} ]]; then
     local __rmod_trace=${-//[^vx]} __rmod_status=0;
     set +vx;
     "${FUNCNAME[0]}" "$@" || __rmod_status=$?;
