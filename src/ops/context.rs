@@ -44,7 +44,12 @@ impl<'a> Context<'a> {
             // The hook is to see what Lmod has loaded too. A damaged record is for the operation to report.
             let _ = cx.state();
         }
-        let outcome = cx.hooks().around(|| operation(&cx));
+        // Site code that is broken would only fail again in its hooks.
+        let outcome = if cx.faults.is_empty() {
+            cx.hooks().around(|| operation(&cx))
+        } else {
+            operation(&cx)
+        };
         cx.close(outcome.as_ref().err());
         outcome
     }
