@@ -11,6 +11,7 @@ use super::error::Error;
 use super::options::{Format, Layout, SetupOption};
 use super::pager;
 use crate::compat::OLDER_TOOLS;
+use crate::compat::grammar::Vocabulary;
 use crate::compat::lmod::listing::hooks::with_messages;
 use crate::compat::lmod::messages::{Severity, in_site_words};
 use crate::compat::lmod::screen::Screen;
@@ -39,6 +40,8 @@ pub struct App<'a> {
     pub execution: Execution,
     /// Reads the `module` lines of a script.
     pub grammar: &'a dyn Grammar,
+    /// Knows the names of rmod's commands and options.
+    pub vocabulary: &'a dyn Vocabulary,
     /// Builds the definition of rmod's whole command line.
     pub definition: fn() -> clap::Command,
 }

@@ -105,6 +105,7 @@ fn respond(call: &'static Call, env: Rc<Environment>, console: &Console) -> u8 {
             Execution::Real
         },
         grammar: &grammar,
+        vocabulary: &vocabulary::RmodVocabulary,
         definition: definition::whole,
     };
 

@@ -8,7 +8,6 @@ use clap::{ArgAction, Args};
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Stream;
-use crate::cli::vocabulary::RmodVocabulary;
 use crate::compat::lmod::command_line::ml::{self, Echo};
 use crate::compat::lmod::companions::addto::{self, Action, AddtoRequest};
 use crate::compat::lmod::companions::clear::{self, Extent};
@@ -117,7 +116,7 @@ pub struct Ml {
 
 impl Command for Ml {
     fn run(self, app: &App) -> Result<Status> {
-        let expansion = ml::expand(&self.words, &app.env, &RmodVocabulary)?;
+        let expansion = ml::expand(&self.words, &app.env, app.vocabulary)?;
         let line = expansion.line() + "\n";
         if expansion.echo != Echo::No {
             app.console.say(&line);
