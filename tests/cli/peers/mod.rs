@@ -77,7 +77,9 @@ fn play(site: &Site, choose_tool: &str, commands: &[String]) -> Vec<Outcome> {
         script += &format!("module {command} >/dev/null 2>&1; echo \"== $?\"; env\n");
     }
     let output = site.bash(&script);
-    output.split("== ").skip(1).map(Outcome::parse).collect()
+    // The body of an exported function may hold the mark too, but not at the start of a line.
+    let output = format!("\n{output}");
+    output.split("\n== ").skip(1).map(Outcome::parse).collect()
 }
 
 /// Checks that both tools left the same variables after each command. Returns how many commands
