@@ -29,7 +29,9 @@ use std::time::Instant;
 
 use clap::error::ErrorKind;
 
-use crate::compat::lmod::command_line::{QUIET, TIMER, restore_protected_variables};
+use crate::compat::lmod::command_line::{
+    QUIET, TIMER, is_switched_off, restore_protected_variables,
+};
 use crate::compat::lmod::programs::version_text;
 use crate::diagnostic::Diagnostic;
 use crate::env::Environment;
@@ -76,6 +78,9 @@ pub fn run(
 }
 
 fn respond(call: &'static Call, env: Rc<Environment>, console: &Console) -> u8 {
+    if call.lmod.is_some() && is_switched_off(&env) {
+        return SUCCESS;
+    }
     if let Some(line) = call.lmod.as_ref().and_then(|line| line.echo.as_ref()) {
         console.say(&format!("{line}\n"));
     }

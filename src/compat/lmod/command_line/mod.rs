@@ -48,7 +48,13 @@ pub fn is_plain(words: &[OsString], env: &Environment) -> bool {
         [command, ..] => command == "load" || command == "unload",
         [] => false,
     };
-    is_plain_command && words.iter().all(is_plain_word) && env.text(OPTIONS_VARIABLE).is_none()
+    let is_steered = env.text(OPTIONS_VARIABLE).is_some() || is_switched_off(env);
+    is_plain_command && words.iter().all(is_plain_word) && !is_steered
+}
+
+/// Whether the user has asked Lmod to do nothing at all.
+pub fn is_switched_off(env: &Environment) -> bool {
+    env.get("LMOD_RTM_TESTING").is_some()
 }
 
 /// Whether Lmod's program is given one of Lmod's commands, with no shell before it.
