@@ -1,14 +1,14 @@
 //! The audit of what the site's code calls. A hook's line may run only for one module on one day,
 //! so the code is parsed and not tried.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::catalog::Recorder;
 use crate::lang::SitePackage;
 use crate::modulefile::read_source;
 use crate::ops::audit::{Item, Kind};
 use crate::ops::context::Context;
-use crate::syntax::calls::{Route, Start, calls};
+use crate::syntax::calls::{Call, Route, Start, calls};
 
 const ADVICE: &str = "rmod does not have this, so a command that reaches the line fails: \
     rewrite it with what docs/reference/site-code.md lists";
@@ -18,17 +18,33 @@ pub(super) fn examine(cx: &Context) -> Vec<Item> {
     let Some(site) = cx.catalog().languages().site_package() else {
         return Vec::new();
     };
-    let files = site.files_that_ran();
-    let items = files.iter().map(|file| examine_file(cx, &site, file));
-    items.flatten().collect()
+    let mut files = site.files_that_ran();
+    let mut items = Vec::new();
+    let mut next = 0;
+    while let Some(file) = files.get(next) {
+        let calls = calls(&read_source(file).unwrap_or_default());
+        items.extend(examine_file(cx, &site, file, &calls));
+        // A package that only a hook requires has not run yet.
+        for required in calls.iter().filter_map(|call| package_file(&site, call)) {
+            if !files.contains(&required) {
+                files.push(required);
+            }
+        }
+        next += 1;
+    }
+    items
 }
 
-fn examine_file(cx: &Context, site: &SitePackage, file: &Path) -> Vec<Item> {
-    let Ok(source) = read_source(file) else {
-        return Vec::new();
-    };
+fn package_file(site: &SitePackage, call: &Call) -> Option<PathBuf> {
+    match &call.route.start {
+        Start::Package(name) if call.route.members.is_empty() => site.file_of_package(name),
+        _ => None,
+    }
+}
+
+fn examine_file(cx: &Context, site: &SitePackage, file: &Path, calls: &[Call]) -> Vec<Item> {
     let mut items: Vec<Item> = Vec::new();
-    for call in calls(&source) {
+    for call in calls {
         if let Some(gap) = gap(cx, site, &call.route)
             && items.iter().all(|item| item.name != gap)
         {

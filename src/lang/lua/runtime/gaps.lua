@@ -25,6 +25,12 @@ local function rmods_package(name)
   return runtime.part_with("Packages", name) and make and make()
 end
 
+-- The site's file for a package. A package of rmod's own has none.
+function runtime.file_of_package(name)
+  if package.preload[name] then return nil end
+  return (runtime.raw.searchpath(name, package.path))
+end
+
 -- The name of what is lacking, for a call that starts from a global, from a package or from neither.
 function runtime.gap(global, package_name, members)
   local start

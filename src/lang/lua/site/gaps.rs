@@ -19,6 +19,13 @@ impl SitePackage<'_> {
         included.map(|used| used.path.clone()).collect()
     }
 
+    /// The site's file that `require` would run for a package. The site's code must have run.
+    pub fn file_of_package(&self, name: &str) -> Option<PathBuf> {
+        let runtime = &self.languages.lua.first().ok()?.runtime;
+        runtime.call_function::<()>("need", "gaps").ok()?;
+        runtime.call_function("file_of_package", name).ok()?
+    }
+
     /// What rmod lacks on the way from a global or a package, through some members, to a function.
     pub fn gap(
         &self,
