@@ -7,7 +7,8 @@ use mlua::{ObjectLike, Table};
 
 use super::arguments::Call;
 use super::interpreter::Interpreter;
-use super::{Answer, nothing, runtime, verbs};
+use super::site::answer;
+use super::{Answer, nothing, runtime};
 use crate::config::{OlderSettings, Settings};
 use crate::diagnostic::Result;
 use crate::lang::Languages;
@@ -92,7 +93,7 @@ impl Interpreter {
         let mut site = Script::new(languages, &file, script.host.unobserved());
         site.begin_shared_code();
         site.note_path(path, Access::Include);
-        let outcome = self.serve(&mut site, &mut verbs::call, &mut || {
+        let outcome = self.serve(&mut site, &mut answer, &mut || {
             if settings.site_code.package.as_deref() == Some(path) {
                 self.prepare_for_package(languages, settings)?;
             }

@@ -25,6 +25,9 @@ function standard.msgHook(_, lines) return lines end
 
 local function register(name, action, how)
   if not is_known[name] then return LmodWarning("there is no hook named ", tostring(name)) end
+  if action ~= nil and type(action) ~= "function" and type(action) ~= "table" then
+    error(("the %s hook must be a function, and not a %s"):format(name, type(action)), 2)
+  end
   how = type(how) == "string" and how:lower() or how and "append" or "replace"
   local actions = hooks[name] or { standard[name] }
   if how == "replace" then

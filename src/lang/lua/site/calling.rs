@@ -90,8 +90,8 @@ impl Interpreter {
     }
 }
 
-/// Performs one call of a hook. Where there is no module to decline, `os.exit` ends the command.
-fn answer(script: &mut Script, call: &Call) -> Answer {
+/// Performs one call of site code. Where there is no module to decline, `os.exit` ends the command.
+pub fn answer(script: &mut Script, call: &Call) -> Answer {
     if call.name == "os.exit" && script.file.id.full().is_empty() {
         let is_success = matches!(
             call.value(0),

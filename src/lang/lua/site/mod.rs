@@ -23,6 +23,7 @@ use crate::lang::script::Script;
 use crate::modulefile::{Host, ModuleFile};
 use crate::name::ModuleId;
 pub use calling::HookAnswer;
+pub(super) use calling::answer;
 pub(super) use decoration::decorated;
 pub(super) use modules::loaded_modules;
 pub(super) use verbs::VERBS;
