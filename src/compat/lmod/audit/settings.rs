@@ -9,14 +9,19 @@ use crate::ops::audit::{Item, Kind};
 use crate::ops::context::Context;
 use crate::ops::login_files::LoginFiles;
 
-/// The settings whose value is one file or directory.
-const NAMING_A_FILE: [&str; 6] = [
+/// The settings whose value is a file, a directory or a list of those.
+const NAMING_A_FILE: [&str; 11] = [
     "LMOD_ADMIN_FILE",
     "LMOD_CONFIG_DIR",
     "LMOD_MODULEPATH_INIT",
     "LMOD_MODULERC",
+    "LMOD_MODULERCFILE",
+    "LMOD_PACKAGE_PATH",
+    "LMOD_RC",
+    "LMOD_SITEPACKAGE_PREPEND",
     "LMOD_SITE_MSG_FILE",
     "MODULEPATH_ROOT",
+    "MODULERCFILE",
 ];
 
 /// The start of the variables that loaded modules set.
@@ -113,8 +118,7 @@ fn translation(cx: &Context) -> Option<Item> {
         .env()
         .text("LANG")
         .filter(|language| is_translated(language))?;
-    let advice = "rmod's messages are in English; set LMOD_LANG=en to accept that";
-    (!has_own).then(|| setting("LANG", language.to_owned()).not_honoured(advice))
+    (!has_own).then(|| setting("LANG", language.to_owned()).not_honoured(known::ACCEPT_ENGLISH))
 }
 
 fn is_translated(locale: &str) -> bool {

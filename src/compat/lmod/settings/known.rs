@@ -28,7 +28,10 @@ use Support::{Descriptive, Honoured, Lacking, Unneeded};
 const NO_CACHE: Support = Unneeded("rmod checks its index against the files, so it is never stale");
 const OWN_LUA: Support = Unneeded("rmod has its own Lua, and runs Tcl in tclsh");
 const NO_SETTARG: Support = Lacking("rmod has no settarg; keep Lmod for the users who need it");
-const ENGLISH_ONLY: Support = Lacking("rmod's messages are in English");
+const ENGLISH_ONLY: Support = Lacking(ACCEPT_ENGLISH);
+
+/// What a site can do about a setting that asks for another language.
+pub const ACCEPT_ENGLISH: &str = "rmod's messages are in English; set LMOD_LANG=en to accept that";
 
 const fn setting(name: &'static str, default: Fallback, support: Support) -> Known {
     Known {
@@ -125,7 +128,7 @@ pub const SETTINGS: &[Known] = &[
     setting("LMOD_SHOW_HIDDEN", Text("no"), Honoured),
     setting("LMOD_TERM_WIDTH", Unset, Honoured),
     built("LMOD_TERSE_DECORATIONS", "terse_decorate", Yes, Honoured),
-    setting("LMOD_LANG", Text("en"), ENGLISH_ONLY),
+    built("LMOD_LANG", "lang", Text("en"), ENGLISH_ONLY),
     setting("LMOD_OVERRIDE_LANG", Text("en"), ENGLISH_ONLY),
 
     // The shell
