@@ -42,6 +42,11 @@ pub trait Source: Debug + Sync {
         None
     }
 
+    /// The value that the tool works out for a setting that nobody has made, if it does so.
+    fn worked_out(&self, _name: &str, _older: &OlderSettings) -> Option<OlderValue> {
+        None
+    }
+
     /// Puts the tool's variables, and whatever was fixed when it was built, into `settings.older`.
     fn gather(&self, _env: &Environment, _settings: &mut Settings) -> Result<()> {
         Ok(())

@@ -6,6 +6,8 @@ use std::fmt;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::Diagnostic;
+
 /// The words that mean no. To Lmod, every other word means yes.
 const WORDS_FOR_NO: [&str; 4] = ["", "0", "no", "off"];
 
@@ -82,6 +84,25 @@ impl OlderSettings {
     /// A setting and its origin.
     pub fn get(&self, name: &str) -> Option<&OlderSetting> {
         self.0.get(name)
+    }
+
+    /// The name that counts, of several for one setting. It is the first that is made, but what was
+    /// fixed when the tool was built gives way under any name.
+    pub fn strongest<'a>(&self, names: &[&'a str]) -> Option<&'a str> {
+        let made = names
+            .iter()
+            .filter_map(|&name| Some((name, self.get(name)?)));
+        let (name, _) = made.min_by_key(|(_, made)| matches!(made.origin, Origin::Build(_)))?;
+        Some(name)
+    }
+
+    /// Puts a fault in a setting down to the file that made the setting, if a file did.
+    pub fn blame(&self, name: &str, fault: Diagnostic) -> Diagnostic {
+        match self.get(name).map(|made| &made.origin) {
+            Some(Origin::Code { file, line }) => fault.at(file, *line),
+            Some(Origin::Build(file)) => fault.at(file, None),
+            _ => fault,
+        }
     }
 
     /// All the settings, in the order of their names.

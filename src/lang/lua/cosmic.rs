@@ -27,7 +27,12 @@ pub(super) fn value(script: &mut Script, call: &Call) -> Answer {
     };
     let assigned = languages.assigned.borrow();
     let made = assigned.get(&name).or(languages.settings.older.get(&name));
-    let value = made.map_or(default.value(), |made| made.value.clone());
+    let worked_out = || {
+        let mut sources = languages.settings.sources.iter();
+        sources.find_map(|tool| tool.worked_out(&name, &languages.settings.older))
+    };
+    let value = made.map(|made| made.value.clone()).or_else(worked_out);
+    let value = value.unwrap_or(default.value());
     call.give(as_lua(call.lua, value, default)?)
 }
 

@@ -5,7 +5,7 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use crate::compat::lmod::settings::files::etc_directory;
+use crate::compat::lmod::settings::files;
 use crate::config::OlderSettings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::Languages;
@@ -30,8 +30,7 @@ pub struct Entry {
 impl AdminList {
     /// Reads the site's file, if there is one that this user may read.
     pub fn read(older: &OlderSettings) -> Result<Option<Self>> {
-        let named = older.path("LMOD_ADMIN_FILE").map(PathBuf::from);
-        let Some(path) = named.or_else(|| Some(etc_directory(older)?.join("admin.list"))) else {
+        let Some(path) = files::admin_list(older) else {
             return Ok(None);
         };
         use ErrorKind::{NotADirectory, NotFound, PermissionDenied};

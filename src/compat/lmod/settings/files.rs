@@ -11,7 +11,7 @@ const DEFAULT_CONFIG_DIRECTORY: &str = "/etc/lmod";
 /// The user's files of rules, in the home directory, the strongest first.
 const USER_RULE_FILES: [&str; 2] = [".modulerc.lua", ".modulerc"];
 
-/// The settings that can list the site's files of rules. Only the first that is made counts.
+/// The settings that can list the site's files of rules. Only one of them counts.
 const SITE_RULE_SETTINGS: [&str; 3] = ["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"];
 
 /// The directory of lmod_config.lua. It may also hold SitePackage.lua and lmodrc.lua.
@@ -31,7 +31,7 @@ pub fn find_preludes(settings: &mut Settings) {
     let mut files = older.paths("LMOD_SITEPACKAGE_PREPEND").unwrap_or_default();
     let directory = config_directory(older);
     if directory.is_dir() {
-        files.push(directory.join("lmod_config.lua"));
+        files.push(config_file(older));
         settings.package_path.push(directory.to_owned());
     }
     files.retain(|file| file.exists());
@@ -52,12 +52,26 @@ pub fn rule_files(env: &Environment, older: &OlderSettings) -> Vec<PathBuf> {
     if let Some(home) = env.path("HOME") {
         files.extend(USER_RULE_FILES.map(|name| home.join(name)));
     }
-    let named = SITE_RULE_SETTINGS.iter().find_map(|name| older.paths(name));
-    match named {
-        Some(site_files) => files.extend(site_files),
-        None => files.extend(default_rule_file(older)),
-    }
+    files.extend(site_rule_files(older));
     files
+}
+
+/// The site's files of rules for all trees, the strongest first. They need not exist.
+pub fn site_rule_files(older: &OlderSettings) -> Vec<PathBuf> {
+    let setting = older.strongest(&SITE_RULE_SETTINGS);
+    let named = setting.and_then(|name| older.paths(name));
+    named.unwrap_or_else(|| default_rule_file(older).into_iter().collect())
+}
+
+/// The site's admin.list. It need not exist.
+pub fn admin_list(older: &OlderSettings) -> Option<PathBuf> {
+    let named = older.path("LMOD_ADMIN_FILE").map(PathBuf::from);
+    named.or_else(|| Some(etc_directory(older)?.join("admin.list")))
+}
+
+/// The site's lmod_config.lua. It need not exist.
+pub fn config_file(older: &OlderSettings) -> PathBuf {
+    config_directory(older).join("lmod_config.lua")
 }
 
 fn default_rule_file(older: &OlderSettings) -> Option<PathBuf> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::Error;
 use crate::catalog::normal;
-use crate::config::{Dialect, OlderSettings, Origin, Second, Settings};
+use crate::config::{Dialect, OlderSettings, Second, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::IfPresent;
 
@@ -45,10 +45,8 @@ pub fn apply_tclsh(settings: &mut Settings) {
 }
 
 fn adjust_replacing(older: &OlderSettings, dialect: &mut Dialect) {
-    // Under either name, a variable wins over what was fixed when Lmod was built.
-    let made = NO_AUTOSWAP.iter().filter_map(|name| older.get(name));
-    let strongest = made.min_by_key(|made| matches!(made.origin, Origin::Build(_)));
-    if strongest.is_some_and(|made| made.value.means_yes()) {
+    let no_autoswap = older.strongest(&NO_AUTOSWAP);
+    if no_autoswap.is_some_and(|name| older.is_on(name)) {
         dialect.second_version = Second::IsRefused;
     }
     if older.is_off("LMOD_AUTO_SWAP") {
@@ -136,11 +134,7 @@ fn parsed<T>(
     }
     let value = text.to_owned();
     let fault = Diagnostic::from(Error::BadValue { name, value, form });
-    Err(match older.get(name).map(|made| &made.origin) {
-        Some(Origin::Code { file, line }) => fault.at(file, *line),
-        Some(Origin::Build(file)) => fault.at(file, None),
-        _ => fault,
-    })
+    Err(older.blame(name, fault))
 }
 
 /// Reads a list of strings as Lua writes it. The text has no library that it could call.

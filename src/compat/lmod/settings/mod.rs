@@ -25,6 +25,9 @@ const DEFAULT_MODULES: &str = "LMOD_SYSTEM_DEFAULT_MODULES";
 /// What a site puts in that setting to have no default modules.
 const NO_DEFAULT_MODULES: &str = "__NO_SYSTEM_DEFAULT_MODULES__";
 
+/// What site code finds in LMOD_FILE_IGNORE_PATTERNS, and may add to.
+const USUAL_IGNORE_PATTERNS: [&str; 2] = ["%.version[-._].*", "%.modulerc[-._].*"];
+
 /// Lmod's settings.
 #[derive(Debug)]
 pub struct LmodSettings;
@@ -36,6 +39,23 @@ impl Source for LmodSettings {
 
     fn default_of(&self, name: &str) -> Option<Fallback> {
         Some(known::find(name)?.default)
+    }
+
+    fn worked_out(&self, name: &str, older: &OlderSettings) -> Option<OlderValue> {
+        let paths = match name {
+            "LMOD_ADMIN_FILE" => vec![files::admin_list(older)?],
+            "LMOD_CONFIG_LOCATION" => {
+                vec![Some(files::config_file(older)).filter(|file| file.exists())?]
+            }
+            "LMOD_MODULERC" => files::site_rule_files(older),
+            "LMOD_FILE_IGNORE_PATTERNS" => {
+                return Some(OlderValue::List(
+                    USUAL_IGNORE_PATTERNS.map(String::from).into(),
+                ));
+            }
+            _ => return None,
+        };
+        std::env::join_paths(paths).ok().map(OlderValue::Text)
     }
 
     fn gather(&self, env: &Environment, settings: &mut Settings) -> Result<()> {
@@ -91,7 +111,8 @@ fn apply_default_modules(settings: &mut Settings) -> Result<()> {
     if !settings.yields_to("default_modules", DEFAULT_MODULES) {
         return Ok(());
     }
-    let mut modules = module_list(DEFAULT_MODULES, &text)?;
+    let modules = module_list(DEFAULT_MODULES, &text);
+    let mut modules = modules.map_err(|fault| settings.older.blame(DEFAULT_MODULES, fault))?;
     modules.retain(|module| module.text() != NO_DEFAULT_MODULES);
     settings.default_modules = modules;
     settings.note_origin("default_modules", DEFAULT_MODULES);

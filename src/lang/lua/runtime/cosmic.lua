@@ -20,7 +20,10 @@ end
 
 function cosmic:value(name)
   if own_values[name] ~= nil then return own_values[name] end
-  return runtime.dispatch("setting", name)
+  -- lmod_config.lua may have moved the package, so only Lua's own path knows where it is.
+  local is_package = name == "LMOD_SITEPACKAGE_LOCATION"
+  local package_file = is_package and runtime.raw.searchpath("SitePackage", package.path)
+  return package_file or runtime.dispatch("setting", name)
 end
 
 function cosmic:get(name, otherwise) return self:value(name) or otherwise end
