@@ -1,0 +1,150 @@
+//! Runs the files of the modules that an older tool has loaded, to learn what each did.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::history::KeySteps;
+use super::{OlderTool, foreign};
+use crate::catalog::Recorder;
+use crate::engine::Session;
+use crate::engine::error::Warning;
+use crate::engine::family::family_variable;
+use crate::engine::host::check_edit;
+use crate::engine::load::is_sticky_tag;
+use crate::env::{Key, Kind, Op};
+use crate::modulefile::{Bond, Directive, Mode, Requirement};
+use crate::name::Request;
+use crate::state::{Edge, Loaded};
+
+/// What the foreign modules did to each variable and alias, oldest first.
+pub type Steps = BTreeMap<Key, KeySteps>;
+
+impl Session<'_> {
+    /// Evaluates the files of the last `count` active modules.
+    pub(super) fn learn_modules(&mut self, count: usize, tools: &[&dyn OlderTool]) -> Steps {
+        // One host serves all the files, so that each reads what the earlier ones set.
+        let mut recorder = Recorder::new(self.catalog(), Mode::Load);
+        let mut steps = Steps::new();
+        let total = self.active().len();
+        for index in total - count..total {
+            let mut module = self.evaluate_foreign(index, &mut recorder);
+            for directive in std::mem::take(&mut recorder.directives) {
+                self.learn(&mut module, directive, &mut steps, tools);
+            }
+            self.transaction.active[index] = Rc::new(module);
+        }
+        self.take_over_inactive(tools);
+        self.before.active = self.transaction.active.clone();
+        self.before.inactive = self.transaction.inactive.clone();
+        steps
+    }
+
+    /// Evaluates the file of the active module at `index`. The directives stay in the recorder.
+    fn evaluate_foreign(&mut self, index: usize, recorder: &mut Recorder) -> Loaded {
+        let catalog = self.catalog();
+        let mut module = Loaded::clone(&self.active()[index]);
+        let file = module.modulefile();
+
+        // The file sees what the user had loaded before it, as it did the first time.
+        let mut seen = self.active()[..index].to_vec();
+        seen.retain(|earlier| !earlier.automatic);
+        catalog.set_loaded(seen);
+
+        let evaluation = catalog.languages().observe(&file, recorder);
+        if let Err(error) = evaluation.outcome {
+            let module = module.id.to_string();
+            self.warn(error.also(Warning::NotLoadedByRmod { module }));
+        }
+        module.has_unload_code = evaluation.effects.has_unload_code();
+        module.traces = self.traces_to_keep(&evaluation.effects);
+        module.sticky |= catalog.tags(&file).iter().any(|tag| is_sticky_tag(tag));
+        module
+    }
+
+    /// Notes what one directive of a foreign module's file must have done.
+    fn learn(
+        &mut self,
+        module: &mut Loaded,
+        directive: Directive,
+        steps: &mut Steps,
+        tools: &[&dyn OlderTool],
+    ) {
+        match directive {
+            Directive::Edit(key, op) if check_edit(&key, &op).is_ok() => {
+                steps.entry(key).or_default().push((module.owner, op));
+            }
+            Directive::Require(requirement, bond) | Directive::Try(requirement, bond) => {
+                self.learn_requirement(module, requirement, bond);
+            }
+            Directive::Conflict(conflict) if self.dialect().conflicts_last => {
+                module.conflicts.push(conflict);
+            }
+            Directive::Family(family) => {
+                for (key, op) in self.family_steps(&family, tools) {
+                    steps.entry(key).or_default().push((module.owner, op));
+                }
+                module.families.push(family);
+            }
+            Directive::Sticky(sticky) => module.sticky |= sticky,
+            Directive::Property(name, values) => module.properties.add(&name, &values),
+            Directive::RemoveProperty(name, values) => module.properties.remove(&name, &values),
+            _ => {}
+        }
+    }
+
+    fn learn_requirement(&self, module: &mut Loaded, requirement: Requirement, bond: Bond) {
+        if bond == Bond::Lasting {
+            return;
+        }
+        module.declared |= bond == Bond::Firm;
+        module.guarded |= bond == Bond::Load;
+        module.edges.push(Edge {
+            target: self.loaded_meeting(&requirement),
+            requirement,
+            bond,
+        });
+    }
+
+    /// The steps that set those of a family's variables that the shell has.
+    fn family_steps(&self, family: &str, tools: &[&dyn OlderTool]) -> Vec<(Key, Op)> {
+        let catalog = self.catalog();
+        let from_hook = catalog.languages().site_package().and_then(|site| {
+            let name = site.site_name(&mut Recorder::without_lookups(catalog));
+            name.ok().flatten()
+        });
+        let mut prefixes: Vec<&str> = tools.iter().map(|tool| tool.family_prefix()).collect();
+        prefixes.extend(from_hook.as_deref());
+        prefixes.extend(catalog.settings().site_name.as_deref());
+        prefixes.sort_unstable();
+        prefixes.dedup();
+
+        let mut steps = Vec::new();
+        for prefix in prefixes {
+            let variable = family_variable(prefix, family);
+            for name in [format!("{variable}_VERSION"), variable] {
+                if let Some(value) = catalog.env().get(&name)
+                    && let Ok(key) = Key::new(Kind::Variable, &name)
+                {
+                    steps.push((key, Op::Set(value.clone())));
+                }
+            }
+        }
+        steps
+    }
+
+    /// Keeps the modules that the user asked for and that MODULEPATH does not reach.
+    fn take_over_inactive(&mut self, tools: &[&dyn OlderTool]) {
+        for record in foreign::all_records(self.catalog(), tools) {
+            let mut known = self.transaction.inactive.iter();
+            let is_known = known.any(|module| module.id.same_name(&record.id));
+            if record.active || record.automatic || is_known {
+                continue;
+            }
+            let asked = record.asked.unwrap_or_else(|| Request::exactly(&record.id));
+            let owner = self.transaction.new_owner();
+            let module = Loaded::new(record.id, PathBuf::new(), asked, owner);
+            self.transaction.inactive.push(Rc::new(module));
+        }
+    }
+}
