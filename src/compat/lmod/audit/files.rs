@@ -15,8 +15,8 @@ use crate::ops::context::Context;
 /// The list of trees that Lmod's profile reads, unless LMOD_MODULEPATH_INIT names another.
 const USUAL_MODULESPATH: &str = "/etc/lmod/.modulespath";
 
-/// The starts of the keys that Lmod has for its own errors, messages and warnings.
-const LMODS_KEYS: [&str; 3] = ["e_", "m_", "w_"];
+/// The keys of all Lmod's own texts. Any other key is for the site's own messages.
+const LMODS_KEYS: &str = include_str!("../messages/all-keys.txt");
 
 /// An item for each file, and for each part of one that has no effect.
 pub(super) fn examine(cx: &Context) -> Vec<Item> {
@@ -69,7 +69,7 @@ fn site_messages(cx: &Context) -> Result<Vec<Item>> {
     let mut items = vec![Item::file("site messages", path)];
     for key in SiteFile::read(cx)?.keys() {
         let item = Item::new(Kind::Message, key).at(path, None);
-        let is_lmods = LMODS_KEYS.iter().any(|start| key.starts_with(start));
+        let is_lmods = LMODS_KEYS.split_whitespace().any(|known| known == key);
         if is_lmods && !KEYS.contains(&key) && !AROUND_NOTICES.contains(&key) {
             items.push(item.not_honoured("rmod shows its own words there; take the key out"));
         } else {
