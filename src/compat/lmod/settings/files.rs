@@ -8,6 +8,9 @@ use crate::env::Environment;
 
 const DEFAULT_CONFIG_DIRECTORY: &str = "/etc/lmod";
 
+/// The files that Lua's `require` tries for the site's package, in each directory.
+const PACKAGE_FILES: [&str; 2] = ["SitePackage.lua", "SitePackage/init.lua"];
+
 /// The user's files of rules, in the home directory, the strongest first.
 const USER_RULE_FILES: [&str; 2] = [".modulerc.lua", ".modulerc"];
 
@@ -42,7 +45,7 @@ pub fn find_preludes(settings: &mut Settings) {
 pub fn find_site_package(settings: &mut Settings) {
     let built_in = settings.older.path(BUILT_IN_PACKAGE).map(Path::to_owned);
     let directories = settings.package_path.iter().rev();
-    let on_path = directories.map(|directory| directory.join("SitePackage.lua"));
+    let on_path = directories.flat_map(|directory| PACKAGE_FILES.map(|name| directory.join(name)));
     settings.site_code.package = on_path.chain(built_in).find(|file| file.exists());
 }
 
