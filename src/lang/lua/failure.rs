@@ -170,5 +170,6 @@ fn without_search_list(message: &str) -> &str {
     if !message.starts_with("module '") {
         return message;
     }
-    message.lines().next().unwrap_or(message)
+    let first_line = message.lines().next().unwrap_or(message);
+    first_line.trim_end_matches(':')
 }
