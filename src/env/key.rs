@@ -55,7 +55,7 @@ impl Key {
             if !is_variable_name(name) {
                 return Err(Error::BadVariableName(name.to_owned()));
             }
-        } else if !is_command_name(name) {
+        } else if !is_command_name(name) && !is_function_for_path(kind, name) {
             return Err(Error::BadCommandName(name.to_owned()));
         } else if RESERVED_COMMANDS.contains(&name) {
             return Err(Error::ReservedCommand(name.to_owned()));
@@ -97,6 +97,13 @@ pub fn is_variable_name(name: &str) -> bool {
 fn is_command_name(name: &str) -> bool {
     let starts_well = name.starts_with(|first: char| !matches!(first, '-' | '+' | '%'));
     starts_well && name != "." && is_alphanumeric_or(b"_-.+:@,%", name)
+}
+
+/// A container's module may put a function in the place of a program's whole path.
+fn is_function_for_path(kind: Kind, name: &str) -> bool {
+    matches!(kind, Kind::Function | Kind::CshFunction)
+        && name.starts_with('/')
+        && is_alphanumeric_or(b"/_-.+", name)
 }
 
 fn is_alphanumeric_or(others: &[u8], name: &str) -> bool {
