@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::Session;
-use crate::modulefile::Requirement;
+use crate::modulefile::{Bond, Requirement};
 use crate::name::ModuleId;
 use crate::state::{Edge, Loaded};
 
@@ -62,6 +62,18 @@ impl Session<'_> {
     pub(super) fn is_worth_keeping(&self, module: &Loaded) -> bool {
         let mut all_targets = self.active().iter().flat_map(|other| targets(other));
         !module.automatic || module.sticky || all_targets.any(|target| *target == module.id)
+    }
+
+    /// Makes each module that an `always_load` has loaded stay when its holder goes. An older tool's
+    /// records do not tell such a module from one that a plain `load` has pulled in.
+    pub(super) fn keep_always_loaded(&mut self) {
+        for found in self.edges_where(|edge| edge.bond == Bond::Always) {
+            if let Some(target) = &found.edge().target
+                && let Some(module) = self.transaction.module_mut(target)
+            {
+                module.automatic = false;
+            }
+        }
     }
 
     /// The edges whose targets have gone, and that the user has not been told about.

@@ -25,9 +25,21 @@ pub struct Restoring {
 impl Session<'_> {
     /// Loads a collection's modules in place of the loaded ones. Gives a warning for each module
     /// that has not come back as it was saved.
-    ///
-    /// On an unchanged site that is an exact replay, with the saved MODULEPATH.
     pub fn restore_collection(
+        &mut self,
+        collection: &Collection,
+        restoring: Restoring,
+    ) -> Result<Vec<Diagnostic>> {
+        let warnings = self.replay_or_adapt(collection, restoring)?;
+        // Only rmod's present format is exact about why each module was loaded.
+        if collection.omissions != Omissions::Recorded {
+            self.keep_always_loaded();
+        }
+        Ok(warnings)
+    }
+
+    /// On an unchanged site a restore is an exact replay, with the saved MODULEPATH.
+    fn replay_or_adapt(
         &mut self,
         collection: &Collection,
         restoring: Restoring,

@@ -34,6 +34,7 @@ impl Session<'_> {
             }
             self.transaction.active[index] = Rc::new(module);
         }
+        self.keep_always_loaded();
         self.take_over_inactive(tools);
         self.before.active = self.transaction.active.clone();
         self.before.inactive = self.transaction.inactive.clone();
@@ -94,7 +95,7 @@ impl Session<'_> {
     }
 
     fn learn_requirement(&self, module: &mut Loaded, requirement: Requirement, bond: Bond) {
-        if bond == Bond::Lasting {
+        if matches!(bond, Bond::Lasting | Bond::Alone) {
             return;
         }
         module.declared |= bond == Bond::Firm;
