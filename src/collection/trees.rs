@@ -47,13 +47,16 @@ impl Trees {
         opened.sort();
         opened.dedup();
         let is_given = |tree: &String| has(&site, tree) || has(&opened, tree);
-        let used = whole
-            .iter()
-            .filter(|tree| !tree.is_empty() && !is_given(tree));
+        let mut used = Vec::new();
+        for tree in whole {
+            if !tree.is_empty() && !is_given(tree) && !has(&used, tree) {
+                used.push(tree.clone());
+            }
+        }
         let given = site.iter().chain(&opened);
         let unused = given.filter(|tree| !has(whole, tree) && !has(closed, tree));
         Trees {
-            used: used.cloned().collect(),
+            used,
             unused: unused.cloned().collect(),
             site,
             opened,
@@ -68,24 +71,41 @@ impl Trees {
     }
 
     /// The user's own entries, each on the side of the site's that it had in `whole`.
-    pub fn overlay(&self, whole: &[String]) -> Overlay {
-        let first_of_site = whole.iter().position(|tree| has(&self.site, tree));
+    ///
+    /// An entry of the site's that the user had moved to the front is among them, as long as the
+    /// site still has it `today`.
+    pub fn overlay(&self, whole: &[String], today: &[String]) -> Overlay {
+        let is_moved = |tree: &String| self.is_moved_forward(tree, whole);
+        let is_in_place = |tree: &String| has(&self.site, tree) && !is_moved(tree);
+        let first_of_site = whole.iter().position(is_in_place);
         let (before, after) = whole.split_at(first_of_site.unwrap_or(whole.len()));
         let is_used = |tree: &&String| has(&self.used, tree);
+        let leads = |tree: &&String| is_used(tree) || (is_moved(tree) && has(today, tree));
         let mut overlay = Overlay {
-            front: before.iter().filter(is_used).cloned().collect(),
+            front: before.iter().filter(leads).cloned().collect(),
             back: after.iter().filter(is_used).cloned().collect(),
             removed: self.unused.clone(),
             foremost: Vec::new(),
         };
         if self.may_lack_opened {
-            let others = overlay.front.extract_if(.., |tree| !belongs_to_user(tree));
+            let is_doubtful = |tree: &mut String| !has(today, tree) && !belongs_to_user(tree);
+            let others = overlay.front.extract_if(.., is_doubtful);
             overlay.back.splice(..0, others);
         }
         if before.iter().any(|tree| has(&self.opened, tree)) {
-            overlay.foremost = before.iter().take_while(is_used).cloned().collect();
+            overlay.foremost = before.iter().take_while(leads).cloned().collect();
         }
         overlay
+    }
+
+    /// Whether `whole` has an entry of the site's ahead of one that the site had put before it.
+    fn is_moved_forward(&self, tree: &str, whole: &[String]) -> bool {
+        let (Some(in_site), Some(in_whole)) = (position(&self.site, tree), position(whole, tree))
+        else {
+            return false;
+        };
+        let is_behind = |other: &String| position(whole, other) > Some(in_whole);
+        !has(&self.opened, tree) && self.site[..in_site].iter().any(is_behind)
     }
 }
 
@@ -115,9 +135,12 @@ impl Overlay {
 
 /// Whether a list names the directory, whatever its slashes.
 pub fn has(trees: &[String], tree: &str) -> bool {
-    trees
-        .iter()
-        .any(|other| Path::new(other) == Path::new(tree))
+    position(trees, tree).is_some()
+}
+
+fn position(trees: &[String], tree: &str) -> Option<usize> {
+    let mut paths = trees.iter().map(Path::new);
+    paths.position(|other| other == Path::new(tree))
 }
 
 fn belongs_to_user(directory: &str) -> bool {

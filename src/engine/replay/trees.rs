@@ -40,7 +40,7 @@ impl Session<'_> {
             (Some(trees), Some(today)) if !today.is_empty() => TreePlan {
                 site_is_unchanged: trees.has_site(&today),
                 opened: (!trees.may_lack_opened).then(|| trees.opened.clone()),
-                overlay: trees.overlay(whole),
+                overlay: trees.overlay(whole, &today),
                 retired: without(&trees.site, &today),
             },
             (None, Some(today)) if occasion == Occasion::Login => {
