@@ -85,14 +85,14 @@ impl Command for Overview {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
         let query = query(self.patterns, &self.filter);
-        app.run(&[&self.quiet], |cx| {
-            // Lmod has no terse form of this.
-            match (layout.format, cx.manners()) {
-                (Format::Text, _) | (Format::Terse, Manners::Lmod) => {
-                    app.print_listing(cx, "overview", &*people::overview(cx, &query)?, layout)
-                }
-                _ => app.print(&overview(cx, &query.plain_request(Versions::All)?)?, layout),
+        app.run(&[&self.quiet], |cx| match (layout.format, cx.manners()) {
+            (Format::Terse, Manners::Lmod) => {
+                app.print_listing(cx, "overview", &terse::overview(cx, &query)?, layout)
             }
+            (Format::Text, _) => {
+                app.print_listing(cx, "overview", &*people::overview(cx, &query)?, layout)
+            }
+            _ => app.print(&overview(cx, &query.plain_request(Versions::All)?)?, layout),
         })?;
         Ok(Status::Success)
     }

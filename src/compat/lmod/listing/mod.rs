@@ -66,15 +66,6 @@ impl Query {
         }
     }
 
-    /// The same query, with each word taken as it stands.
-    fn literally(&self) -> Query {
-        Query {
-            words: self.words.clone(),
-            syntax: Syntax::Substring,
-            hidden: self.hidden,
-        }
-    }
-
     /// Some of the words as patterns. To Lmod, a regular expression is a Lua pattern.
     fn patterns(&self, cx: &Context, words: &[String]) -> Result<Patterns> {
         match (self.syntax, cx.manners()) {

@@ -34,7 +34,7 @@ pub fn spider(cx: &Context, query: &Query) -> Result<Box<dyn Render>> {
 }
 
 /// The answer to some of the query's words.
-pub(super) fn spider_for(cx: &Context, query: &Query, words: &[String]) -> Result<Box<dyn Render>> {
+fn spider_for(cx: &Context, query: &Query, words: &[String]) -> Result<Box<dyn Render>> {
     let is_decorated = !words.is_empty() && cx.catalog().has_hook(hooks::DECORATION_HOOK);
     let mut request = request(cx, query, words)?;
     if is_decorated {

@@ -65,7 +65,7 @@ pub fn avail(cx: &Context, query: &Query, versions: Versions) -> Result<Vec<Stri
 }
 
 /// A word that is an alias searches for its target. An empty word matches every module.
-fn with_targets_for_aliases(query: &Query, aliases: &Aliases) -> Vec<String> {
+pub(super) fn with_targets_for_aliases(query: &Query, aliases: &Aliases) -> Vec<String> {
     if query.words.iter().any(String::is_empty) {
         return Vec::new();
     }

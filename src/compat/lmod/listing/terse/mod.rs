@@ -3,11 +3,17 @@
 mod aliases;
 mod avail;
 mod decorations;
+mod description;
 mod list;
+mod overview;
 mod spider;
 mod whole_site;
 
 pub use avail::{avail, shows_extensions};
 pub use list::list;
+pub use overview::overview;
 pub use spider::spider;
 pub use whole_site::keyword;
+
+/// The width for which Lmod lays out a page that goes to a pipe.
+const DEFAULT_WIDTH: usize = 80;

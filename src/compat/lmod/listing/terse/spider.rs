@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::description::Description;
 use super::whole_site::{everything, name_of};
-use crate::compat::lmod::listing::search::spider_for;
 use crate::compat::lmod::listing::{Kind, Query};
 use crate::diagnostic::Result;
 use crate::index::{Depth, Entry, Hidden, Index, PackageNames, Refreshed};
@@ -16,8 +16,8 @@ use crate::render::page::Render;
 /// What one word gives.
 enum Answer {
     Lines(Vec<String>),
-    /// It is the full name of a module that has no route. Lmod then prints its page for people.
-    Description,
+    /// It is the full name of a module that has no route. Lmod then describes it.
+    Direct(Box<Description>),
 }
 
 /// The listing. It is one empty line if nothing matches.
@@ -29,17 +29,25 @@ pub fn spider(cx: &Context, query: &Query) -> Result<Vec<Box<dyn Render>>> {
             parts.push(Box::new(lines));
         }
     }
+    let mut follows_description = false;
     for word in query.words.chunks(1) {
         let search = Search {
             word: &word[0],
             patterns: query.patterns(cx, word)?,
             hidden: query.hidden(cx, Kind::Spider),
         };
-        match with_index(cx, Depth::Everything, |index| search.answer(index))? {
-            Answer::Lines(lines) if lines.is_empty() => {}
-            Answer::Lines(lines) => parts.push(Box::new(lines)),
-            Answer::Description => parts.push(spider_for(cx, &query.literally(), word)?),
+        let answer = with_index(cx, Depth::Everything, |index| search.answer(cx, index))?;
+        let is_description = matches!(answer, Answer::Direct(_));
+        let part: Box<dyn Render> = match answer {
+            Answer::Lines(lines) if lines.is_empty() => continue,
+            Answer::Lines(lines) => Box::new(lines),
+            Answer::Direct(description) => description,
+        };
+        if follows_description {
+            parts.push(Box::new(vec![String::new()]));
         }
+        parts.push(part);
+        follows_description = is_description;
     }
     if parts.is_empty() {
         parts.push(Box::new(vec![String::new()]));
@@ -62,7 +70,7 @@ struct Candidates {
 }
 
 impl Search<'_> {
-    fn answer(&self, index: &mut Index) -> Result<Answer> {
+    fn answer(&self, cx: &Context, index: &mut Index) -> Result<Answer> {
         let candidates = self.candidates(index);
         self.patterns.check()?;
 
@@ -93,7 +101,7 @@ impl Search<'_> {
             }
             match Vec::from_iter(matches)[..] {
                 [only] if modules.is_empty() => lines.push(format!("{only} (E)")),
-                [only] if only == self.word => return Ok(routes(index, versions, only)),
+                [only] if only == self.word => return routes(cx, index, versions, only),
                 [only] => lines.push(only.to_owned()),
                 _ => lines.extend(all_versions(versions)),
             }
@@ -189,19 +197,23 @@ impl Candidates {
 }
 
 /// Each route to any copy of a module, after an empty line.
-fn routes(index: &Index, versions: &[Entry], full_name: &str) -> Answer {
+fn routes(cx: &Context, index: &mut Index, versions: &[Entry], full_name: &str) -> Result<Answer> {
+    let copies = || versions.iter().filter(|entry| entry.full() == full_name);
     let mut lines = BTreeSet::new();
-    for copy in versions.iter().filter(|entry| entry.full() == full_name) {
+    for copy in copies() {
         for route in index.whole_routes(copy) {
             let modules: Vec<&str> = route.iter().map(|module| module.full()).collect();
             lines.insert(modules.join("  "));
         }
     }
-    if lines.is_empty() {
-        return Answer::Description;
+    if lines.is_empty()
+        && let Some(first) = copies().min_by_key(|copy| index.path(copy))
+    {
+        let description = Description::of(cx, index, first)?;
+        return Ok(Answer::Direct(Box::new(description)));
     }
     lines.insert(String::new());
-    Answer::Lines(lines.into_iter().collect())
+    Ok(Answer::Lines(lines.into_iter().collect()))
 }
 
 /// Each version once, from the lowest to the highest.
