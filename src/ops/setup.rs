@@ -14,6 +14,8 @@ pub struct OlderTools {
     pub states: &'static [&'static dyn engine::OlderTool],
     /// Finds the directories of the site's caches, in which there may be indexes too.
     pub cache_directories: fn(&Catalog) -> Vec<PathBuf>,
+    /// Whether the user or the site has said not to rely on a cache.
+    pub distrusts_caches: fn(&config::Settings) -> bool,
     pub collections: &'static [&'static dyn collection::Format],
     /// The tool whose records are kept up during a trial.
     pub former: &'static dyn engine::FormerTool,

@@ -32,6 +32,10 @@ pub fn with_index<T>(cx: &Context, depth: Depth, search: impl FnOnce(&mut Index)
     });
     let other_places = || caches.clone();
     let mut index = Index::open(cx.catalog(), depth, &progress, &other_places);
+    let shows_contents = matches!(depth, Depth::Labels | Depth::Everything);
+    if shows_contents && (cx.setup().older_tools.distrusts_caches)(cx.settings()) {
+        index.refresh_all();
+    }
     let answer = search(&mut index);
     if depth != Depth::Routes && !cx.is_dry_run() && site_allows_storing(cx) {
         // A search that cannot store the index is only slower the next time.

@@ -27,7 +27,7 @@ pub(super) fn examine(cx: &Context) -> Vec<Item> {
             item = item.at(&place.file, place.line);
         }
         if !CALLED_HOOKS.contains(&hook.as_str()) {
-            item = item.unneeded("it is about Lmod's cache, and rmod's index is never stale");
+            item = item.unneeded("it is about Lmod's cache, which rmod does not read");
         }
         items.push(item);
     }

@@ -85,7 +85,7 @@ static OPTIONS: &[LmodOption] = &[
     switch(&["--redirect"], "redirect", &[Sets("LMOD_REDIRECT", "yes")]),
     switch(&["--no-redirect"], "redirect_off", &[Sets("LMOD_REDIRECT", "no")]),
 
-    // These only tune Lmod's cache. rmod's index is never stale, and is never waited for.
+    // Lmod's cache. rmod's index is never waited for, so a timeout has no effect.
     switch(&["-I", "--ignore-cache"], "ignoreCache", &[Sets("LMOD_IGNORE_CACHE", "yes")]),
     valued(&["--spider-timeout"], "timeout", &[]),
 ];

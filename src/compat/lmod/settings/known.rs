@@ -25,7 +25,7 @@ pub enum Support {
 
 use Support::{Descriptive, Honoured, Lacking, Unneeded};
 
-const NO_CACHE: Support = Unneeded("rmod checks its index against the files, so it is never stale");
+const NO_CACHE: Support = Unneeded("rmod checks its index against the files by itself");
 const OWN_LUA: Support = Unneeded("rmod has its own Lua, and runs Tcl in tclsh");
 const NO_SETTARG: Support = Lacking("rmod has no settarg; keep Lmod for the users who need it");
 const ENGLISH_ONLY: Support = Lacking(ACCEPT_ENGLISH);
@@ -147,7 +147,7 @@ pub const SETTINGS: &[Known] = &[
     built("LMOD_ANCIENT_TIME", "tm_ancient", Number(86400), NO_CACHE),
     built("LMOD_CACHED_LOADS", "spdr_loads", No, NO_CACHE),
     built("LMOD_DYNAMIC_SPIDER_CACHE", "dynamicC", Yes, NO_CACHE),
-    setting("LMOD_IGNORE_CACHE", No, NO_CACHE),
+    setting("LMOD_IGNORE_CACHE", No, Honoured),
     built("LMOD_SHORT_TIME", "tm_short", Number(2), NO_CACHE),
     setting("LMOD_THRESHOLD", Number(1), NO_CACHE),
     setting("LMOD_HASHSUM_PATH", Text("sha1sum"), Unneeded("rmod works out its own digests")),
