@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::{Catalog, Rules, Tree};
+use super::rules::RuleFile;
+use super::{Catalog, Tree};
+use crate::config::Marker;
 use crate::name::leads;
 
 impl Catalog {
     /// The full name, or its leading part, that is marked as the default of a directory in a tree.
     pub(super) fn marked_default(&self, tree: &Tree, directory: &str) -> Option<String> {
-        let global = || self.existing_default(&self.global_rules(), directory);
+        let global = || self.existing_default(self.global_rules().files.iter(), directory);
         let in_trees = || self.default_in_trees(tree, directory);
         if self.settings().dialect.global_defaults_win {
             global().or_else(in_trees)
@@ -31,15 +33,23 @@ impl Catalog {
         }
         let mut above = self.rules_about(directory);
         above.retain(|rules| !Rc::ptr_eq(rules, &self.global_rules()));
-        above
-            .iter()
-            .find_map(|rules| self.existing_default(rules, directory))
+        let counts = |file: &&RuleFile| {
+            let is_at_top = file.path.parent() == file.root.as_deref();
+            let is_script = file.marker != Marker::YamlRules;
+            !(is_at_top && is_script) || self.settings().dialect.top_scripts_give_defaults
+        };
+        let files = above.iter().flat_map(|rules| &rules.files);
+        self.existing_default(files.filter(counts), directory)
     }
 
     /// Rules that stand outside a directory speak of many trees, and may give a default for each.
     /// So among them, the first default that exists counts.
-    fn existing_default(&self, rules: &Rules, directory: &str) -> Option<String> {
-        for file in &rules.files {
+    fn existing_default<'a>(
+        &self,
+        files: impl Iterator<Item = &'a RuleFile>,
+        directory: &str,
+    ) -> Option<String> {
+        for file in files {
             for target in file.defaults_of(directory) {
                 let target = self.behind_aliases(target);
                 if self.has_version(directory, &target) {

@@ -108,6 +108,8 @@ pub struct Dialect {
     pub markers: &'static [Marker],
     /// A default in the site's or the user's rules wins over a tree's own.
     pub global_defaults_win: bool,
+    /// A Lua or Tcl file of rules at the top of a tree can give defaults.
+    pub top_scripts_give_defaults: bool,
     /// `compilers` alone stands for a default under `compilers/`.
     pub categories_load: bool,
     /// A name alone stands for its highest version, if none is marked as the default.
@@ -203,6 +205,7 @@ impl Dialect {
             Marker::VersionFile,
         ],
         global_defaults_win: true,
+        top_scripts_give_defaults: false,
         categories_load: false,
         implicit_defaults: true,
         marked_defaults: true,
@@ -255,6 +258,7 @@ impl Dialect {
             Marker::Link,
         ],
         global_defaults_win: false,
+        top_scripts_give_defaults: true,
         categories_load: true,
         implicit_defaults: true,
         marked_defaults: true,
