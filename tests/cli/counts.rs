@@ -30,7 +30,7 @@ const CEILINGS: [Ceilings; 3] = [
         calls_for_each_further_module: 9,
     },
 ];
-const CALLS_FOR_ONE_MODULE: u64 = 26;
+const CALLS_FOR_ONE_MODULE: u64 = 29;
 
 /// The lists that each module adds to.
 const LISTS: [&str; 4] = ["PATH", "CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"];

@@ -30,7 +30,7 @@ fn an_interactive_shell_gets_listings_on_stdout_in_columns_and_colour() {
         assert!(plain.contains("  a/1 (L)  a/2 (D)"), "{name}: {plain}");
         let coloured = screen_with("");
         assert!(
-            coloured.contains("\x1b[32ma/1 (L)\x1b[0m"),
+            coloured.contains("\x1b[32ma/1\x1b[0m ("),
             "{name}: {coloured}"
         );
         let piped = std::fs::read_to_string(site.path("home/piped")).unwrap();
