@@ -62,6 +62,11 @@ impl OlderSettings {
         self.0.insert(name.to_owned(), setting);
     }
 
+    /// Takes a setting back, so that the tool's default holds.
+    pub fn remove(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
     /// Lays other settings over these.
     pub fn extend(&mut self, stronger: &OlderSettings) {
         self.0.extend(stronger.0.clone());
