@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 
 use crate::env::{IfPresent, Key, Op, Value};
-use crate::name::VersionOrder;
+use crate::name::{VariantSyntax, VersionOrder};
 
 /// The release of Lmod whose modulefile functions rmod has. Files test it before using new ones.
 pub const LMOD_VERSION: &str = "9.0.0";
@@ -124,6 +124,8 @@ pub struct Dialect {
     pub undotted_versions: bool,
     /// Of several trees' files with one full name, the one that is marked as the default wins.
     pub marked_copy_wins: bool,
+    /// How variants are written after a module. With `None`, `+cuda` is a name like any other.
+    pub variants: Option<VariantSyntax>,
     /// Which files are modules.
     pub layout: Layout,
     /// Lua and Tcl rules have Lmod's meaning: they hold in their own tree, and for whole names.
@@ -213,6 +215,7 @@ impl Dialect {
         leading_letters: true,
         undotted_versions: false,
         marked_copy_wins: true,
+        variants: None,
         layout: Layout::USUAL,
         rules_like_lmod: true,
         rule_variables: &["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"],
@@ -266,6 +269,7 @@ impl Dialect {
         leading_letters: false,
         undotted_versions: false,
         marked_copy_wins: false,
+        variants: Some(VariantSyntax::PLAIN),
         layout: Layout::USUAL,
         rules_like_lmod: false,
         rule_variables: &[],

@@ -136,7 +136,7 @@ impl From<Request> for Requirement {
 
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let texts: Vec<_> = self.any_of.iter().map(Request::text).collect();
+        let texts: Vec<_> = self.any_of.iter().map(Request::spec).collect();
         f.write_str(&texts.join(" | "))
     }
 }

@@ -25,6 +25,8 @@ pub enum Reason {
     BadPart,
     #[error("a range is written LOW:HIGH, LOW: or :HIGH")]
     BadRange,
+    #[error("a variant's value cannot hold `=`, `,` or `:`")]
+    BadVariant,
 }
 
 impl Cause for Error {}

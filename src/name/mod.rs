@@ -7,12 +7,16 @@ mod range;
 mod request;
 #[cfg(test)]
 mod tests;
+mod variant;
+mod variant_syntax;
 mod version;
 
 pub use canonical::canonical;
 pub use error::Error;
 pub use id::ModuleId;
 pub use request::{Fit, Request};
+pub use variant::{Variant, VariantSource, Variants};
+pub use variant_syntax::VariantSyntax;
 pub use version::{VersionKey, VersionOrder, leads};
 
 /// What follows `directory/` in `path`, if `path` lies below that directory.

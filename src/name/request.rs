@@ -1,4 +1,5 @@
 //! What a user or a modulefile asks for: `cuda`, `cuda/10.0`, `cudnn@7.4:7.6`, or a file's path.
+//! Variants may follow after a space, as in `hdf5 +mpi cc=intel`.
 
 use std::fmt;
 use std::rc::Rc;
@@ -7,6 +8,7 @@ use std::str::FromStr;
 use super::error::{Error, Reason};
 use super::id::FirstPartHash;
 use super::range::VersionRange;
+use super::variant::{Variant, Variants, split_off};
 use super::{ModuleId, VersionOrder, below, leads};
 
 /// A request for a module, which any number of modules may answer.
@@ -18,6 +20,9 @@ pub struct Request {
     path: Rc<str>,
     /// If there are any, the version must lie in one of them.
     ranges: Vec<VersionRange>,
+    variants: Variants,
+    /// The text and then the variants, if there are any.
+    spec: Option<Rc<str>>,
 }
 
 /// How well a module answers a request, judged from the two names alone.
@@ -41,10 +46,29 @@ impl Request {
             text: id.full.clone(),
             path: id.full.clone(),
             ranges: Vec::new(),
+            variants: Variants::default(),
+            spec: None,
         }
     }
 
-    /// The request as it was written, without any slash at its end.
+    /// The same request with these variants in place of its own.
+    pub fn with_variants(mut self, variants: &Variants) -> Self {
+        self.spec = (!variants.is_empty()).then(|| format!("{} {variants}", self.text).into());
+        self.variants = variants.clone();
+        self
+    }
+
+    /// The variants that the module must have. [`Self::fit`] takes no account of them.
+    pub fn variants(&self) -> &Variants {
+        &self.variants
+    }
+
+    /// The whole request with its variants, in the form in which it is stored and shown.
+    pub fn spec(&self) -> &str {
+        self.spec.as_ref().unwrap_or(&self.text)
+    }
+
+    /// The request as it was written, without its variants or any slash at its end.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -131,6 +155,8 @@ impl Request {
             path: text.clone(),
             text,
             ranges: Vec::new(),
+            variants: Variants::default(),
+            spec: None,
         }
     }
 }
@@ -139,13 +165,14 @@ impl FromStr for Request {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
-        let text = typed.trim_start();
+        let (text, variants) = split_off(typed.trim());
         let text = text.trim_end_matches(|c: char| c == '/' || c.is_whitespace());
         let parsed = if text.starts_with('/') {
             parse_path(text)
         } else {
             parse_name(text)
         };
+        let parsed = parsed.and_then(|request| add_variants(request, &variants));
         parsed.map_err(|reason| Error {
             typed: typed.to_owned(),
             reason,
@@ -159,6 +186,22 @@ impl TryFrom<String> for Request {
     fn try_from(typed: String) -> Result<Self, Error> {
         typed.parse()
     }
+}
+
+fn add_variants(request: Request, words: &[&str]) -> Result<Request, Reason> {
+    if words.is_empty() {
+        return Ok(request);
+    }
+    let variants: Variants = words.iter().copied().filter_map(Variant::parse).collect();
+    for variant in variants.iter() {
+        if variant.value.contains(char::is_control) {
+            return Err(Reason::ControlCharacter);
+        }
+        if variant.value.contains(['=', ',', ':']) {
+            return Err(Reason::BadVariant);
+        }
+    }
+    Ok(request.with_variants(&variants))
 }
 
 /// In an absolute path `@` is an ordinary character, as in the home `/home/ada@example.org`.
@@ -209,6 +252,6 @@ fn is_bad_part(part: &str) -> bool {
 
 impl fmt::Display for Request {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.text)
+        f.pad(self.spec())
     }
 }

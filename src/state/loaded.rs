@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::env::Owner;
 use crate::modulefile::{Bond, ModuleFile, Properties, Requirement, Standing, Trace};
-use crate::name::{Fit, ModuleId, Request, VersionOrder};
+use crate::name::{Fit, ModuleId, Request, Variants, VersionOrder};
 
 /// A module that has been loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct Loaded {
     pub file: PathBuf,
     /// The request that found it, which is made again when MODULEPATH changes.
     pub asked: Request,
+    /// Every variant that its file declared, with the value that it got.
+    pub variants: Variants,
     /// The owner of its steps in the ledger.
     pub owner: Owner,
     /// Another module pulled it in, so it is unloaded when none needs it.
@@ -63,6 +65,7 @@ impl Loaded {
             id,
             file,
             asked,
+            variants: Variants::default(),
             owner,
             automatic: false,
             declared: false,
@@ -86,7 +89,7 @@ impl Loaded {
         if self.asked.is_path() {
             self.asked.clone()
         } else {
-            Request::exactly(&self.id)
+            Request::exactly(&self.id).with_variants(self.asked.variants())
         }
     }
 
@@ -108,6 +111,7 @@ impl Loaded {
     /// consulted.
     #[inline]
     pub fn answers(&self, request: &Request, order: VersionOrder) -> bool {
-        request.fit(&self.id, order) == Fit::Sure || *request == self.asked
+        let fits = request.fit(&self.id, order) == Fit::Sure;
+        (fits && self.variants.meet(request.variants())) || *request == self.asked
     }
 }

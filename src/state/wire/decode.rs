@@ -8,7 +8,7 @@ use super::{BONDS, IF_PRESENT, KINDS, flag, notes};
 use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireStep};
 use crate::env::{End, Entries, Event, Key, Op, Owner, Step, Value};
 use crate::modulefile::{Properties, Requirement, Standing};
-use crate::name::{ModuleId, Request};
+use crate::name::{ModuleId, Request, Variants};
 use crate::state::{Edge, Loaded, State};
 
 /// The state that the bytes hold.
@@ -52,6 +52,7 @@ fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded>
         id,
         file: OsStr::from_bytes(stored.file).into(),
         asked,
+        variants: Variants::default(),
         owner: Owner(index as u32 + 1),
         automatic: has(flag::AUTOMATIC),
         declared: has(flag::DECLARED),

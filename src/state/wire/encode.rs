@@ -35,7 +35,7 @@ pub fn encode(state: &State) -> Vec<u8> {
 
 fn module<'a>(module: &'a Loaded, indexes: &Indexes) -> WireModule<'a> {
     let full = module.id.full();
-    let asked = module.asked.text();
+    let asked = module.asked.spec();
     WireModule {
         full,
         name_len: module.id.name().len(),
@@ -62,7 +62,7 @@ fn flags(module: &Loaded) -> u32 {
 
 fn requirement(requirement: &Requirement) -> WireRequirement<'_> {
     WireRequirement {
-        any_of: requirement.any_of.iter().map(Request::text).collect(),
+        any_of: requirement.any_of.iter().map(Request::spec).collect(),
         line: requirement.line,
     }
 }
@@ -71,7 +71,7 @@ fn edge<'a>(edge: &'a Edge, indexes: &Indexes) -> WireEdge<'a> {
     let target = edge.target.as_ref();
     let target_index = target.and_then(|id| indexes.get(id)).copied();
     let names_its_target = match (&*edge.requirement.any_of, target) {
-        ([only], Some(id)) => only.text() == id.full(),
+        ([only], Some(id)) => only.spec() == id.full(),
         _ => false,
     };
     let requirement = if names_its_target && target_index.is_some() {

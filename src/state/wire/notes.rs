@@ -8,6 +8,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::modulefile::{Ban, Hiding, Standing, Trace};
+use crate::name::{Variant, VariantSource};
 use crate::state::{Loaded, State};
 
 /// A new kind of note goes at the end. A reader stops at the first note that it does not know, so
@@ -32,6 +33,14 @@ enum Note<'a> {
         module: usize,
         trace: Trace,
     },
+    Variant {
+        module: usize,
+        name: &'a str,
+        value: &'a str,
+        is_boolean: bool,
+        /// An index into [`SOURCES`].
+        source: usize,
+    },
 }
 
 const HIDINGS: [Option<Hiding>; 4] = [
@@ -43,13 +52,20 @@ const HIDINGS: [Option<Hiding>; 4] = [
 
 const BANS: [Option<Ban>; 3] = [None, Some(Ban::Coming), Some(Ban::InForce)];
 
+const SOURCES: [VariantSource; 3] = [
+    VariantSource::Request,
+    VariantSource::RequestAndDefault,
+    VariantSource::Default,
+];
+
 /// Adds the state's notes to the bytes of its document.
 pub fn append(state: &State, mut bytes: Vec<u8>) -> Vec<u8> {
     let modules = || state.active.iter().enumerate();
     let properties = modules().flat_map(|(index, module)| property_notes(index, module));
     let standings = modules().filter_map(|(index, module)| standing_note(index, module.standing));
     let traces = modules().flat_map(|(index, module)| trace_notes(index, module));
-    for note in properties.chain(standings).chain(traces) {
+    let variants = modules().flat_map(|(index, module)| variant_notes(index, module));
+    for note in properties.chain(standings).chain(traces).chain(variants) {
         bytes = postcard::to_extend(&note, bytes).expect("a Vec takes any length");
     }
     bytes
@@ -79,6 +95,18 @@ fn standing_note<'a>(module: usize, standing: Standing) -> Option<Note<'a>> {
 fn trace_notes(module: usize, loaded: &Loaded) -> impl Iterator<Item = Note<'_>> {
     let traces = loaded.traces.iter().cloned();
     traces.map(move |trace| Note::Trace { module, trace })
+}
+
+fn variant_notes(module: usize, loaded: &Loaded) -> impl Iterator<Item = Note<'_>> {
+    loaded.variants.iter().filter_map(move |variant| {
+        Some(Note::Variant {
+            module,
+            name: &variant.name,
+            value: &variant.value,
+            is_boolean: variant.is_boolean,
+            source: SOURCES.iter().position(|one| *one == variant.source)?,
+        })
+    })
 }
 
 /// Puts what the notes say into the state that their document held.
@@ -116,6 +144,21 @@ fn apply_note(note: Note, state: &mut State) -> Option<()> {
         Note::Trace { module, trace } => {
             let loaded = Rc::make_mut(state.active.get_mut(module)?);
             loaded.traces.push(trace);
+        }
+        Note::Variant {
+            module,
+            name,
+            value,
+            is_boolean,
+            source,
+        } => {
+            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            loaded.variants.set(Variant {
+                name: name.to_owned(),
+                value: value.to_owned(),
+                is_boolean,
+                source: *SOURCES.get(source)?,
+            });
         }
     }
     Some(())
