@@ -66,6 +66,7 @@ settings! {
     shared_images: PathBuf = "RMOD_SHARED_IMAGES";
     labels: BTreeMap<PathBuf, String> = "RMOD_LABELS";
     usage_log: UsageLog = "RMOD_USAGE_LOG";
+    modules_etc: PathBuf = "RMOD_MODULES_ETC";
     lmod_build: PathBuf = "RMOD_LMOD_BUILD";
     trial: bool = "RMOD_TRIAL";
     lmod_release: String = "RMOD_LMOD_RELEASE";

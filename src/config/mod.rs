@@ -9,6 +9,7 @@ mod error;
 pub mod installation;
 mod keys;
 mod older;
+mod option_table;
 mod site_code;
 mod typed;
 mod values;
@@ -25,7 +26,8 @@ use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
 pub use error::Error;
 pub use older::{Fallback, OlderSettings, OlderValue, Origin};
-pub use site_code::SiteCode;
+pub use option_table::OptionTable;
+pub use site_code::{SiteCode, SiteTcl};
 pub use typed::TypedCommand;
 pub use values::{module_list, switch};
 pub use yaml::yaml_fault;
@@ -44,6 +46,11 @@ pub trait Source: Debug + Sync {
 
     /// The value that the tool works out for a setting that nobody has made, if it does so.
     fn worked_out(&self, _name: &str, _older: &OlderSettings) -> Option<OlderValue> {
+        None
+    }
+
+    /// The tool's options, if `module config` knows them by name.
+    fn option_table(&self) -> Option<&'static dyn OptionTable> {
         None
     }
 
@@ -105,6 +112,8 @@ pub struct Settings {
     pub shared_images: Option<PathBuf>,
     /// The file with what Lmod's `--config-json` prints, for the settings of the site's build.
     pub lmod_build: Option<PathBuf>,
+    /// The directory of Environment Modules' `initrc` and `siteconfig.tcl`.
+    pub modules_etc: Option<PathBuf>,
     /// Where SitePackage.lua and the site's other Lua packages are. As in Lmod, the last wins.
     pub package_path: Vec<PathBuf>,
     /// The site's Lua files that run before any modulefile.
@@ -178,6 +187,12 @@ impl Settings {
         self.sources.iter().find_map(|tool| tool.default_of(name))
     }
 
+    /// The options of the tool that the dialect follows, if it has a `module config`.
+    pub fn option_table(&self) -> Option<&'static dyn OptionTable> {
+        let followed = self.sources.iter().find(|tool| self.follows(**tool));
+        followed?.option_table()
+    }
+
     /// Whether the dialect is the one that follows this tool.
     pub fn follows(&self, tool: &dyn Source) -> bool {
         tool.dialect_name() == self.dialect.name
@@ -219,6 +234,7 @@ impl Settings {
             image_store: None,
             shared_images: None,
             lmod_build: None,
+            modules_etc: None,
             package_path: Vec::new(),
             site_code: SiteCode::default(),
             site_name: None,

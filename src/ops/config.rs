@@ -40,6 +40,7 @@ pub struct ConfigReport {
     pub labels: Vec<String>,
     pub usage_log: Option<String>,
     pub lmod_build: Option<String>,
+    pub modules_etc: Option<String>,
     pub rule_files: Vec<String>,
     pub package_path: Vec<String>,
     pub site_code: Vec<String>,
@@ -65,6 +66,10 @@ pub fn config(cx: &Context) -> ConfigReport {
     let trees = cx.catalog().trees();
     let rule_files = settings.rule_files.iter().filter(|file| file.exists());
     let store = Store::new(cx.env(), settings).ok();
+    let site_files = settings
+        .site_code
+        .files()
+        .chain(settings.site_code.tcl_files());
     let labels = settings.labels.iter();
     ConfigReport {
         dialect: settings.dialect.name,
@@ -94,13 +99,14 @@ pub fn config(cx: &Context) -> ConfigReport {
             .collect(),
         usage_log: path(&settings.usage_log),
         lmod_build: path(&settings.lmod_build),
+        modules_etc: path(&settings.modules_etc),
         rule_files: rule_files.map(|file| path_text(file)).collect(),
         package_path: settings
             .package_path
             .iter()
             .map(|path| path_text(path))
             .collect(),
-        site_code: settings.site_code.files().map(path_text).collect(),
+        site_code: site_files.map(path_text).collect(),
         hooks_called,
         hooks_not_called,
         origins: origins(cx),

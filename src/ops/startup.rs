@@ -38,6 +38,7 @@ pub(super) fn open_catalog(
 
 /// Runs the site's code, and passes on what it has to say.
 fn start_site_code(catalog: &Catalog, listener: &dyn Listener) -> Result<()> {
+    catalog.languages().start_site_tcl()?;
     if catalog.settings().site_code.is_empty() {
         return Ok(());
     }

@@ -29,6 +29,7 @@ const KEYS: &[&str] = &[
     "hooks_not_called",
     "site_code",
     "lmod_build",
+    "modules_etc",
 ];
 
 impl Render for ConfigReport {

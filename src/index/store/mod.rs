@@ -33,7 +33,10 @@ pub(super) struct Label {
 impl Label {
     /// The label of the tree at `root`, under these settings.
     pub fn new(root: &Path, settings: &Settings) -> Self {
-        let files = settings.site_code.files();
+        let files = settings
+            .site_code
+            .files()
+            .chain(settings.site_code.tcl_files());
         let site_code: Vec<_> = files.map(|file| fs::read(file).ok()).collect();
         let name = digest(&(root, settings.dialect.name));
         Label {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use bstr::{BString, ByteSlice};
 
 use super::helper::{Helper, Watch};
-use super::{Answer, Answerer, Call, Purpose, failure, internal, size, word};
+use super::{Answer, Answerer, Call, Purpose, failure, internal, site, size, word};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::Languages;
 use crate::lang::error::Error;
@@ -45,8 +45,19 @@ fn free_helper(languages: &Languages) -> Result<Rc<Helper>> {
         return Ok(helper.clone());
     }
     let helper = Rc::new(Helper::start(&languages.settings, &languages.env)?);
+    site::start(&helper, languages)?;
     helpers.push(helper.clone());
     Ok(helper)
+}
+
+impl Languages {
+    /// Runs the site's siteconfig.tcl, if it has one, in the helper that files will then use.
+    pub fn start_site_tcl(&self) -> Result<()> {
+        if self.settings.site_code.tcl.is_some() {
+            free_helper(self)?;
+        }
+        Ok(())
+    }
 }
 
 /// A message from the helper: its kind, a line number, a name and any arguments.

@@ -5,6 +5,7 @@
 //! what it does.
 
 mod commands;
+mod config;
 mod conversation;
 mod edits;
 mod failure;
@@ -18,6 +19,7 @@ mod queries;
 mod relations;
 mod rules;
 mod shortcut;
+mod site;
 
 use std::borrow::Cow;
 
@@ -91,7 +93,7 @@ impl Purpose {
 pub fn evaluate(script: &mut Script) -> Result<()> {
     let purpose = Purpose::of(script.host.mode());
     let text = with_newlines(script.file.source()?);
-    match shortcut::modulefile(&text, purpose) {
+    match shortcut::modulefile(&text, purpose).filter(|_| has_usual_commands(script)) {
         Some(found) => perform(script, found, &mut commands::call),
         None => conversation::run(script, &text, purpose, &mut commands::call),
     }
@@ -105,10 +107,15 @@ pub fn read_rules(script: &mut Script, book: &mut RuleBook) -> Result<()> {
         return Ok(());
     }
     let mut answer = |script: &mut Script, call: &Call| rules::call(book, script, call);
-    match shortcut::rule_file(&text) {
+    match shortcut::rule_file(&text).filter(|_| has_usual_commands(script)) {
         Some(found) => perform(script, found, &mut answer),
         None => conversation::run(script, &text, Purpose::Rules, &mut answer),
     }
+}
+
+/// A site's siteconfig.tcl may have put its own procedure behind any command.
+fn has_usual_commands(script: &Script) -> bool {
+    script.languages.settings.site_code.tcl.is_none()
 }
 
 /// The text with its line endings as Tcl's own `source` reads them.

@@ -88,6 +88,7 @@ pub(super) fn module(script: &mut Script, call: &Call) -> Answer {
         "purge" => purge(script, call),
         "use" => paths::use_trees(script, call),
         "unuse" => paths::unuse_trees(script, call),
+        "config" => super::config::config(script, call),
         "prepend-path" => paths::prepend_path(script, call),
         "append-path" => paths::append_path(script, call),
         "remove-path" => paths::remove_path(script, call),

@@ -32,7 +32,7 @@ pub struct Known {
 }
 
 /// The values that an option can have.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Switch,
     OneOf(&'static [&'static str]),

@@ -4,12 +4,15 @@
 //! dialect.
 
 mod commands;
+pub mod config;
 mod dependencies;
+mod error;
+pub mod files;
 pub mod known;
 mod names;
 mod variants;
 
-use crate::config::{Dialect, OlderSettings, OlderValue, Origin, Settings, Source};
+use crate::config::{Dialect, OlderSettings, OlderValue, OptionTable, Origin, Settings, Source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 
@@ -20,6 +23,10 @@ pub struct ModulesSettings;
 impl Source for ModulesSettings {
     fn dialect_name(&self) -> &'static str {
         Dialect::MODULES.name
+    }
+
+    fn option_table(&self) -> Option<&'static dyn OptionTable> {
+        Some(&config::Options)
     }
 
     /// As in Environment Modules, a value that an option cannot have is passed over.
@@ -45,11 +52,12 @@ impl Source for ModulesSettings {
         Ok(())
     }
 
-    fn apply(&self, _env: &Environment, settings: &mut Settings, _faults: &mut Vec<Diagnostic>) {
+    fn apply(&self, env: &Environment, settings: &mut Settings, _faults: &mut Vec<Diagnostic>) {
         if !settings.follows(self) {
             return;
         }
         drop_locked_variables(&mut settings.older);
+        files::find_site_files(env, settings);
         let older = settings.older.clone();
         dependencies::apply(&older, settings);
         names::apply(&older, settings);

@@ -52,6 +52,7 @@ proc report_end {ending} {
 
 # Gives the line, the outcome and the message with which the file ended.
 proc run_in {child purpose path text} {
+    add_site_extras $child $purpose
     $child eval [list set ::ModulesCurrentModulefile $path]
     $child eval [list info script $path]
     set code [$child eval [list catch $text ::tcl::rmod::message ::tcl::rmod::options]]

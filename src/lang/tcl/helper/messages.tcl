@@ -44,6 +44,11 @@ proc await {} {
             error { return -code error -errorcode RMOD [lindex $words 0] }
             exec { send [list [outcome_in $words exec $::file(command)]] }
             run { run {*}$words }
+            site {
+                set words [lassign $words main extra count]
+                set options [lrange $words 0 $count-1]
+                send [start_site $main $extra $options [lrange $words $count end]]
+            }
         }
     }
 }

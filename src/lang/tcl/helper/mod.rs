@@ -27,6 +27,7 @@ const PROGRAM: &str = concat!(
     include_str!("replacements.tcl"),
     include_str!("traces.tcl"),
     include_str!("children.tcl"),
+    include_str!("site.tcl"),
     include_str!("main.tcl"),
 );
 
