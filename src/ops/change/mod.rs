@@ -6,6 +6,7 @@ pub mod preview;
 pub mod request;
 mod restore;
 mod route;
+mod source;
 
 use std::mem::ManuallyDrop;
 
@@ -138,6 +139,8 @@ fn apply(
             priority,
         } => session.use_trees(directories, *end, *priority),
         Change::Unuse { directories } => session.unuse_trees(directories),
+        Change::Source { files } => source::source(cx, session, files),
+        Change::EditList(edit) => session.edit_list(edit),
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::diagnostic::Result;
-use crate::engine::Force;
 pub use crate::engine::Occasion;
+use crate::engine::{Force, ListEdit};
 use crate::env::End;
 use crate::name::Request;
 use crate::ops::context::Context;
@@ -64,6 +64,11 @@ pub enum Change {
     Unuse {
         directories: Vec<PathBuf>,
     },
+    /// Runs modulefiles for their changes alone. Each is named by its path, or as a module.
+    Source {
+        files: Vec<String>,
+    },
+    EditList(ListEdit),
 }
 
 /// Which version a name without one stands for.
