@@ -14,7 +14,8 @@ use crate::compat::OLDER_TOOLS;
 use crate::compat::grammar::Vocabulary;
 use crate::compat::lmod::listing::hooks::with_messages;
 use crate::compat::lmod::messages::{Severity, in_site_words};
-use crate::compat::lmod::screen::Screen;
+use crate::compat::screen::Errors;
+use crate::compat::{lmod, modules};
 use crate::config::{Manners, TypedCommand};
 use crate::diagnostic::Result;
 use crate::env::Environment;
@@ -54,9 +55,11 @@ impl App<'_> {
         operation: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
         Context::run(self.env.clone(), self.setup(options), self.console, |cx| {
-            if cx.manners() == Manners::Lmod {
-                let screen = Screen::read(&cx.settings().older, &self.env);
-                self.console.adopt(screen);
+            let older = &cx.settings().older;
+            match cx.manners() {
+                Manners::Lmod => self.console.adopt(lmod::screen::read(older, &self.env)),
+                Manners::Modules => self.console.adopt(modules::screen::read(older, &self.env)),
+                Manners::Rmod => {}
             }
             operation(cx).map_err(|error| in_site_words(cx, Severity::Error, error))
         })
@@ -134,9 +137,25 @@ impl App<'_> {
 
     /// Prints the code of a change that has succeeded.
     pub fn print_change(&self, code: ShellCode) -> Result<()> {
-        match self.console.screen() {
-            Some(_) => self.console.code(&self.caller.forgetting_last_error(code)),
-            None => self.console.code(&code),
+        match self.console.errors() {
+            Errors::Kept => self.console.code(&self.caller.forgetting_last_error(code)),
+            Errors::Shown | Errors::Hidden => self.console.code(&code),
+        }
+    }
+
+    /// Prints an answer that scripts capture, such as a path. It belongs on stdout, so a caller
+    /// that evaluates stdout is given code for it.
+    pub fn print_answer(&self, lines: &[String]) -> Result<()> {
+        if let Caller::Modulecmd(shell) = self.caller {
+            return self.console.code(&modules::programs::answer(shell, lines));
+        }
+        let text: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
+        match self.caller {
+            Caller::Lmod(Some(shell)) if shell.has_local_variables() => {
+                self.console.code(&shell.print(&text))
+            }
+            Caller::Lmod(_) => Stream::Stderr.write(text.as_bytes()),
+            _ => self.print_file(&text),
         }
     }
 
@@ -172,11 +191,18 @@ impl App<'_> {
     /// The stream that gets a report with this layout.
     pub fn stream(&self, layout: Layout) -> Stream {
         let redirects = self.console.screen().and_then(|screen| screen.redirects);
+        // A command that reads no settings still has its own options and the variable.
+        let redirects = redirects.or_else(|| match self.caller {
+            Caller::ModulesListing(_) => modules::screen::redirects(self.typed, &self.env),
+            _ => None,
+        });
         match self.caller {
-            // Its stdout is for code.
-            Caller::Lmod(_) => Stream::Stderr,
-            // Like Lmod, `module` prints a script's listings on stderr.
-            Caller::LmodListing(function) if !redirects.unwrap_or(function.is_interactive) => {
+            // Their stdout is for code.
+            Caller::Lmod(_) | Caller::Modulecmd(_) => Stream::Stderr,
+            // Like the older tools, `module` prints a script's listings on stderr.
+            Caller::LmodListing(function) | Caller::ModulesListing(function)
+                if !redirects.unwrap_or(function.is_interactive) =>
+            {
                 Stream::Stderr
             }
             _ => layout.stream,

@@ -23,6 +23,8 @@ use crate::shell::{Shell, ShellCode};
 const HANDED_BACK: &str = "__handed_back";
 /// The first word of one that was handed back in Lmod's. The shell and its flags follow.
 const LMOD_LISTING: &str = "__lmod_listing";
+/// The same for Environment Modules' words.
+const MODULES_LISTING: &str = "__modules_listing";
 
 /// A command line, and who has given it.
 pub struct Call {
@@ -32,6 +34,18 @@ pub struct Call {
     pub typed: TypedCommand,
     /// It is there if the command line was read by Lmod's grammar.
     pub lmod: Option<LmodLine>,
+    /// It is there if the command line was read by Environment Modules' grammar.
+    pub modules: Option<ModulesLine>,
+}
+
+/// What is left to know of a command line of Environment Modules'.
+pub struct ModulesLine {
+    /// The arguments of `module`.
+    words: Vec<OsString>,
+    pub warnings: Vec<Diagnostic>,
+    /// The command answers yes or no.
+    pub is_question: bool,
+    pub is_timed: bool,
 }
 
 /// What is left to know of a command line of Lmod's.
@@ -45,7 +59,7 @@ pub struct LmodLine {
     pub echo: Option<String>,
 }
 
-/// A command line that Lmod's grammar refuses.
+/// A command line that an older tool's grammar refuses.
 pub struct Refusal {
     pub caller: Caller,
     pub error: Diagnostic,
@@ -53,12 +67,15 @@ pub struct Refusal {
 
 impl Call {
     /// Reads a process's arguments, the program's name first.
-    pub fn identify(mut words: Vec<OsString>, env: &Rc<Environment>) -> Result<Self, Refusal> {
+    pub fn identify(mut words: Vec<OsString>, env: &mut Rc<Environment>) -> Result<Self, Refusal> {
         let program = if words.is_empty() {
             OsString::new()
         } else {
             words.remove(0)
         };
+        if modules::programs::is_modulecmd(Path::new(&program)) {
+            return Call::of_modulecmd(words, env);
+        }
         let marker = words.first().and_then(|word| word.to_str());
         let (caller, call) = match (marker, Function::in_words(&words)) {
             (Some("__module"), Some(function)) => {
@@ -72,6 +89,10 @@ impl Call {
             (Some(LMOD_LISTING), Some(function)) => {
                 let caller = Caller::LmodListing(function);
                 (caller, Call::of_lmod(caller, words.split_off(3), env))
+            }
+            (Some(MODULES_LISTING), Some(function)) => {
+                let caller = Caller::ModulesListing(function);
+                (caller, Call::of_modules(caller, words.split_off(3), env))
             }
             (Some(HANDED_BACK), _) => {
                 return Ok(Call::of_rmod(Caller::HandedBack, words.split_off(1)));
@@ -100,7 +121,7 @@ impl Call {
             words.extend([format!("__{}", line[0]).into(), "bash".into(), "".into()]);
         }
         words.extend(line[1..].iter().map(OsString::from));
-        Call::identify(words, env).map_err(|refusal| refusal.error)
+        Call::identify(words, &mut env.clone()).map_err(|refusal| refusal.error)
     }
 
     fn of_rmod(caller: Caller, words: Vec<OsString>) -> Self {
@@ -109,28 +130,32 @@ impl Call {
             typed: command_line::describe_own(&words, &RmodVocabulary),
             words,
             lmod: None,
+            modules: None,
         }
     }
 
     /// A plain load means the same in both dialects, so no file is read to choose its grammar.
-    fn of_module(caller: Caller, words: Vec<OsString>, env: &Environment) -> Result<Self> {
+    fn of_module(caller: Caller, words: Vec<OsString>, env: &Rc<Environment>) -> Result<Self> {
         if command_line::is_plain(&words, env) {
             return Ok(Call::of_rmod(caller, words));
         }
         match Settings::manners_of_module(env) {
             Manners::Lmod => Call::of_lmod(caller, words, env),
-            Manners::Modules | Manners::Rmod => Ok(Call::of_rmod(caller, in_rmod_words(words))),
+            Manners::Modules | Manners::Rmod => Call::of_modules(caller, words, env),
         }
     }
 
     fn of_ml(caller: Caller, mut words: Vec<OsString>, env: &Rc<Environment>) -> Result<Self> {
-        if ml::names_only_modules(&words, &RmodVocabulary) {
+        let may_be_command = words
+            .first()
+            .is_some_and(modules::command_line::ml::is_command);
+        if !may_be_command && ml::names_only_modules(&words, &RmodVocabulary) {
             words.insert(0, "load".into());
             return Call::of_module(caller, words, env);
         }
         if Settings::manners_of_module(env) != Manners::Lmod {
-            let words = modules::ml::expand(in_rmod_words(words), &RmodVocabulary);
-            return Ok(Call::of_rmod(caller, words));
+            words.insert(0, "ml".into());
+            return Call::of_modules(caller, words, env);
         }
         let expansion = ml::expand(&words, env, &RmodVocabulary)?;
         let echo = (expansion.echo != Echo::No).then(|| expansion.line());
@@ -159,7 +184,36 @@ impl Call {
                 warnings: reading.warnings,
                 echo: None,
             }),
+            modules: None,
         })
+    }
+
+    fn of_modulecmd(mut words: Vec<OsString>, env: &mut Rc<Environment>) -> Result<Self, Refusal> {
+        let shell = modules::programs::take_shell(&mut words).map_err(|error| Refusal {
+            caller: Caller::Direct,
+            error: error.into(),
+        })?;
+        modules::programs::choose_dialect(Rc::make_mut(env));
+        let caller = Caller::Modulecmd(shell);
+        Call::of_modules(caller, words, env).map_err(|error| Refusal { caller, error })
+    }
+
+    fn of_modules(caller: Caller, mut words: Vec<OsString>, env: &Rc<Environment>) -> Result<Self> {
+        programs::redirect_spider_json(&mut words);
+        if words.first().is_some_and(|word| word == SPIDER_COMMAND) {
+            return Ok(Call::of_rmod(caller, words));
+        }
+        let shell = caller.shell().unwrap_or(Shell::Sh);
+        let reading = modules::command_line::read(&words, shell, env, &RmodVocabulary)?;
+        let mut call = Call::of_rmod(caller, reading.words);
+        call.typed.settings = reading.settings;
+        call.modules = Some(ModulesLine {
+            words,
+            warnings: reading.warnings,
+            is_question: reading.is_question,
+            is_timed: reading.is_timed,
+        });
+        Ok(call)
     }
 
     /// The code that runs a command which does not change the shell, if the caller has to run it.
@@ -178,6 +232,11 @@ impl Call {
         let rmod = own_path()?;
         let mut words = vec![rmod.as_os_str().as_bytes()];
 
+        if let Some(line) = &self.modules {
+            words.extend([MODULES_LISTING, shell.name(), function.flags()].map(str::as_bytes));
+            words.extend(line.words.iter().map(|word| word.as_bytes()));
+            return Ok(Some(shell.command(words)));
+        }
         let Some(line) = &self.lmod else {
             words.push(HANDED_BACK.as_bytes());
             // Like the older tools, `module` prints a script's listings on stderr.

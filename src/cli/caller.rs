@@ -10,6 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use clap::ValueEnum;
 
 use super::console::{self, Console, Stream};
+use crate::compat::modules::programs;
 use crate::ops::context::CalledAs;
 use crate::shell::{Difference, Shell, ShellCode};
 
@@ -24,10 +25,14 @@ pub enum Caller {
     Direct,
     /// A tool that runs `$LMOD_CMD SHELL …`. Whatever the command, stdout is code for that shell.
     Lmod(Option<Shell>),
+    /// A tool that runs `modulecmd SHELL …`. Here too, stdout is always code.
+    Modulecmd(Shell),
     /// The shell function `module` or `ml`.
     Function(Function),
     /// That function, which now runs a command line that it was handed in Lmod's words.
     LmodListing(Function),
+    /// The same, with a command line in Environment Modules' words.
+    ModulesListing(Function),
     /// The same, with a command line in rmod's own words.
     HandedBack,
 }
@@ -76,7 +81,10 @@ impl Caller {
         match self {
             Caller::Direct | Caller::HandedBack => None,
             Caller::Lmod(shell) => shell,
-            Caller::Function(function) | Caller::LmodListing(function) => Some(function.shell),
+            Caller::Modulecmd(shell) => Some(shell),
+            Caller::Function(function)
+            | Caller::LmodListing(function)
+            | Caller::ModulesListing(function) => Some(function.shell),
         }
     }
 
@@ -85,13 +93,17 @@ impl Caller {
         match self {
             Caller::Direct => CalledAs::Rmod,
             Caller::Lmod(_) => CalledAs::Lmod,
-            Caller::Function(_) | Caller::LmodListing(_) | Caller::HandedBack => CalledAs::Module,
+            Caller::Modulecmd(_) => CalledAs::Modulecmd,
+            Caller::Function(_)
+            | Caller::LmodListing(_)
+            | Caller::ModulesListing(_)
+            | Caller::HandedBack => CalledAs::Module,
         }
     }
 
-    /// Whether the caller takes rmod for Lmod.
-    pub fn is_lmod(self) -> bool {
-        matches!(self, Caller::Lmod(_))
+    /// Whether the caller takes rmod for an older tool's program.
+    pub fn is_tool(self) -> bool {
+        matches!(self, Caller::Lmod(_) | Caller::Modulecmd(_))
     }
 
     /// Whether the caller is known to expect Lmod's listings before any setting is read.
@@ -107,7 +119,7 @@ impl Caller {
     /// The shell that will evaluate stdout, whatever the command is.
     pub fn evaluating_shell(self) -> Option<Shell> {
         self.shell()
-            .filter(|_| self.is_function() || self.is_lmod())
+            .filter(|_| self.is_function() || self.is_tool())
     }
 
     /// Code that makes the shell forget its last error, and then goes on as `code` does.
@@ -142,6 +154,11 @@ impl Caller {
 
     /// Prints code that fails, since `eval` sees only what is printed.
     pub fn report_failure(self, shell: Shell, status: u8, console: &Console) {
+        if self == Caller::Modulecmd(shell) {
+            // There is nowhere left to report a failure to write.
+            let _ = console.code(&programs::failure(shell));
+            return;
+        }
         // The functions see the exit status themselves, except in tcsh.
         let needs_code =
             shell == Shell::Tcsh || !(self.is_function() || Stream::Stdout.is_terminal());

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use clap::builder::StyledStr;
 use rustix::termios::Winsize;
 
-use crate::compat::lmod::screen::{Colouring, Screen};
+use crate::compat::screen::{Colouring, Errors, Screen};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Notice;
 use crate::env::Environment;
@@ -33,7 +33,7 @@ pub struct Console {
     allows_colour: bool,
     /// The value of COLUMNS.
     columns: Option<usize>,
-    /// Lmod's settings, once they have been read for a command that follows its manners.
+    /// An older tool's settings, once they have been read for a command that follows its manners.
     screen: OnceCell<Screen>,
     /// When the present task began or its progress bar was last drawn, and whether it has been.
     last_progress: Cell<Option<Instant>>,
@@ -52,7 +52,7 @@ impl Console {
         }
     }
 
-    /// Makes the rest of the command follow Lmod's settings.
+    /// Makes the rest of the command follow an older tool's settings.
     pub fn adopt(&self, screen: Screen) {
         self.screen.get_or_init(|| screen);
     }
@@ -60,6 +60,11 @@ impl Console {
     /// Those settings, if they have been adopted.
     pub fn screen(&self) -> Option<&Screen> {
         self.screen.get()
+    }
+
+    /// What is to become of the message of a failure.
+    pub fn errors(&self) -> Errors {
+        self.screen().map_or(Errors::Shown, |screen| screen.errors)
     }
 
     /// The width of the user's terminal as far as it is known, even if the stream is a pipe.

@@ -33,6 +33,7 @@ use crate::compat::lmod::command_line::{
     QUIET, TIMER, is_switched_off, restore_protected_variables,
 };
 use crate::compat::lmod::programs::version_text;
+use crate::compat::screen::Errors;
 use crate::diagnostic::Diagnostic;
 use crate::env::Environment;
 use crate::lang::{Invocation, SiteEndsCommand};
@@ -60,7 +61,7 @@ pub fn run(
 ) -> ExitCode {
     let mut env: Rc<Environment> = Rc::new(environment.into_iter().collect());
     let console = Console::new(&env);
-    let (caller, status) = match Call::identify(arguments.into_iter().collect(), &env) {
+    let (caller, status) = match Call::identify(arguments.into_iter().collect(), &mut env) {
         Ok(call) => {
             restore_protected_variables(&call.typed, Rc::make_mut(&mut env));
             // The settings refer to it for as long as the process lives.
@@ -115,14 +116,21 @@ fn respond(call: &'static Call, env: Rc<Environment>, console: &Console) -> u8 {
     };
 
     // Even after a panic, a shell that evaluates the output has to be told of the failure.
-    let status = match catch_unwind(AssertUnwindSafe(|| run_or_hand_back(call, &parsed, &app))) {
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_or_hand_back(call, &parsed, &app)));
+    let is_question = call.modules.as_ref().is_some_and(|line| line.is_question);
+    let status = match outcome {
+        // To `modulecmd`, the answer no is only in the code.
+        Ok(Ok(Status::Failure)) if is_question && caller.is_tool() => {
+            caller.report_failure(app.invocation.shell, FAILURE, console);
+            return SUCCESS;
+        }
         Ok(Ok(Status::Success)) => SUCCESS,
         Ok(Ok(Status::Failure)) | Err(_) => FAILURE,
         Ok(Err(error)) => report_error(call, &error, console),
     };
     if status == SUCCESS && !changes_shell {
         caller.report_success(console);
-    } else if status != SUCCESS && (changes_shell || caller.is_lmod()) {
+    } else if status != SUCCESS && (changes_shell || caller.is_tool()) {
         caller.report_failure(app.invocation.shell, status, console);
     }
     status
@@ -136,19 +144,26 @@ fn run_or_hand_back(call: &Call, parsed: &Parsed, app: &App) -> Result<Status, D
         return Ok(Status::Success);
     }
     warn_about_words(call, app.console);
-    if call.lmod.is_none() || !call.typed.is_set(TIMER) {
+    let is_timed_by_lmod = call.lmod.is_some() && call.typed.is_set(TIMER);
+    if !is_timed_by_lmod && !call.modules.as_ref().is_some_and(|line| line.is_timed) {
         return parsed.run(app);
     }
     let start = Instant::now();
     let outcome = parsed.run(app);
     let seconds = start.elapsed().as_secs_f64();
-    app.console.say(&format!("\nmain  {seconds:.6}\n\n"));
+    app.console.say(&if is_timed_by_lmod {
+        format!("\nmain  {seconds:.6}\n\n")
+    } else {
+        format!("TIMER Total execution took {:.3} ms\n", seconds * 1000.0)
+    });
     outcome
 }
 
 fn warn_about_words(call: &Call, console: &Console) {
     if !call.typed.is_set(QUIET) {
-        for warning in call.lmod.iter().flat_map(|line| &line.warnings) {
+        let for_lmod = call.lmod.iter().flat_map(|line| &line.warnings);
+        let for_modules = call.modules.iter().flat_map(|line| &line.warnings);
+        for warning in for_lmod.chain(for_modules) {
             console.warning(warning);
         }
     }
@@ -161,14 +176,15 @@ fn report_error(call: &Call, error: &Diagnostic, console: &Console) -> u8 {
     if let Some(SiteEndsCommand { is_success }) = error.cause() {
         return if *is_success { SUCCESS } else { FAILURE };
     }
-    let follows_lmod = call.lmod.is_some() || console.screen().is_some();
+    let follows_lmod = call.lmod.is_some() || console.errors() == Errors::Kept;
     let shell = call.caller.evaluating_shell();
     let is_kept = follows_lmod && shell.is_some_and(Shell::has_local_variables);
     if is_kept {
         let message = message::error(error, Colour::Off);
         call.caller.keep_last_error(&message, console);
     }
-    if !(is_kept && call.typed.is_set(QUIET)) {
+    let is_hidden = (is_kept && call.typed.is_set(QUIET)) || console.errors() == Errors::Hidden;
+    if !is_hidden {
         console.error(error);
     }
     let status = error.cause().and_then(Error::exit_status);
@@ -195,8 +211,8 @@ fn respond_to_misuse(call: &Call, misuse: &Misuse, console: &Console) -> u8 {
         caller.report_success(console);
         return SUCCESS;
     }
-    // Lmod has only one status for a failure.
-    let status = if call.lmod.is_some() {
+    // The older tools have only one status for a failure.
+    let status = if call.lmod.is_some() || call.modules.is_some() {
         FAILURE
     } else {
         WRONG_USAGE

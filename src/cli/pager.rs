@@ -8,7 +8,7 @@ use std::sync::Arc;
 use signal_hook::consts::{SIGINT, SIGQUIT};
 
 use super::console::Stream;
-use crate::compat::lmod::screen::Pager;
+use crate::compat::screen::Pager;
 use crate::env::Environment;
 
 /// The statuses with which `sh` says that it could not run a command.

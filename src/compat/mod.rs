@@ -7,6 +7,8 @@
 pub mod grammar;
 pub mod lmod;
 pub mod modules;
+pub mod screen;
+pub mod shorthand;
 pub mod translate;
 
 use crate::config::switch;

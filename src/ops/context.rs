@@ -107,6 +107,7 @@ impl<'a> Context<'a> {
             CalledAs::Rmod => Manners::Rmod,
             CalledAs::Module => self.settings().dialect.manners,
             CalledAs::Lmod => Manners::Lmod,
+            CalledAs::Modulecmd => Manners::Modules,
         }
     }
 

@@ -43,6 +43,8 @@ pub enum CalledAs {
     Module,
     /// `$LMOD_CMD`.
     Lmod,
+    /// `modulecmd`, or `$MODULES_CMD`.
+    Modulecmd,
 }
 
 /// Whether an operation may change anything.

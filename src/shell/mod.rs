@@ -18,6 +18,7 @@ mod python;
 mod r;
 mod rc;
 mod ruby;
+mod tcl;
 mod tcsh;
 pub mod template;
 
@@ -48,6 +49,7 @@ pub enum Shell {
     Lisp,
     Rc,
     Nushell,
+    Tcl,
 }
 
 /// All that a command has for the shell.
@@ -124,6 +126,7 @@ impl Shell {
             Shell::Lisp => &lisp::Lisp,
             Shell::Rc => &rc::Rc,
             Shell::Nushell => &nushell::Nushell,
+            Shell::Tcl => &tcl::Tcl,
         }
     }
 
@@ -145,6 +148,7 @@ impl Shell {
             Shell::Lisp => "lisp",
             Shell::Rc => "rc",
             Shell::Nushell => "nushell",
+            Shell::Tcl => "tcl",
         }
     }
 
@@ -176,6 +180,13 @@ impl Shell {
     pub fn failure(self, status: u8) -> ShellCode {
         let mut code = ShellCode::default();
         code.put(&[&self.syntax().failure(status)]);
+        code
+    }
+
+    /// One word or literal that stands for exactly these bytes.
+    pub fn quoted(self, value: &[u8]) -> ShellCode {
+        let mut code = ShellCode::default();
+        self.syntax().quote(&mut code, value);
         code
     }
 

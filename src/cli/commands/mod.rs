@@ -15,6 +15,7 @@ mod jobs;
 mod lmod_programs;
 mod lmod_query;
 mod loaded;
+mod modules_report;
 mod search;
 mod setup;
 mod show;
@@ -22,6 +23,7 @@ mod site;
 
 use super::command::{Entry, Group};
 use crate::compat::lmod::command_line::QUERY_COMMAND;
+use crate::compat::modules::command_line::REPORT_COMMAND;
 use crate::ops::usage::WRITER_COMMAND;
 pub use change::shared::{in_script_without_options, run_without_options};
 use change::{load, modulepath, whole_shell};
@@ -203,6 +205,7 @@ const SETTING_UP: &[Entry] = &[
 const INTERNAL: &[Entry] = &[
     Entry::new::<complete::Complete>("__complete", "Complete a command line"),
     Entry::new::<lmod_query::LmodQuery>(QUERY_COMMAND, "Answer as Lmod does"),
+    Entry::new::<modules_report::ModulesReport>(REPORT_COMMAND, "Report as Modules does"),
     Entry::new::<internal::Record>(WRITER_COMMAND, "Write usage records"),
     Entry::new::<internal::Package>("__package", "Write the files of a release"),
 ];

@@ -1,5 +1,6 @@
 //! Lmod's settings for how and where a listing is shown.
 
+use crate::compat::screen::{Colouring, Errors, Pager, Screen};
 use crate::config::OlderSettings;
 use crate::env::Environment;
 
@@ -7,47 +8,17 @@ const DEFAULT_PAGER: &str = "less";
 /// These make `less` leave its text on the screen, and end at once if it all fits.
 const DEFAULT_PAGER_OPTIONS: &str = "-XqMREF";
 
-/// What the site and the user have said about listings.
-#[derive(Clone, Default)]
-pub struct Screen {
-    /// Whether listings go to stdout, and not to stderr.
-    pub redirects: Option<bool>,
-    pub width: Option<usize>,
-    pub colouring: Colouring,
-    /// The pager, if listings on a terminal are to go through one.
-    pub pager: Option<Pager>,
-}
-
-/// When there is colour.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Colouring {
-    #[default]
-    OnTerminal,
-    Always,
-    Never,
-}
-
-/// A program that shows text a page at a time.
-#[derive(Clone)]
-pub struct Pager {
-    /// A command for `sh`.
-    pub command: String,
-    /// The value of `LESS` for it.
-    pub options: String,
-}
-
-impl Screen {
-    /// Reads the settings.
-    pub fn read(older: &OlderSettings, env: &Environment) -> Self {
-        let redirects = older.switch("LMOD_REDIRECT");
-        let width = older.text("LMOD_TERM_WIDTH");
-        let is_paged = redirects != Some(true) && env.text("TERM").is_some();
-        Screen {
-            redirects,
-            width: width.and_then(|columns| columns.trim().parse().ok()),
-            colouring: colouring(older),
-            pager: is_paged.then(|| pager(older, env)),
-        }
+/// Reads the settings.
+pub fn read(older: &OlderSettings, env: &Environment) -> Screen {
+    let redirects = older.switch("LMOD_REDIRECT");
+    let width = older.text("LMOD_TERM_WIDTH");
+    let is_paged = redirects != Some(true) && env.text("TERM").is_some();
+    Screen {
+        redirects,
+        width: width.and_then(|columns| columns.trim().parse().ok()),
+        colouring: colouring(older),
+        pager: is_paged.then(|| pager(older, env)),
+        errors: Errors::Kept,
     }
 }
 

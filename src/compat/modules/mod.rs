@@ -2,7 +2,9 @@
 
 pub mod audit;
 pub mod collections;
+pub mod command_line;
 pub mod grammar;
-pub mod ml;
+pub mod programs;
+pub mod screen;
 pub mod settings;
 pub mod state;

@@ -9,15 +9,11 @@ use std::rc::Rc;
 use super::error::Error;
 use super::options;
 use super::parts::{is_option_of_load, is_plain_word};
-use crate::catalog::Catalog;
-use crate::compat::OLDER_TOOLS;
-use crate::compat::grammar::{Arity, Vocabulary, is_rmod_only};
-use crate::config::Settings;
+use crate::compat::grammar::{Arity, Vocabulary};
+use crate::compat::shorthand::{is_module, is_own_command};
 use crate::diagnostic::Result;
 use crate::env::Environment;
-use crate::lang::Invocation;
-use crate::name::Request;
-use crate::shell::{Shell, ShellCode};
+use crate::shell::ShellCode;
 
 /// The commands that `ml` has. Any other short form, such as `sp`, is a module's name to it.
 #[rustfmt::skip]
@@ -126,25 +122,6 @@ pub fn expand(
     expansion.words.extend(command);
     expansion.words.extend(operands);
     Ok(expansion)
-}
-
-fn is_own_command(word: &str, vocabulary: &dyn Vocabulary) -> bool {
-    let Some(command) = vocabulary.command_named(word) else {
-        return false;
-    };
-    let is_shortened = command != word && command.starts_with(word);
-    !is_rmod_only(word) && !is_shortened
-}
-
-fn is_module(word: &str, env: &Rc<Environment>) -> bool {
-    let (settings, _faults) = Settings::read_leniently(env, OLDER_TOOLS.settings);
-    let invocation = Invocation {
-        shell: Shell::Sh,
-        command: "load",
-    };
-    let catalog = Catalog::new(env.clone(), settings, invocation);
-    let request = word.parse::<Request>();
-    request.is_ok_and(|request| catalog.best(&request).is_ok())
 }
 
 /// How an option is used, or `None` if the word is an operand, as `-name` is.
