@@ -151,6 +151,8 @@ pub enum Reason {
     LoadsForGood,
     #[error("it tries to load a module that may be missing")]
     TriesToLoad,
+    #[error("it has variants")]
+    HasVariants,
     #[error("it unloads modules")]
     Unloads,
     #[error("it makes a change that outlasts it")]

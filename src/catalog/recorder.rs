@@ -17,6 +17,8 @@ pub struct Recorder<'a> {
     lookups: Lookups,
     /// Lets the file read back what it has set.
     ledger: Ledger,
+    /// The request that the file is run for, from which it takes its variants.
+    pub asked: Option<Request>,
     /// All that the file asked for, in order.
     pub directives: Vec<Directive>,
     /// The calls of a script that is being shown, each with the number of directives before it.
@@ -39,6 +41,7 @@ impl<'a> Recorder<'a> {
             mode,
             lookups: Lookups::Answered,
             ledger: Ledger::open(catalog.env().clone(), Vec::new()),
+            asked: None,
             directives: Vec::new(),
             calls: Vec::new(),
         }
@@ -91,7 +94,7 @@ impl Host for Recorder<'_> {
     }
 
     fn asked(&self) -> Option<Request> {
-        None
+        self.asked.clone()
     }
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {

@@ -49,8 +49,10 @@ impl Session<'_> {
         let Some(candidate) = planned else {
             return Err(self.catalog().missing(&requirement.any_of[0]));
         };
-        if requester != Requester::User && self.is_active(&candidate.file.id) {
-            return Ok(Choice::Present(candidate.file.id.clone()));
+        let id = &candidate.file.id;
+        if requester != Requester::User && self.is_active(id) {
+            self.check_no_other_variants(id, &requirement.any_of[candidate.alternative])?;
+            return Ok(Choice::Present(id.clone()));
         }
         Ok(Choice::Load(candidate))
     }

@@ -76,6 +76,9 @@ impl Session<'_> {
     }
 
     fn names(&self, holder: &Loaded, request: &Request, other: &Loaded) -> bool {
+        if !other.variants.meet(request.variants()) {
+            return false;
+        }
         let dialect = self.dialect();
         let fit = request.fit(&other.id, dialect.order);
         if fit == Fit::Sure {

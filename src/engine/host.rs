@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::error::{Error, Warning};
 use super::lists::{LISTS, list_named};
+use super::variants::request_seen_by;
 use super::{Force, Notice, Session, Writing};
 use crate::container;
 use crate::diagnostic::Result;
@@ -49,6 +50,7 @@ impl Host for Session<'_> {
             Directive::Purge { force } => self.purge_for_file(Force::from(force)),
             Directive::Conflict(conflict) => self.declare_conflict(conflict)?,
             Directive::Family(family) => self.join_family(family)?,
+            Directive::Variant(offer) => self.declare_variant(*offer),
             Directive::Sticky(sticky) => self.frame_mut().module.sticky = sticky,
             Directive::Needs(needs) => self.check_needs(needs)?,
             Directive::Root(root) => self.check_root(&root),
@@ -88,7 +90,7 @@ impl Host for Session<'_> {
 
     fn asked(&self) -> Option<Request> {
         let innermost = self.progress.frames.last()?;
-        Some(innermost.module.asked.clone())
+        Some(request_seen_by(innermost))
     }
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {

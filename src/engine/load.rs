@@ -8,6 +8,7 @@ use super::Session;
 use super::choose::Choice;
 use super::error::{Error, Evidence};
 use super::progress::{Frame, Requester, Stage};
+use super::variants::check_declared;
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::modulefile::{ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
@@ -95,6 +96,7 @@ impl Session<'_> {
     }
 
     fn activate(&mut self, mut load: Load) -> Result<ModuleId> {
+        self.check_no_other_variants(&load.file.id, &load.asked)?;
         if let Some(old) = self.predecessor(&load.file)? {
             load.automatic &= old.automatic;
             if old.id == load.file.id {
@@ -120,6 +122,7 @@ impl Session<'_> {
         let Frame {
             mut module, stage, ..
         } = self.evaluate_load(&load)?;
+        check_declared(&module)?;
         self.check_conflicts_against(&module)?;
         self.apply_rules(&load.file, &mut module);
         module.undotted = self.dialect().undotted_versions && module.asked.undots(&module.id);

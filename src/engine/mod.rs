@@ -50,6 +50,7 @@ mod takeover;
 mod transaction;
 mod turns;
 mod unload;
+mod variants;
 
 use std::rc::Rc;
 

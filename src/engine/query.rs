@@ -53,6 +53,7 @@ impl Session<'_> {
         by_name
             .or_else(|| self.find_by_meaning(request, self.active(), |module| &module.id))
             .or_else(|| self.loaded_by_family(request))
+            .filter(|module| module.variants.meet(request.variants()))
     }
 
     /// As [`Session::loaded`], but looks for an alias in every directory. That is slow, so it is
@@ -100,7 +101,10 @@ impl Session<'_> {
     /// The module that meets a requirement, among those whose files are being evaluated.
     pub(super) fn in_progress_meeting(&self, requirement: &Requirement) -> Option<ModuleId> {
         let frames = &self.progress.frames;
-        let answer = |request| self.find(request, frames, |frame| &frame.module.id);
+        let answer = |request| {
+            let frame = self.find(request, frames, |frame| &frame.module.id)?;
+            (!self.has_other_variants(&frame.module.id, request)).then_some(frame)
+        };
         let frame = requirement.any_of.iter().find_map(answer)?;
         Some(frame.module.id.clone())
     }

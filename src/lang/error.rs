@@ -115,8 +115,6 @@ pub enum Error {
     PrintsNothing(String),
     #[error("`{0}` has no effect here in rmod")]
     NoEffect(String),
-    #[error("`{0}`: rmod has no variants")]
-    NoVariants(String),
     #[error("rmod has no `module-info {0}`")]
     NoSuchModuleInfo(String),
     #[error("`uname` has no field `{0}`")]

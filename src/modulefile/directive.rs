@@ -1,6 +1,6 @@
 //! Everything that a modulefile can ask for, in any language.
 
-use super::Requirement;
+use super::{Requirement, VariantOffer};
 use crate::diagnostic::Diagnostic;
 use crate::env::{Key, Op, Value};
 use crate::machine::Gpu;
@@ -35,6 +35,8 @@ pub enum Directive {
     Conflict(Requirement),
     /// Puts the module in a family, of which only one member is loaded at a time.
     Family(String),
+    /// Declares a variant, and says what value it has got.
+    Variant(Box<VariantOffer>),
     /// Says whether the module stays loaded through a purge.
     Sticky(bool),
     /// Says what the user or the node must have.

@@ -12,6 +12,7 @@ mod properties;
 mod rule;
 mod standing;
 mod trace;
+mod variant;
 mod written;
 
 use std::fmt;
@@ -28,6 +29,7 @@ pub use properties::Properties;
 pub use rule::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
 pub use standing::{Ban, Standing};
 pub use trace::Trace;
+pub use variant::VariantOffer;
 pub use written::{Argument, Form, WrittenCall};
 
 /// Why a file is being evaluated.

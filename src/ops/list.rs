@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::context::Context;
-use super::names::{parse_requests, path_text};
+use super::names::{parse_requests, path_text, specs};
 use super::search::patterns::Patterns;
 use crate::diagnostic::Result;
 use crate::modulefile::{Properties, Standing};
@@ -129,7 +129,7 @@ pub fn is_loaded(cx: &Context, modules: &[String]) -> Result<bool> {
     if modules.is_empty() {
         return Ok(!session.active().is_empty());
     }
-    let answers: Vec<bool> = parse_requests(modules)?
+    let answers: Vec<bool> = parse_requests(&specs(cx.catalog(), modules))?
         .iter()
         .map(|request| session.loaded_by_any_name(request).is_some())
         .collect();

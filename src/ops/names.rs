@@ -2,9 +2,21 @@
 
 use std::path::Path;
 
-use crate::catalog::normal;
+use crate::catalog::{Catalog, normal};
 use crate::diagnostic::Result;
 use crate::name::Request;
+
+/// Sorts words into one text for each module, which holds the variants that follow its name.
+pub fn specs(catalog: &Catalog, typed: &[String]) -> Vec<String> {
+    let Some(syntax) = &catalog.settings().dialect.variants else {
+        return typed.to_vec();
+    };
+    let loaded = catalog.env().text("LOADEDMODULES").unwrap_or_default();
+    syntax.specs(typed, |word| {
+        let is_available = |request| catalog.available(&request).is_some();
+        loaded.split(':').any(|name| name == word) || parse_request(word).is_ok_and(is_available)
+    })
+}
 
 /// Parses the names of modules. An empty word, which an unset variable leaves, asks for nothing.
 ///

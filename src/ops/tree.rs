@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::context::Context;
-use super::names::parse_requests;
+use super::names::{parse_requests, specs};
 use crate::diagnostic::Result;
 use crate::engine::Force;
 use crate::name::ModuleId;
@@ -31,7 +31,7 @@ pub struct Node {
 pub fn tree(cx: &Context, modules: &[String]) -> Result<TreeReport> {
     // What is loaded guides the choice of versions, but never stands in the way.
     let mut session = cx.trial_session(Force::On)?;
-    session.load(&parse_requests(modules)?)?;
+    session.load(&parse_requests(&specs(cx.catalog(), modules))?)?;
     let roots: Vec<&ModuleId> = if modules.is_empty() {
         let asked_for = session.active().iter().filter(|module| !module.automatic);
         asked_for.map(|module| &module.id).collect()

@@ -74,6 +74,7 @@ impl Draft {
             Directive::Help(text) => self.help.push_str(text),
             Directive::Whatis(line) => self.add_whatis(line.trim()),
             Directive::Try(..) => return Err(Reason::TriesToLoad),
+            Directive::Variant(_) => return Err(Reason::HasVariants),
             Directive::Unload(_) | Directive::Purge { .. } => return Err(Reason::Unloads),
             Directive::Code(..) => return Err(Reason::HadEffect(Effect::ShellCode)),
             Directive::Lasting(..) => return Err(Reason::LastingChange),

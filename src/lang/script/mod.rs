@@ -21,6 +21,7 @@ use super::{Languages, TEXT_LIMIT};
 use crate::config::Dialect;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Directive, Effect, Effects, Evaluation, Host, ModuleFile, Moment};
+use crate::name::Variants;
 pub use child::{CommandMemo, Finished, WAIT_LIMIT};
 pub use edits::{PathAction, PathEdit, Timing, without_last_semicolon};
 use observer::Observer;
@@ -37,6 +38,8 @@ pub struct Script<'a> {
     pub languages: &'a Languages,
     pub file: &'a ModuleFile,
     pub host: Observer<'a>,
+    /// The variants that the file has declared so far, with their values.
+    pub variants: Variants,
     /// How many private variables belong to other files, and so outlive this one.
     inherited_variables: usize,
     last_unset_variable: Option<String>,
@@ -60,6 +63,7 @@ impl<'a> Script<'a> {
             languages,
             file,
             host: Observer::new(host),
+            variants: Variants::default(),
             inherited_variables: languages.private_variables.count(),
             last_unset_variable: None,
             set_aside: Vec::new(),
@@ -78,6 +82,18 @@ impl<'a> Script<'a> {
     /// The dialect whose meaning the verbs have.
     pub fn dialect(&self) -> &'a Dialect {
         &self.languages.settings.dialect
+    }
+
+    /// Sorts words into one text for each module, which holds the variants that follow its name.
+    pub fn specs(&mut self, words: &[String]) -> Vec<String> {
+        let Some(syntax) = &self.dialect().variants else {
+            return words.to_vec();
+        };
+        let host = &mut self.host;
+        syntax.specs(words, |word| {
+            let request = word.parse();
+            request.is_ok_and(|request| host.available(&request).is_some())
+        })
     }
 
     /// Counts a call, whose arguments have `size` bytes, against the file's limits.

@@ -1,9 +1,9 @@
 //! The table of Tcl modulefile commands, from both older tools. A new command is one row here.
 
-use super::{Answer, Call, edits, internal, messages, paths, queries, relations};
+use super::{Answer, Call, edits, internal, messages, paths, queries, relations, variants};
 use crate::lang::script::Script;
 use crate::modulefile::{Argument, Form, Host, WrittenCall};
-use Delivery::{Awaited, Description, Queued, Relation};
+use Delivery::{Awaited, Declaration, Description, Queued, Relation};
 
 /// A command that a modulefile can call.
 pub(super) struct Command {
@@ -19,6 +19,8 @@ type Perform = fn(&mut Script, &Call) -> Answer;
 pub(super) enum Delivery {
     /// It gives a value or ends the file, so the file waits for it.
     Awaited,
+    /// It is awaited, and its answer goes into the array `ModuleVariant`.
+    Declaration,
     /// It is sent along with the next command that is awaited.
     Queued,
     /// It is queued, but may run other files. So the file waits for it before it next looks at
@@ -33,6 +35,7 @@ impl Delivery {
     pub fn procedure(self) -> &'static str {
         match self {
             Awaited => "ask",
+            Declaration => "declare",
             Queued => "tell",
             Relation => "relate",
             Description => "describe",
@@ -82,6 +85,9 @@ pub(super) const COMMANDS: &[Command] = &[
     row("add-property", Queued, relations::add_property),
     row("remove-property", Queued, relations::remove_property),
     row("haveDynamicMPATH", Queued, paths::have_dynamic_modulepath),
+    // Variants
+    row("variant", Declaration, variants::variant),
+    row("getvariant", Awaited, variants::getvariant),
     // Questions
     row("getenv", Awaited, queries::getenv),
     row("is-avail", Awaited, queries::is_available),
@@ -118,8 +124,6 @@ pub(super) const COMMANDS: &[Command] = &[
     row("module-trace", Queued, messages::no_effect),
     row("module-user", Queued, messages::no_effect),
     row("module-verbosity", Queued, messages::no_effect),
-    row("variant", Awaited, messages::no_variants),
-    row("getvariant", Awaited, messages::no_variants),
     row("is-saved", Awaited, messages::unsupported),
 ];
 

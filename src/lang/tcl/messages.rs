@@ -69,10 +69,6 @@ pub(super) fn no_effect(script: &mut Script, call: &Call) -> Answer {
     nothing()
 }
 
-pub(super) fn no_variants(_: &mut Script, call: &Call) -> Answer {
-    Err(Error::NoVariants(call.name.to_owned()).into())
-}
-
 pub(super) fn unsupported(_: &mut Script, call: &Call) -> Answer {
     Err(Error::UnsupportedCommand(call.name.to_owned()).into())
 }

@@ -20,6 +20,7 @@ mod relations;
 mod rules;
 mod shortcut;
 mod site;
+mod variants;
 
 use std::borrow::Cow;
 

@@ -6,7 +6,8 @@ use super::Call;
 use crate::config::Dialect;
 use crate::diagnostic::Result;
 use crate::lang::error::Error;
-use crate::lang::script::Timing;
+use crate::lang::script::{Script, Timing};
+use crate::name::Variant;
 
 /// The ways to write one option.
 pub type Spellings = &'static [&'static str];
@@ -80,7 +81,11 @@ impl<'a> Words<'a> {
                 Position::LeadingOrValued => has_value && grammar.valued.iter().any(is_this),
                 Position::Anywhere => true,
             };
-            if !may_be_option && !words.operands.is_empty() {
+            // After a module, `-debug` switches one of its variants off.
+            let is_variant = matches!(grammar.position, Position::Anywhere)
+                && word[1..].to_str().is_ok_and(Variant::is_name)
+                && !grammar.flags.iter().chain(grammar.valued).any(is_this);
+            if (is_variant || !may_be_option) && !words.operands.is_empty() {
                 words.operands.push(word);
                 continue;
             }
@@ -180,6 +185,11 @@ impl<'a> Words<'a> {
             }
         }
         modules
+    }
+
+    /// The operands as modules, each with the variants that follow it.
+    pub fn specs(&self, script: &mut Script) -> Vec<String> {
+        script.specs(&self.modules())
     }
 
     /// When the command acts, according to its [`MODE`] option.

@@ -32,7 +32,7 @@ pub(super) fn is_loaded(script: &mut Script, call: &Call) -> Answer {
     if call.arguments.is_empty() {
         return truth(!script.host.all_loaded().is_empty());
     }
-    let modules = Words::read(call, &GRAMMAR)?.modules();
+    let modules = Words::read(call, &GRAMMAR)?.specs(script);
     truth(modules.iter().any(|module| is_loaded_as(script, module)))
 }
 
@@ -48,7 +48,7 @@ fn is_loaded_as(script: &mut Script, module: &str) -> bool {
 }
 
 pub(super) fn is_available(script: &mut Script, call: &Call) -> Answer {
-    let modules = Words::read(call, &GRAMMAR)?.modules();
+    let modules = Words::read(call, &GRAMMAR)?.specs(script);
     truth(modules.iter().any(|name| script.available(name).is_some()))
 }
 

@@ -55,7 +55,8 @@ fn require(script: &mut Script, call: &Call, mut demand: Demand) -> Answer {
         demand = demand.optional();
     }
     if script.is_time(timing) {
-        script.require(&words.modules(), demand, call.line)?;
+        let modules = words.specs(script);
+        script.require(&modules, demand, call.line)?;
     }
     nothing()
 }
@@ -102,7 +103,7 @@ pub(super) fn module(script: &mut Script, call: &Call) -> Answer {
 
 fn unload(script: &mut Script, call: &Call) -> Answer {
     let words = Words::read(call, &GRAMMAR)?;
-    let modules = words.modules();
+    let modules = words.specs(script);
     if script.dialect().tcl_like_lmod || script.host.mode() != Mode::Unload {
         script.unload(&modules)?;
     }
@@ -120,7 +121,7 @@ fn keep_out(script: &mut Script, modules: &[String], words: &Words, call: &Call)
 
 fn switch(script: &mut Script, call: &Call) -> Answer {
     let words = Words::read(call, &GRAMMAR)?;
-    let modules = words.modules();
+    let modules = words.specs(script);
     let new = match &modules[..] {
         [old, new] => {
             script.unload(slice::from_ref(old))?;
@@ -148,7 +149,7 @@ fn purge(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn conflict(script: &mut Script, call: &Call) -> Answer {
-    let modules = Words::read(call, &GRAMMAR)?.modules();
+    let modules = Words::read(call, &GRAMMAR)?.specs(script);
     script.conflict(&modules, call.line)?;
     nothing()
 }

@@ -17,7 +17,7 @@ pub(super) fn modulefile(text: &[u8], purpose: Purpose) -> Option<Vec<Command>> 
             continue;
         }
         match commands::find(command.words[0].to_str().ok()?)?.delivery {
-            Delivery::Awaited => return None,
+            Delivery::Awaited | Delivery::Declaration => return None,
             Delivery::Description if purpose == Purpose::Act => {}
             _ => found.push(command),
         }

@@ -10,7 +10,7 @@ mod search;
 use std::collections::BTreeSet;
 
 use super::context::Context;
-use super::names::{parse_requests, path_text};
+use super::names::{parse_requests, path_text, specs};
 use super::search::fresh::with_index;
 use crate::diagnostic::Result;
 use crate::index::{Depth, Entry, Index};
@@ -107,7 +107,7 @@ fn report<M>(
 pub fn is_avail(cx: &Context, modules: &[String]) -> Result<bool> {
     let catalog = cx.catalog();
     let mut answers = Vec::new();
-    for request in parse_requests(modules)? {
+    for request in parse_requests(&specs(cx.catalog(), modules))? {
         let meaning = catalog.meaning_anywhere(&request)?;
         answers.push(
             meaning

@@ -39,7 +39,7 @@ pub(super) fn with_routes<T>(
     request: &ChangeRequest,
     attempt: fn(&Context, &ChangeRequest) -> Result<T>,
 ) -> Result<(T, Vec<Notice>)> {
-    let mut request = request.clone();
+    let mut request = request.with_specs(cx);
     let mut detours: Vec<Detour> = Vec::new();
     let result = loop {
         let error = match attempt(cx, &request) {

@@ -9,7 +9,7 @@ use crate::env::End;
 use crate::name::Request;
 use crate::ops::context::Context;
 use crate::ops::lock::LockSource;
-use crate::ops::names::parse_requests;
+use crate::ops::names::{parse_requests, specs};
 
 /// One or more changes, which succeed or fail together.
 #[derive(Clone)]
@@ -90,6 +90,26 @@ impl From<Change> for ChangeRequest {
 }
 
 impl ChangeRequest {
+    /// The same request, with each module's variants joined to its name.
+    pub fn with_specs(&self, cx: &Context) -> Self {
+        let join = |words: &mut Vec<String>| *words = specs(cx.catalog(), words);
+        let mut request = self.clone();
+        for change in &mut request.changes {
+            match change {
+                Change::Load { modules, unload } => {
+                    join(modules);
+                    join(unload);
+                }
+                Change::TryLoad { modules }
+                | Change::LoadAny { modules }
+                | Change::Unload { modules }
+                | Change::Swap { modules } => join(modules),
+                _ => {}
+            }
+        }
+        request
+    }
+
     /// Whether the request reads no modulefile, because it replays the effects in a lock.
     pub fn is_frozen(&self) -> bool {
         let Some(Change::RestoreLock { source, .. }) = self.changes.first() else {
@@ -129,7 +149,7 @@ impl VersionChoice {
 
 /// `None` if the request names a version already.
 fn highest_version(cx: &Context, request: &Request) -> Option<Request> {
-    let latest = format!("{request}/latest").parse().ok()?;
+    let latest = format!("{}/latest", request.text()).parse().ok()?;
     let id = cx.catalog().available(&latest)?;
-    Some(Request::exactly(&id))
+    Some(Request::exactly(&id).with_variants(request.variants()))
 }

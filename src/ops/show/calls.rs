@@ -37,6 +37,9 @@ pub fn for_directive(directive: &Directive) -> Vec<Call> {
         Directive::Conflict(conflict) => call("conflict", conflict.any_of.iter()),
         Directive::Unload(request) => call("unload", [request]),
         Directive::Purge { .. } => call::<&str>("purge", []),
+        Directive::Variant(offer) => {
+            call("variant", [&offer.name].into_iter().chain(&offer.values))
+        }
         Directive::Family(family) => call("family", [family]),
         Directive::Code(_, code) => call("execute", [String::from_utf8_lossy(code).trim_end()]),
         Directive::Property(name, values) => call("add_property", [name, values]),

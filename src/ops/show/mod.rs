@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::context::Context;
-use super::names::{parse_requests, path_text};
+use super::names::{parse_requests, path_text, specs};
 use crate::catalog::Recorder;
 use crate::diagnostic::Result;
 use crate::modulefile::{Directive, Mode, ModuleFile};
@@ -70,7 +70,7 @@ pub fn files(cx: &Context, modules: &[String]) -> Result<Vec<Rc<ModuleFile>>> {
     // A damaged record of the loaded modules is no reason not to show a file.
     let session = cx.session_for_questions().ok();
     let mut files = Vec::new();
-    for request in parse_requests(modules)? {
+    for request in parse_requests(&specs(cx.catalog(), modules))? {
         match session
             .as_ref()
             .and_then(|session| session.loaded(&request))

@@ -73,6 +73,15 @@ proc ask {args} {
     lindex [ask_list {*}$args] 0
 }
 
+# Sends the declaration of a variant, and gives the file its value, if it has one.
+proc declare {args} {
+    set answer [ask_list {*}$args]
+    if {[llength $answer]} {
+        $::file(child) eval [list array set ::ModuleVariant $answer]
+    }
+    return
+}
+
 # Sends a command that gives no value. The file goes on at once, unless it could catch a failure.
 proc tell {args} {
     if {$::file(catches) > 0} {
