@@ -1,5 +1,7 @@
 //! The ways in which saving, finding or reading a collection can fail.
 
+use std::path::PathBuf;
+
 use crate::diagnostic::{Category, Cause};
 
 /// A failure to do with a collection.
@@ -7,6 +9,9 @@ use crate::diagnostic::{Category, Cause};
 pub enum Error {
     #[error("{name:?} is not a name for a collection: it cannot hold `/` or start with `.`")]
     BadName { name: String },
+
+    #[error("{} is not an ordinary file, so it cannot hold a collection", path.display())]
+    NotAFile { path: PathBuf },
 
     #[error("collections are kept under HOME, which is not set")]
     NoHome,

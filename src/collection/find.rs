@@ -5,12 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::aside::{self, Aside};
 use super::yaml::{self, OwnCollections};
 use super::{Collections, Format, Location};
 use crate::digest;
-
-/// As in Lmod, a collection that is disabled or replaced is kept with this after its file's name.
-const SET_ASIDE_SUFFIX: &str = "~";
 
 /// A file that holds a collection.
 pub struct Stored<'a> {
@@ -22,7 +20,7 @@ impl<'a> Collections<'a> {
     /// The names of the collections, sorted.
     pub fn names(&self) -> Vec<String> {
         let mut names = self.own_names();
-        for format in self.older_formats {
+        for format in &self.older_formats {
             for location in format.locations(self.place) {
                 names.extend(location.names());
             }
@@ -38,6 +36,11 @@ impl<'a> Collections<'a> {
         let mut names: Vec<_> = locations.iter().flat_map(Location::names).collect();
         names.retain(|name| !self.files(name).is_empty());
         names
+    }
+
+    /// The file that a name stands for, if there is one.
+    pub fn file_of(&self, name: &str) -> Option<PathBuf> {
+        Some(self.find(name).ok()?.swap_remove(0).path)
     }
 
     /// The files that hold a collection of this name. The first is the one to read.
@@ -90,8 +93,10 @@ impl<'a> Collections<'a> {
         let Some(theirs) = self.older_files(former, name).into_iter().next() else {
             let locations = former.locations(self.place);
             let mut paths = locations.iter().map(|location| location.file(name));
-            let is_set_aside = paths.any(|path| set_aside(&path).exists());
-            if is_set_aside && digest_of_copy().is_some() {
+            let aside = former.aside(self.place);
+            let is_removed = (former.deletes_outright() && self.place.settings.trial)
+                || paths.any(|path| aside.path_for(&path).exists());
+            if is_removed && digest_of_copy().is_some() {
                 return Standing::Disabled;
             }
             return Standing::Current;
@@ -131,7 +136,7 @@ impl Location {
             let Ok(file_name) = entry.file_name().into_string() else {
                 continue;
             };
-            if file_name.starts_with('.') || file_name.ends_with(SET_ASIDE_SUFFIX) {
+            if file_name.starts_with('.') || file_name.ends_with(aside::SUFFIX) {
                 continue;
             }
             if let Some(name) = file_name.strip_suffix(&self.suffix)
@@ -144,11 +149,9 @@ impl Location {
     }
 }
 
-/// The path under which a collection's file is kept, once it is disabled or replaced.
+/// The path under which one of rmod's own files is kept, once it is disabled or replaced.
 pub fn set_aside(path: &Path) -> PathBuf {
-    let mut kept = path.to_owned();
-    kept.as_mut_os_string().push(SET_ASIDE_SUFFIX);
-    kept
+    Aside::Suffixed.path_for(path)
 }
 
 /// When a file was last written.

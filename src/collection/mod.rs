@@ -3,6 +3,8 @@
 //! rmod keeps its own as YAML in the user's settings directory. Those that an older tool has saved
 //! are read through a [`Format`]. Only a trial writes them.
 
+mod aside;
+mod by_path;
 mod error;
 mod find;
 mod store;
@@ -20,6 +22,8 @@ use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::Languages;
 use crate::state::State;
+pub use aside::Aside;
+pub use by_path::path_in;
 pub use error::Error;
 pub use store::{Collections, TrialCopy};
 pub use trees::{Overlay, Trees, has as has_tree};
@@ -113,6 +117,36 @@ pub trait Format {
 
     /// Reads the text of the file at `path`, which lies in one of those locations.
     fn parse(&self, path: &Path, text: &str, place: Place) -> Result<Collection>;
+
+    /// Whether this format comes before the other older ones, because the dialect follows its tool.
+    fn is_followed(&self, _place: Place) -> bool {
+        false
+    }
+
+    /// Whether a file that the user has named by its path is in this format.
+    fn recognises(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// How one of the tool's files is kept, once rmod has disabled or replaced it.
+    fn aside(&self, _place: Place) -> Aside {
+        Aside::Suffixed
+    }
+
+    /// Whether the tool leaves no file behind when it removes a collection.
+    fn deletes_outright(&self) -> bool {
+        false
+    }
+
+    /// The text that the tool would save at a path that the user names, if it can do so.
+    fn text_to_share(&self, _collection: &Collection, _place: Place) -> Option<String> {
+        None
+    }
+
+    /// The collection that the tool keeps of a shell's login, if this shell has one.
+    fn initial(&self, _place: Place) -> Option<Result<Collection>> {
+        None
+    }
 }
 
 /// A directory of collections.

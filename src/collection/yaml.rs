@@ -30,7 +30,7 @@ struct Document {
 #[derive(Deserialize)]
 pub struct Header {
     pub format: u32,
-    /// The digest of the copy that was saved for Lmod, during a trial.
+    /// The digest of the copy that was saved for the older tool, during a trial.
     #[serde(default)]
     pub copy: Option<String>,
 }
@@ -85,7 +85,7 @@ fn parse_details(text: &str) -> Option<Details> {
     serde_json::from_str(json).ok()
 }
 
-/// The text of a collection's file. `copy` is the digest of its copy for Lmod, if it has one.
+/// The text of a collection's file. `copy` is the digest of its copy for a trial, if it has one.
 pub fn to_text(collection: &Collection, copy: Option<String>) -> Result<String, Error> {
     let document = Document {
         format: FORMAT,

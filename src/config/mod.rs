@@ -10,6 +10,7 @@ pub mod installation;
 mod keys;
 mod older;
 mod option_table;
+mod reset_target;
 mod site_code;
 mod typed;
 mod values;
@@ -27,6 +28,7 @@ pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
 pub use error::Error;
 pub use older::{Fallback, OlderSettings, OlderValue, Origin};
 pub use option_table::OptionTable;
+pub use reset_target::ResetTarget;
 pub use site_code::{SiteCode, SiteTcl};
 pub use typed::TypedCommand;
 pub use values::{module_list, switch};
@@ -94,6 +96,10 @@ pub struct Settings {
     pub pin_versions: bool,
     /// The cluster whose collections to use, where several share a home directory.
     pub system_name: Option<String>,
+    /// What `reset` and `stash` go back to.
+    pub reset_target: ResetTarget,
+    /// The program with which `edit` opens a file, in place of the user's usual one.
+    pub editor: Option<String>,
     /// Whether to fetch dependencies on many threads. `None` does so if the file system is slow.
     pub read_ahead: Option<bool>,
     /// The Tcl interpreter.
@@ -225,6 +231,8 @@ impl Settings {
             default_modules: Vec::new(),
             pin_versions: true,
             system_name: None,
+            reset_target: ResetTarget::Login,
+            editor: None,
             read_ahead: None,
             tclsh: None,
             cache_dir: directories::cache(env),

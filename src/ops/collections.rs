@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::error::Error;
-use super::trial;
-use crate::collection::{Collection, Member};
+use super::{stash, trial};
+use crate::collection::{Collection, Member, path_in};
+use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::engine::Force;
 
@@ -15,6 +16,8 @@ use crate::engine::Force;
 pub const DEFAULT_NAME: &str = "default";
 /// In Lmod, restoring this name is the same as `reset`.
 pub const SYSTEM_NAME: &str = "system";
+/// In Environment Modules, this name stands for the state of a login.
+pub const INITIAL_NAME: &str = "__init__";
 
 /// What `save` has done.
 pub struct SaveReport {
@@ -48,9 +51,14 @@ pub struct DisableReport {
     pub kept_as: Vec<PathBuf>,
 }
 
+/// What has been deleted.
+pub struct RemoveReport {
+    pub name: String,
+}
+
 /// Saves the loaded modules under a name. Only `force` lets it empty a collection.
 pub fn save(cx: &Context, name: &str, force: Force) -> Result<SaveReport> {
-    if name == SYSTEM_NAME {
+    if name == SYSTEM_NAME && cx.manners() != Manners::Modules {
         return Err(Error::SavingSystemCollection.into());
     }
     let mut collection = Collection::of(&cx.state()?, cx.env())?;
@@ -70,18 +78,30 @@ pub fn save(cx: &Context, name: &str, force: Force) -> Result<SaveReport> {
     let saving = collections.plan_save(name)?;
     let replaces = saving.replaces;
     if !cx.is_dry_run() {
-        let copy = trial::copy_of(cx, name, &mut session)?;
+        let copy = match path_in(name) {
+            Some(_) => None,
+            None => trial::copy_of(cx, name, &mut session)?,
+        };
         saving.write(&collection, copy.as_ref())?;
     }
     let name = name.to_owned();
     Ok(SaveReport { name, replaces })
 }
 
-/// Lists the user's collections.
+/// Lists the user's collections, apart from the stashes.
 pub fn savelist(cx: &Context) -> SavelistReport {
-    SavelistReport {
-        collections: cx.collections().names(),
+    let mut collections = cx.collections().names();
+    collections.retain(|name| stash::time_of(name).is_none());
+    SavelistReport { collections }
+}
+
+/// Whether any of these collections exists. With none named, whether the user has any.
+pub fn is_saved(cx: &Context, names: &[String]) -> bool {
+    let collections = cx.collections();
+    if names.is_empty() {
+        return !collections.names().is_empty();
     }
+    names.iter().any(|name| collections.file_of(name).is_some())
 }
 
 /// Reads one collection.
@@ -106,4 +126,15 @@ pub fn disable(cx: &Context, name: &str) -> Result<DisableReport> {
     }
     let name = name.to_owned();
     Ok(DisableReport { name, kept_as })
+}
+
+/// Deletes a collection's files.
+pub fn remove(cx: &Context, name: &str) -> Result<RemoveReport> {
+    for disabling in cx.collections().plan_disable(name)? {
+        if !cx.is_dry_run() {
+            disabling.delete()?;
+        }
+    }
+    let name = name.to_owned();
+    Ok(RemoveReport { name })
 }

@@ -35,6 +35,7 @@ pub mod search;
 mod setup;
 pub mod show;
 mod startup;
+pub mod stash;
 pub mod tree;
 pub mod trial;
 pub mod usage;

@@ -1,10 +1,19 @@
-//! The collections that Environment Modules has saved. Each is a list of `module use` and
-//! `module load` lines.
+//! Environment Modules' collections. Each is a list of `module use` and `module load` lines.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::collection::{Collection, Format, Location, Member, Omissions, Place};
+use super::settings::ModulesSettings;
+use super::tcl_words::{self, text_word};
+use crate::collection::{Aside, Collection, Format, Location, Member, Omissions, Place};
 use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::name::{Request, VariantSyntax};
+
+/// Holds the lines of the collection that a login has left, joined by colons. `<` stands for a
+/// colon within a line.
+pub const INITIAL_STATE: &str = "__MODULES_LMINIT";
+
+/// Starts a file that has tags, which releases before 5.1 cannot read.
+const HEADER_FOR_TAGS: &str = "#%Module5.1\n";
 
 /// Environment Modules' way of storing collections.
 pub struct ModulesCollections;
@@ -18,80 +27,145 @@ impl Cause for UnknownLine {}
 
 impl Format for ModulesCollections {
     fn locations(&self, place: Place) -> Vec<Location> {
-        let env = place.env;
-        let Some(home) = env.path("HOME") else {
+        let Some(home) = place.env.path("HOME") else {
             return Vec::new();
         };
-        // Clusters that share a home directory tell their collections apart by this suffix.
-        let suffix = match env.text("MODULES_COLLECTION_TARGET") {
-            Some(target) => format!(".{target}"),
-            None => String::new(),
+        // Clusters that share a home directory tell their collections apart by a suffix.
+        let target = if self.is_followed(place) {
+            place.settings.system_name.as_deref()
+        } else {
+            place.env.text("MODULES_COLLECTION_TARGET")
         };
         vec![Location {
             directory: home.join(".module"),
-            suffix,
+            suffix: target.map_or_else(String::new, |target| format!(".{target}")),
         }]
     }
 
     fn parse(&self, path: &Path, text: &str, _place: Place) -> Result<Collection> {
-        let mut modulepath = Vec::new();
-        let mut members = Vec::new();
+        let mut collection = Collection::new(Some(Vec::new()), Vec::new());
+        collection.omissions = Omissions::Meant;
         for (line, number) in text.lines().map(str::trim).zip(1..) {
-            if line.is_empty() || line.starts_with('#') {
-                continue;
-            }
-            match parse_line(line) {
-                Some(Line::Use(directory)) => modulepath.push(directory),
-                Some(Line::Load(member)) => members.push(member),
-                None => return Err(Diagnostic::from(UnknownLine).at(path, number)),
+            if !line.is_empty() && !line.starts_with('#') {
+                let outcome = add_line(&mut collection, line);
+                outcome.map_err(|error| Diagnostic::from(error).at(path, number))?;
             }
         }
-        Ok(Collection {
-            omissions: Omissions::Meant,
-            ..Collection::new(Some(modulepath), members)
-        })
+        Ok(collection)
+    }
+
+    fn is_followed(&self, place: Place) -> bool {
+        place.settings.follows(&ModulesSettings)
+    }
+
+    fn recognises(&self, text: &str) -> bool {
+        let mut lines = text.lines();
+        lines.any(|line| line.split_whitespace().next() == Some("module"))
+    }
+
+    fn aside(&self, place: Place) -> Aside {
+        if self.is_followed(place) {
+            Aside::Hidden
+        } else {
+            Aside::Suffixed
+        }
+    }
+
+    fn deletes_outright(&self) -> bool {
+        true
+    }
+
+    fn text_to_share(&self, collection: &Collection, place: Place) -> Option<String> {
+        Some(to_text(collection, place))
+    }
+
+    fn initial(&self, place: Place) -> Option<Result<Collection>> {
+        let lines = place.env.text(INITIAL_STATE)?;
+        let text = lines.replace(':', "\n").replace('<', ":");
+        Some(self.parse(Path::new(INITIAL_STATE), &text, place))
     }
 }
 
-enum Line {
-    Use(String),
-    Load(Member),
-}
-
-/// Reads `module COMMAND [OPTION…] OPERAND`.
-fn parse_line(line: &str) -> Option<Line> {
-    let (command, mut rest) = line.strip_prefix("module ")?.split_once(' ')?;
-    let mut automatic = false;
-    while let Some((option, after)) = rest.split_once(' ')
-        && option.starts_with('-')
-    {
-        automatic |= marks_as_automatic(option);
-        rest = after;
+/// Reads `module COMMAND [OPTION…] OPERAND…`.
+fn add_line(collection: &mut Collection, line: &str) -> Result<(), UnknownLine> {
+    let words = tcl_words::split(line);
+    let [program, command, rest @ ..] = &words[..] else {
+        return Err(UnknownLine);
+    };
+    let option_count = rest.iter().take_while(|word| word.starts_with('-')).count();
+    let (options, operands) = rest.split_at(option_count);
+    match (program.as_str(), command.as_str()) {
+        ("module", "use") => {
+            let trees = collection.modulepath.get_or_insert_default();
+            let is_append = |option: &String| matches!(&**option, "-a" | "-append" | "--append");
+            let appends = options.iter().any(is_append);
+            let place = if appends { trees.len() } else { 0 };
+            trees.splice(place..place, operands.iter().cloned());
+        }
+        ("module", "load") => {
+            let automatic = options.iter().any(|option| marks_as_automatic(option));
+            // The tool writes each variant as a word of its own, so a `+` in a name belongs to it.
+            for spec in VariantSyntax::PLAIN.specs(operands, |_| true) {
+                collection.modules.push(Member {
+                    module: spec.clone(),
+                    asked: spec,
+                    automatic,
+                });
+            }
+        }
+        _ => return Err(UnknownLine),
     }
-    let operand = without_braces(rest).to_owned();
-    match command {
-        "use" => Some(Line::Use(operand)),
-        "load" => Some(Line::Load(Member {
-            module: operand.clone(),
-            asked: operand,
-            automatic,
-        })),
-        _ => None,
-    }
+    Ok(())
 }
 
 /// Version 4 writes `--notuasked`, and version 5 puts `auto-loaded` in a list of tags.
 fn marks_as_automatic(option: &str) -> bool {
-    match option.strip_prefix("--tag=") {
-        Some(tags) => tags.split(':').any(|tag| tag == "auto-loaded"),
-        None => option == "--notuasked",
-    }
+    let Some(tags) = option.strip_prefix("--tag=") else {
+        return option == "--notuasked";
+    };
+    let has = |wanted: &str| tags.split(':').any(|tag| tag == wanted);
+    has("auto-loaded") && !has("keep-loaded")
 }
 
-/// A word that holds a space is written in Tcl's braces.
-fn without_braces(word: &str) -> &str {
-    let inside = word
-        .strip_prefix('{')
-        .and_then(|rest| rest.strip_suffix('}'));
-    inside.unwrap_or(word)
+/// The lines that restore a collection.
+pub fn lines(collection: &Collection, place: Place) -> Vec<String> {
+    let trees = collection.modulepath.iter().flatten();
+    let trees = trees.filter(|tree| !tree.is_empty());
+    let uses = trees.map(|tree| format!("module use --append {}", text_word(tree)));
+    let loads = collection.modules.iter().map(|one| load_line(one, place));
+    uses.chain(loads).collect()
+}
+
+fn load_line(member: &Member, place: Place) -> String {
+    let mut words = vec!["module load".to_owned()];
+    if member.automatic {
+        words.push("--tag=auto-loaded".to_owned());
+    }
+    let spec = if place.settings.pin_versions {
+        &member.module
+    } else {
+        &member.asked
+    };
+    match spec.parse::<Request>() {
+        Ok(request) => {
+            words.push(text_word(request.text()));
+            let variants = request.variants().iter();
+            words.extend(variants.map(|variant| text_word(&variant.to_string())));
+        }
+        Err(_) => words.push(text_word(spec)),
+    }
+    words.join(" ")
+}
+
+/// The text of the file in which Environment Modules would save a collection.
+pub fn to_text(collection: &Collection, place: Place) -> String {
+    let has_tags = collection.modules.iter().any(|member| member.automatic);
+    let header = if has_tags { HEADER_FOR_TAGS } else { "" };
+    format!("{header}{}\n\n", lines(collection, place).join("\n"))
+}
+
+/// The files that Environment Modules would save a collection of this name in.
+pub fn files_to_save(place: Place, name: &str) -> Vec<PathBuf> {
+    let locations = ModulesCollections.locations(place);
+    locations.iter().map(|place| place.file(name)).collect()
 }

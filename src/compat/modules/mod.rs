@@ -8,3 +8,4 @@ pub mod programs;
 pub mod screen;
 pub mod settings;
 pub mod state;
+pub mod tcl_words;

@@ -10,10 +10,10 @@ mod source;
 
 use std::mem::ManuallyDrop;
 
-use super::context::{Auto, Context};
+use super::context::{Auto, Context, Execution};
 use super::error::Warning;
 use super::names::parse_requests;
-use super::{lock, trial};
+use super::{collections, lock, stash, trial};
 use crate::diagnostic::Result;
 use crate::engine::{Force, Notice, Outcome, Session};
 use crate::name::Request;
@@ -29,6 +29,13 @@ pub fn change(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
     let (mut outcome, routes_taken) = with_routes(cx, request, transact)?;
     outcome.notices.splice(..0, routes_taken);
     trial::keep_up(cx, &mut outcome)?;
+    // The files are touched last, so a change that fails leaves the stashes as they were.
+    match &request.changes[0] {
+        _ if cx.setup().execution != Execution::Real => {}
+        Change::Stash => stash::push(cx, &mut outcome)?,
+        Change::PopStash { stash } => drop(collections::remove(cx, &stash::find(cx, stash)?)?),
+        _ => {}
+    }
     Ok(outcome)
 }
 
@@ -141,6 +148,10 @@ fn apply(
         Change::Unuse { directories } => session.unuse_trees(directories),
         Change::Source { files } => source::source(cx, session, files),
         Change::EditList(edit) => session.edit_list(edit),
+        Change::Stash => restore::reset_to_target(cx, session, request),
+        Change::PopStash { stash } => {
+            restore::restore(cx, session, Some(&stash::find(cx, stash)?), request)
+        }
     }
 }
 

@@ -69,6 +69,12 @@ pub enum Change {
         files: Vec<String>,
     },
     EditList(ListEdit),
+    /// Saves the shell as a stash, and resets it.
+    Stash,
+    /// Restores a stash, which is given by its name or its number, and deletes it.
+    PopStash {
+        stash: String,
+    },
 }
 
 /// Which version a name without one stands for.

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::request::{ChangeRequest, Occasion};
-use crate::config::Manners;
+use crate::config::{Manners, ResetTarget};
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::engine::{Completeness, Force, Restoring, Session};
 use crate::lang::Data;
-use crate::ops::collections::{DEFAULT_NAME, SYSTEM_NAME};
+use crate::ops::collections::{DEFAULT_NAME, INITIAL_NAME, SYSTEM_NAME};
 use crate::ops::context::Context;
 use crate::ops::error::Error;
 
@@ -27,7 +27,7 @@ pub fn restore(
         _ => Completeness::AllOrNothing,
     };
     let name = typed.unwrap_or(DEFAULT_NAME);
-    if name == SYSTEM_NAME {
+    if means_login(cx, name) {
         return restore_defaults(cx, session, request, completeness);
     }
     let restoring = Restoring {
@@ -59,15 +59,54 @@ pub fn restore(
     }
 }
 
-/// Goes back to the site's MODULEPATH and default modules.
+/// Whether a name stands for the state of a login. Each older tool has one such name, and lets a
+/// collection have the other.
+fn means_login(cx: &Context, name: &str) -> bool {
+    let is_free = || cx.collections().file_of(name).is_none();
+    match name {
+        SYSTEM_NAME => cx.manners() != Manners::Modules || is_free(),
+        INITIAL_NAME => is_free(),
+        _ => false,
+    }
+}
+
+/// `reset`: goes back to the state that the settings name.
 pub fn reset(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Result<()> {
+    check_has_defaults(cx, request)?;
+    reset_to_target(cx, session, request)
+}
+
+/// Like [`reset`], but also on a site that has no default modules.
+pub fn reset_to_target(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Result<()> {
+    match &cx.settings().reset_target {
+        ResetTarget::Login => reset_to_login(cx, session),
+        ResetTarget::Purged => session.purge(),
+        ResetTarget::Collection(name) => restore(cx, session, Some(name), request),
+    }
+}
+
+/// rmod's own `default_modules` rank above the older tool's record of the login.
+fn reset_to_login(cx: &Context, session: &mut Session) -> Result<()> {
+    let has_defaults = !cx.settings().default_modules.is_empty();
+    let Some(initial) = cx.collections().initial().filter(|_| !has_defaults) else {
+        return session.reset();
+    };
+    let restoring = Restoring {
+        occasion: Occasion::Ordinary,
+        completeness: Completeness::AllOrNothing,
+    };
+    tell(cx, &session.restore_collection(&initial?, restoring)?, None);
+    Ok(())
+}
+
+fn check_has_defaults(cx: &Context, request: &ChangeRequest) -> Result<()> {
     // Lmod takes it for a mistake if the site has not said what its default modules are.
     let has_defaults = cx.settings().origins.contains_key("default_modules");
     let is_insistent = request.force == Force::On || request.occasion == Occasion::Login;
     if cx.manners() == Manners::Lmod && !has_defaults && !is_insistent {
         return Err(Error::NoDefaultModules.into());
     }
-    session.reset()
+    Ok(())
 }
 
 fn restore_defaults(
@@ -77,7 +116,10 @@ fn restore_defaults(
     completeness: Completeness,
 ) -> Result<()> {
     match completeness {
-        Completeness::AllOrNothing => reset(cx, session, request)?,
+        Completeness::AllOrNothing => {
+            check_has_defaults(cx, request)?;
+            reset_to_login(cx, session)?;
+        }
         Completeness::WhatLoads => tell(cx, &session.reset_as_far_as_possible()?, None),
     }
     call_hook(session, SYSTEM_NAME, None)

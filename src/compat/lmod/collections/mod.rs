@@ -28,6 +28,10 @@ impl Format for LmodCollections {
         locations.into()
     }
 
+    fn recognises(&self, text: &str) -> bool {
+        text.lines().any(|line| line.starts_with("_ModuleTable_"))
+    }
+
     fn parse(&self, path: &Path, text: &str, place: Place) -> Result<Collection> {
         let table = ModuleTable::parse(text.as_bytes(), place.languages);
         let mut table = table.map_err(|error| error.at(path, None))?;
