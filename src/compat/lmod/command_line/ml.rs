@@ -89,8 +89,10 @@ pub fn expand(
             // It makes Lmod unload in one command and load in another, which ends the same.
             "--old_style" => {}
             _ if FOR_VERSION.contains(&text) => expansion.words.push("--version".into()),
-            _ if COMMANDS.contains(&text)
-                || (is_first && is_own_command(text, vocabulary) && !is_module(text, env)) =>
+            // Lmod finds a command anywhere, and so takes `ml base r` for `module restore base`.
+            _ if is_first
+                && (COMMANDS.contains(&text)
+                    || (is_own_command(text, vocabulary) && !is_module(text, env))) =>
             {
                 command = Some(word);
                 operands.extend(&mut rest);
