@@ -17,8 +17,8 @@ function module {
     set "-$__rmod_trace";
     return "$__rmod_status";
   fi;
-  # EasyBuild looks for this word in the function.
-  : LMOD_CMD;
+  # EasyBuild looks for one of these words in the function.
+  : LMOD_CMD modulecmd.tcl;
   eval "$(@RMOD@ __module bash "$-" "$@" || echo "return $?")";
 };
 

@@ -23,6 +23,9 @@ pub const LINK_NAMES: [&str; 8] = [
     "update_lmod_system_cache_files",
 ];
 
+/// The same for the program of Environment Modules.
+const MODULECMD_NAMES: [&str; 2] = ["modulecmd", "modulecmd.tcl"];
+
 /// The usual name of a link to the release that is in use, beside the directories of the releases.
 const CURRENT: &str = "current";
 
@@ -35,7 +38,10 @@ pub fn own_path() -> Result<PathBuf> {
     let execfn = Path::new(OsStr::from_bytes(rustix::param::linux_execfn().to_bytes()));
     let started_as = std::path::absolute(execfn).unwrap_or_else(|_| execfn.to_owned());
     let mut path = without_dots(&started_as);
-    let is_program = LINK_NAMES.iter().any(|name| path.ends_with(name));
+    let is_program = LINK_NAMES
+        .iter()
+        .chain(&MODULECMD_NAMES)
+        .any(|name| path.ends_with(name));
     if is_program && let Some(target) = link_target(&path) {
         path = target;
     }

@@ -17,7 +17,7 @@ __rmod_file() (
     zsh*) eval 'file=${functions_source[__rmod_file]:-${(%):-%x}}' ;;
     Version*) eval 'file=${.sh.file}' ;;
     # Other shells cannot name the file that they are reading, but they hold it open.
-    *) file=$(readlink "/proc/$__rmod_pid/fd/"* | grep '/lmod/init/[a-z]*$' | tail -n 1) ;;
+    *) file=$(readlink "/proc/$__rmod_pid/fd/"* | grep /@HOME@'/init/[a-z]*$' | tail -n 1) ;;
   esac
   while target=$(readlink "$file"); do
     case $target in

@@ -9,6 +9,7 @@ use crate::catalog::example;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
 use crate::compat::lmod::home;
+use crate::compat::modules::home::files as modules_home;
 use crate::config::whole_file;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::json_schema;
@@ -48,6 +49,7 @@ fn write_share(share: &Path, mut definition: clap::Command) -> io::Result<()> {
     example::write(&share.join("rmod/modulefiles"))?;
     let rmod = Path::new("../../../../bin/rmod");
     home::lay_out(&share.join("rmod").join(home::NAME), rmod, None)?;
+    modules_home::lay_out(&share.join("rmod").join(modules_home::NAME), rmod, None)?;
     whole_file::write(&share.join("rmod/module.tcsh"), init::TCSH_BODY.as_bytes())?;
     let schema = format!("{:#}\n", json_schema());
     whole_file::write(

@@ -10,11 +10,13 @@ mod collections;
 mod complete;
 mod container;
 mod index;
+mod init;
 mod internal;
 mod jobs;
 mod lmod_programs;
 mod lmod_query;
 mod loaded;
+mod modules_config;
 mod modules_report;
 mod search;
 mod setup;
@@ -188,7 +190,7 @@ const AUTHORING: &[Entry] = &[
 ];
 
 const SETTING_UP: &[Entry] = &[
-    Entry::new::<setup::Init>("init", "Print the code that defines `module` and `ml`")
+    Entry::new::<init::Init>("init", "Print the code that defines `module` and `ml`")
         .example("eval \"$(rmod init bash)\""),
     Entry::new::<setup::Completions>("completions", "Print the code for tab completion alone")
         .example("eval \"$(rmod completions bash)\""),
@@ -206,6 +208,10 @@ const INTERNAL: &[Entry] = &[
     Entry::new::<complete::Complete>("__complete", "Complete a command line"),
     Entry::new::<lmod_query::LmodQuery>(QUERY_COMMAND, "Answer as Lmod does"),
     Entry::new::<modules_report::ModulesReport>(REPORT_COMMAND, "Report as Modules does"),
+    Entry::new::<modules_config::ModulesConfig>(
+        "__modules_config",
+        "Show or change an option of Environment Modules",
+    ),
     Entry::new::<internal::Record>(WRITER_COMMAND, "Write usage records"),
     Entry::new::<internal::Package>("__package", "Write the files of a release"),
 ];

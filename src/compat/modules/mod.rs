@@ -4,6 +4,7 @@ pub mod audit;
 pub mod collections;
 pub mod command_line;
 pub mod grammar;
+pub mod home;
 pub mod programs;
 pub mod screen;
 pub mod settings;

@@ -59,7 +59,7 @@ const KSH_FUNCTIONS: [&str; 4] = [
 ];
 
 /// All that the files are made from, other than paths. It differs when a release changes them.
-pub(super) fn sources() -> String {
+pub fn sources() -> String {
     let mut sources = format!("{LMOD_VERSION} {LINK_NAMES:?}");
     for file in INIT_FILES {
         sources += &format!("{:?} {:?} {}", file.names, file.profile_names, file.text);
@@ -72,12 +72,33 @@ pub(super) fn sources() -> String {
 /// `final_place` is where the directory will stay, if that is known. Without it, each file has to
 /// find its own path when it is read.
 pub fn lay_out(home: &Path, rmod: &Path, final_place: Option<&Path>) -> io::Result<()> {
+    lay_out_for(Owner::Lmod, home, rmod, final_place)
+}
+
+/// The tool for whose installation a directory stands in.
+#[derive(Clone, Copy)]
+pub enum Owner {
+    Lmod,
+    Modules,
+}
+
+/// Like [`lay_out`], for either tool's directory.
+pub fn lay_out_for(
+    owner: Owner,
+    home: &Path,
+    rmod: &Path,
+    final_place: Option<&Path>,
+) -> io::Result<()> {
+    let (directory, as_file, as_profile) = match owner {
+        Owner::Lmod => (NAME, "file", "profile"),
+        Owner::Modules => ("modules", "modules-file", "modules-file"),
+    };
     for file in INIT_FILES {
-        for (names, from) in [(file.names, "file"), (file.profile_names, "profile")] {
+        for (names, from) in [(file.names, as_file), (file.profile_names, as_profile)] {
             for name in names {
                 let name = Path::new("init").join(name);
                 let path = final_place.map(|place| place.join(&name));
-                let text = file.filled_in(&path.unwrap_or_default(), from);
+                let text = file.filled_in(&path.unwrap_or_default(), directory, from);
                 write(&home.join(name), &text)?;
             }
         }
@@ -91,7 +112,7 @@ pub fn lay_out(home: &Path, rmod: &Path, final_place: Option<&Path>) -> io::Resu
 }
 
 impl InitFile {
-    fn filled_in(&self, own_path: &Path, from: &str) -> Vec<u8> {
+    fn filled_in(&self, own_path: &Path, directory: &str, from: &str) -> Vec<u8> {
         // In Python the word stands in quotes, so that the script can be checked as it is.
         let word_for_path = match self.language {
             Shell::Python => "\"@FILE@\"",
@@ -99,6 +120,7 @@ impl InitFile {
         };
         let placeholders = [
             (word_for_path, own_path.as_os_str().as_bytes()),
+            ("@HOME@", directory.as_bytes()),
             ("@FROM@", from.as_bytes()),
             ("@VERSION@", LMOD_VERSION.as_bytes()),
         ];

@@ -13,8 +13,9 @@ use crate::digest;
 use crate::env::{Environment, Value};
 use crate::shell::Shell;
 use crate::shell::init::{BashFunctions, Identity};
-pub use files::{NAME, lay_out};
+pub use files::{NAME, Owner, lay_out, lay_out_for, sources};
 use profile::Profile;
+pub use profile::expand_pattern;
 
 /// The files of a module tool's `init/` that bash can read.
 const FILES_FOR_BASH: [&str; 6] = ["bash", "sh", "profile", "profile.sh", "ksh", "job.bash"];
@@ -33,6 +34,8 @@ pub enum StartUp {
     File,
     /// `init/profile` and its like, which also set MODULEPATH.
     Profile,
+    /// Any start-up file of Environment Modules'. It chooses the `modules` dialect.
+    ModulesFile,
 }
 
 /// What a shell needs so that other tools take the program at `rmod` for Lmod. It is `None` if the
@@ -85,7 +88,9 @@ pub fn identity(
     }
     // zsh looks for its own functions on FPATH, and would distrust a directory of another user's.
     let supports_ksh = settings.older.switch("LMOD_KSH_SUPPORT");
-    if shell != Shell::Zsh && supports_ksh.unwrap_or(is_lmods_file) {
+    if shell != Shell::Zsh
+        && supports_ksh.unwrap_or(is_lmods_file || start_up == StartUp::ModulesFile)
+    {
         identity.exports.push(("FPATH", function_path(env, &home)));
     }
     let profile = Profile::new(env, settings, root);
@@ -102,7 +107,7 @@ fn find_or_make(env: &Environment, rmod: &Path) -> Option<PathBuf> {
     if let Some(packaged) = installation::packaged(NAME) {
         return Some(packaged);
     }
-    let identity = [rmod.as_os_str().as_bytes(), files::sources().as_bytes()].join(&0);
+    let identity = [rmod.as_os_str().as_bytes(), sources().as_bytes()].join(&0);
     let name = format!("{}/{NAME}", digest::file_name(NAME, &identity));
     let install = |home: &Path| {
         let fill = |new: &Path| lay_out(new, rmod, Some(home));

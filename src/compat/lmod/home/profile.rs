@@ -154,7 +154,7 @@ fn listed_trees(text: &[u8]) -> Vec<PathBuf> {
         for word in before_comment.fields_with(char::is_whitespace) {
             // Lmod's manual once showed the star with a backslash in front.
             let pattern = word.replace("\\*", "*");
-            trees.extend(expand(Path::new(OsStr::from_bytes(&pattern))));
+            trees.extend(expand_pattern(Path::new(OsStr::from_bytes(&pattern))));
         }
     }
     trees.retain(|tree| tree.is_dir());
@@ -162,7 +162,7 @@ fn listed_trees(text: &[u8]) -> Vec<PathBuf> {
 }
 
 /// The paths that match a pattern, in order.
-fn expand(pattern: &Path) -> Vec<PathBuf> {
+pub fn expand_pattern(pattern: &Path) -> Vec<PathBuf> {
     let mut paths = vec![PathBuf::new()];
     for part in pattern.iter() {
         let below = |directory: &PathBuf| matches_in(directory, part);
