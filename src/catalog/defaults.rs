@@ -44,7 +44,7 @@ impl Catalog {
 
     /// Rules that stand outside a directory speak of many trees, and may give a default for each.
     /// So among them, the first default that exists counts.
-    fn existing_default<'a>(
+    pub(super) fn existing_default<'a>(
         &self,
         files: impl Iterator<Item = &'a RuleFile>,
         directory: &str,

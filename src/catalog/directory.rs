@@ -7,7 +7,9 @@ use std::path::Path;
 use rustix::fs::{FileType, Stat, stat};
 
 use super::extension::{Extension, without_extension};
-use crate::config::Marker;
+use super::stray::is_stray_yaml;
+use crate::config::{Layout, Marker};
+use crate::modulefile::read_with;
 
 /// The names of the files that hold a directory's rules.
 pub(super) const RULE_FILES: [(&str, Marker); 4] = [
@@ -49,7 +51,7 @@ pub struct Link {
 
 impl Listing {
     /// Lists the directory at `path`, which lies `depth` levels under its tree's root.
-    pub(super) fn read(path: &Path, depth: usize) -> io::Result<Self> {
+    pub(super) fn read(path: &Path, depth: usize, layout: &Layout) -> io::Result<Self> {
         let mut listing = Listing::default();
         for entry in fs::read_dir(path)? {
             let entry = entry?;
@@ -64,11 +66,14 @@ impl Listing {
                 continue;
             }
             match entry.file_type() {
-                Ok(kind) if kind.is_symlink() => listing.add_link(name, path, depth),
+                Ok(kind) if kind.is_symlink() => listing.add_link(name, path, depth, layout),
                 Ok(kind) if kind.is_dir() => listing.subdirectories.push(name),
                 Ok(kind) if kind.is_file() => listing.add_file(name),
                 _ => {}
             }
+        }
+        if layout.has_stray_yaml {
+            listing.drop_stray_yaml(path);
         }
         listing.subdirectories.sort_unstable();
         listing.files.sort_unstable();
@@ -81,6 +86,19 @@ impl Listing {
         self.links.iter().any(|link| link.target.is_none())
     }
 
+    /// Files that are all YAML and are all named as versions are not worth reading for this.
+    fn drop_stray_yaml(&mut self, directory: &Path) {
+        let is_mixed = self.files.iter().any(|file| !file.extension.is_yaml());
+        self.files.retain(|file| {
+            let is_version = file.stem.starts_with(|first: char| first.is_ascii_digit());
+            if !file.extension.is_yaml() || (is_version && !is_mixed) {
+                return true;
+            }
+            let path = directory.join([&file.stem, file.extension.as_str()].concat());
+            !read_with(&path, is_stray_yaml).unwrap_or(false)
+        });
+    }
+
     fn add_file(&mut self, mut name: String) {
         let (stem, extension) = Extension::split(&name);
         name.truncate(stem.len());
@@ -90,9 +108,10 @@ impl Listing {
         });
     }
 
-    fn add_link(&mut self, name: String, directory: &Path, depth: usize) {
+    fn add_link(&mut self, name: String, directory: &Path, depth: usize, layout: &Layout) {
         let path = directory.join(&name);
-        if without_extension(&name) == "default" {
+        let is_module = || layout.default_link_is_module && leads_to_tcl(&path);
+        if without_extension(&name) == "default" && !is_module() {
             self.default_link = linked_version(&path);
             self.markers.push(Marker::Link);
             return;
@@ -115,6 +134,12 @@ impl Listing {
 pub(super) fn marker_of(name: &str) -> Option<Marker> {
     let (_, marker) = RULE_FILES.into_iter().find(|(file, _)| *file == name)?;
     Some(marker)
+}
+
+/// Whether neither a link nor its target has the ending of another language.
+fn leads_to_tcl(link: &Path) -> bool {
+    let has_no_ending = |path: &Path| Extension::of(path) == Extension::NONE;
+    has_no_ending(link) && fs::read_link(link).is_ok_and(|target| has_no_ending(&target))
 }
 
 fn linked_version(link: &Path) -> Option<String> {

@@ -17,6 +17,9 @@ pub enum Error {
     #[error("the default, {target}, does not exist")]
     MissingDefault { target: String },
 
+    #[error("the file is passed over, because it does not start with `#%Module`")]
+    RulesLackMagicLine,
+
     #[error("{module} is forbidden{}", after_colon(reason))]
     Forbidden { module: String, reason: String },
 
@@ -127,6 +130,15 @@ pub enum Advice {
         file.display()
     )]
     NoModulefile { file: PathBuf },
+
+    #[error("its default, {target}, does not exist; `module avail {name}` lists the versions")]
+    StaleDefault { name: String, target: String },
+
+    #[error("no version is marked as the default; `module avail {name}` lists the versions")]
+    NoDefault { name: String },
+
+    #[error("no version of {name} is loaded")]
+    NoLoadedVersion { name: String },
 
     #[error("for the file, write ./{file}")]
     RelativeFile { file: String },

@@ -1,5 +1,7 @@
 //! The ending of a modulefile's name, which gives its language and is no part of its version.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use crate::lang::EXTENSIONS;
@@ -27,6 +29,12 @@ impl Extension {
             }
         }
         (name, Self::NONE)
+    }
+
+    /// The ending of the file at a path.
+    pub fn of(path: &Path) -> Extension {
+        let name = path.file_name().unwrap_or_default();
+        Extension::split(&name.to_string_lossy()).1
     }
 
     /// The ending with its dot, such as `.lua`.

@@ -13,7 +13,12 @@ use crate::env::Value;
 impl Catalog {
     /// The site's and the user's rules, which stand outside any tree.
     pub fn global_rules(&self) -> Rc<Rules> {
-        let read = || self.read_global_rules(&self.settings().rule_files);
+        let read = || {
+            if self.settings().dialect.naming.global_rules_act {
+                return Rc::new(self.read_acting_rules().0);
+            }
+            self.read_global_rules(&self.settings().rule_files)
+        };
         let configured = || self.cache.global_rules.get_or_init(read).clone();
         self.view.changed_rules().unwrap_or_else(configured)
     }
@@ -46,7 +51,7 @@ impl Catalog {
 }
 
 /// The files that a configured path stands for: itself, or the files in it if it is a directory.
-fn files_at(path: &Path) -> Vec<PathBuf> {
+pub(super) fn files_at(path: &Path) -> Vec<PathBuf> {
     // A path such as ~/.modulerc is never a directory, and is not worth a call to find that out.
     if is_rule_file_name(path) {
         return vec![path.to_owned()];

@@ -15,7 +15,9 @@ pub(super) struct Hooks {
     pub state_at_start: OnceCell<State>,
     /// The changes that the site's code asked for as it started.
     first_changes: RefCell<Vec<Directive>>,
-    /// What hooks have printed, and the user has not been shown yet.
+    /// The changes that the global rules have asked for.
+    pub changes_of_rules: RefCell<Vec<Directive>>,
+    /// What hooks and rule files have printed, and the user has not been shown yet.
     output: RefCell<String>,
     /// The hooks that are running. One that looks a module up must not be called again for that.
     running: RefCell<Vec<String>>,
@@ -99,7 +101,7 @@ impl Catalog {
     }
 
     /// Keeps a hook's messages and warnings for the user, and gives back its other directives.
-    fn pass_on_messages(&self, directives: Vec<Directive>) -> Vec<Directive> {
+    pub(super) fn pass_on_messages(&self, directives: Vec<Directive>) -> Vec<Directive> {
         let mut others = Vec::new();
         for directive in directives {
             match directive {

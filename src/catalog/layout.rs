@@ -2,16 +2,45 @@
 
 use std::path::Path;
 
+use super::stray::is_stray_yaml;
 use super::{Catalog, Extension, Listing, Tree, join};
+use crate::lang::{check_magic_line, is_modulefile};
+use crate::modulefile::ModuleFile;
 use crate::name::ModuleId;
 
 impl Catalog {
+    /// Whether a file is a module's, whatever faults it may have.
+    pub(super) fn counts_as_module(&self, file: &ModuleFile) -> bool {
+        let layout = &self.settings().dialect.layout;
+        if layout.has_stray_yaml && Extension::of(&file.path).is_yaml() {
+            return !file.source().is_ok_and(is_stray_yaml);
+        }
+        is_modulefile(file) || (!layout.needs_magic_line && file.source().is_ok())
+    }
+
+    /// Whether a file may be listed, or chosen for a name. One that asks for a later release may not.
+    pub fn is_usable(&self, file: &ModuleFile) -> bool {
+        let dialect = &self.settings().dialect;
+        let is_too_new = || {
+            dialect.layout.checks_magic_version
+                && dialect.layout.needs_magic_line
+                && Extension::of(&file.path) == Extension::NONE
+                && check_magic_line(file, dialect).is_err()
+        };
+        self.counts_as_module(file) && !is_too_new()
+    }
+
     /// Whether the site's settings rule out the file with this full name and ending.
     pub(super) fn is_excluded(&self, full_name: &str, extension: Extension) -> bool {
         let layout = &self.settings().dialect.layout;
         // A name may have been typed with its ending.
         let is_tcl = || extension == Extension::NONE && Extension::split(full_name).1 == extension;
         if !layout.has_tcl && is_tcl() {
+            return true;
+        }
+        let mut directories = full_name.rsplit('/').skip(1);
+        let is_ignored = |name| layout.ignores_directory(name);
+        if !layout.ignored_directories.is_empty() && directories.any(is_ignored) {
             return true;
         }
         if layout.ignored.is_empty() {
@@ -26,7 +55,9 @@ impl Catalog {
         let files = &mut listing.files;
         files.retain(|file| !self.is_excluded(&file.stem, file.extension));
         let subdirectories = &mut listing.subdirectories;
-        subdirectories.retain(|name| !self.matches_ignored(name));
+        let layout = &self.settings().dialect.layout;
+        subdirectories
+            .retain(|name| !self.matches_ignored(name) && !layout.ignores_directory(name));
         listing
     }
 

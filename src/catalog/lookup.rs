@@ -9,7 +9,6 @@ use super::rank::Ranking;
 use super::rules::virtual_files;
 use super::{Catalog, by_path, without_extension};
 use crate::diagnostic::Result;
-use crate::lang::is_modulefile;
 use crate::modulefile::{Meaning, ModuleFile};
 use crate::name::{Fit, ModuleId, Request, below};
 use crate::solve::Universe;
@@ -17,7 +16,9 @@ use crate::solve::Universe;
 impl Catalog {
     /// The file that a request would load. If there is none, the error has a [`super::NotFound`].
     pub fn best(&self, request: &Request) -> Result<Rc<ModuleFile>> {
-        match self.meaning_anywhere(request)?.best() {
+        let meaning = self.meaning_anywhere(request)?;
+        self.settle_rules(request);
+        match meaning.best() {
             Some(file) => Ok(file.clone()),
             None => Err(self.missing(request)),
         }
@@ -54,6 +55,9 @@ impl Catalog {
         self.global_rules();
         self.cache.reader.expect(typed.path(), &self.trees());
 
+        if self.settings().dialect.naming.tree_by_tree && !typed.is_path() {
+            return self.look_up_by_tree(typed);
+        }
         let request = self.follow_aliases(typed)?;
         if request.is_path() {
             return Ok(match by_path::open(request.path()) {
@@ -92,7 +96,7 @@ impl Catalog {
     }
 
     /// `a/1.lua` still finds `a/1` after its file has been converted to another language.
-    fn named_with_another_extension(&self, request: &Request) -> Option<Rc<ModuleFile>> {
+    pub(super) fn named_with_another_extension(&self, request: &Request) -> Option<Rc<ModuleFile>> {
         let stem = without_extension(request.path());
         if stem == request.path() {
             return None;
@@ -139,14 +143,16 @@ impl Catalog {
             }
             return Ok(meaning);
         }
-        Ok(match files.into_iter().find(|file| is_modulefile(file)) {
-            Some(best) => self.only(best),
-            None => self.choice(request, Vec::new(), loose_fit),
-        })
+        Ok(
+            match files.into_iter().find(|file| self.counts_as_module(file)) {
+                Some(best) => self.only(best),
+                None => self.choice(request, Vec::new(), loose_fit),
+            },
+        )
     }
 
     /// The meaning of a request that exactly one file answers.
-    fn only(&self, file: Rc<ModuleFile>) -> Meaning {
+    pub(super) fn only(&self, file: Rc<ModuleFile>) -> Meaning {
         Meaning {
             request: Request::exactly(&file.id),
             files: vec![file],
@@ -157,7 +163,7 @@ impl Catalog {
 
     /// The meaning of a request that some of the `ranked` files may answer. Files are read only
     /// until one proves to be a modulefile.
-    fn choice(
+    pub(super) fn choice(
         &self,
         request: &Request,
         ranked: Vec<Rc<ModuleFile>>,
@@ -170,7 +176,9 @@ impl Catalog {
             order: self.order(),
         };
         let fitting = ranked.into_iter().filter(|file| meaning.accepts(&file.id));
-        meaning.files = fitting.skip_while(|file| !is_modulefile(file)).collect();
+        meaning.files = fitting
+            .skip_while(|file| !self.counts_as_module(file))
+            .collect();
         meaning
     }
 }

@@ -17,10 +17,12 @@ impl Catalog {
     /// The error for a request that nothing answers. Its cause is a [`NotFound`].
     pub fn missing(&self, typed: &Request) -> Diagnostic {
         let target = self.follow_aliases(typed).unwrap_or_else(|_| typed.clone());
+        let is_by_tree = self.settings().dialect.naming.tree_by_tree && !typed.is_path();
+        let of_rules = is_by_tree.then(|| self.advice_by_tree(typed)).flatten();
         Diagnostic::from(NotFound {
             request: typed.to_string(),
             alias_of: (target != *typed).then(|| target.to_string()),
-            advice: self.advice(target.path()),
+            advice: of_rules.unwrap_or_else(|| self.advice(target.path())),
         })
     }
 

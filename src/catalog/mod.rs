@@ -6,6 +6,7 @@
 mod aliases;
 mod bans;
 mod by_path;
+mod by_tree;
 mod cache;
 mod context;
 mod copies;
@@ -30,8 +31,11 @@ mod read_ahead;
 mod reader;
 mod recorder;
 mod rules;
+mod scene;
 mod spellings;
 mod standing;
+mod start_files;
+mod stray;
 mod tree;
 mod verdicts;
 mod view;
@@ -44,7 +48,7 @@ use std::sync::Arc;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
-use crate::lang::{self, Invocation, Languages};
+use crate::lang::{Invocation, Languages};
 use crate::machine::User;
 use crate::modulefile::{Manifest, Meaning, ModuleFile};
 use crate::name::{Request, VersionOrder};
@@ -75,6 +79,7 @@ pub struct Catalog {
     /// Faults that were met on the way to an answer, and did not stop it.
     warnings: RefCell<Vec<Diagnostic>>,
     hooks: hooks::Hooks,
+    scene: scene::Scene,
 }
 
 impl Catalog {
@@ -99,6 +104,7 @@ impl Catalog {
             cache: Cache::new(&context),
             warnings: RefCell::default(),
             hooks: hooks::Hooks::default(),
+            scene: scene::Scene::default(),
             context,
         }
     }
@@ -152,7 +158,7 @@ impl Universe for Catalog {
     }
 
     fn is_modulefile(&self, file: &ModuleFile) -> bool {
-        lang::is_modulefile(file)
+        self.counts_as_module(file)
     }
 
     fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>> {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::view::Trees;
 use super::{Catalog, Tree, example};
 use crate::config::Origin;
-use crate::env::{Entries, Op, Value};
+use crate::env::{Entries, Environment, Op, Value};
 
 impl Catalog {
     /// Makes the catalog follow a new MODULEPATH. Returns false if it already had this value.
@@ -60,9 +60,17 @@ impl Catalog {
     /// The trees on MODULEPATH, in order and each once.
     pub fn trees(&self) -> Rc<[Rc<Tree>]> {
         self.view.trees(|value| match value {
+            Some(value) if self.has_variables_in_modulepath() => {
+                self.open_trees(&with_values(&value, &self.present_env()))
+            }
             Some(value) => self.open_trees(&value),
             None => self.open_trees(self.default_path()),
         })
+    }
+
+    /// Whether the trees on MODULEPATH depend on other variables.
+    pub(super) fn has_variables_in_modulepath(&self) -> bool {
+        self.settings().dialect.naming.expands_modulepath && self.view.has_dollar_sign()
     }
 
     fn open_trees(&self, modulepath: &Value) -> Trees {
@@ -115,6 +123,30 @@ impl Catalog {
         self.view.set_trees(usual);
         answer
     }
+}
+
+/// Puts each variable's value in the place of `$NAME` or `${NAME}`. One that is unset is empty.
+fn with_values(text: &[u8], env: &Environment) -> Value {
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let mut pieces = text.split(|byte| *byte == b'$');
+    let mut expanded = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        let inner = piece.strip_prefix(b"{").unwrap_or(piece);
+        let (name, mut rest) = inner.split_at(inner.iter().take_while(is_in_name).count());
+        if name.first().is_none_or(u8::is_ascii_digit) {
+            expanded.push(b'$');
+            expanded.extend(piece);
+            continue;
+        }
+        if inner.len() < piece.len() {
+            rest = rest.strip_prefix(b"}").unwrap_or(rest);
+        }
+        if let Some(value) = env.get(&String::from_utf8_lossy(name)) {
+            expanded.extend_from_slice(value);
+        }
+        expanded.extend(rest);
+    }
+    expanded.into()
 }
 
 /// A directory's path made absolute, with no doubled or trailing slash.

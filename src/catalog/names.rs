@@ -65,6 +65,10 @@ impl NamesWithRules {
 impl Catalog {
     /// The file that the name alone would load.
     pub fn default_file(&self, name: &str) -> Option<Rc<ModuleFile>> {
+        if self.settings().dialect.naming.tree_by_tree {
+            let best = self.best_by_tree(name).map_err(|error| self.warn(error));
+            return best.ok()?.filter(|file| file.id.name() == name);
+        }
         let ranked = match self.ranked(name, Ranking::DefaultFirst) {
             Ok(ranked) => ranked,
             Err(error) => {

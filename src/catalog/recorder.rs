@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::env::{Environment, Ledger, Owner, Value};
 use crate::modulefile::inventory::{DefaultMark, Entry, Inventory, When};
 use crate::modulefile::{Directive, Hiding, Host, Mode, ModuleFile, Properties, WrittenCall};
-use crate::name::{ModuleId, Request};
+use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
 
 /// The [`Host`] for a file that is only being described, as for `show`, the index or `lint`.
@@ -40,7 +40,7 @@ impl<'a> Recorder<'a> {
             catalog,
             mode,
             lookups: Lookups::Answered,
-            ledger: Ledger::open(catalog.env().clone(), Vec::new()),
+            ledger: Ledger::open(catalog.present_env(), Vec::new()),
             asked: None,
             directives: Vec::new(),
             calls: Vec::new(),
@@ -100,9 +100,15 @@ impl Host for Recorder<'_> {
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
         let order = self.catalog.order();
         let loaded = self.catalog.view.loaded();
-        let module = loaded
-            .iter()
-            .find(|module| module.answers(request, order))?;
+        let dialect = &self.catalog.settings().dialect;
+        let fits_loosely = |id| match request.fit(id, order) {
+            Fit::Category => dialect.categories_load,
+            Fit::Leading => dialect.naming.tree_by_tree && dialect.leading_parts,
+            Fit::Sure | Fit::No => false,
+        };
+        let mut modules = loaded.iter();
+        let module =
+            modules.find(|module| module.answers(request, order) || fits_loosely(&module.id))?;
         Some(module.id.clone())
     }
 
@@ -154,6 +160,20 @@ impl Inventory for Recorder<'_> {
         match self.lookups {
             Lookups::Answered => self.catalog.rating(file),
             Lookups::Unanswered => (None, None),
+        }
+    }
+
+    fn resolved_name(&self, name: &str) -> String {
+        match self.lookups {
+            Lookups::Answered => self.catalog.resolved_name(name),
+            Lookups::Unanswered => name.to_owned(),
+        }
+    }
+
+    fn symbols_of(&self, name: &str) -> Vec<String> {
+        match self.lookups {
+            Lookups::Answered => self.catalog.symbols_of(name),
+            Lookups::Unanswered => Vec::new(),
         }
     }
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::reader::is_absent;
-use super::{Catalog, Recorder};
+use super::{Catalog, Extension, Recorder};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::modulefile::{ModuleFile, Rule};
+use crate::env::Environment;
+use crate::modulefile::{Directive, Effect, ModuleFile, Rule};
 use crate::name::ModuleId;
 
 /// The rules that stand in one place: in a directory of a tree, or in the global files.
@@ -18,6 +19,10 @@ pub struct Rules {
     pub files: Vec<RuleFile>,
     /// The first fault in any of the files. The rules that could be read still count.
     fault: Option<Diagnostic>,
+    /// What the files have printed, and their warnings.
+    pub(super) messages: Vec<Directive>,
+    /// The variables as they were, if a file has asked about them or about the loaded modules.
+    pub(super) seen: Option<Rc<Environment>>,
 }
 
 /// One file of rules.
@@ -32,6 +37,11 @@ pub struct RuleFile {
 }
 
 impl RuleFile {
+    /// Whether the file is written in Tcl.
+    pub fn is_tcl(&self) -> bool {
+        Extension::of(&self.path) == Extension::NONE
+    }
+
     /// The defaults that the file gives for a directory, starting with the one that wins.
     pub fn defaults_of(&self, directory: &str) -> impl Iterator<Item = &String> {
         self.rules.iter().rev().filter_map(move |rule| match rule {
@@ -54,17 +64,35 @@ impl Rules {
         root: Option<&Path>,
         directory: &str,
     ) {
-        let source = catalog.cache.reader.read(&path);
-        if let Err(error) = &source
-            && (is_absent(error) || error.kind() == ErrorKind::PermissionDenied)
-        {
+        let Some(file) = catalog.open_rules(path, directory) else {
             return;
-        }
-        let file = ModuleFile::already_read(ModuleId::from_full(directory), path, source);
+        };
         let mut host = Recorder::without_lookups(catalog);
-        let (rules, outcome) = catalog.languages().rules(&file, directory, &mut host);
+        self.evaluate(catalog, file, marker, root, &mut host);
+        self.messages.append(&mut host.directives);
+    }
+
+    /// Adds the rules of a file that has been opened. What else it asks for goes to `host`.
+    pub(super) fn evaluate(
+        &mut self,
+        catalog: &Catalog,
+        file: ModuleFile,
+        marker: Marker,
+        root: Option<&Path>,
+        host: &mut Recorder,
+    ) {
+        let directory = file.id.full();
+        let (rules, evaluation) = catalog.languages().observe_rules(&file, directory, host);
         if self.fault.is_none() {
-            self.fault = outcome.err();
+            self.fault = evaluation.outcome.err();
+        }
+        let questions = [
+            Effect::ReadsVariable,
+            Effect::ListsEnvironment,
+            Effect::LoadedModules,
+        ];
+        if evaluation.effects.has_any(&questions) {
+            self.seen = Some(catalog.present_env());
         }
         self.files.push(RuleFile {
             marker,
@@ -97,6 +125,18 @@ impl Rules {
 }
 
 impl Catalog {
+    /// The file of rules at `path`, if there is one that this user may read.
+    pub(super) fn open_rules(&self, path: PathBuf, directory: &str) -> Option<ModuleFile> {
+        let source = self.cache.reader.read(&path);
+        if let Err(error) = &source
+            && (is_absent(error) || error.kind() == ErrorKind::PermissionDenied)
+        {
+            return None;
+        }
+        let id = ModuleId::from_full(directory);
+        Some(ModuleFile::already_read(id, path, source))
+    }
+
     /// The rules that can speak of a name, starting with the strongest: the global ones, and then,
     /// tree by tree, those in the directories above the name.
     pub(super) fn rules_about(&self, name: &str) -> Vec<Rc<Rules>> {
@@ -107,6 +147,9 @@ impl Catalog {
                 found.push(rules);
             }
         };
+        if let Some(stated) = self.rules_of_modulefiles() {
+            add(stated);
+        }
         add(self.global_rules());
         let holders = self.trees_that_may_hold(name);
         for tree in self.trees().iter() {

@@ -14,7 +14,6 @@ use super::extension::{Extension, without_extension};
 use super::reader::{Reader, is_absent};
 use super::rules::Rules;
 use crate::diagnostic::Diagnostic;
-use crate::lang::is_modulefile;
 use crate::modulefile::ModuleFile;
 use crate::name::ModuleId;
 
@@ -61,6 +60,11 @@ impl Tree {
             return known.clone();
         }
         directories.entry(name.to_owned()).or_default().clone()
+    }
+
+    /// Makes a directory's rules be read again.
+    pub(super) fn forget_directory(&self, name: &str) {
+        self.directories.borrow_mut().remove(name);
     }
 
     /// The absolute path of a module's file or, with [`Extension::NONE`], of a directory.
@@ -116,7 +120,7 @@ impl Tree {
             return None;
         }
         let path = self.path(name, Extension::NONE);
-        match Listing::read(&path, depth) {
+        match Listing::read(&path, depth, &catalog.settings().dialect.layout) {
             Ok(listing) => Some(catalog.without_excluded(listing)),
             Err(error) if is_absent(&error) => None,
             // Sites close the directories of licensed software to those without the licence.
@@ -143,6 +147,22 @@ impl Tree {
         found
     }
 
+    /// Like [`Tree::probe`], for a file whose ending a listing has given.
+    pub(super) fn probe_listed(
+        &self,
+        catalog: &Catalog,
+        full_name: &str,
+        extension: Extension,
+    ) -> Option<Rc<ModuleFile>> {
+        if let Some(known) = self.probed.borrow().get(full_name) {
+            return known.clone();
+        }
+        let found = self.open(catalog, full_name, extension);
+        let mut probed = self.probed.borrow_mut();
+        probed.insert(full_name.to_owned(), found.clone());
+        found
+    }
+
     fn open(&self, catalog: &Catalog, typed: &str, extension: Extension) -> Option<Rc<ModuleFile>> {
         if catalog.is_excluded(typed, extension) {
             return None;
@@ -163,7 +183,7 @@ impl Tree {
             _ => typed,
         };
         let file = ModuleFile::already_read(self.identify(catalog, full_name), path, source);
-        is_modulefile(&file).then(|| Rc::new(file))
+        catalog.counts_as_module(&file).then(|| Rc::new(file))
     }
 
     /// Every file below a directory, at any depth. None is read, so some may not be modulefiles.

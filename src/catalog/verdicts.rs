@@ -99,12 +99,17 @@ impl Catalog {
         texts.any(|text| self.languages().pattern_matches(pattern, text))
     }
 
-    /// In Lmod, a tree's rule says nothing of a module that another tree holds.
+    /// In Lmod, a tree's rule says nothing of a module that another tree holds. Environment
+    /// Modules stops at the tree that holds it, and so never reads the rules of a later one.
     fn reaches(&self, judgement: &Judgement, file: &ModuleFile) -> bool {
         let Some(root) = judgement.source.root.as_ref() else {
             return true;
         };
         let trees = self.trees();
+        if self.settings().dialect.naming.tree_by_tree && judgement.source.is_tcl() {
+            let mut earlier = trees.iter().take_while(|tree| tree.root != *root);
+            return !earlier.any(|tree| tree.holds(&file.id, &file.path));
+        }
         let holder = trees.iter().find(|tree| tree.holds(&file.id, &file.path));
         !judgement.is_like_lmod || holder.is_none_or(|tree| tree.root == *root)
     }

@@ -95,6 +95,21 @@ impl View {
         meaning
     }
 
+    /// Whether MODULEPATH has a `$` in it.
+    pub fn has_dollar_sign(&self) -> bool {
+        let modulepath = self.modulepath.borrow();
+        modulepath
+            .value
+            .as_ref()
+            .is_some_and(|value| value.contains(&b'$'))
+    }
+
+    /// Makes the trees be found again from MODULEPATH.
+    pub fn forget_trees(&self) {
+        self.modulepath.borrow_mut().trees = None;
+        self.forget_meanings();
+    }
+
     /// Makes every request be looked up again.
     pub fn forget_meanings(&self) {
         self.modulepath.borrow_mut().meanings.clear();

@@ -4,8 +4,7 @@
 //! dialect is in force. What a YAML file says means the same in both dialects, so the fields about
 //! replacing and requiring apply only to Lua and Tcl modules.
 
-use std::path::PathBuf;
-
+use super::{Layout, Naming};
 use crate::env::{IfPresent, Key, Op, Value};
 use crate::name::{VariantSyntax, VersionOrder};
 
@@ -13,7 +12,7 @@ use crate::name::{VariantSyntax, VersionOrder};
 pub const LMOD_VERSION: &str = "9.0.0";
 
 /// The same for Environment Modules.
-const MODULES_VERSION: &str = "5.4.0";
+const MODULES_VERSION: &str = "5.6.1";
 
 /// The variables that Lmod leaves alone, whatever a sourced script does to them.
 #[rustfmt::skip]
@@ -24,26 +23,6 @@ const UNSOURCED_BY_LMOD: &[&str] = &[
     "PS1", "PS2", "REMOTEHOST", "REPLYTO", "SHELL", "SSH_ASKPASS", "SSH_CLIENT", "SSH_CONNECTION",
     "SSH_TTY", "TERM", "TTY", "TZ", "USER", "VENDOR", "VISUAL",
 ];
-
-/// Which files of a tree are modules, and where their names end.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Layout {
-    /// Lua patterns. A file or a directory in whose name one of them is found is passed over.
-    pub ignored: Vec<String>,
-    /// Files in Tcl are modules.
-    pub has_tcl: bool,
-    /// For some trees, the most parts that a name has. All further parts belong to the version.
-    pub name_depths: Vec<(PathBuf, usize)>,
-}
-
-impl Layout {
-    /// The layout of a site that has no setting for it.
-    pub const USUAL: Layout = Layout {
-        ignored: Vec::new(),
-        has_tcl: true,
-        name_depths: Vec::new(),
-    };
-}
 
 /// Whose commands, options and output a command follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +107,8 @@ pub struct Dialect {
     pub variants: Option<VariantSyntax>,
     /// Which files are modules.
     pub layout: Layout,
+    /// How a name is looked up.
+    pub naming: Naming,
     /// Lua and Tcl rules have Lmod's meaning: they hold in their own tree, and for whole names.
     pub rules_like_lmod: bool,
     /// The variables in which a module can name the site's files of rules, the strongest first.
@@ -217,6 +198,7 @@ impl Dialect {
         marked_copy_wins: true,
         variants: None,
         layout: Layout::USUAL,
+        naming: Naming::LMOD,
         rules_like_lmod: true,
         rule_variables: &["LMOD_MODULERC", "LMOD_MODULERCFILE", "MODULERCFILE"],
         nearly_forbidden_days: 14,
@@ -270,10 +252,11 @@ impl Dialect {
         undotted_versions: false,
         marked_copy_wins: false,
         variants: Some(VariantSyntax::PLAIN),
-        layout: Layout::USUAL,
+        layout: Layout::MODULES,
+        naming: Naming::MODULES,
         rules_like_lmod: false,
         rule_variables: &[],
-        nearly_forbidden_days: 0,
+        nearly_forbidden_days: 14,
         completes_versions: false,
         second_version: Second::StaysBeside,
         second_in_family: Second::IsRefused,

@@ -92,6 +92,7 @@ impl Session<'_> {
     pub(super) fn best_candidate(&self, requirement: &Requirement) -> Option<Candidate> {
         let mut alternatives = requirement.any_of.iter().enumerate();
         alternatives.find_map(|(alternative, request)| {
+            self.catalog().prepare_load(request, self, self.active());
             let file = self.best_file(request)?;
             Some(Candidate { file, alternative })
         })

@@ -1,12 +1,13 @@
 //! What site code is told of a session's modules.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use super::Session;
 use super::progress::Stage;
 use crate::catalog::inventory::{entries, entry};
 use crate::modulefile::inventory::{DefaultMark, Entry, Inventory, Status, When};
-use crate::modulefile::{Hiding, ModuleFile};
+use crate::modulefile::{Hiding, ModuleFile, Rule};
 use crate::name::Request;
 
 impl Session<'_> {
@@ -45,6 +46,18 @@ impl Inventory for Session<'_> {
 
     fn find(&self, request: &Request) -> Option<Rc<ModuleFile>> {
         self.catalog().best(request).ok()
+    }
+
+    fn resolved_name(&self, name: &str) -> String {
+        self.catalog().resolved_name(name)
+    }
+
+    fn symbols_of(&self, name: &str) -> Vec<String> {
+        self.catalog().symbols_of(name)
+    }
+
+    fn declare_rules(&self, file: &Path, rules: Vec<Rule>) {
+        self.catalog().declare_rules(file, rules);
     }
 
     fn rating(&self, file: &ModuleFile) -> (Option<Hiding>, Option<DefaultMark>) {

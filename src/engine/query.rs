@@ -156,6 +156,7 @@ impl Session<'_> {
         if items.is_empty() {
             return None;
         }
+        self.catalog().follow_loaded(request, self.active());
         let meaning = self.catalog().meaning(request).ok()?;
         items.iter().find(|item| meaning.accepts(id_of(item)))
     }

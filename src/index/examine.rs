@@ -13,7 +13,6 @@ use super::stamp::Stamp;
 use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::Diagnostic;
 use crate::env::{Environment, Kind, Op};
-use crate::lang::is_modulefile;
 use crate::modulefile::{Directive, Evaluation, Mode, ModuleFile, Properties};
 use crate::name::ModuleId;
 
@@ -47,7 +46,7 @@ impl Job {
     pub fn run(&self, catalog: &Catalog, depth: Depth) -> Examined {
         let id = ModuleId::split_at(&self.record.full_name, self.name_len);
         let file = ModuleFile::new(id, self.path.clone());
-        let mut record = self.read(&file);
+        let mut record = self.read(catalog, &file);
         if record.details.is_some() || !record.is_modulefile || depth == Depth::Names {
             return Examined::Read(record);
         }
@@ -65,7 +64,7 @@ impl Job {
     }
 
     /// The file's record, without whatever no longer holds.
-    fn read(&self, file: &ModuleFile) -> File<'static> {
+    fn read(&self, catalog: &Catalog, file: &ModuleFile) -> File<'static> {
         let source = file.source().ok();
         let text = Stamp::of_value(&source);
         let mut record = self.record.clone();
@@ -73,7 +72,7 @@ impl Job {
             record = File {
                 stamp: record.stamp,
                 text,
-                is_modulefile: is_modulefile(file),
+                is_modulefile: catalog.is_usable(file),
                 ..File::unread(record.full_name, record.extension)
             };
         }

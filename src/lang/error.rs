@@ -7,6 +7,15 @@ use crate::diagnostic::{Category, Cause};
 /// Why a script failed, or what rmod warns of in it.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("this is no modulefile: it does not start with `#%Module`")]
+    NoMagicLine,
+
+    #[error("the file needs Environment Modules {needed}, and rmod stands in for {offered}")]
+    NeedsLaterRelease {
+        needed: String,
+        offered: &'static str,
+    },
+
     #[error("{name} is assigned too late: rmod fixes its settings once the site's files have run")]
     SettingAssignedLate { name: String },
 

@@ -1,8 +1,9 @@
 //! What site code may ask about modules, beyond what a modulefile's own functions tell it.
 
+use std::path::Path;
 use std::rc::Rc;
 
-use super::{Hiding, ModuleFile, Properties};
+use super::{Hiding, ModuleFile, Properties, Rule};
 use crate::name::Request;
 
 /// Answers for Lmod's objects `MT`, `FrameStk` and `MName`.
@@ -18,6 +19,15 @@ pub trait Inventory {
 
     /// How well a module is hidden, and who has made it the default.
     fn rating(&self, file: &ModuleFile) -> (Option<Hiding>, Option<DefaultMark>);
+
+    /// The name at the end of a chain of aliases, symbols and marked defaults.
+    fn resolved_name(&self, name: &str) -> String;
+
+    /// The symbolic versions that lead to a name.
+    fn symbols_of(&self, name: &str) -> Vec<String>;
+
+    /// Takes the rules that a modulefile states. Those of a file that is only described do not count.
+    fn declare_rules(&self, _file: &Path, _rules: Vec<Rule>) {}
 
     /// The properties so far of a file that is only being described, and so has no frame.
     fn described_properties(&self) -> Properties {

@@ -41,9 +41,22 @@ impl VersionRange {
 
     /// Whether the version lies in the range.
     pub fn contains(&self, version: &str, order: VersionOrder) -> bool {
+        let is_word = !version.starts_with(|first: char| first.is_ascii_digit())
+            && !is_in_some_range(version);
+        let is_one_version = self.low == self.high;
+        if order == VersionOrder::Dictionary && is_word && !is_one_version {
+            return false;
+        }
         admits(&self.low, Ordering::Greater, version, order)
             && admits(&self.high, Ordering::Less, version, order)
     }
+}
+
+/// Whether Environment Modules lets a version lie in a range: up to its first dot, it must have only
+/// hexadecimal digits.
+pub fn is_in_some_range(version: &str) -> bool {
+    let major = version.split(['.', '/']).next().unwrap_or_default();
+    !major.is_empty() && major.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// A `<` beside a bound leaves the bound itself out.

@@ -50,6 +50,9 @@ impl CommandHooks<'_> {
         session: &mut Session,
         changes: impl FnOnce(&mut Session) -> Result<()>,
     ) -> Result<()> {
+        for directive in self.catalog.changes_of_global_rules() {
+            session.perform_for_hook(directive)?;
+        }
         if !self.has_site_code() {
             return changes(session);
         }

@@ -28,6 +28,8 @@ pub(super) fn open_catalog(
             catalog = catalog.with_settings(settings);
         }
         faults.extend(site_fault);
+        faults.extend(catalog.run_global_rules().err());
+        show_output(&catalog, listener);
     }
 
     if setup.bad_settings == BadSettings::Stop && !faults.is_empty() {

@@ -1,6 +1,6 @@
 //! The rules of Lua and Tcl `.modulerc` files, whose names may be relative to their directory.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::Script;
 use crate::diagnostic::{Diagnostic, Result};
@@ -52,6 +52,14 @@ impl<'a> RuleBook<'a> {
         }
     }
 
+    /// The same, and `gcc` alone means `tools/gcc`, as it does to Environment Modules.
+    pub fn module_name(&self, typed: &str) -> String {
+        if self.directory.rsplit('/').next() == Some(typed) {
+            return self.directory.to_owned();
+        }
+        self.full_name(typed)
+    }
+
     fn request(&self, typed: &str) -> Result<Request> {
         Ok(self.full_name(typed).parse()?)
     }
@@ -66,6 +74,12 @@ impl<'a> RuleBook<'a> {
         } else {
             self.request(module)?
         };
+        self.add_symbols(&target, symbols, line);
+        Ok(())
+    }
+
+    /// Gives other version names to a module whose name has been worked out.
+    pub fn add_symbols(&mut self, target: &Request, symbols: &[String], line: Option<u32>) {
         let full = target.path();
         let name = full.rsplit_once('/').map_or(full, |(name, _)| name);
         for symbol in symbols {
@@ -80,7 +94,6 @@ impl<'a> RuleBook<'a> {
                 line,
             });
         }
-        Ok(())
     }
 
     /// Makes a version the default of this directory, as `set ModulesVersion` does.
@@ -119,6 +132,9 @@ impl<'a> RuleBook<'a> {
         let name = self.full_name(name);
         let beside = script.file.directory();
         let mut file: PathBuf = beside.join(target).components().collect();
+        if script.dialect().naming.tree_by_tree {
+            file = without_parent_steps(&file);
+        }
         if script.dialect().rules_like_lmod
             && let Some(module) = self.module_called(target)
         {
@@ -181,4 +197,17 @@ impl<'a> RuleBook<'a> {
             audience: Box::new(audience),
         });
     }
+}
+
+/// Takes each `..` out of a path, together with the part before it. Links are not looked at.
+fn without_parent_steps(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            tidy.pop();
+        } else {
+            tidy.push(part);
+        }
+    }
+    tidy
 }

@@ -1,6 +1,6 @@
 //! The table of Tcl modulefile commands, from both older tools. A new command is one row here.
 
-use super::{Answer, Call, edits, internal, messages, paths, queries, relations, variants};
+use super::{Answer, Call, edits, internal, messages, paths, queries, relations, rules, variants};
 use crate::lang::script::Script;
 use crate::modulefile::{Argument, Form, Host, WrittenCall};
 use Delivery::{Awaited, Declaration, Description, Queued, Relation};
@@ -104,18 +104,18 @@ pub(super) const COMMANDS: &[Command] = &[
     row("reportWarning", Queued, messages::report_warning),
     row("reportError", Queued, messages::report_error),
     row("exit", Awaited, messages::exit),
-    // Rules, which act only in a rule file
-    row("module-version", Queued, messages::no_effect),
-    row("module-alias", Queued, messages::no_effect),
-    row("module-virtual", Queued, messages::no_effect),
-    row("module-hide", Queued, messages::no_effect),
-    row("module-forbid", Queued, messages::no_effect),
-    row("module-hide-regex", Queued, messages::no_effect),
-    row("module-forbid-regex", Queued, messages::no_effect),
-    row("module-tag", Queued, messages::no_effect),
-    row("module-warn", Queued, messages::no_effect),
-    row("hide-version", Queued, messages::no_effect),
-    row("hide-modulefile", Queued, messages::no_effect),
+    // Rules
+    row("module-version", Queued, rules::in_modulefile),
+    row("module-alias", Queued, rules::in_modulefile),
+    row("module-virtual", Queued, rules::in_modulefile),
+    row("module-hide", Queued, rules::in_modulefile),
+    row("module-forbid", Queued, rules::in_modulefile),
+    row("module-hide-regex", Queued, rules::in_modulefile),
+    row("module-forbid-regex", Queued, rules::in_modulefile),
+    row("module-tag", Queued, rules::in_modulefile),
+    row("module-warn", Queued, rules::in_modulefile),
+    row("hide-version", Queued, rules::in_modulefile),
+    row("hide-modulefile", Queued, rules::in_modulefile),
     // What rmod does not have
     row("modulepath-label", Queued, messages::no_effect),
     row("modulepath-ignore", Queued, messages::no_effect),

@@ -11,7 +11,9 @@ mod edits;
 mod failure;
 mod helper;
 mod internal;
+mod magic;
 mod messages;
+mod names;
 mod options;
 mod paths;
 mod plain;
@@ -30,6 +32,7 @@ use super::script::{RuleBook, Script};
 use crate::diagnostic::Result;
 use crate::modulefile::{Host, Mode};
 pub use helper::Helper;
+pub use magic::check_magic_line;
 
 /// What every Tcl modulefile starts with.
 pub const MAGIC: &[u8] = b"#%Module";
@@ -92,6 +95,7 @@ impl Purpose {
 
 /// Runs a modulefile.
 pub fn evaluate(script: &mut Script) -> Result<()> {
+    check_magic_line(script.file, script.dialect())?;
     let purpose = Purpose::of(script.host.mode());
     let text = with_newlines(script.file.source()?);
     match shortcut::modulefile(&text, purpose).filter(|_| has_usual_commands(script)) {

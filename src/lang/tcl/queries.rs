@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 
 use super::options::{Grammar, Position, Words};
-use super::{Answer, Call, word};
+use super::{Answer, Call, names, word};
 use crate::env::Value;
 use crate::lang::error::Error;
-use crate::lang::script::{Script, abbreviates};
+use crate::lang::script::Script;
 use crate::modulefile::{Effect, Host, Mode};
 use crate::name::{Request, VersionOrder};
 
@@ -124,22 +124,13 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
         "type" => word("Tcl"),
         "flags" => word("0"),
         "user" | "tags" if !argument.is_empty() => truth(false),
-        "user" | "tags" | "symbols" => word(""),
+        "user" | "tags" => word(""),
         "username" => tell_or_compare(&[script.ask_user().name()], argument),
         "usergroups" if argument.is_empty() => word(script.ask_user().group_names()),
         "usergroups" => truth(script.ask_user().is_in_group(argument)),
-        "loaded" => match script.loaded(argument) {
-            Some(id) => word(id.full()),
-            None => word(""),
-        },
-        "version" => match script.available(argument) {
-            Some(id) => word(id.full()),
-            None => word(argument),
-        },
-        "alias" => match script.available(argument) {
-            Some(id) if id.full() != argument && !abbreviates(argument, &id) => word(id.full()),
-            _ => word(""),
-        },
+        "loaded" | "version" | "alias" | "symbols" => {
+            names::module_info(script, &subject, argument)
+        }
         _ => Err(Error::NoSuchModuleInfo(subject).into()),
     }
 }

@@ -1,7 +1,7 @@
 //! The commands of `.modulerc` and `.version` files.
 
 use super::options::{Grammar, Position, Spellings, Words};
-use super::{Answer, Call, commands, nothing, word};
+use super::{Answer, Call, commands, messages, names, nothing, word};
 use crate::diagnostic::Result;
 use crate::lang::script::{RuleBook, Script};
 use crate::modulefile::{Audience, Hiding, Subject, Verdict};
@@ -56,10 +56,14 @@ pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Ans
     match (call.name, call.arguments) {
         // Lmod also takes the variable's name without its `s`.
         ("set", [name, ..]) if name == "ModuleVersion" && !script.dialect().rules_like_lmod => {}
+        ("set", [_, version, ..]) if !may_give_default(script, version) => {}
         ("set", _) => book.default_version(&Words::plain(call)?.text(1)?),
         // Rules are still being read, so a name stands for itself.
         ("module-info", [subject, ..]) if subject == "version" => {
             return word(Words::plain(call)?.bytes(1)?);
+        }
+        ("module-info", [subject]) if subject == "name" && script.dialect().naming.tree_by_tree => {
+            return word(own_name(script));
         }
         (name, _) if is_rule(name.as_bytes()) => match add_rule(book, script, call) {
             Ok(()) => {}
@@ -72,13 +76,45 @@ pub(super) fn call(book: &mut RuleBook, script: &mut Script, call: &Call) -> Ans
     nothing()
 }
 
+/// Performs a rule that stands in a modulefile.
+pub(super) fn in_modulefile(script: &mut Script, call: &Call) -> Answer {
+    if !script.dialect().naming.modulefiles_give_rules {
+        return messages::no_effect(script, call);
+    }
+    let file = script.file;
+    let mut book = RuleBook::new(names::directory_of(&file.id));
+    add_rule(&mut book, script, call)?;
+    if let Some(inventory) = script.host.unobserved().inventory() {
+        inventory.declare_rules(&file.path, book.rules);
+    }
+    nothing()
+}
+
+/// Environment Modules reads `ModulesVersion` only from `.version`, and only if it has one part.
+fn may_give_default(script: &Script, version: &[u8]) -> bool {
+    let is_usual = script.file.path.ends_with(".version") && !version.contains(&b'/');
+    is_usual || !script.dialect().naming.tree_by_tree
+}
+
+/// A rule file is called by its path under the tree, as in `gcc/.modulerc`.
+fn own_name(script: &Script) -> String {
+    let file_name = script.file.path.file_name().unwrap_or_default();
+    let name = format!("{}/{}", script.file.id.full(), file_name.display());
+    name.trim_start_matches('/').to_owned()
+}
+
 fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<()> {
     match call.name {
         "module-version" => {
             let words = Words::plain(call)?;
             let module = words.text(0)?;
             let names = words.modules();
-            book.version(&module, names.get(1..).unwrap_or_default(), call.line)?;
+            let symbols = names.get(1..).unwrap_or_default();
+            if script.dialect().naming.tree_by_tree {
+                book.add_symbols(&book.module_name(&module).parse()?, symbols, call.line);
+            } else {
+                book.version(&module, symbols, call.line)?;
+            }
         }
         "module-alias" => {
             let words = Words::plain(call)?;

@@ -21,7 +21,7 @@ pub use document::Document;
 use error::{Error, LineResult};
 use node::Node;
 pub use rules::rules;
-pub use schema::json_schema;
+pub use schema::{json_schema, yaml_keys};
 
 /// Parses a file with the quick reader if that can read it, and otherwise with the full parser.
 fn parse(source: &[u8]) -> LineResult<Node<'_>> {

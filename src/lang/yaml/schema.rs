@@ -90,6 +90,11 @@ pub const MODULEFILE: &[Field] = &[
     ),
 ];
 
+/// The names of the keys at the top level.
+pub fn yaml_keys() -> impl Iterator<Item = &'static str> {
+    MODULEFILE.iter().map(|field| field.key)
+}
+
 /// The keys of `needs`.
 pub const NEEDS: &[Field] = &[
     field("group", Text, "It is refused to anyone outside this group"),

@@ -1,0 +1,183 @@
+//! Lets rule files see the shell as the command has left it so far, and passes on what they print.
+//!
+//! A command may look a name up well before it loads the module, to plan ahead. If the name's rules
+//! asked about the shell, and the shell has changed since, they are read again for the load.
+
+use std::cell::{Cell, RefCell};
+use std::path::Path;
+use std::rc::Rc;
+
+use super::names::first_part;
+use super::rules::RuleFile;
+use super::{Catalog, Rules, Tree};
+use crate::config::Marker;
+use crate::env::Environment;
+use crate::modulefile::{Host, Rule};
+use crate::name::Request;
+use crate::solve::Universe;
+use crate::state::Loaded;
+
+/// The shell that rule files see, and the rules that the command has come across.
+#[derive(Default)]
+pub(super) struct Scene {
+    /// The variables, if they are no longer those that the command started with.
+    env: RefCell<Option<Rc<Environment>>>,
+    visits: RefCell<Vec<Visit>>,
+    /// The rules that modulefiles have stated.
+    declared: RefCell<Option<Rc<Rules>>>,
+}
+
+/// The rules of one directory that a search has come across.
+struct Visit {
+    tree: Rc<Tree>,
+    directory: String,
+    rules: Rc<Rules>,
+    /// A module has been chosen by them, so they hold for the rest of the command.
+    is_settled: Cell<bool>,
+}
+
+impl Catalog {
+    /// The variables that a rule file or an entry of MODULEPATH sees.
+    pub(super) fn present_env(&self) -> Rc<Environment> {
+        let changed = self.scene.env.borrow().clone();
+        changed.unwrap_or_else(|| self.env().clone())
+    }
+
+    /// Changes those variables.
+    pub(super) fn set_present_env(&self, env: Environment) {
+        if env != *self.present_env() {
+            self.scene.env.replace(Some(Rc::new(env)));
+            if self.has_variables_in_modulepath() {
+                self.view.forget_trees();
+            }
+        }
+    }
+
+    /// A directory's rules, for a search that comes across them.
+    pub(super) fn visit_rules(&self, tree: &Rc<Tree>, directory: &str) -> Rc<Rules> {
+        let rules = tree.rules(self, directory);
+        if rules.files.is_empty() {
+            return rules;
+        }
+        self.warn_of_fault(&rules);
+        let mut visits = self.scene.visits.borrow_mut();
+        let is_here =
+            |visit: &&mut Visit| Rc::ptr_eq(&visit.tree, tree) && visit.directory == directory;
+        match visits.iter_mut().find(is_here) {
+            Some(visit) => visit.rules = rules.clone(),
+            None => visits.push(Visit {
+                tree: tree.clone(),
+                directory: directory.to_owned(),
+                rules: rules.clone(),
+                is_settled: Cell::new(false),
+            }),
+        }
+        rules
+    }
+
+    /// Adds rules that a modulefile has stated. They hold for the rest of the command.
+    pub fn declare_rules(&self, file: &Path, rules: Vec<Rule>) {
+        let mut declared = self.scene.declared.borrow_mut();
+        let files = &mut Rc::make_mut(declared.get_or_insert_default()).files;
+        let stated = RuleFile {
+            marker: Marker::TclRules,
+            path: file.to_owned(),
+            root: None,
+            rules,
+        };
+        files.insert(0, stated);
+        self.view.forget_meanings();
+    }
+
+    /// The rules that modulefiles have stated, if any have.
+    pub(super) fn rules_of_modulefiles(&self) -> Option<Rc<Rules>> {
+        self.scene.declared.borrow().clone()
+    }
+
+    /// The files of rules that the command has come across, in the order of their reading.
+    pub(super) fn rule_files_so_far(&self) -> Vec<RuleFile> {
+        let mut files: Vec<_> = self.global_rules().files.iter().rev().cloned().collect();
+        for visit in self.scene.visits.borrow().iter() {
+            files.extend_from_slice(&visit.rules.files);
+        }
+        if let Some(declared) = self.rules_of_modulefiles() {
+            files.extend(declared.files.iter().rev().cloned());
+        }
+        files
+    }
+
+    /// Makes `NAME@loaded` mean one of these modules.
+    pub fn follow_loaded(&self, request: &Request, loaded: &[Rc<Loaded>]) {
+        if self.name_of_loaded_version(request).is_some() {
+            self.set_loaded(loaded.to_vec());
+            self.view.forget_meanings();
+        }
+    }
+
+    /// Says that a request is about to be loaded into this shell, and reads its rules in that light.
+    pub fn prepare_load(&self, request: &Request, shell: &dyn Host, loaded: &[Rc<Loaded>]) {
+        if !self.settings().dialect.naming.tree_by_tree {
+            return;
+        }
+        self.follow_loaded(request, loaded);
+        let catch_up = || {
+            self.set_loaded(loaded.to_vec());
+            self.set_present_env(shell.environment());
+        };
+        if self.has_variables_in_modulepath() {
+            catch_up();
+        }
+        let names = self.first_parts_on_the_way(request);
+        let is_watching = |visit: &Visit| visit.is_open_for(&names) && visit.rules.seen.is_some();
+        if self.scene.visits.borrow().iter().any(is_watching) {
+            catch_up();
+            self.forget_outdated_rules(&names);
+        }
+        self.settle_rules(request);
+    }
+
+    fn forget_outdated_rules(&self, names: &[String]) {
+        let present = self.present_env();
+        self.scene.visits.borrow_mut().retain(|visit| {
+            let seen = visit.rules.seen.as_ref();
+            let is_outdated = visit.is_open_for(names) && seen.is_some_and(|seen| *seen != present);
+            if is_outdated {
+                visit.tree.forget_directory(&visit.directory);
+                self.view.forget_meanings();
+            }
+            !is_outdated
+        });
+    }
+
+    /// Passes on what the rules on the way to a request's module have printed, once a command.
+    pub(super) fn settle_rules(&self, request: &Request) {
+        let names = self.first_parts_on_the_way(request);
+        let visits = self.scene.visits.borrow();
+        for visit in visits.iter().filter(|visit| visit.is_open_for(&names)) {
+            visit.is_settled.set(true);
+            self.pass_on_messages(visit.rules.messages.clone());
+        }
+    }
+
+    /// Looks a request up, and gives the first parts of the names that it led through.
+    fn first_parts_on_the_way(&self, request: &Request) -> Vec<String> {
+        let meaning = self.meaning(request).ok();
+        if self.scene.visits.borrow().is_empty() {
+            return Vec::new();
+        }
+        let mut names = vec!["", request.path()];
+        if let Some(meaning) = &meaning {
+            names.push(meaning.request.path());
+            names.extend(meaning.best().map(|file| file.id.full()));
+        }
+        let parts = names.into_iter().map(first_part);
+        parts.map(String::from).collect()
+    }
+}
+
+impl Visit {
+    fn is_open_for(&self, first_parts: &[String]) -> bool {
+        let own = first_part(&self.directory);
+        !self.is_settled.get() && first_parts.iter().any(|part| part == own)
+    }
+}
