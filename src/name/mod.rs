@@ -14,7 +14,7 @@ mod version;
 pub use canonical::canonical;
 pub use error::Error;
 pub use id::ModuleId;
-pub use range::is_in_some_range;
+pub use range::{VersionRange, is_in_some_range};
 pub use request::{Fit, Request};
 pub use variant::{Variant, VariantSource, Variants};
 pub use variant_syntax::VariantSyntax;

@@ -2,40 +2,131 @@
 
 use clap::Args;
 
+use super::show::own_help;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::{QuietOption, StreamOptions};
+use crate::cli::options::{DryRunOption, Layout, QuietOption, SetupOption, StreamOptions};
 use crate::compat::modules::command_line::Report;
+use crate::compat::modules::listing::{self, Form, ListingRequest, Versions};
 use crate::compat::modules::programs::version_text;
+use crate::compat::modules::show::show;
 use crate::diagnostic::Result;
+use crate::index::Hidden;
+use crate::modulefile::Mode;
+use crate::ops::context::{Context, Setup};
+use crate::render::printable::printable_with_colours;
 
-/// `__modules_report`.
+/// `__modules_report`. Of the options that exclude each other, the grammar passes on only one.
 #[derive(Args)]
 pub struct ModulesReport {
     report: Report,
     operands: Vec<String>,
+    #[arg(long)]
+    terse: bool,
+    #[arg(long)]
+    long: bool,
+    #[arg(long)]
+    json: bool,
+    #[arg(short = 'A', long, alias = "show-hidden", overrides_with = "all")]
+    all: bool,
+    #[arg(long)]
+    default: bool,
+    #[arg(long)]
+    latest: bool,
+    #[arg(long)]
+    output: Option<String>,
     #[command(flatten)]
     quiet: QuietOption,
     #[command(flatten)]
-    output: StreamOptions,
+    dry_run: DryRunOption,
+    #[command(flatten)]
+    stream: StreamOptions,
+}
+
+impl SetupOption for ModulesReport {
+    fn apply(&self, setup: &mut Setup) {
+        self.quiet.apply(setup);
+        self.dry_run.apply(setup);
+        setup.invocation.command = match self.report {
+            Report::Show => "display",
+            Report::Help => "help",
+            Report::Whatis => "whatis",
+            Report::Search => "search",
+            Report::Avail => "avail",
+            Report::Aliases => "aliases",
+            _ => setup.invocation.command,
+        };
+    }
 }
 
 impl Command for ModulesReport {
     fn run(self, app: &App) -> Result<Status> {
-        let layout = self.output.layout();
-        match self.report {
-            Report::Nothing => {}
-            Report::Name => app.deliver("Modules\n", layout)?,
-            Report::Version => app.deliver(&version_text(), layout)?,
-            Report::ModulePath => app.run(&[&self.quiet], |cx| {
-                let mut text = String::from("Search path for module files (in search order):\n");
-                let modulepath = cx.env().text("MODULEPATH").unwrap_or_default();
-                for directory in modulepath.split(':').filter(|entry| !entry.is_empty()) {
-                    text.push_str(&format!("  {directory}\n"));
-                }
-                app.deliver(&text, layout)
-            })?,
+        let layout = self.stream.layout();
+        let text = match self.report {
+            Report::Nothing => return Ok(Status::Success),
+            Report::Name => Some("Modules\n".to_owned()),
+            Report::Version => Some(version_text()),
+            Report::Help => own_help(app, &self.operands)?.map(|help| help.to_string()),
+            _ => None,
+        };
+        match text {
+            Some(text) => app.deliver(&text, layout)?,
+            None => app.run(&[&self], |cx| self.print(app, cx, layout))?,
         }
         Ok(Status::Success)
     }
+}
+
+impl ModulesReport {
+    fn print(&self, app: &App, cx: &Context, layout: Layout) -> Result<()> {
+        let medium = app.medium(layout);
+        let request = self.request(app.console.assumed_width(medium));
+        let mut failures = Vec::new();
+        let text = match self.report {
+            Report::Avail => listing::avail(cx, &request)?,
+            Report::Spider => listing::spider(cx, &request)?,
+            Report::List => listing::list(cx, &request)?,
+            Report::Whatis => listing::whatis(cx, &request)?,
+            Report::Search => listing::search(cx, &request)?,
+            Report::Aliases => listing::aliases(cx, &request)?,
+            Report::ModulePath => listing::modulepath(cx),
+            _ => {
+                let is_help = self.report == Report::Help;
+                let mode = if is_help { Mode::Help } else { Mode::Show };
+                let shown = show(cx, &self.operands, mode, request.width)?;
+                failures = shown.failures;
+                shown.text
+            }
+        };
+        app.deliver(&printable_with_colours(&text, medium.colour), layout)?;
+        let last_failure = failures.pop();
+        failures.iter().for_each(|it| app.console.error(it));
+        last_failure.map_or(Ok(()), Err)
+    }
+
+    fn request(&self, width: usize) -> ListingRequest<'_> {
+        let forms = [
+            (self.terse, Form::Terse),
+            (self.long, Form::Long),
+            (self.json, Form::Json),
+        ];
+        let versions = [
+            (self.default, Versions::Default),
+            (self.latest, Versions::Latest),
+        ];
+        ListingRequest {
+            words: &self.operands,
+            form: chosen(&forms).unwrap_or(Form::Columns),
+            hidden: chosen(&[(self.all, Hidden::Include)]).unwrap_or(Hidden::Omit),
+            versions: chosen(&versions).unwrap_or(Versions::All),
+            elements: self.output.as_deref(),
+            width,
+        }
+    }
+}
+
+/// The meaning of the option that was given.
+fn chosen<T: Copy>(options: &[(bool, T)]) -> Option<T> {
+    let (_, meaning) = options.iter().find(|(is_given, _)| *is_given)?;
+    Some(*meaning)
 }

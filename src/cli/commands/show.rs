@@ -112,7 +112,7 @@ impl Command for Help {
 }
 
 /// rmod's help, or a command's. A module comes before a command of the same name.
-fn own_help(app: &App, words: &[String]) -> Result<Option<StyledStr>> {
+pub fn own_help(app: &App, words: &[String]) -> Result<Option<StyledStr>> {
     let mut rmod = (app.definition)();
     rmod.build();
     let [word] = words else {

@@ -14,4 +14,12 @@ pub enum Report {
     Version,
     /// The directories of MODULEPATH.
     ModulePath,
+    Avail,
+    Spider,
+    List,
+    Aliases,
+    Show,
+    Help,
+    Whatis,
+    Search,
 }

@@ -10,6 +10,7 @@ mod error;
 pub mod files;
 pub mod known;
 mod names;
+mod output;
 mod variants;
 
 use crate::config::{Dialect, OlderSettings, OlderValue, OptionTable, Origin, Settings, Source};
@@ -61,6 +62,7 @@ impl Source for ModulesSettings {
         let older = settings.older.clone();
         dependencies::apply(&older, settings);
         names::apply(&older, settings);
+        output::apply(&older, settings);
         variants::apply(&older, settings);
         commands::apply(&older, settings);
     }
