@@ -71,6 +71,21 @@ impl Catalog {
         warnings
     }
 
+    /// Whether each rule that gives `old` the tag gives it to `new` too. It is `None` if no rule
+    /// gives `old` the tag.
+    pub fn shares_tag_rules(&self, old: &ModuleFile, new: &ModuleFile, tag: &str) -> Option<bool> {
+        // Each rule has a verdict of its own, so the verdict's address tells rules apart.
+        let rules_of = |file| {
+            self.verdicts(file, &|_, verdict| {
+                let gives_tag = matches!(verdict, Verdict::Tag(given) if given == tag);
+                gives_tag.then_some(std::ptr::from_ref(verdict))
+            })
+        };
+        let (of_old, of_new) = (rules_of(old), rules_of(new));
+        let are_shared = of_old.iter().all(|rule| of_new.contains(rule));
+        (!of_old.is_empty()).then_some(are_shared)
+    }
+
     /// The tags that the rules give the module.
     pub fn tags(&self, file: &ModuleFile) -> Vec<String> {
         self.verdicts(file, &|_, verdict| match verdict {

@@ -4,6 +4,7 @@
 //! dialect is in force. What a YAML file says means the same in both dialects, so the fields about
 //! replacing and requiring apply only to Lua and Tcl modules.
 
+use super::handling::Handling;
 use super::{Layout, Naming};
 use crate::env::{IfPresent, Key, Op, Value};
 use crate::name::{VariantSyntax, VersionOrder};
@@ -129,6 +130,8 @@ pub struct Dialect {
     pub prereq_loads: bool,
     /// What unloading a module does to those that need it.
     pub dependent: Dependent,
+    /// Modules are unloaded and loaded again for each other's sake, in these ways.
+    pub handling: Option<Handling>,
     /// Loading a loaded module unloads it and runs its file again.
     pub loads_again: bool,
     /// Loaded modules are looked up again when MODULEPATH changes.
@@ -151,10 +154,6 @@ pub struct Dialect {
     pub tidies_paths: bool,
     /// Tcl commands have the meaning of their Lua counterparts.
     pub tcl_like_lmod: bool,
-    /// `swap a b` loads `b` even if `a` is not loaded.
-    pub swap_needs_nothing: bool,
-    /// Asking to unload a sticky module is a failure, and not only a message.
-    pub sticky_unload_fails: bool,
     /// `is-loaded a b` asks about both modules, and not about either.
     pub queries_need_all: bool,
 }
@@ -209,6 +208,7 @@ impl Dialect {
         conflicts_last: false,
         prereq_loads: false,
         dependent: Dependent::IsWarned,
+        handling: None,
         loads_again: true,
         follows_modulepath: true,
         if_present: IfPresent::Move,
@@ -220,8 +220,6 @@ impl Dialect {
         use_keeps_order: false,
         tidies_paths: true,
         tcl_like_lmod: true,
-        swap_needs_nothing: false,
-        sticky_unload_fails: false,
         queries_need_all: true,
     };
 
@@ -264,6 +262,7 @@ impl Dialect {
         conflicts_last: true,
         prereq_loads: true,
         dependent: Dependent::Follows,
+        handling: Some(Handling::USUAL),
         loads_again: false,
         follows_modulepath: false,
         if_present: IfPresent::Leave,
@@ -275,8 +274,6 @@ impl Dialect {
         use_keeps_order: true,
         tidies_paths: false,
         tcl_like_lmod: false,
-        swap_needs_nothing: true,
-        sticky_unload_fails: true,
         queries_need_all: false,
     };
 }

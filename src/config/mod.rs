@@ -6,6 +6,7 @@
 mod dialect;
 pub mod directories;
 mod error;
+mod handling;
 pub mod installation;
 mod keys;
 mod layout;
@@ -28,6 +29,7 @@ use crate::env::Environment;
 use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
 pub use error::Error;
+pub use handling::{Handling, StickyPurge};
 pub use layout::Layout;
 pub use naming::{IgnoreCase, Naming};
 pub use older::{Fallback, OlderSettings, OlderValue, Origin};

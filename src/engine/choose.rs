@@ -50,8 +50,9 @@ impl Session<'_> {
             return Err(self.catalog().missing(&requirement.any_of[0]));
         };
         let id = &candidate.file.id;
-        if requester != Requester::User && self.is_active(id) {
-            self.check_no_other_variants(id, &requirement.any_of[candidate.alternative])?;
+        let asked = &requirement.any_of[candidate.alternative];
+        if requester != Requester::User && self.is_active(id) && !self.has_other_variants(id, asked)
+        {
             return Ok(Choice::Present(id.clone()));
         }
         Ok(Choice::Load(candidate))

@@ -4,8 +4,8 @@
 
 use std::rc::Rc;
 
-use super::dependents::Reload;
 use super::error::{Error, Note};
+use super::handling::Departure;
 use super::progress::Requester;
 use super::{Force, Notice, Session};
 use crate::diagnostic::{Result, nearest};
@@ -47,6 +47,11 @@ impl Session<'_> {
             .map(|one| self.active_or_inactive(one))
             .collect();
         for (request, module) in requests.iter().zip(found) {
+            // To Environment Modules, a name that is given twice means two versions of it.
+            let now = self
+                .handling()
+                .and_then(|_| self.active_or_inactive(request));
+            let module = now.or(module);
             if let Some(module) = module {
                 self.unload_module(&module)?;
             } else if let Some(meant) = self.nearest_loaded(request) {
@@ -58,45 +63,44 @@ impl Session<'_> {
     }
 
     fn unload_module(&mut self, module: &Loaded) -> Result<()> {
-        if module.sticky && !self.is_forced() {
-            if self.dialect().sticky_unload_fails {
-                return Err(stays_loaded(module).into());
-            }
+        if self.handling().is_some() {
+            self.refuse_if_sticky(module)?;
+            self.take_out(&module.id, Departure::ForGood)?;
+        } else if module.sticky && !self.is_forced() {
             self.warn(stays_loaded(module));
             return Ok(());
+        } else {
+            self.remove(&module.id);
         }
         self.transaction.unloaded.push(module.id.clone());
-        self.unload_with_dependents(&module.id)?;
         self.settle()
     }
 
     /// Loads `new` in place of `old`, or in place of the loaded version of its own name.
     pub fn swap(&mut self, old: Option<&Request>, new: &Request) -> Result<()> {
+        if let Some(site) = self.handling() {
+            return self.switch(old, new, site);
+        }
         let found = match old {
             Some(old) => self
                 .active_or_inactive(old)
                 .ok_or_else(|| self.not_loaded(old)),
             None => self.loaded_version(self.catalog().best(new)?.id.name(), new),
         };
-        match found {
-            Ok(old) => self.swap_module(&old, new),
-            Err(_) if self.dialect().swap_needs_nothing => self.load(std::slice::from_ref(new)),
-            Err(error) => Err(error.into()),
-        }
+        self.swap_module(&*found?, new)
     }
 
     fn swap_module(&mut self, old: &Loaded, new: &Request) -> Result<()> {
         self.transaction.unloaded.push(old.id.clone());
-        let withdrawal = self.withdraw_with_dependents(&old.id);
-        self.remove_unneeded(&withdrawal.needed_by_module_alone());
+        let dependencies = self.needed_by([&old.id]);
+        self.remove(&old.id);
         self.make_way_for_successor(&old.id);
 
         let when = self.transaction.next_owner;
         let id = self.require(&new.clone().into(), Requester::User)?;
         // Lmod lets `swap` take any script away, sticky or not.
-        let holds_on = old.declared || self.dialect().sticky_unload_fails;
         if old.sticky
-            && holds_on
+            && old.declared
             && !self
                 .active()
                 .iter()
@@ -108,12 +112,16 @@ impl Session<'_> {
         self.transaction.replacements.push(replacement);
         self.transaction.named_mut().push(id);
 
-        self.reload_dependents(withdrawal, Reload::All)?;
+        self.remove_unneeded(&dependencies);
         self.settle()
     }
 
     /// Unloads all modules. Unless it is forced, the sticky ones stay, with all that they need.
     pub fn purge(&mut self) -> Result<()> {
+        if let Some(site) = self.handling() {
+            self.purge_what_can_go(site)?;
+            return self.settle();
+        }
         self.remove_all(self.context.force);
         if !self.active().is_empty() {
             let sticky = self.active().iter().filter(|module| module.sticky);
@@ -149,7 +157,7 @@ impl Session<'_> {
         self.transaction.redefines_all = true;
     }
 
-    fn active_or_inactive(&self, request: &Request) -> Option<Rc<Loaded>> {
+    pub(super) fn active_or_inactive(&self, request: &Request) -> Option<Rc<Loaded>> {
         let order = self.dialect().order;
         let mut inactive = self.transaction.inactive.iter();
         self.loaded(request)

@@ -13,6 +13,7 @@ use crate::state::Loaded;
 impl Session<'_> {
     /// Checks a conflict of the file that is being loaded against the active modules.
     pub(super) fn declare_conflict(&mut self, conflict: Requirement) -> Result<()> {
+        self.unload_rivals(&conflict)?;
         let own = &self.frame().module;
         let lasts = own.declared || self.dialect().conflicts_last;
         // A conflict that does not last says nothing against a module that was loaded afterwards.
@@ -21,9 +22,10 @@ impl Session<'_> {
             list.as_ref()
                 .is_some_and(|list| list.may_follow(own, other))
         };
-        let mut others = self.active().iter();
+        let mut others = self.active().iter().map(Rc::as_ref);
         let obstacle = others
-            .find(|other| self.keeps_apart(own, &conflict, other) && !may_have_come_later(other));
+            .find(|other| self.keeps_apart(own, &conflict, other) && !may_have_come_later(other))
+            .or_else(|| self.loading_rival(&conflict));
         if let Some(other) = obstacle {
             let refusal = self.explain_conflict(&own.id, other, own, &conflict);
             // Such a conflict leaves no record, so a list cannot say whether it was overruled.
@@ -71,8 +73,10 @@ impl Session<'_> {
         other: &Loaded,
     ) -> bool {
         let mut requests = conflict.any_of.iter();
-        requests
-            .any(|request| may_name(holder, request, other) && self.names(holder, request, other))
+        requests.any(|request| {
+            (may_name(holder, request, other) && self.names(holder, request, other))
+                || self.is_other_name_of(holder, request, other)
+        })
     }
 
     fn names(&self, holder: &Loaded, request: &Request, other: &Loaded) -> bool {

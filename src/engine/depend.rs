@@ -1,8 +1,8 @@
 //! Meets the requirements of the file that is being loaded, and records what met them.
 
-use super::Session;
 use super::error::{Error, Evidence};
 use super::progress::Requester;
+use super::{Notice, Session};
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::modulefile::{Bond, Requirement};
 use crate::name::{ModuleId, below};
@@ -51,7 +51,10 @@ impl Session<'_> {
         if let Some(met) = self.meet_without_loading(requirement, bond) {
             return Ok(met);
         }
-        if bond == Bond::Prereq && !self.dialect().prereq_loads {
+        if let Some(met) = self.meet_under(requirement, bond)? {
+            return Ok(met);
+        }
+        if self.only_checks(bond) {
             return self.check_prerequisite(requirement).map(Met::By);
         }
         self.require(requirement, Requester::File(bond))
@@ -90,6 +93,18 @@ impl Session<'_> {
             return Ok(());
         }
         let link = Evidence::needs(module, requirement).to_string();
-        Err(error.reached_through(link))
+        let error = error.reached_through(link);
+        let is_required = !self.progress.is_trying && bond != Bond::Firm;
+        if !(is_required && self.is_forced() && self.handling().is_some()) {
+            return Err(error);
+        }
+        // Environment Modules loads a forced module without it, and still gives a failing status.
+        self.notify(Notice::Error(error));
+        self.frame_mut().module.edges.push(Edge {
+            requirement: requirement.clone(),
+            bond,
+            target: None,
+        });
+        Ok(())
     }
 }

@@ -84,7 +84,7 @@ impl Session<'_> {
         // An optional module's own requirements are not optional.
         let was_trying = std::mem::take(&mut self.progress.is_trying);
         self.progress.frames.push(frame);
-        let mut outcome = self.run_file(file);
+        let mut outcome = self.keep_name_unique().and_then(|()| self.run_file(file));
         if self.frame().mode == Mode::Load {
             outcome = outcome.and_then(|()| self.run_load_hook());
         }

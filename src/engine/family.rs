@@ -40,6 +40,10 @@ impl Session<'_> {
             family: family.to_owned(),
             swap_helps: !replaces,
         };
+        if !replaces && self.unloads_conflicts() {
+            let rival = self.member_of_family(family).cloned();
+            return rival.map_or(Ok(()), |rival| self.unload_rival(&rival));
+        }
         if !replaces {
             return self.refuse_unless_forced(refusal);
         }

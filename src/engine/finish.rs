@@ -17,6 +17,8 @@ pub struct Outcome {
     /// What the shell must change. It includes the variables that hold the new state.
     pub difference: Difference,
     pub notices: Vec<Notice>,
+    /// An error was reported on the way. The difference holds, and the status is a failure.
+    pub has_errors: bool,
     pub state: State,
     /// The modules that the user's requests loaded.
     pub named: Vec<ModuleId>,
@@ -41,7 +43,9 @@ impl Session<'_> {
         };
         difference.changes.extend(state.write(env));
         check_size(env, &difference.changes)?;
+        let mut notices = self.transaction.notices.oldest_first();
         Ok(Outcome {
+            has_errors: notices.any(|notice| matches!(notice, Notice::Error(_))),
             difference,
             notices: self.distinct_notices(),
             state,
@@ -52,6 +56,7 @@ impl Session<'_> {
 
     /// Fails if the command cannot end as it stands.
     pub fn check(&mut self) -> Result<()> {
+        self.deal_with_aftermath()?;
         self.run_unload_hooks()?;
         self.check_requirements()?;
         self.check_named_are_active()

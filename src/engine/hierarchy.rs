@@ -33,6 +33,7 @@ struct Changed {
 impl Session<'_> {
     /// Brings the loaded modules into agreement with MODULEPATH and with each other.
     pub(super) fn settle(&mut self) -> Result<()> {
+        self.deal_with_aftermath()?;
         self.run_unload_hooks()?;
         self.follow_modulepath()?;
         self.follow_replacements()?;
@@ -170,7 +171,7 @@ impl Session<'_> {
     }
 
     /// Loads `request` in place of a module that has gone, and keeps what the user had asked for.
-    fn reload(&mut self, old: &Loaded, request: Request) -> Result<()> {
+    pub(super) fn reload(&mut self, old: &Loaded, request: Request) -> Result<()> {
         let automatic = old.automatic;
         let id = self.require(&request.into(), Requester::Reload { automatic })?;
         if let Some(new) = self.transaction.module_mut(&id) {

@@ -8,10 +8,11 @@ use super::lists::{LISTS, list_named};
 use super::variants::request_seen_by;
 use super::{Force, Notice, Session, Writing};
 use crate::container;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{End, Entries, Environment, Key, Kind, Op, Value};
 use crate::modulefile::inventory::Inventory;
 use crate::modulefile::{Bond, Container, Directive, Host, Mode, ModuleFile, Needs};
+use crate::modulefile::{Requirement, Terms};
 use crate::name::{ModuleId, Request};
 use crate::state;
 
@@ -63,8 +64,30 @@ impl Host for Session<'_> {
             Directive::RemoveProperty(name, values) => {
                 self.frame_mut().module.properties.remove(&name, &values);
             }
-            Directive::Whatis(_) | Directive::Help(_) | Directive::Provides(_) => {}
+            Directive::Provides(names) => self.answer_to(names),
+            Directive::Whatis(_) | Directive::Help(_) => {}
         }
+        Ok(())
+    }
+
+    fn require(&mut self, requirement: Requirement, bond: Bond, terms: &Terms) -> Result<()> {
+        let has_edge = self.mode() == Mode::Load && !matches!(bond, Bond::Lasting | Bond::Alone);
+        let terms_count = self.handling().is_some() || !terms.directories.is_empty();
+        if has_edge && terms_count && *terms != Terms::default() {
+            return self.depend_on_terms(requirement, bond, terms);
+        }
+        self.perform(terms.directive(requirement, bond))
+    }
+
+    fn switch_off(&mut self, old: Option<&Request>, new: &Request) -> Result<()> {
+        if self.mode() == Mode::Load {
+            self.switch_off_for_file(old, new)?;
+        }
+        Ok(())
+    }
+
+    fn report_error(&mut self, error: Diagnostic) -> Result<()> {
+        self.notify(Notice::Error(error));
         Ok(())
     }
 
@@ -112,6 +135,7 @@ impl Host for Session<'_> {
     fn take_output(&mut self) -> String {
         let texts = self.script_output().filter_map(|notice| match notice {
             Notice::Output(text) => Some(text.clone()),
+            Notice::Error(error) => Some(format!("{}\n", error.message)),
             _ => None,
         });
         let texts: Vec<_> = texts.collect();

@@ -36,11 +36,6 @@ impl Load {
     }
 }
 
-/// Whether a tag from a rules file makes its module sticky.
-pub fn is_sticky_tag(tag: &str) -> bool {
-    matches!(tag, "sticky" | "super-sticky")
-}
-
 impl Session<'_> {
     /// Meets a requirement. If an alternative declines or does not fit, the next one is tried.
     pub(super) fn require(
@@ -96,8 +91,13 @@ impl Session<'_> {
     }
 
     fn activate(&mut self, mut load: Load) -> Result<ModuleId> {
+        self.prepare_for(&load)?;
         self.check_no_other_variants(&load.file.id, &load.asked)?;
         if let Some(old) = self.predecessor(&load.file)? {
+            // To Environment Modules a dependency stays one, even if the user then asks for it.
+            let stays_dependency = self.handling().is_some() && !old.declared;
+            load.automatic |=
+                stays_dependency && old.id == load.file.id && load.requester == Requester::User;
             load.automatic &= old.automatic;
             if old.id == load.file.id {
                 if load.requester == Requester::User {
@@ -164,8 +164,7 @@ impl Session<'_> {
     fn apply_rules(&mut self, file: &ModuleFile, module: &mut Loaded) {
         module.standing = self.catalog().standing(file);
         for tag in self.catalog().tags(file) {
-            module.sticky |= is_sticky_tag(&tag);
-            module.automatic &= tag != "keep-loaded";
+            self.heed_tag(module, &tag);
         }
         for warning in self.catalog().load_warnings(file) {
             self.warn(warning);

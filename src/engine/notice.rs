@@ -9,6 +9,8 @@ pub enum Notice {
     Note(String),
     /// A note on modules that the command has replaced, reloaded or made inactive unasked.
     SideEffect(String),
+    /// An error that has not stopped the command, but gives it a failing status.
+    Error(Diagnostic),
     Warning(Diagnostic),
     /// A warning that a script has lost a module that it needs.
     LostRequirement(Diagnostic),
@@ -22,6 +24,6 @@ pub enum Notice {
 
 impl Notice {
     pub(super) fn is_script_output(&self) -> bool {
-        matches!(self, Notice::Output(_))
+        matches!(self, Notice::Output(_) | Notice::Error(_))
     }
 }

@@ -35,6 +35,8 @@ pub enum Reason {
     FollowingModulepath,
     /// A list of modules is being loaded again, and the list decides what meets a requirement.
     Replaying(Rc<List>),
+    /// A dependent is loaded again, and must make do with the modules that are loaded.
+    BringingBack,
 }
 
 /// Who wants a module to be loaded.

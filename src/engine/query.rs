@@ -47,6 +47,9 @@ impl Session<'_> {
 
     /// The loaded module that answers a request: by its name, by an alias, or by its family.
     pub fn loaded(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        if let Some(module) = self.loaded_going_by(request) {
+            return Some(module);
+        }
         let order = self.dialect().order;
         let mut modules = self.active().iter();
         let by_name = modules.rfind(|module| module.answers(request, order));

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::handling::Aftermath;
 use super::log::Log;
 use super::{Notice, Session, first_free_owner};
 use crate::env::{Key, Mark, Op, Owner, Value};
@@ -26,6 +27,8 @@ pub struct Transaction {
     /// The modules that have gone since the site's unload hook was last called.
     pub departures: Vec<Rc<Loaded>>,
     pub replacements: Log<Replacement>,
+    /// What has to follow from the modules that the present step has taken out.
+    pub aftermath: Rc<Aftermath>,
     pub notices: Log<Notice>,
     /// Code that modules want the shell to run.
     pub code: Log<(Moment, Vec<u8>)>,
@@ -75,6 +78,7 @@ impl Transaction {
             unloaded: Log::default(),
             departures: Vec::new(),
             replacements: Log::default(),
+            aftermath: Rc::default(),
             notices: Log::default(),
             code: Log::default(),
             facts: Log::default(),

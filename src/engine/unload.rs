@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use super::error::Warning;
 use super::evaluate::Finished;
 use super::graph::targets;
+use super::handling::Departure;
 use super::progress::Frame;
 use super::{Force, Session};
 use crate::config::Dependent;
@@ -49,12 +50,20 @@ impl Session<'_> {
         if self.replayed_list().is_some_and(|list| list.has(module)) {
             return Ok(());
         }
-        let id = module.id.clone();
+        let (id, module) = (module.id.clone(), module.clone());
         self.transaction.named_mut().retain(|named| *named != id);
         if self.in_progress().any(|module| module.id == id) {
             return Ok(());
         }
-        self.unload_with_dependents(&id)
+        if self.handling().is_none() {
+            self.remove(&id);
+            return Ok(());
+        }
+        if self.unloads_conflicts() {
+            return self.unload_rival(&module);
+        }
+        self.refuse_if_sticky(&module)?;
+        self.take_out(&id, Departure::Alone)
     }
 
     /// Unloads all modules because the file that is being evaluated says so.
@@ -110,7 +119,9 @@ impl Session<'_> {
         let kept = if keeps_sticky {
             self.kept_by_sticky()
         } else {
-            HashSet::default()
+            let modules = self.active().iter();
+            let super_sticky = modules.filter(|module| module.ties.is_super_sticky);
+            self.needed_by(super_sticky.map(|module| &module.id))
         };
         for id in self.newest_first_except(&kept) {
             self.withdraw(&id, Dependencies::GoToo);

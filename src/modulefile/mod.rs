@@ -11,6 +11,7 @@ pub mod inventory;
 mod properties;
 mod rule;
 mod standing;
+mod terms;
 mod trace;
 mod variant;
 mod written;
@@ -18,7 +19,7 @@ mod written;
 use std::fmt;
 use std::rc::Rc;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Environment, Value};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
 pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
@@ -28,6 +29,7 @@ use inventory::Inventory;
 pub use properties::Properties;
 pub use rule::{AliasKind, Audience, Hiding, Rule, Subject, Verdict};
 pub use standing::{Ban, Standing};
+pub use terms::{Terms, Urgency};
 pub use trace::Trace;
 pub use variant::VariantOffer;
 pub use written::{Argument, Form, WrittenCall};
@@ -70,6 +72,21 @@ pub trait Host {
 
     /// Does what the file asks. An error stops the file.
     fn perform(&mut self, directive: Directive) -> Result<()>;
+
+    /// Requires a module with options. They matter only to a host that really loads modules.
+    fn require(&mut self, requirement: Requirement, bond: Bond, terms: &Terms) -> Result<()> {
+        self.perform(terms.directive(requirement, bond))
+    }
+
+    /// Unloads a module in order to load `new`. Without `old`, it is the one that is most like `new`.
+    fn switch_off(&mut self, old: Option<&Request>, _new: &Request) -> Result<()> {
+        old.map_or(Ok(()), |old| self.perform(Directive::Unload(old.clone())))
+    }
+
+    /// Reports an error that does not stop the file, but gives the command a failing status.
+    fn report_error(&mut self, error: Diagnostic) -> Result<()> {
+        self.perform(Directive::Warn(error))
+    }
 
     /// Hears of a script's call as it was written, before it is performed, if the mode displays.
     fn witness(&mut self, _call: WrittenCall) {}

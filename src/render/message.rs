@@ -40,6 +40,7 @@ pub fn notice(notice: &Notice, colour: Colour) -> String {
         Notice::Warning(what) | Notice::LostRequirement(what) | Notice::NoGpu(what) => {
             warning(what, colour)
         }
+        Notice::Error(what) => error(what, colour),
         Notice::Output(text) => printable_with_colours(text, colour),
         Notice::Message(text) => format!("{}\n", printable(text.trim_end())),
     }

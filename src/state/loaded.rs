@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Ties;
 use crate::env::Owner;
 use crate::modulefile::{Bond, ModuleFile, Properties, Requirement, Standing, Trace};
 use crate::name::{Fit, ModuleId, Request, Variants, VersionOrder};
@@ -47,6 +48,8 @@ pub struct Loaded {
     pub standing: Standing,
     /// What Lmod would have to know in order to unload it.
     pub traces: Vec<Trace>,
+    /// Its optional requirements, its other names and its tags.
+    pub ties: Ties,
 }
 
 /// A requirement of a loaded module, and the module that met it.
@@ -81,6 +84,7 @@ impl Loaded {
             properties: Properties::default(),
             standing: Standing::default(),
             traces: Vec::new(),
+            ties: Ties::default(),
         }
     }
 

@@ -8,6 +8,7 @@ mod error;
 mod loaded;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod wire;
 
 use std::rc::Rc;
@@ -18,6 +19,7 @@ use crate::modulefile::{Container, Moment};
 pub use envelope::PREFIX;
 use error::Error;
 pub use loaded::{Edge, Loaded};
+pub use ties::Ties;
 
 /// All that one command leaves for the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

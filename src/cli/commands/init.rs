@@ -95,6 +95,7 @@ impl Init {
         }
         let is_first = first_shell::is_first(&env);
         let request = ChangeRequest {
+            tags: Vec::new(),
             changes,
             force: Force::Off,
             versions: VersionChoice::Default,

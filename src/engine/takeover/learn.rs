@@ -11,7 +11,6 @@ use crate::engine::Session;
 use crate::engine::error::Warning;
 use crate::engine::family::family_variable;
 use crate::engine::host::check_edit;
-use crate::engine::load::is_sticky_tag;
 use crate::env::{Key, Kind, Op};
 use crate::modulefile::{Bond, Directive, Mode, Requirement};
 use crate::name::Request;
@@ -59,7 +58,9 @@ impl Session<'_> {
         }
         module.has_unload_code = evaluation.effects.has_unload_code();
         module.traces = self.traces_to_keep(&evaluation.effects);
-        module.sticky |= catalog.tags(&file).iter().any(|tag| is_sticky_tag(tag));
+        for tag in catalog.tags(&file) {
+            self.heed_tag(&mut module, &tag);
+        }
         module
     }
 
@@ -74,6 +75,15 @@ impl Session<'_> {
         match directive {
             Directive::Edit(key, op) if check_edit(&key, &op).is_ok() => {
                 steps.entry(key).or_default().push((module.owner, op));
+            }
+            Directive::Try(requirement, bond) if self.handling().is_some() => {
+                module.ties.add_optional(&requirement);
+                if self.loaded_meeting(&requirement).is_some() {
+                    self.learn_requirement(module, requirement, bond);
+                }
+            }
+            Directive::Provides(names) if self.handling().is_some() && !module.declared => {
+                module.ties.provides.extend(names);
             }
             Directive::Require(requirement, bond) | Directive::Try(requirement, bond) => {
                 self.learn_requirement(module, requirement, bond);

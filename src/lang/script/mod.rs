@@ -137,9 +137,15 @@ impl<'a> Script<'a> {
 
     /// Names the packages that the module provides, in lists with commas or spaces.
     pub fn extensions(&mut self, lists: &[String]) -> Result<()> {
-        if self.host.mode().acts() {
+        let handling = self.dialect().handling.as_ref();
+        if self.host.mode().acts() && !handling.is_some_and(|site| site.provides_extensions) {
             return Ok(());
         }
+        self.provide(lists)
+    }
+
+    /// Gives the module other names, to which it answers while it is loaded.
+    pub fn provide(&mut self, lists: &[String]) -> Result<()> {
         let words = lists.iter().flat_map(|list| list.split([',', ' ', '\n']));
         let names = words.filter(|name| !name.is_empty()).map(String::from);
         self.host.perform(Directive::Provides(names.collect()))

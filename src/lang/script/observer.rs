@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Environment, Value};
 use crate::modulefile::inventory::Inventory;
 use crate::modulefile::{Access, Directive, Effect, Effects, Host, Mode, ModuleFile};
+use crate::modulefile::{Bond, Requirement, Terms};
 use crate::name::{ModuleId, Request};
 
 /// Stands between a script and its host, and holds the script's [`Effects`].
@@ -44,6 +45,18 @@ impl Host for Observer<'_> {
 
     fn perform(&mut self, directive: Directive) -> Result<()> {
         self.host.perform(directive)
+    }
+
+    fn require(&mut self, requirement: Requirement, bond: Bond, terms: &Terms) -> Result<()> {
+        self.host.require(requirement, bond, terms)
+    }
+
+    fn switch_off(&mut self, old: Option<&Request>, new: &Request) -> Result<()> {
+        self.host.switch_off(old, new)
+    }
+
+    fn report_error(&mut self, error: Diagnostic) -> Result<()> {
+        self.host.report_error(error)
     }
 
     fn variable(&mut self, name: &str) -> Option<Value> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Script;
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::lang::error::Error;
-use crate::modulefile::{Bond, Directive, Host, Mode, Requirement};
+use crate::modulefile::{Bond, Directive, Host, Mode, Requirement, Terms, Urgency};
 use crate::name::{self, ModuleId, Request};
 
 /// How a verb requires the modules that it names.
@@ -48,11 +48,25 @@ impl Demand {
 impl Script<'_> {
     /// Requires modules. The host may load them before this returns.
     pub fn require(&mut self, modules: &[String], demand: Demand, line: Option<u32>) -> Result<()> {
+        self.require_on(modules, demand, Terms::default(), line)
+    }
+
+    /// As [`Script::require`], with the options that Tcl files can give.
+    pub fn require_on(
+        &mut self,
+        modules: &[String],
+        demand: Demand,
+        mut terms: Terms,
+        line: Option<u32>,
+    ) -> Result<()> {
+        if demand.is_optional && terms.urgency == Urgency::Required {
+            terms.urgency = Urgency::IfFound;
+        }
         if demand.is_choice {
-            return self.require_one_of(modules, demand, line);
+            return self.require_one_of(modules, demand, &terms, line);
         }
         for module in modules.chunks(1) {
-            self.require_one_of(module, demand, line)?;
+            self.require_one_of(module, demand, &terms, line)?;
         }
         Ok(())
     }
@@ -61,6 +75,7 @@ impl Script<'_> {
         &mut self,
         names: &[String],
         demand: Demand,
+        terms: &Terms,
         line: Option<u32>,
     ) -> Result<()> {
         if names.is_empty() {
@@ -73,12 +88,7 @@ impl Script<'_> {
             // No module has a name that cannot be read.
             Err(why) => return Err(Diagnostic::from(why).with_category(Category::Missing)),
         };
-        let directive = if demand.is_optional {
-            Directive::Try(requirement, demand.bond)
-        } else {
-            Directive::Require(requirement, demand.bond)
-        };
-        self.host.perform(directive)
+        self.host.require(requirement, demand.bond, terms)
     }
 
     /// Keeps this module apart from the named ones.

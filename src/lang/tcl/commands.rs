@@ -98,8 +98,8 @@ pub(super) const COMMANDS: &[Command] = &[
     row("system", Awaited, queries::system),
     // Descriptions, messages and ways to stop
     row("module-help", Description, messages::help),
-    row("extensions", Description, messages::extensions),
-    row("provide", Description, messages::extensions),
+    row("extensions", Queued, messages::extensions),
+    row("provide", Queued, messages::provide),
     row("report", Queued, messages::report),
     row("reportWarning", Queued, messages::report_warning),
     row("reportError", Queued, messages::report_error),

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Answer, Call, nothing};
+use crate::diagnostic::Diagnostic;
 use crate::lang::error::Error;
 use crate::lang::script::Script;
 use crate::modulefile::{Directive, Host, Mode, Moment};
@@ -25,6 +26,11 @@ pub(super) fn help(script: &mut Script, call: &Call) -> Answer {
 
 pub(super) fn extensions(script: &mut Script, call: &Call) -> Answer {
     script.extensions(&[text(call)])?;
+    nothing()
+}
+
+pub(super) fn provide(script: &mut Script, call: &Call) -> Answer {
+    script.provide(&[text(call)])?;
     nothing()
 }
 
@@ -52,8 +58,14 @@ pub(super) fn report_warning(script: &mut Script, call: &Call) -> Answer {
     nothing()
 }
 
-/// Only a load can be refused.
+/// Environment Modules goes on with the file. Lmod stops it, though only a load can be refused.
 pub(super) fn report_error(script: &mut Script, call: &Call) -> Answer {
+    if !script.dialect().tcl_like_lmod {
+        let error = Diagnostic::from(Error::Reported(text(call).trim().to_owned()));
+        let error = error.at(&script.file.path, call.line);
+        script.host.report_error(error)?;
+        return nothing();
+    }
     if script.host.mode() == Mode::Load {
         return Err(Error::Reported(text(call)).into());
     }

@@ -9,17 +9,18 @@ use super::{Answer, Call, nothing, paths};
 use crate::diagnostic::Result;
 use crate::lang::error::Error;
 use crate::lang::script::{Demand, Script, Timing};
-use crate::modulefile::{Bond, Directive, Host, Mode};
-use crate::name;
+use crate::modulefile::{Bond, Directive, Host, Mode, Terms, Urgency};
+use crate::name::{self, Request};
 
 const OPTIONAL: Spellings = &["--optional"];
 const TAG: Spellings = &["--tag"];
+const MODULEPATH: Spellings = &["--modulepath"];
 const NOT_REQUIRED: Spellings = &["--not-req"];
 const FORCE: Spellings = &["-f", "--force"];
 const IGNORED: Spellings = &["-s", "--silent", "-v", "--auto", "--no-auto"];
 const GRAMMAR: Grammar = Grammar {
     flags: &[OPTIONAL, NOT_REQUIRED, FORCE, IGNORED],
-    valued: &[TAG, MODE],
+    valued: &[TAG, MODE, MODULEPATH],
     position: Position::Anywhere,
 };
 
@@ -46,9 +47,11 @@ pub(super) fn always_load(script: &mut Script, call: &Call) -> Answer {
 fn require(script: &mut Script, call: &Call, mut demand: Demand) -> Answer {
     let words = Words::read(call, &GRAMMAR)?;
     let timing = words.timing();
+    let terms = terms(script, &words, demand.bond);
+    let handles_tags = script.dialect().handling.is_some();
     if timing != Timing::Usual {
         demand.bond = Bond::Lasting;
-    } else if has_tag(&words, "keep-loaded") {
+    } else if terms.tags.iter().any(|tag| tag == "keep-loaded") && !handles_tags {
         demand.bond = Bond::Always;
     }
     if words.has(OPTIONAL) {
@@ -56,17 +59,34 @@ fn require(script: &mut Script, call: &Call, mut demand: Demand) -> Answer {
     }
     if script.is_time(timing) {
         let modules = words.specs(script);
-        script.require(&modules, demand, call.line)?;
+        script.require_on(&modules, demand, terms, call.line)?;
     }
     nothing()
 }
 
-/// The value of `--tag` is a list with colons.
-fn has_tag(words: &Words, wanted: &str) -> bool {
-    let Some(tags) = words.value(TAG) else {
-        return false;
+/// What the options of a requirement say.
+fn terms(script: &Script, words: &Words, bond: Bond) -> Terms {
+    let list = |option| {
+        let items = words.value(option).unwrap_or_default().split_str(":");
+        items.filter(|item| !item.is_empty())
     };
-    tags.split_str(":").any(|tag| tag == wanted.as_bytes())
+    let absolute = |item: &[u8]| std::path::absolute(item.to_path().ok()?).ok();
+    Terms {
+        urgency: if words.has(OPTIONAL) {
+            Urgency::IfItLoads
+        } else {
+            Urgency::Required
+        },
+        is_unrecorded: bond == Bond::Load && is_unrecorded(script, words),
+        tags: list(TAG).map(|tag| tag.to_str_lossy().into()).collect(),
+        directories: list(MODULEPATH).filter_map(absolute).collect(),
+    }
+}
+
+/// Whether a `module` line only loads or unloads, and is no requirement or conflict.
+fn is_unrecorded(script: &Script, words: &Words) -> bool {
+    let handling = script.dialect().handling.as_ref();
+    handling.is_some_and(|site| words.has(NOT_REQUIRED) || !site.loads_are_requirements)
 }
 
 /// `module SUB-COMMAND …` inside a modulefile.
@@ -113,7 +133,7 @@ fn unload(script: &mut Script, call: &Call) -> Answer {
 
 /// To Environment Modules, what a file unloads it also conflicts with.
 fn keep_out(script: &mut Script, modules: &[String], words: &Words, call: &Call) -> Result<()> {
-    if script.dialect().tcl_like_lmod || modules.is_empty() || words.has(NOT_REQUIRED) {
+    if script.dialect().tcl_like_lmod || modules.is_empty() || is_unrecorded(script, words) {
         return Ok(());
     }
     script.conflict(modules, call.line)
@@ -122,24 +142,36 @@ fn keep_out(script: &mut Script, modules: &[String], words: &Words, call: &Call)
 fn switch(script: &mut Script, call: &Call) -> Answer {
     let words = Words::read(call, &GRAMMAR)?;
     let modules = words.specs(script);
-    let new = match &modules[..] {
-        [old, new] => {
-            script.unload(slice::from_ref(old))?;
-            let old_covers_new = new == old || name::below(new, old).is_some();
-            if !old_covers_new {
-                keep_out(script, slice::from_ref(old), &words, call)?;
-            }
-            new
-        }
-        [new] => {
-            let name = new.rsplit_once('/').map_or(new.as_str(), |(name, _)| name);
-            script.unload(&[name.to_owned()])?;
-            new
-        }
+    let (old, new) = match &modules[..] {
+        [old, new] => (Some(old), new),
+        [new] => (None, new),
         _ => return Err(Error::SwitchOperands.into()),
     };
-    script.require(slice::from_ref(new), Demand::each(Bond::Load), call.line)?;
+    switch_off(script, old, new)?;
+    let new_name = new.split([' ', '@']).next().unwrap_or(new);
+    let covers_new =
+        |old: &str| old == new || old == new_name || name::below(new_name, old).is_some();
+    if let Some(old) = old.filter(|old| !covers_new(old)) {
+        keep_out(script, slice::from_ref(old), &words, call)?;
+    }
+    let terms = terms(script, &words, Bond::Load);
+    script.require_on(
+        slice::from_ref(new),
+        Demand::each(Bond::Load),
+        terms,
+        call.line,
+    )?;
     nothing()
+}
+
+fn switch_off(script: &mut Script, old: Option<&String>, new: &str) -> Result<()> {
+    let name = new.rsplit_once('/').map_or(new, |(name, _)| name);
+    let old_or_name = old.map_or(name, String::as_str);
+    if script.dialect().handling.is_none() || !script.host.mode().acts() {
+        return script.unload(&[old_or_name.to_owned()]);
+    }
+    let old = old.map(|old| old.parse::<Request>()).transpose()?;
+    script.host.switch_off(old.as_ref(), &new.parse()?)
 }
 
 fn purge(script: &mut Script, call: &Call) -> Answer {

@@ -108,7 +108,7 @@ fn apply_all(cx: &Context, session: &mut Session, request: &ChangeRequest) -> Re
         for change in &request.changes {
             apply(cx, session, change, request)?;
         }
-        Ok(())
+        session.tag_named(&request.tags)
     })?;
     session.finish()
 }

@@ -19,6 +19,8 @@ pub struct ChangeRequest {
     pub force: Force,
     pub versions: VersionChoice,
     pub occasion: Occasion,
+    /// The tags for the modules that the changes name.
+    pub tags: Vec<String>,
 }
 
 /// One change. Modules are named as the user typed them.
@@ -91,6 +93,7 @@ impl From<Change> for ChangeRequest {
             force: Force::Off,
             versions: VersionChoice::Default,
             occasion: Occasion::Ordinary,
+            tags: Vec::new(),
         }
     }
 }

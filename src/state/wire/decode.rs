@@ -9,7 +9,7 @@ use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireSt
 use crate::env::{End, Entries, Event, Key, Op, Owner, Step, Value};
 use crate::modulefile::{Properties, Requirement, Standing};
 use crate::name::{ModuleId, Request, Variants};
-use crate::state::{Edge, Loaded, State};
+use crate::state::{Edge, Loaded, State, Ties};
 
 /// The state that the bytes hold.
 pub fn decode(bytes: &[u8]) -> Option<State> {
@@ -53,6 +53,7 @@ fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded>
         file: OsStr::from_bytes(stored.file).into(),
         asked,
         variants: Variants::default(),
+        ties: Ties::default(),
         owner: Owner(index as u32 + 1),
         automatic: has(flag::AUTOMATIC),
         declared: has(flag::DECLARED),

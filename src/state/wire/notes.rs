@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::modulefile::{Ban, Hiding, Standing, Trace};
 use crate::name::{Variant, VariantSource};
-use crate::state::{Loaded, State};
+use crate::state::{Loaded, State, Ties};
 
 /// A new kind of note goes at the end. A reader stops at the first note that it does not know, so
 /// notes are written in the order of their kinds. `module` is an index into the document's modules.
@@ -41,6 +41,10 @@ enum Note<'a> {
         /// An index into [`SOURCES`].
         source: usize,
     },
+    Ties {
+        module: usize,
+        ties: Ties,
+    },
 }
 
 const HIDINGS: [Option<Hiding>; 4] = [
@@ -65,7 +69,9 @@ pub fn append(state: &State, mut bytes: Vec<u8>) -> Vec<u8> {
     let standings = modules().filter_map(|(index, module)| standing_note(index, module.standing));
     let traces = modules().flat_map(|(index, module)| trace_notes(index, module));
     let variants = modules().flat_map(|(index, module)| variant_notes(index, module));
-    for note in properties.chain(standings).chain(traces).chain(variants) {
+    let ties = modules().filter_map(|(index, module)| ties_note(index, &module.ties));
+    let notes = properties.chain(standings).chain(traces).chain(variants);
+    for note in notes.chain(ties) {
         bytes = postcard::to_extend(&note, bytes).expect("a Vec takes any length");
     }
     bytes
@@ -107,6 +113,11 @@ fn variant_notes(module: usize, loaded: &Loaded) -> impl Iterator<Item = Note<'_
             source: SOURCES.iter().position(|one| *one == variant.source)?,
         })
     })
+}
+
+fn ties_note<'a>(module: usize, ties: &Ties) -> Option<Note<'a>> {
+    let ties = (*ties != Ties::default()).then(|| ties.clone())?;
+    Some(Note::Ties { module, ties })
 }
 
 /// Puts what the notes say into the state that their document held.
@@ -160,6 +171,7 @@ fn apply_note(note: Note, state: &mut State) -> Option<()> {
                 source: *SOURCES.get(source)?,
             });
         }
+        Note::Ties { module, ties } => Rc::make_mut(state.active.get_mut(module)?).ties = ties,
     }
     Some(())
 }

@@ -33,6 +33,10 @@ impl ShellChange for Load {
     fn versions(&self) -> VersionChoice {
         self.loading.versions()
     }
+
+    fn tags(&self) -> &[String] {
+        &self.loading.tags
+    }
 }
 
 /// `try-load`.
@@ -66,6 +70,10 @@ impl ShellChange for TryLoad {
     fn versions(&self) -> VersionChoice {
         self.loading.versions()
     }
+
+    fn tags(&self) -> &[String] {
+        &self.loading.tags
+    }
 }
 
 /// `load-any`.
@@ -90,6 +98,10 @@ impl ShellChange for LoadAny {
 
     fn versions(&self) -> VersionChoice {
         self.loading.versions()
+    }
+
+    fn tags(&self) -> &[String] {
+        &self.loading.tags
     }
 }
 
@@ -134,5 +146,9 @@ impl ShellChange for Swap {
 
     fn versions(&self) -> VersionChoice {
         self.loading.versions()
+    }
+
+    fn tags(&self) -> &[String] {
+        &self.loading.tags
     }
 }

@@ -1,5 +1,7 @@
 //! What the commands that change the shell have in common: their options, and how they end.
 
+use std::cell::Cell;
+
 use clap::Args;
 
 use crate::catalog::NotFound;
@@ -11,7 +13,7 @@ use crate::cli::options::{AutoOption, DryRunOption, Format, Layout, QuietOption,
 use crate::compat::lmod::command_line::trace_heading;
 use crate::compat::lmod::messages;
 use crate::diagnostic::{Category, Diagnostic, Result, nearest};
-use crate::engine::{Force, Outcome};
+use crate::engine::{Force, Notice, Outcome};
 use crate::ops::change::preview::preview;
 use crate::ops::change::request::{Change, ChangeRequest, Occasion, VersionChoice};
 use crate::ops::context::{Context, Setup, Verbosity};
@@ -61,6 +63,7 @@ impl ChangeOptions {
             } else {
                 Occasion::Ordinary
             },
+            tags: Vec::new(),
         }
     }
 }
@@ -73,6 +76,9 @@ pub struct LoadOptions {
     /// Take a name's highest version, and not its default
     #[arg(long)]
     latest: bool,
+    /// Tag the modules, as with `sticky` or `keep-loaded`. Colons separate several tags
+    #[arg(long = "tag", value_name = "TAGS", value_delimiter = ':')]
+    pub tags: Vec<String>,
 }
 
 impl LoadOptions {
@@ -108,6 +114,11 @@ pub trait ShellChange: Args {
     /// The version that a name alone stands for.
     fn versions(&self) -> VersionChoice {
         VersionChoice::Default
+    }
+
+    /// The tags for the modules that the change loads.
+    fn tags(&self) -> &[String] {
+        &[]
     }
 
     /// A change to make before that one.
@@ -153,15 +164,18 @@ pub fn in_script_without_options(change: Change) -> ScriptCommand {
 
 fn into_request(command: impl ShellChange) -> (ChangeRequest, ChangeOptions) {
     let versions = command.versions();
+    let tags = command.tags().to_vec();
     let mut changes = Vec::from_iter(command.preparation());
     let (change, options) = command.into_parts();
     changes.push(change);
-    (options.change.request(changes, versions), options.change)
+    let request = options.change.request(changes, versions);
+    (ChangeRequest { tags, ..request }, options.change)
 }
 
 /// Runs one transaction, and prints its code in one write.
 fn change_shell(app: &App, request: &ChangeRequest, options: &ChangeOptions) -> Result<Status> {
     let shell = app.invocation.shell;
+    let has_errors = Cell::new(false);
     app.run(&[options], |cx| {
         if cx.settings().tracing {
             app.console.say(&trace_heading(app.typed));
@@ -181,6 +195,7 @@ fn change_shell(app: &App, request: &ChangeRequest, options: &ChangeOptions) -> 
             return app.console.code(&shell.render(&Difference::default())?);
         }
         app.print_change(code)?;
+        has_errors.set(outcome.has_errors);
         if !request.is_frozen() {
             usage::record(cx, &outcome);
         }
@@ -191,7 +206,7 @@ fn change_shell(app: &App, request: &ChangeRequest, options: &ChangeOptions) -> 
         std::mem::forget(outcome);
         Ok(())
     })?;
-    Ok(Status::Success)
+    Ok(Status::from(!has_errors.get()))
 }
 
 const UNCHANGED_SHELL: &str =
@@ -209,6 +224,10 @@ pub fn give_notices(app: &App, cx: &Context, outcome: &Outcome) {
     // A trace is most wanted in a login profile, whose commands are quiet.
     let is_quiet = cx.settings().quiet && !cx.settings().tracing;
     if is_quiet {
+        let is_error = |notice: &&Notice| matches!(notice, Notice::Error(_));
+        for error in outcome.notices.iter().filter(is_error) {
+            app.console.notice(error);
+        }
         return;
     }
     let mut notices = messages::notices(cx, outcome);

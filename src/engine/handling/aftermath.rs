@@ -1,0 +1,116 @@
+//! Ends a step: unloads the dependencies that are left over, and loads the dependents again.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::error::Error;
+use super::links::Places;
+use crate::diagnostic::{Category, Result};
+use crate::engine::Session;
+use crate::engine::error::Warning;
+use crate::engine::progress::Reason;
+use crate::name::ModuleId;
+use crate::state::{Edge, Loaded};
+
+/// What is still to be done because modules have been taken out.
+#[derive(Clone, Default)]
+pub struct Aftermath {
+    /// The modules to load again, in this order.
+    pub(super) to_reload: Vec<Rc<Loaded>>,
+    /// What the modules that were taken out had needed.
+    pub(super) freed: HashSet<ModuleId>,
+    /// What those that are to be loaded again had needed. It stays even if they then cannot be.
+    pub(super) spared: HashSet<ModuleId>,
+}
+
+/// What it means for the command if a dependent's file fails as it is loaded again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Failure {
+    Stops,
+    IsWarnedOf,
+}
+
+impl Session<'_> {
+    /// Ends a step of the user's. What a file has taken out waits for this.
+    pub(in crate::engine) fn deal_with_aftermath(&mut self) -> Result<()> {
+        self.end_step(Failure::Stops)
+    }
+
+    pub(super) fn end_step(&mut self, failure: Failure) -> Result<()> {
+        if self.transaction.aftermath.freed.is_empty() || !self.progress.frames.is_empty() {
+            return Ok(());
+        }
+        self.unload_left_overs();
+        let aftermath = std::mem::take(&mut self.transaction.aftermath);
+        for dependent in &aftermath.to_reload {
+            self.bring_back(dependent, failure)?;
+        }
+        self.forget_lost_options();
+        Ok(())
+    }
+
+    /// Unloads the modules that were pulled in for those that have gone, unless others need them.
+    pub(super) fn unload_left_overs(&mut self) {
+        let links = self.links();
+        let Aftermath { freed, spared, .. } = &*self.transaction.aftermath;
+        let stays = |place: &usize| {
+            let module = &links.modules[*place];
+            !freed.contains(&module.id)
+                || spared.contains(&module.id)
+                || !self.may_go_unasked(module)
+                || self.loading_needs(&module.id)
+        };
+        let needed = links.needed_by(links.places().filter(stays), &Places::new());
+        let going: Places = links.places().filter(|one| !needed.contains(one)).collect();
+        self.withdraw_together(&links, &going, &Places::new());
+    }
+
+    fn bring_back(&mut self, dependent: &Loaded, failure: Failure) -> Result<()> {
+        let module = dependent.id.to_string();
+        let must_return = self.holds_on(dependent);
+        if !must_return && !self.is_active(&dependent.id) && !self.could_return(dependent) {
+            self.warn(Warning::DependentUnloaded { module });
+            return Ok(());
+        }
+        let reload = |session: &mut Self| session.reload(dependent, dependent.exactly());
+        let Err(error) = self.with_reason(Reason::BringingBack, reload) else {
+            return self.tag(&dependent.id, &dependent.ties.tags);
+        };
+        let reason = error.message.clone();
+        if !must_return && (failure == Failure::IsWarnedOf || self.is_forced()) {
+            self.warn(Warning::DependentNotReloaded { module, reason });
+            return Ok(());
+        }
+        if error.category == Category::Fault {
+            return Err(error);
+        }
+        Err(Error::DependentFails { module, reason }.into())
+    }
+
+    /// Whether the module is still to be had, and the loaded ones meet all that it asked for.
+    fn could_return(&self, module: &Loaded) -> bool {
+        let is_met = |edge: &Edge| {
+            let directories = module.ties.directories_for(&edge.requirement);
+            module.ties.is_optional(&edge.requirement)
+                || edge.target.as_ref() == Some(&module.id)
+                || self.loaded_under(&edge.requirement, directories).is_some()
+        };
+        let mut others = self.active().iter();
+        module.edges.iter().all(is_met)
+            && !others.any(|other| self.are_rivals(module, other))
+            && self.best_file(&module.exactly()).is_some()
+    }
+
+    /// An optional requirement that is no longer met is not a broken one, so its edge goes.
+    pub(super) fn forget_lost_options(&mut self) {
+        for lost in self.dangling_edges() {
+            let requirement = &lost.edge().requirement;
+            if lost.holder.ties.is_optional(requirement)
+                && let Some(holder) = self.transaction.module_mut(&lost.holder.id)
+            {
+                holder.edges.retain(|edge| edge != lost.edge());
+            }
+        }
+    }
+}
