@@ -14,7 +14,8 @@ pub mod translate;
 use crate::config::switch;
 use crate::diagnostic::Result;
 use crate::env::Environment;
-use crate::ops::audit::{AuditRequest, Findings};
+use crate::ops::audit::{AuditRequest, Findings, Item};
+use crate::ops::compare::find_other_program;
 use crate::ops::context::{Context, OlderTools};
 use grammar::Grammar;
 use lmod::collections::LmodCollections;
@@ -47,8 +48,18 @@ pub fn redirects_output(env: &Environment) -> Result<Option<bool>> {
 
 /// Finds what the site has set up for the older tool that its dialect follows.
 pub fn examine(cx: &Context, request: &AuditRequest) -> Result<Findings> {
-    if cx.settings().follows(&LmodSettings) {
-        return lmod::audit::examine(cx, request);
+    if cx.settings().follows(&ModulesSettings) {
+        return modules::audit::examine(cx, request);
     }
-    Ok(modules::audit::examine(cx))
+    let named = request.program.clone();
+    let program = named.or_else(|| find_other_program(cx, "MODULES_CMD"));
+    let Some(modulecmd) = program.filter(|program| modules::programs::is_modulecmd(program)) else {
+        return lmod::audit::examine(cx, request);
+    };
+    // The site's tool is Environment Modules, and the dialect does not say so yet.
+    let mut findings = lmod::audit::examine(cx, &AuditRequest { program: None })?;
+    let advice = "write `dialect: modules` in /etc/rmod/config.yaml, and audit again";
+    let item = Item::file("Environment Modules", &modulecmd).not_honoured(advice);
+    findings.items.push(item);
+    Ok(findings)
 }

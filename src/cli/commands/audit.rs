@@ -10,7 +10,7 @@ use crate::cli::options::{ReportOptions, SetupOption};
 use crate::compat;
 use crate::diagnostic::Result;
 use crate::ops::audit::{AuditRequest, audit};
-use crate::ops::context::{BadSettings, Setup};
+use crate::ops::context::{BadSettings, Execution, Setup};
 
 /// The subcommands of `site`.
 pub const COMMANDS: &[Entry] = &[Entry::new::<Audit>(
@@ -22,17 +22,18 @@ pub const COMMANDS: &[Entry] = &[Entry::new::<Audit>(
 /// `site audit`.
 #[derive(Args)]
 struct Audit {
-    /// Lmod's libexec/lmod, to ask for the settings of its build [default: $LMOD_CMD]
+    /// Lmod's libexec/lmod, or Environment Modules' modulecmd.tcl, to ask for the settings of its build [default: $LMOD_CMD or $MODULES_CMD]
     #[arg(long, value_name = "PROGRAM")]
     with: Option<PathBuf>,
     #[command(flatten)]
     output: ReportOptions,
 }
 
-/// A wrong setting is one of the things that the audit is there to find.
+/// A wrong setting is one of the things that the audit is there to find. It changes nothing itself.
 impl SetupOption for Audit {
     fn apply(&self, setup: &mut Setup) {
         setup.bad_settings = BadSettings::LeaveOut;
+        setup.execution = Execution::DryRun;
     }
 }
 
