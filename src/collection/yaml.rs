@@ -1,4 +1,5 @@
 //! rmod's own collection files. Format 2 adds to format 1 whose each entry of MODULEPATH was.
+//! Format 3 is format 2 with variants after the names of modules.
 
 use std::path::Path;
 
@@ -7,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::{Collection, Details, Error, Format, Location, Member, Omissions, Place, Trees};
 use crate::config::{directories, yaml_fault};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::name::Request;
 
 const FORMAT: u32 = 2;
+const VARIANTS_FORMAT: u32 = 3;
 
 /// Starts the last line, which holds the details as JSON. They are not for people to edit.
 const DETAILS_PREFIX: &str = "# details: ";
@@ -56,7 +59,7 @@ impl Format for OwnCollections {
 
     fn parse(&self, path: &Path, text: &str, _place: Place) -> Result<Collection> {
         if let Ok(Header { format, .. }) = serde_saphyr::from_str(text)
-            && format > FORMAT
+            && format > VARIANTS_FORMAT
         {
             return Err(Diagnostic::from(Error::NewerFormat { format }).at(path, None));
         }
@@ -66,7 +69,7 @@ impl Format for OwnCollections {
             trees: document.trees,
             details: parse_details(text).unwrap_or_default(),
             omissions: match document.format {
-                FORMAT => Omissions::Recorded,
+                FORMAT | VARIANTS_FORMAT => Omissions::Recorded,
                 _ => Omissions::Unknown,
             },
             ..Collection::new(document.modulepath, document.modules)
@@ -87,8 +90,16 @@ fn parse_details(text: &str) -> Option<Details> {
 
 /// The text of a collection's file. `copy` is the digest of its copy for a trial, if it has one.
 pub fn to_text(collection: &Collection, copy: Option<String>) -> Result<String, Error> {
+    let has_variants = collection.modules.iter().any(|member| {
+        let request = member.module.parse::<Request>();
+        request.is_ok_and(|request| !request.variants().is_empty())
+    });
     let document = Document {
-        format: FORMAT,
+        format: if has_variants {
+            VARIANTS_FORMAT
+        } else {
+            FORMAT
+        },
         modulepath: collection.modulepath.clone(),
         trees: collection.trees.clone(),
         modules: collection.modules.clone(),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Error;
-use super::format::{FORMAT, Lock};
+use super::format::{Lock, VARIANTS_FORMAT};
 use crate::config::yaml_fault;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest;
@@ -43,15 +43,15 @@ impl Lock {
         }
     }
 
-    /// Whether a file with this text may be written over: it is empty, or starts as a lock of this
-    /// format does. It may be damaged or cut short further on.
+    /// Whether a file with this text may be written over: it is empty, or starts as a lock of a
+    /// known format does. It may be damaged or cut short further on.
     pub fn may_replace(text: &str) -> bool {
         if text.trim().is_empty() {
             return true;
         }
         let text = text.trim_start_matches('\u{feff}');
         let mut lines = text.lines().filter(|line| !line.starts_with('#'));
-        if lines.next() != Some("format: 1") {
+        if !matches!(lines.next(), Some("format: 1" | "format: 2")) {
             return false;
         }
         // A collection has the same first line.
@@ -68,7 +68,7 @@ impl Lock {
             Err(_) => from_yaml::<Header>(text).ok().map(|header| header.format),
         };
         if let Some(format) = format
-            && format > FORMAT
+            && format > VARIANTS_FORMAT
         {
             return Err(Diagnostic::from(Error::NewerFormat { format }).at(path, None));
         }

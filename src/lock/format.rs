@@ -1,15 +1,18 @@
-//! Format 1 of a lock: the types that are written as YAML.
+//! A lock: the types that are written as YAML. Format 2 is format 1 with variants.
 //!
 //! Users keep locks for years, and the checksum is taken of these types as JSON. So the names, the
-//! order and the types of their fields never change. A new format gets new types beside them.
+//! order and the types of their fields never change. A new field is left out where it is empty.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_saphyr::{FlowMap, FlowSeq};
 
-/// The number of this format.
+/// The format of a lock that has no variants, which every release reads.
 pub const FORMAT: u32 = 1;
+
+/// The format of a lock that has variants.
+pub const VARIANTS_FORMAT: u32 = 2;
 
 /// The whole of a lock file.
 #[derive(Serialize, Deserialize)]
@@ -40,6 +43,9 @@ pub(super) struct LockedModule {
     pub name: Option<String>,
     /// The request that found the module.
     pub asked: String,
+    /// All its variants, also those that have their defaults, as `+debug` or `cc=intel`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<String>,
     /// Whether another module pulled it in.
     pub automatic: bool,
     pub file: String,

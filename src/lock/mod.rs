@@ -21,7 +21,7 @@ pub use drift::different_effects;
 pub use effects::ContainerCommands;
 use error::Error;
 pub use format::Lock;
-use format::{FORMAT, LockedModule};
+use format::{FORMAT, LockedModule, VARIANTS_FORMAT};
 
 impl Lock {
     /// A lock of the recording's modules, as yet without their effects. It reads their files and
@@ -50,8 +50,13 @@ impl Lock {
             modulepath = Some(words::text(value)?.split(':').map(String::from).collect());
         }
 
+        let has_variants = modules.iter().any(|module| !module.variants.is_empty());
         Ok(Lock {
-            format: FORMAT,
+            format: if has_variants {
+                VARIANTS_FORMAT
+            } else {
+                FORMAT
+            },
             dialect: dialect.to_owned(),
             requests,
             modulepath,

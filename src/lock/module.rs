@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::digest;
 use crate::env::Owner;
 use crate::modulefile::Requirement;
-use crate::name::{ModuleId, Request};
+use crate::name::{ModuleId, Request, Variant, VariantSource};
 use crate::state::{Edge, Loaded};
 
 // The words in a record's `flags`.
@@ -32,6 +32,7 @@ impl LockedModule {
             module: id.to_string(),
             name: (!splits_at_last_slash).then(|| id.name().to_owned()),
             asked: loaded.asked.to_string(),
+            variants: loaded.variants.iter().map(Variant::to_string).collect(),
             automatic: loaded.automatic,
             file: text(loaded.file.as_os_str().as_bytes())?,
             sha256,
@@ -59,6 +60,10 @@ impl LockedModule {
         let file = self.file.clone().into();
         let mut loaded = Loaded::new(self.id(), file, self.asked.parse()?, Owner::USER);
         loaded.automatic = self.automatic;
+        for word in &self.variants {
+            let variant = parse_variant(word, &loaded.asked)?;
+            loaded.variants.set(variant);
+        }
         let Some(FlowMap(record)) = &self.record else {
             return Ok(loaded);
         };
@@ -85,6 +90,14 @@ impl LockedModule {
             None => ModuleId::from_full(&self.module),
         }
     }
+}
+
+fn parse_variant(word: &str, asked: &Request) -> Result<Variant, Error> {
+    let mut variant = Variant::parse(word).ok_or_else(|| Error::UnknownWord(word.to_owned()))?;
+    if asked.variants().get(&variant.name).is_none() {
+        variant.source = VariantSource::Default;
+    }
+    Ok(variant)
 }
 
 fn flag_words(loaded: &Loaded) -> Vec<String> {

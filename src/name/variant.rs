@@ -3,6 +3,8 @@
 use std::fmt;
 use std::rc::Rc;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 /// One variant with its value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -100,11 +102,32 @@ impl Variants {
     }
 }
 
+impl Extend<Variant> for Variants {
+    fn extend<I: IntoIterator<Item = Variant>>(&mut self, list: I) {
+        list.into_iter().for_each(|variant| self.set(variant));
+    }
+}
+
 impl FromIterator<Variant> for Variants {
     fn from_iter<I: IntoIterator<Item = Variant>>(list: I) -> Self {
         let mut variants = Variants::default();
-        list.into_iter().for_each(|variant| variants.set(variant));
+        variants.extend(list);
         variants
+    }
+}
+
+/// In JSON each name has its value, which is `true` or `false` for a boolean.
+impl Serialize for Variants {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for variant in self.iter() {
+            if variant.is_boolean {
+                map.serialize_entry(&variant.name, &variant.is_on())?;
+            } else {
+                map.serialize_entry(&variant.name, &variant.value)?;
+            }
+        }
+        map.end()
     }
 }
 

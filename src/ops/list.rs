@@ -9,7 +9,7 @@ use super::names::{parse_requests, path_text, specs};
 use super::search::patterns::Patterns;
 use crate::diagnostic::Result;
 use crate::modulefile::{Properties, Standing};
-use crate::name::Request;
+use crate::name::{Request, VariantSyntax, Variants};
 use crate::state::Loaded;
 
 /// The loaded modules that match the patterns.
@@ -38,6 +38,11 @@ pub struct LoadedModule {
     pub automatic: bool,
     pub sticky: bool,
     pub depends: Vec<String>,
+    #[serde(skip_serializing_if = "Variants::is_empty")]
+    pub variants: Variants,
+    /// The variants as they are shown after the name.
+    #[serde(skip)]
+    pub variants_label: String,
     /// The request that found it.
     #[serde(skip)]
     pub asked: Request,
@@ -54,9 +59,10 @@ pub struct LoadedModule {
 /// Lists the loaded and the inactive modules.
 pub fn list(cx: &Context, patterns: &Patterns) -> Result<ListReport> {
     let state = cx.state()?;
+    let syntax = cx.settings().dialect.variants.clone().unwrap_or_default();
     let report = ListReport {
-        loaded: matching(&state.active, patterns),
-        inactive: matching(&state.inactive, patterns),
+        loaded: matching(&state.active, patterns, &syntax),
+        inactive: matching(&state.inactive, patterns, &syntax),
         is_any_loaded: !state.active.is_empty(),
         has_left_out_hidden: false,
     };
@@ -93,15 +99,19 @@ fn first_part(name: &str) -> Option<&str> {
     name.split(['/', '@']).next()
 }
 
-fn matching(modules: &[Rc<Loaded>], patterns: &Patterns) -> Vec<LoadedModule> {
+fn matching(
+    modules: &[Rc<Loaded>],
+    patterns: &Patterns,
+    syntax: &VariantSyntax,
+) -> Vec<LoadedModule> {
     modules
         .iter()
         .filter(|module| patterns.matches_module(module.id.full()))
-        .map(|module| describe(module))
+        .map(|module| describe(module, syntax))
         .collect()
 }
 
-fn describe(module: &Loaded) -> LoadedModule {
+fn describe(module: &Loaded, syntax: &VariantSyntax) -> LoadedModule {
     let dependencies = module.edges.iter().filter_map(|edge| edge.target.as_ref());
     let mut properties = module.properties.clone();
     if module.sticky {
@@ -116,6 +126,8 @@ fn describe(module: &Loaded) -> LoadedModule {
         automatic: module.automatic,
         sticky: module.sticky,
         depends: dependencies.map(ToString::to_string).collect(),
+        variants: module.variants.clone(),
+        variants_label: syntax.label(&module.variants),
         asked: module.asked.clone(),
         alias: None,
         properties,

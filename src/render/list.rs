@@ -65,7 +65,8 @@ fn numbered(modules: &[LoadedModule], look: &Look, legend: &mut Legend) -> Vec<C
         if let Some(alias) = &module.alias {
             start.push_str(&format!("{alias} -> "));
         }
-        let name = look.painted(&module.module, style, &marks);
+        let name = format!("{}{}", module.module, module.variants_label);
+        let name = look.painted(&name, style, &marks);
         cells.push(Cell::painted(paint(style, &start) + &name));
     }
     cells

@@ -12,3 +12,4 @@ pub mod settings;
 pub mod show;
 pub mod state;
 pub mod tcl_words;
+mod variants;

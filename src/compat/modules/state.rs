@@ -2,11 +2,12 @@
 
 use bstr::ByteSlice;
 
+use super::variants;
 use crate::catalog::Catalog;
 use crate::engine::{OlderTool, ToolRecord};
 use crate::env::{Environment, Value, split};
 use crate::modulefile::Properties;
-use crate::name::ModuleId;
+use crate::name::{ModuleId, Request};
 
 /// Release 5 starts the names of all its own variables with this.
 const OWN_PREFIX: &str = "__MODULES_";
@@ -49,7 +50,9 @@ impl OlderTool for EnvironmentModules {
             active: true,
             properties: Properties::default(),
         });
-        records.collect()
+        let mut records: Vec<_> = records.collect();
+        add_variants(env, &mut records);
+        records
     }
 
     fn value_before(&self, catalog: &Catalog, variable: &str, _pushes: usize) -> Option<Value> {
@@ -76,6 +79,24 @@ impl OlderTool for EnvironmentModules {
             return value.is_some_and(|value| share_counts(value).is_some());
         }
         variable.starts_with(OWN_PREFIX) || RELEASE_4_VARIABLES.contains(&variable)
+    }
+}
+
+/// Notes the variants that modules were asked for with, in their records or in new ones.
+fn add_variants(env: &Environment, records: &mut Vec<ToolRecord>) {
+    for (name, variants) in variants::requested(env) {
+        let id = ModuleId::from_full(name);
+        let asked = Some(Request::exactly(&id).with_variants(&variants));
+        match records.iter_mut().find(|record| record.id == id) {
+            Some(record) => record.asked = asked,
+            None => records.push(ToolRecord {
+                id,
+                asked,
+                automatic: false,
+                active: true,
+                properties: Properties::default(),
+            }),
+        }
     }
 }
 

@@ -142,7 +142,7 @@ impl Session<'_> {
             member.wrappers = wrappers.clone();
         }
         if let Some(path) = details.files.get(&saved.module) {
-            let id = ModuleId::from_full(&saved.module);
+            let id = ModuleId::from_full(member.request.text());
             member.former_file = Some(Rc::new(ModuleFile::new(id, path.into())));
         }
         Ok(member)

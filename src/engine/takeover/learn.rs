@@ -51,6 +51,7 @@ impl Session<'_> {
         seen.retain(|earlier| !earlier.automatic);
         catalog.set_loaded(seen);
 
+        recorder.asked = Some(module.asked.clone()).filter(|asked| !asked.variants().is_empty());
         let evaluation = catalog.languages().observe(&file, recorder);
         if let Err(error) = evaluation.outcome {
             let module = module.id.to_string();
@@ -97,6 +98,7 @@ impl Session<'_> {
                 }
                 module.families.push(family);
             }
+            Directive::Variant(offer) => module.variants.extend(offer.chosen),
             Directive::Sticky(sticky) => module.sticky |= sticky,
             Directive::Property(name, values) => module.properties.add(&name, &values),
             Directive::RemoveProperty(name, values) => module.properties.remove(&name, &values),

@@ -13,6 +13,7 @@ use super::foreign::{all_records, entries};
 use super::{OlderTool, ToolRecord};
 use crate::catalog::Catalog;
 use crate::env::{Environment, Key, Owner, Step, Value, history};
+use crate::name::{Variant, VariantSource};
 use crate::state::{Loaded, State};
 
 /// What the state said before the tool's turn, as far as the takeover still needs it.
@@ -25,12 +26,12 @@ pub struct Turn {
 
 /// Takes out of the state the modules that the tool has unloaded or loaded again.
 pub fn catch_up(catalog: &Catalog, state: &mut State, tools: &[&dyn OlderTool]) -> Turn {
-    let kept = left_alone(catalog.env(), &state.active, tools);
+    let records = all_records(catalog, tools);
+    let kept = left_alone(catalog.env(), &state.active, tools, &records);
     let owners = state.active.iter().map(|module| module.owner);
     let gone: HashSet<_> = owners.filter(|owner| !kept.contains(owner)).collect();
     state.active.retain(|module| kept.contains(&module.owner));
 
-    let records = all_records(catalog, tools);
     let record_of = |module: &Loaded| records.iter().find(|one| one.id.same_name(&module.id));
     let still_waits = |module: &Rc<Loaded>| record_of(module).is_some_and(|one| !one.active);
     state.inactive.retain(still_waits);
@@ -47,6 +48,7 @@ fn left_alone(
     env: &Environment,
     active: &[Rc<Loaded>],
     tools: &[&dyn OlderTool],
+    records: &[ToolRecord],
 ) -> HashSet<Owner> {
     let listed = entries(env, "LOADEDMODULES").zip(entries(env, "_LMFILES_"));
     let mut remaining = active.iter();
@@ -55,9 +57,22 @@ fn left_alone(
         let file = Value::from(file);
         let is_same_file = module.file == file.as_path();
         let is_stand_in = tools.iter().any(|tool| tool.is_stand_in(file.as_path()));
-        (is_same_file || is_stand_in).then_some(module.owner)
+        let is_same = (is_same_file || is_stand_in) && has_recorded_variants(module, records);
+        is_same.then_some(module.owner)
     });
     owners.collect()
+}
+
+/// Whether the module's variants are still what the tool's record of its request would give.
+fn has_recorded_variants(module: &Loaded, records: &[ToolRecord]) -> bool {
+    let record = records.iter().find(|record| record.id == module.id);
+    let Some(asked) = record.and_then(|record| record.asked.as_ref()) else {
+        return true;
+    };
+    let mut own = module.variants.iter();
+    let is_given = |variant: &Variant| asked.variants().get(&variant.name).is_some();
+    module.variants.meet(asked.variants())
+        && own.all(|variant| variant.source != VariantSource::Request || is_given(variant))
 }
 
 /// The last modules of the list may have been asked for again, which changes only why they stay.

@@ -33,8 +33,9 @@ pub struct ShownModule {
 /// Evaluates each module's file in the given mode, which is `Show`, `Help` or `Whatis`.
 pub fn show(cx: &Context, modules: &[String], mode: Mode) -> Result<ShowReport> {
     let mut shown = Vec::new();
-    for file in files(cx, modules)? {
-        shown.push(evaluate(cx, &file, mode)?);
+    let requests = parse_requests(&specs(cx.catalog(), modules))?;
+    for (file, request) in files(cx, modules)?.iter().zip(requests) {
+        shown.push(evaluate(cx, file, request, mode)?);
     }
     Ok(ShowReport { modules: shown })
 }
@@ -82,8 +83,9 @@ pub fn files(cx: &Context, modules: &[String]) -> Result<Vec<Rc<ModuleFile>>> {
     Ok(files)
 }
 
-fn evaluate(cx: &Context, file: &ModuleFile, mode: Mode) -> Result<ShownModule> {
+fn evaluate(cx: &Context, file: &ModuleFile, asked: Request, mode: Mode) -> Result<ShownModule> {
     let mut recorder = Recorder::new(cx.catalog(), mode);
+    recorder.asked = Some(asked).filter(|asked| !asked.variants().is_empty());
     cx.catalog().languages().evaluate(file, &mut recorder)?;
     let mut shown = ShownModule {
         module: file.id.to_string(),
