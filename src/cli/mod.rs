@@ -38,6 +38,7 @@ use crate::diagnostic::Diagnostic;
 use crate::env::Environment;
 use crate::lang::{Invocation, SiteEndsCommand};
 use crate::ops::context::Execution;
+use crate::ops::error::TooManyToSwap;
 use crate::ops::listener::Listener;
 use crate::render::message;
 use crate::render::printable::Colour;
@@ -186,6 +187,9 @@ fn report_error(call: &Call, error: &Diagnostic, console: &Console) -> u8 {
     let is_hidden = (is_kept && call.typed.is_set(QUIET)) || console.errors() == Errors::Hidden;
     if !is_hidden {
         console.error(error);
+    }
+    if error.cause::<TooManyToSwap>().is_some() && call.modules.is_none() {
+        return WRONG_USAGE;
     }
     let status = error.cause().and_then(Error::exit_status);
     status.unwrap_or(FAILURE)

@@ -5,6 +5,7 @@
 //! replacing and requiring apply only to Lua and Tcl modules.
 
 use super::handling::Handling;
+use super::variable_rules::VariableRules;
 use super::{Layout, Naming};
 use crate::env::{IfPresent, Key, Op, Value};
 use crate::name::{VariantSyntax, VersionOrder};
@@ -14,6 +15,18 @@ pub const LMOD_VERSION: &str = "9.0.0";
 
 /// The same for Environment Modules.
 const MODULES_VERSION: &str = "5.6.1";
+
+/// The variables from which a file would conclude that Lmod runs it.
+const LMOD_IDENTITY: &[&str] = &[
+    "LMOD_CMD",
+    "LMOD_DIR",
+    "LMOD_PKG",
+    "LMOD_ROOT",
+    "LMOD_VERSION",
+    "LMOD_VERSION_MAJOR",
+    "LMOD_VERSION_MINOR",
+    "LMOD_VERSION_SUBMINOR",
+];
 
 /// The variables that Lmod leaves alone, whatever a sourced script does to them.
 #[rustfmt::skip]
@@ -142,6 +155,18 @@ pub struct Dialect {
     pub prepends_in_reverse: bool,
     /// The variables that no module sets or unsets. Their lists can still be edited.
     pub quarantined: Vec<String>,
+    /// The variables that a site has protected, linked or given a first value.
+    pub variable_rules: VariableRules,
+    /// The other tool's identity variables, which a script does not see.
+    pub hidden_variables: &'static [&'static str],
+    /// A script's removal of a path entry only counts it down, if it has been added more than once.
+    pub counts_path_entries: bool,
+    /// `refresh` runs again each script that gave code to the shell, for that code.
+    pub refresh_runs_code: bool,
+    /// A sourced script can change the directory, and define aliases and functions in any shell.
+    pub sourcing_takes_all: bool,
+    /// The command that takes what a script puts on the channel `log`, if it is not the usual one.
+    pub logger: Option<String>,
     /// What `tclsh` needs in its environment in order to start.
     pub tclsh_variables: Vec<(&'static str, Value)>,
     /// A module does not load if a script that it sources fails.
@@ -215,6 +240,12 @@ impl Dialect {
         prepends_in_reverse: false,
         quarantined: Vec::new(),
         tclsh_variables: Vec::new(),
+        variable_rules: VariableRules::NONE,
+        hidden_variables: &["MODULES_CMD"],
+        counts_path_entries: false,
+        refresh_runs_code: false,
+        sourcing_takes_all: false,
+        logger: None,
         sourcing_can_fail: true,
         unsourced_variables: UNSOURCED_BY_LMOD,
         use_keeps_order: false,
@@ -269,6 +300,12 @@ impl Dialect {
         prepends_in_reverse: false,
         quarantined: Vec::new(),
         tclsh_variables: Vec::new(),
+        variable_rules: VariableRules::NONE,
+        hidden_variables: LMOD_IDENTITY,
+        counts_path_entries: true,
+        refresh_runs_code: true,
+        sourcing_takes_all: true,
+        logger: None,
         sourcing_can_fail: false,
         unsourced_variables: &[],
         use_keeps_order: true,

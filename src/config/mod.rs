@@ -17,6 +17,7 @@ mod reset_target;
 mod site_code;
 mod typed;
 mod values;
+mod variable_rules;
 pub mod whole_file;
 mod yaml;
 
@@ -38,6 +39,7 @@ pub use reset_target::ResetTarget;
 pub use site_code::{SiteCode, SiteTcl};
 pub use typed::TypedCommand;
 pub use values::{module_list, switch};
+pub use variable_rules::{Protected, VariableRules};
 pub use yaml::yaml_fault;
 
 const SITE_FILE: &str = "/etc/rmod/config.yaml";

@@ -7,7 +7,7 @@ use super::load::Load;
 use super::progress::{Frame, Requester};
 use super::{Notice, Session};
 use crate::diagnostic::{Category, Diagnostic, Result};
-use crate::modulefile::{Effects, Evaluation, Mode, ModuleFile, Trace};
+use crate::modulefile::{Effect, Effects, Evaluation, Mode, ModuleFile, Trace};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -116,6 +116,9 @@ impl Session<'_> {
         let mut traces = effects.traces().to_vec();
         if !self.catalog().settings().trial {
             traces.retain(|trace| !matches!(trace, Trace::Sourced { .. }));
+        }
+        if self.dialect().refresh_runs_code && effects.has(Effect::ShellCode) {
+            traces.push(Trace::GaveCode);
         }
         traces
     }

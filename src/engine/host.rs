@@ -43,7 +43,11 @@ impl Host for Session<'_> {
 
             _ if self.mode() == Mode::Unload => self.perform_at_unload(directive)?,
 
-            Directive::Edit(key, op) => self.edit_value(&key, op)?,
+            Directive::Edit(key, op) => {
+                if let Some(op) = self.spare_shared_entries(&key, op) {
+                    self.edit_value(&key, op)?;
+                }
+            }
             Directive::Require(requirement, bond) => self.depend(requirement, bond)?,
             Directive::Try(requirement, bond) => {
                 self.try_loading(|session| session.depend(requirement, bond))?;

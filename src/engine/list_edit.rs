@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::host::check_edit;
+use crate::config::Protected;
 use crate::diagnostic::Result;
 use crate::env::{End, Entries, IfPresent, Key, Kind, Op, Owner, Value, split};
 use crate::glob;
@@ -31,18 +32,32 @@ pub enum ListAction {
 impl Session<'_> {
     /// Changes a list, as if the user had done so by hand.
     pub fn edit_list(&mut self, edit: &ListEdit) -> Result<()> {
-        let key = Key::new(Kind::Variable, &edit.variable)?;
-        let Some(op) = self.op_for(&key, edit) else {
-            return Ok(());
-        };
+        let rules = &self.dialect().variable_rules;
+        for name in rules.with_linked(&edit.variable) {
+            if rules.is_protected(name) {
+                self.warn(Protected(name.to_owned()));
+                continue;
+            }
+            let key = Key::new(Kind::Variable, name)?;
+            let Some(op) = self.op_for(&key, edit) else {
+                continue;
+            };
+            if let Some(start) = rules.start_for(name, &op, || self.ledger.get(&key)) {
+                self.edit_as_user(key.clone(), start)?;
+            }
+            self.edit_as_user(key, op)?;
+        }
+        self.settle()
+    }
+
+    fn edit_as_user(&mut self, key: Key, op: Op) -> Result<()> {
         if key == self.context.modulepath_key {
             // It is another way to say `use` or `unuse`, so `reset` takes it back.
             check_edit(&key, &op)?;
             self.apply(Owner::USER, &key, op);
-        } else {
-            self.edit_for_good(&key, op)?;
+            return Ok(());
         }
-        self.settle()
+        self.edit_for_good(&key, op)
     }
 
     fn op_for(&self, key: &Key, edit: &ListEdit) -> Option<Op> {

@@ -45,10 +45,15 @@ pub fn replay(key: &Key, start: Option<&Value>, earlier: &[&Op], ops: &[&Op]) ->
 
         // The list stays split for as long as joining and splitting it again would change nothing.
         let joined = value.as_deref().or(lasting.seed);
-        let mut list = List::new(entries_of(key, joined, separator));
+        let mut list = List::new(lasting.entries_of(key, joined, separator));
         let mut is_edited = false;
         while let Some(op) = ops.next_if(|op| has_separator(op, separator)) {
             lasting.record(op);
+            if is_bare_separator(op) && list.joins_to_nothing() {
+                list = List::new(split(separator, separator).collect());
+                is_edited = true;
+                break;
+            }
             if list.apply(op) {
                 is_edited = true;
                 list.sort(&lasting.ranks);
@@ -69,6 +74,24 @@ fn has_separator(op: &Op, separator: &Value) -> bool {
         .is_some_and(|entries| entries.separator == *separator)
 }
 
+/// Whether the operation adds the separator itself, as `append-path MANPATH :` does.
+fn is_bare_separator(op: &Op) -> bool {
+    entries_left_in_place(op)
+        .is_some_and(|entries| !entries.joined.is_empty() && entries.joined == entries.separator)
+}
+
+/// The entries of an addition that leaves those that are present where they are.
+fn entries_left_in_place(op: &Op) -> Option<&Entries> {
+    match op {
+        Op::Add {
+            entries,
+            if_present: IfPresent::Leave,
+            ..
+        } => Some(entries),
+        _ => None,
+    }
+}
+
 /// Entries stand in the order of their ranks. An entry that is not listed has the rank 0.
 type Ranks<'a> = HashMap<&'a [u8], i64>;
 
@@ -78,11 +101,30 @@ struct LastingEffects<'a> {
     /// What the variable stands for while it is unset.
     seed: Option<&'a [u8]>,
     ranks: Ranks<'a>,
+    /// An empty entry has been added by itself, so a value with no text in it is that entry.
+    has_empty_entry: bool,
 }
 
 impl<'a> LastingEffects<'a> {
+    fn entries_of<'v>(
+        &self,
+        key: &Key,
+        value: Option<&'v [u8]>,
+        separator: &'v [u8],
+    ) -> Vec<&'v [u8]> {
+        let has_no_text = |value: &[u8]| value.is_empty() || value == separator;
+        if self.has_empty_entry && value.is_some_and(has_no_text) {
+            return vec![b""];
+        }
+        entries_of(key, value, separator)
+    }
+
     fn record(&mut self, op: &'a Op) {
+        if let Some(entries) = entries_left_in_place(op) {
+            self.has_empty_entry |= entries.joined.is_empty() || is_bare_separator(op);
+        }
         match op {
+            Op::Set(_) | Op::Unset => self.has_empty_entry = false,
             Op::Add {
                 entries,
                 end,

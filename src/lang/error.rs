@@ -128,6 +128,26 @@ pub enum Error {
     NoSuchModuleInfo(String),
     #[error("`uname` has no field `{0}`")]
     NoSuchUnameField(String),
+    #[error("`lsb-release` has no field `{0}`")]
+    NoSuchLsbField(String),
+    #[error("the program `lsb_release` is missing, or has failed")]
+    LsbReleaseFailed,
+    #[error("the logger `{0}` has failed")]
+    LoggerFailed(String),
+    #[error("{option} has no effect on `{command}`")]
+    IdleOption { command: String, option: String },
+    #[error("{0} and {1} cannot be used together")]
+    OptionsClash(String, String),
+    #[error("the separator of a list cannot be empty")]
+    EmptySeparator,
+    #[error("`remove-path` cannot remove the separator itself")]
+    RemovesSeparator,
+    #[error("the index `{0}` is not a number")]
+    BadIndex(String),
+    #[error("--ignore takes envvar, alias, function, complete and chdir, and not `{0}`")]
+    CannotIgnore(String),
+    #[error("cannot change to {0}, which is no directory")]
+    NoSuchDirectory(String),
 }
 
 impl Cause for Error {

@@ -8,7 +8,7 @@ mod tcl;
 mod tests;
 mod yaml;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -76,6 +76,9 @@ pub struct Invocation {
     pub command: &'static str,
 }
 
+/// Says whether the user has saved the collection of this name or, with no name, any collection.
+pub type CollectionTest = Box<dyn Fn(&Languages, Option<&str>) -> bool>;
+
 /// Runs the files of one command. Lua and Tcl each start with the first file that needs them.
 pub struct Languages {
     env: Rc<Environment>,
@@ -86,6 +89,8 @@ pub struct Languages {
     pub invocation: Invocation,
     /// It is set just before any script writes a file or runs a program.
     pub may_have_written: Rc<Cell<bool>>,
+    /// Collections belong to a higher layer, which fills this in.
+    pub has_collection: OnceCell<CollectionTest>,
     allows_side_effects: bool,
     memo: Option<Arc<CommandMemo>>,
     /// The solver and the executor both read a YAML file, and it is parsed only once.
@@ -108,6 +113,7 @@ impl Languages {
             user: Arc::default(),
             invocation,
             may_have_written: Rc::default(),
+            has_collection: OnceCell::new(),
             allows_side_effects: true,
             memo: None,
             documents: RefCell::default(),
@@ -115,6 +121,11 @@ impl Languages {
             shared_code: RefCell::default(),
             tcl_helpers: RefCell::default(),
         }
+    }
+
+    /// The variables and the settings with which files run.
+    pub fn surroundings(&self) -> (&Environment, &Settings) {
+        (&self.env, &self.settings)
     }
 
     /// Goes on with other settings. What the site's code has set up stays.

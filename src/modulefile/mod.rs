@@ -47,6 +47,8 @@ pub enum Mode {
     Help,
     /// The user wants the module's description.
     Whatis,
+    /// The module is loaded, and a new shell wants its code again.
+    Refresh,
     /// The file is read for the index.
     Spider,
     /// The file is run only to see whether it fails.

@@ -1,7 +1,7 @@
 //! What the older tools remember about a load, beyond the changes that it made.
 //!
-//! They unload a module by running its file backwards, and three calls cannot be reversed from the
-//! file alone. rmod has no use for these records until it takes a shell over, or hands one back.
+//! They unload a module by running its file backwards, and some calls cannot be reversed from the
+//! file alone. rmod needs most of these records only to take a shell over, or to hand one back.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,10 @@ pub enum Trace {
         /// For each change that the script made, the name and the operand.
         changes: Vec<(String, Vec<u8>)>,
     },
+    /// The file gave code to the shell, and gives it again at a `refresh`.
+    GaveCode,
+    /// The file removed an entry that had been added several times, and so only counted it down.
+    CountedDown { variable: String, entry: Vec<u8> },
 }
 
 impl Trace {

@@ -249,3 +249,10 @@ impl Cause for Warning {
         Some(hint.to_owned())
     }
 }
+
+/// It is a fault of usage, which shows only once the variants have been told from the modules.
+#[derive(Debug, thiserror::Error)]
+#[error("`swap` takes one or two modules, and not {0}")]
+pub struct TooManyToSwap(pub usize);
+
+impl Cause for TooManyToSwap {}

@@ -6,9 +6,11 @@ use super::hooks::show_output;
 use super::listener::Listener;
 use super::setup::{Auto, BadSettings, Setup, SiteCodeTiming, Verbosity};
 use crate::catalog::Catalog;
+use crate::collection::{Collections, Place};
 use crate::config::{Dependent, OlderSettings, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
+use crate::lang::Languages;
 
 /// Gives the catalog that an operation works with, and the faults that it is to go on in spite of.
 pub(super) fn open_catalog(
@@ -32,10 +34,33 @@ pub(super) fn open_catalog(
         show_output(&catalog, listener);
     }
 
+    offer_collections(catalog.languages(), setup);
+
     if setup.bad_settings == BadSettings::Stop && !faults.is_empty() {
         return Err(faults.swap_remove(0));
     }
     Ok((catalog, faults))
+}
+
+/// Lets modulefiles ask which collections the user has saved.
+fn offer_collections(languages: &Languages, setup: Setup) {
+    let formats = setup.older_tools.collections;
+    let has_collection = move |languages: &Languages, name: Option<&str>| {
+        let (env, settings) = languages.surroundings();
+        let place = Place {
+            env,
+            settings,
+            languages,
+        };
+        let collections = Collections::new(place, formats);
+        match name {
+            Some(name) => collections.file_of(name).is_some(),
+            None => !collections.names().is_empty(),
+        }
+    };
+    languages
+        .has_collection
+        .get_or_init(|| Box::new(has_collection));
 }
 
 /// Runs the site's code, and passes on what it has to say.

@@ -2,7 +2,7 @@
 
 use super::Ledger;
 use super::track::{Standing, Track};
-use crate::env::{Change, Environment, Key, Kind, Op, Owner, Value};
+use crate::env::{Change, Environment, Event, Key, Kind, Op, Owner, Value, split};
 
 /// Which aliases, functions and completions a difference holds. rmod cannot see those that a shell
 /// has, so it cannot leave out the ones that are right already.
@@ -41,6 +41,27 @@ impl Ledger {
     pub fn ops(&self, key: &Key) -> impl Iterator<Item = (Owner, &Op)> {
         self.standing(key)
             .map(|standing| (standing.owner, standing.op))
+    }
+
+    /// How often an entry has been put into a list since it was last absent. A value from outside,
+    /// or one that was set whole, counts once.
+    pub fn times_added(&self, key: &Key, entry: &[u8], separator: &[u8]) -> usize {
+        let copies = |list: &[u8]| split(list, separator).filter(|own| *own == entry).count();
+        let Some(track) = self.track(key) else {
+            return self.get(key).map_or(0, |value| copies(&value).min(1));
+        };
+        let mut count = 0;
+        for step in track.live_steps(&self.dropped) {
+            count = match &step.event {
+                Event::Outside(Some(value)) if copies(value) > 0 => count.max(1),
+                Event::Outside(_) | Event::Op(_, Op::Unset) => 0,
+                Event::Op(_, Op::Set(value)) => copies(value).min(1),
+                Event::Op(_, Op::Add { entries, .. }) => count + copies(&entries.joined),
+                Event::Op(_, Op::Remove(entries)) if copies(&entries.joined) > 0 => 0,
+                Event::Op(..) => count,
+            };
+        }
+        count
     }
 
     /// The operations on all keys that have not been dropped, oldest first.

@@ -20,6 +20,7 @@ pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
         Mode::Show => "show",
         Mode::Help => "help",
         Mode::Whatis => "whatis",
+        Mode::Refresh => "refresh",
         Mode::Spider => "spider",
         Mode::CheckSyntax => "checkSyntax",
     })

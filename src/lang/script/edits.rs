@@ -57,6 +57,16 @@ impl Script<'_> {
     /// Changes a variable, an alias, a function or a completion.
     pub fn edit(&mut self, kind: Kind, name: &str, op: Op, timing: Timing) -> Result<()> {
         let key = Key::new(kind, name.trim())?;
+        if kind == Kind::Variable && !self.dialect().variable_rules.is_empty() {
+            return self.edit_under_rules(&key, &op, timing);
+        }
+        self.edit_key(key, op, timing)
+    }
+
+    pub(super) fn edit_key(&mut self, key: Key, op: Op, timing: Timing) -> Result<()> {
+        if key.kind() == Kind::Variable && matches!(op, Op::Unset | Op::Remove(_)) {
+            self.reduced_variables.push(key.name().to_owned());
+        }
         self.languages.private_variables.make_public(&key);
         // The host passes over such a change, but the file goes on as if it had been made.
         if self.dialect().is_quarantined(&key, &op) {

@@ -4,12 +4,16 @@
 //! spread over the files of this module by subject.
 
 mod child;
+mod directories;
 mod edits;
 mod effects;
+mod listings;
 mod observer;
 pub mod paths;
 mod relations;
 mod rules;
+mod shells;
+mod site_rules;
 mod snapshot;
 mod source;
 mod variables;
@@ -19,7 +23,7 @@ use bstr::ByteSlice;
 use super::error::{Error, Limit};
 use super::{Languages, TEXT_LIMIT};
 use crate::config::Dialect;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::modulefile::{Directive, Effect, Effects, Evaluation, Host, ModuleFile, Moment};
 use crate::name::Variants;
 pub use child::{CommandMemo, Finished, WAIT_LIMIT};
@@ -27,7 +31,7 @@ pub use edits::{PathAction, PathEdit, Timing, without_last_semicolon};
 use observer::Observer;
 pub use relations::{Demand, abbreviates};
 pub use rules::RuleBook;
-pub use source::ShellScript;
+pub use source::{Element, ShellScript};
 pub use variables::PrivateVariables;
 
 /// Stops a loop that spends its time in rmod rather than in the interpreter.
@@ -43,6 +47,8 @@ pub struct Script<'a> {
     /// How many private variables belong to other files, and so outlive this one.
     inherited_variables: usize,
     last_unset_variable: Option<String>,
+    /// The variables from which the file has taken something, or which it has unset.
+    reduced_variables: Vec<String>,
     /// The file's own effects, while those of shared code are gathered apart.
     set_aside: Vec<Effects>,
     calls: usize,
@@ -66,6 +72,7 @@ impl<'a> Script<'a> {
             variants: Variants::default(),
             inherited_variables: languages.private_variables.count(),
             last_unset_variable: None,
+            reduced_variables: Vec::new(),
             set_aside: Vec::new(),
             calls: 0,
             text_size: 0,
@@ -130,7 +137,7 @@ impl<'a> Script<'a> {
     }
 
     /// Warns the user about a line of this file.
-    pub fn warn(&mut self, cause: Error, line: Option<u32>) -> Result<()> {
+    pub fn warn(&mut self, cause: impl Cause, line: Option<u32>) -> Result<()> {
         let warning = Diagnostic::from(cause).at(&self.file.path, line);
         self.host.perform(Directive::Warn(warning))
     }

@@ -1,9 +1,11 @@
 //! A shell's variables and definitions at one moment, and the edits that lead from one to another.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 
+use super::listings;
 use crate::env::{End, Entries, IfPresent, Key, Kind, Op};
 
 /// The shell or rmod keeps these, so a change in one is not a script's doing.
@@ -19,7 +21,11 @@ const IGNORED: [&str; 8] = [
 ];
 
 /// The value of each variable, alias, function and completion.
-pub struct Snapshot<'a>(BTreeMap<(Kind, &'a str), &'a [u8]>);
+pub struct Snapshot<'a> {
+    values: BTreeMap<(Kind, &'a str), Cow<'a, [u8]>>,
+    /// The working directory, or nothing if the shell was not asked for it.
+    pub directory: &'a [u8],
+}
 
 /// One edit that a script made.
 pub struct Change<'a> {
@@ -32,6 +38,7 @@ impl<'a> Snapshot<'a> {
     /// Reads records that each end in a NUL: `NAME=VALUE`, or a kind, a space and that.
     pub fn read(records: &'a [u8]) -> Self {
         let mut values = BTreeMap::new();
+        let mut directory = &[][..];
         for record in records.split_str("\0") {
             let Some((title, mut value)) = record.split_once_str("=") else {
                 continue;
@@ -42,6 +49,14 @@ impl<'a> Snapshot<'a> {
                 Some(("function", name)) => (Kind::Function, name),
                 Some(("export", name)) => (Kind::FunctionExport, name),
                 Some(("complete", name)) => (Kind::BashCompletion, name),
+                Some(("directory", _)) => {
+                    directory = value;
+                    continue;
+                }
+                Some(("aliases" | "completions", _)) => {
+                    values.extend(listings::read(title, value));
+                    continue;
+                }
                 _ => (Kind::Variable, title),
             };
             if kind == Kind::Function {
@@ -49,23 +64,24 @@ impl<'a> Snapshot<'a> {
             }
             let is_ignored = IGNORED.contains(&name) || name.starts_with("__RMOD_");
             if !is_ignored && Key::new(kind, name).is_ok() {
-                values.insert((kind, name), value);
+                values.insert((kind, name), value.into());
             }
         }
-        Snapshot(values)
+        Snapshot { values, directory }
     }
 
     /// The edits that turn this state into a later one.
     pub fn changes_to(&self, later: &Snapshot<'a>) -> Vec<Change<'a>> {
         let mut changes = Vec::new();
-        for &(kind, name) in self.0.keys() {
-            if !later.0.contains_key(&(kind, name)) {
+        for &(kind, name) in self.values.keys() {
+            if !later.values.contains_key(&(kind, name)) {
                 let op = Op::Unset;
                 changes.push(Change { kind, name, op });
             }
         }
-        for (&(kind, name), &new) in &later.0 {
-            let old = self.0.get(&(kind, name)).copied();
+        for (&(kind, name), new) in &later.values {
+            let new = &**new;
+            let old = self.values.get(&(kind, name)).map(|value| &**value);
             if old == Some(new) {
                 continue;
             }

@@ -9,6 +9,7 @@ use std::process::Command;
 
 use bstr::ByteSlice;
 
+use super::shells::{PRINT_DIRECTORY, PRINT_VARIABLES, Syntax};
 use super::snapshot::{Change, Snapshot};
 use super::{Script, Timing};
 use crate::diagnostic::Result;
@@ -17,14 +18,6 @@ use crate::lang::error::Error;
 use crate::machine::SYSTEM_PATH;
 use crate::modulefile::{Host, Mode, Trace};
 
-/// These three print the records that a [`Snapshot`] reads.
-const PRINT_VARIABLES: &str = "/usr/bin/env -0";
-const PRINT_BASH_DEFINITIONS: &str = r#"for __n in "${!BASH_ALIASES[@]}"; do printf 'alias %s=%s\0' "$__n" "${BASH_ALIASES[$__n]}"; done
-for __n in $(compgen -A function); do __b=$(declare -f "$__n"); printf 'function %s=%s\0' "$__n" "${__b#*$'\n'}"; done
-declare -Fx | while read -r __n; do printf 'export %s=\0' "${__n##* }"; done
-complete -p | while read -r __n; do __b=${__n#complete }; printf 'complete %s=%s\0' "${__n##* }" "${__b% *}"; done"#;
-const PRINT_ZSH_DEFINITIONS: &str = r#"for __n in ${(k)aliases}; do printf 'alias %s=%s\0' "$__n" "$aliases[$__n]"; done
-for __n in ${(k)functions}; do printf 'function %s=%s\0' "$__n" "$functions[$__n]"; done"#;
 /// It stands between the two states, straight after the script's status.
 const DIVIDER: &str = "__RMOD_SOURCED";
 
@@ -40,56 +33,35 @@ pub struct ShellScript<'a> {
     pub prologue: &'a str,
 }
 
-/// How to tell one family of shells what to do.
-struct Syntax {
-    /// They keep the shell from reading start-up files.
-    options: &'static [&'static str],
-    source: &'static str,
-    status: &'static str,
-    /// A redirection that keeps the script's output off stdout.
-    quietly: &'static str,
-    print_definitions: &'static str,
+/// A kind of change that a sourced script can make.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Element {
+    Variable,
+    Alias,
+    Function,
+    Completion,
+    Directory,
 }
 
-impl Syntax {
-    const BOURNE: Syntax = Syntax {
-        options: &[],
-        source: ".",
-        status: "$?",
-        quietly: ">&2",
-        print_definitions: "",
-    };
-
-    fn of(shell: &str) -> Result<Self> {
-        let name = shell.rsplit('/').next().unwrap_or(shell);
-        Ok(match name {
-            "sh" | "dash" | "ksh" | "ksh93" => Syntax::BOURNE,
-            "bash" | "bash-eval" => Syntax {
-                options: &["--noprofile", "--norc"],
-                print_definitions: PRINT_BASH_DEFINITIONS,
-                ..Syntax::BOURNE
-            },
-            "zsh" => Syntax {
-                options: &["-f"],
-                print_definitions: PRINT_ZSH_DEFINITIONS,
-                ..Syntax::BOURNE
-            },
-            "csh" | "tcsh" => Syntax {
-                options: &["-f"],
-                source: "source",
-                status: "$status",
-                quietly: "> /dev/null",
-                print_definitions: "",
-            },
-            "fish" => Syntax {
-                options: &["--no-config"],
-                source: "source",
-                status: "$status",
-                ..Syntax::BOURNE
-            },
-            _ => return Err(Error::UnknownShell(name.to_owned()).into()),
-        })
+impl Element {
+    fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Variable => Element::Variable,
+            Kind::Alias => Element::Alias,
+            Kind::Function | Kind::CshFunction | Kind::FunctionExport => Element::Function,
+            Kind::BashCompletion | Kind::TcshCompletion | Kind::FishCompletion => {
+                Element::Completion
+            }
+        }
     }
+}
+
+/// Which of a script's changes are taken.
+struct Taking<'a> {
+    /// The changes that only Environment Modules sees are looked for too.
+    is_thorough: bool,
+    ignored: &'a [Element],
+    kept_variables: &'a [&'a str],
 }
 
 impl ShellScript<'_> {
@@ -97,9 +69,12 @@ impl ShellScript<'_> {
         self.shell.trim_end_matches("-eval")
     }
 
-    fn command(&self) -> Result<Command> {
+    fn command(&self, taking: &Taking) -> Result<Command> {
         let syntax = Syntax::of(self.shell)?;
-        let print_state = format!("{PRINT_VARIABLES}\n{}\n", syntax.print_definitions);
+        let mut print_state = format!("{PRINT_VARIABLES}\n{}\n", syntax.print_definitions);
+        if taking.is_thorough {
+            print_state += &format!("{}\n{PRINT_DIRECTORY}\n", syntax.print_more);
+        }
         let print_status = format!("/usr/bin/printf '%s{DIVIDER}\\0' {}\n", syntax.status);
         let sourcing = if self.shell == "bash-eval" {
             [b"eval \"$(", self.line, b")\""].concat()
@@ -154,8 +129,18 @@ impl ShellScript<'_> {
 impl Script<'_> {
     /// Sources a script for a modulefile, as the dialect's tool would.
     pub fn source_for_module(&mut self, script: &ShellScript) -> Result<()> {
+        self.source_ignoring(script, &[])
+    }
+
+    /// The same, but some kinds of change are passed over.
+    pub fn source_ignoring(&mut self, script: &ShellScript, ignored: &[Element]) -> Result<()> {
         let dialect = self.dialect();
-        let has_succeeded = self.source_except(script, dialect.unsourced_variables)?;
+        let taking = Taking {
+            is_thorough: dialect.sourcing_takes_all,
+            ignored,
+            kept_variables: dialect.unsourced_variables,
+        };
+        let has_succeeded = self.source_taking(script, &taking)?;
         // A module that is loaded already has got past its script, in the environment of that time.
         if has_succeeded || !dialect.sourcing_can_fail || self.host.is_reconstructing() {
             return Ok(());
@@ -166,14 +151,19 @@ impl Script<'_> {
 
     /// Sources a script, and tells whether its last command succeeded.
     pub fn source(&mut self, script: &ShellScript) -> Result<bool> {
-        self.source_except(script, &[])
+        let taking = Taking {
+            is_thorough: false,
+            ignored: &[],
+            kept_variables: &[],
+        };
+        self.source_taking(script, &taking)
     }
 
-    fn source_except(&mut self, script: &ShellScript, kept_variables: &[&str]) -> Result<bool> {
+    fn source_taking(&mut self, script: &ShellScript, taking: &Taking) -> Result<bool> {
         if !matches!(self.host.mode(), Mode::Load | Mode::Show) {
             return Ok(true);
         }
-        let command = script.command()?;
+        let command = script.command(taking)?;
         let mut env = self.child_environment();
         if self.host.is_reconstructing() {
             env = script.bare_environment(&env);
@@ -190,12 +180,17 @@ impl Script<'_> {
             let line = script.line.to_str_lossy().into_owned();
             return Err(Error::CannotSource { shell, line }.into());
         };
-        let changes = Snapshot::read(before).changes_to(&Snapshot::read(after));
+        let (old, new) = (Snapshot::read(before), Snapshot::read(after));
+        let mut changes = old.changes_to(&new);
+        changes.retain(|change| !taking.ignored.contains(&Element::of(change.kind)));
         self.note_trace(script.trace(&changes));
         for change in changes {
-            if change.kind != Kind::Variable || !kept_variables.contains(&change.name) {
+            if change.kind != Kind::Variable || !taking.kept_variables.contains(&change.name) {
                 self.edit(change.kind, change.name, change.op, Timing::Usual)?;
             }
+        }
+        if new.directory != old.directory && !taking.ignored.contains(&Element::Directory) {
+            self.change_directory(new.directory, None)?;
         }
         let status = before.rsplit_str("\0").next();
         Ok(status == Some(b"0"))

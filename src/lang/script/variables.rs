@@ -72,9 +72,23 @@ impl<'a> Script<'a> {
         value
     }
 
+    /// A variable as Tcl's `env` has it. In Environment Modules one that the file has unset is
+    /// empty there, so that the file can go on reading it.
+    pub fn env_element(&mut self, name: &str) -> Option<Value> {
+        let was_reduced = self.reduced_variables.iter().any(|own| own == name);
+        let stays_readable = was_reduced && !self.dialect().tcl_like_lmod;
+        let value = self.variable(name);
+        value.or_else(|| stays_readable.then(Value::default))
+    }
+
     fn look_up(&mut self, name: &str) -> Option<Value> {
         if let State::Private(value) = self.languages.private_variables.state(name) {
             return value;
+        }
+        if self.dialect().hidden_variables.contains(&name) {
+            // What a module has set is not rmod's own.
+            let value = self.host.unobserved().variable(name);
+            return value.filter(|value| Some(value) != self.languages.env.get(name));
         }
         let mut identity = self.dialect().identity.iter();
         match identity.find(|(variable, _)| *variable == name) {
@@ -90,6 +104,7 @@ impl<'a> Script<'a> {
 
     /// Sets or unsets a variable until this file ends, without the user's shell seeing it.
     pub fn set_private(&mut self, name: &str, value: Option<Value>) {
+        self.reduced_variables.retain(|own| own != name);
         let private = &self.languages.private_variables;
         private.push(name, State::Private(value));
     }
@@ -103,6 +118,9 @@ impl<'a> Script<'a> {
     pub fn child_environment(&mut self) -> Environment {
         let mut env = self.host.unobserved().environment();
         for (name, _) in self.dialect().identity {
+            env.set(name, self.look_up(name));
+        }
+        for name in self.dialect().hidden_variables {
             env.set(name, self.look_up(name));
         }
         for name in self.languages.private_variables.names() {

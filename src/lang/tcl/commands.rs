@@ -1,6 +1,8 @@
 //! The table of Tcl modulefile commands, from both older tools. A new command is one row here.
 
-use super::{Answer, Call, edits, internal, messages, paths, queries, relations, rules, variants};
+use super::{
+    Answer, Call, edits, internal, messages, paths, queries, relations, rules, trees, variants,
+};
 use crate::lang::script::Script;
 use crate::modulefile::{Argument, Form, Host, WrittenCall};
 use Delivery::{Awaited, Declaration, Description, Queued, Relation};
@@ -84,7 +86,7 @@ pub(super) const COMMANDS: &[Command] = &[
     row("require-fullname", Relation, relations::require_full_name),
     row("add-property", Queued, relations::add_property),
     row("remove-property", Queued, relations::remove_property),
-    row("haveDynamicMPATH", Queued, paths::have_dynamic_modulepath),
+    row("haveDynamicMPATH", Queued, trees::have_dynamic_modulepath),
     // Variants
     row("variant", Declaration, variants::variant),
     row("getvariant", Awaited, variants::getvariant),
@@ -92,6 +94,7 @@ pub(super) const COMMANDS: &[Command] = &[
     row("getenv", Awaited, queries::getenv),
     row("is-avail", Awaited, queries::is_available),
     row("is-used", Awaited, queries::is_used),
+    row("is-saved", Awaited, queries::is_saved),
     row("uname", Awaited, queries::uname),
     row("versioncmp", Awaited, queries::versioncmp),
     row("lsb-release", Awaited, queries::lsb_release),
@@ -124,7 +127,6 @@ pub(super) const COMMANDS: &[Command] = &[
     row("module-trace", Queued, messages::no_effect),
     row("module-user", Queued, messages::no_effect),
     row("module-verbosity", Queued, messages::no_effect),
-    row("is-saved", Awaited, messages::unsupported),
 ];
 
 /// The modulefile command with this name.

@@ -6,8 +6,8 @@ use super::options::{Grammar, MODE, Position, Spellings, Words};
 use super::{Answer, Call, nothing};
 use crate::env::{Kind, Op};
 use crate::lang::error::Error;
-use crate::lang::script::{Script, ShellScript, Timing, without_last_semicolon};
-use crate::modulefile::{Directive, Host, Mode, Moment, Trace};
+use crate::lang::script::{Element, Script, ShellScript, Timing, without_last_semicolon};
+use crate::modulefile::Trace;
 use crate::shell::Shell;
 
 pub(super) fn setenv(script: &mut Script, call: &Call) -> Answer {
@@ -50,7 +50,8 @@ pub(super) fn unsetenv(script: &mut Script, call: &Call) -> Answer {
     script.edit(Kind::Variable, &name, Op::Unset, words.timing())?;
 
     let later_value = words.optional(1).unwrap_or_default();
-    let takes_value = !script.dialect().tcl_like_lmod && !words.has(NOOP_ON_UNLOAD);
+    let has_option = words.has(NOOP_ON_UNLOAD) || words.has(UNSET_ON_UNLOAD);
+    let takes_value = !script.dialect().tcl_like_lmod && !has_option;
     let at_unload = if takes_value && !later_value.is_empty() {
         Op::Set(later_value.into())
     } else if words.has(UNSET_ON_UNLOAD) {
@@ -65,12 +66,32 @@ pub(super) fn unsetenv(script: &mut Script, call: &Call) -> Answer {
 pub(super) fn set_alias(script: &mut Script, call: &Call) -> Answer {
     let words = Words::plain(call)?;
     let name = words.text(0)?;
-    let mut body = words.bytes(1)?;
-    if script.dialect().tcl_like_lmod {
-        body = without_last_semicolon(body.trim_ascii_end());
-    }
+    let typed = words.bytes(1)?;
+    let body = if script.dialect().tcl_like_lmod {
+        without_last_semicolon(typed.trim_ascii_end()).to_vec()
+    } else {
+        alias_body(script, typed)
+    };
     script.edit(Kind::Alias, &name, Op::Set(body.into()), Timing::Usual)?;
     nothing()
+}
+
+/// To Environment Modules `\$` is a plain `$`. For a C shell, `$1` and `$*` are the alias's arguments.
+fn alias_body(script: &mut Script, typed: &[u8]) -> Vec<u8> {
+    let mut body = Vec::new();
+    for (index, &byte) in typed.iter().enumerate() {
+        let is_escaped = index > 0 && typed[index - 1] == b'\\';
+        match (byte, typed.get(index + 1)) {
+            (b'\\', Some(b'$')) => {}
+            (b'$', Some(&next @ (b'*' | b'0'..=b'9')))
+                if !is_escaped && script.ask_shell().family() == "csh" =>
+            {
+                body.extend_from_slice(if next == b'*' { b"!" } else { b"!!:" });
+            }
+            _ => body.push(byte),
+        }
+    }
+    body
 }
 
 pub(super) fn unset_alias(script: &mut Script, call: &Call) -> Answer {
@@ -113,26 +134,42 @@ pub(super) fn uncomplete(script: &mut Script, call: &Call) -> Answer {
 }
 
 pub(super) fn source_sh(script: &mut Script, call: &Call) -> Answer {
-    let words = Words::plain(call)?;
+    const IGNORE: Spellings = &["--ignore"];
+    const GRAMMAR: Grammar = Grammar {
+        flags: &[],
+        valued: &[IGNORE],
+        position: Position::Leading,
+    };
+    let words = Words::read(call, &GRAMMAR)?;
+    let ignored = words.option_text(IGNORE).unwrap_or_default();
+    let ignored = ignored.split_terminator(':').map(element_named);
+    let ignored: Vec<_> = ignored.collect::<Result<_, _>>()?;
+
     let shell = words.text(0)?;
     let path = words.bytes(1)?;
     let line = Shell::Sh.command(words.operands[1..].iter().map(|word| word.as_slice()));
-    script.source_for_module(&ShellScript {
+    let shell_script = ShellScript {
         shell: &shell,
         line: line.as_bytes().trim_ascii_end(),
         path: Some(path),
         prologue: "",
-    })?;
+    };
+    script.source_ignoring(&shell_script, &ignored)?;
     nothing()
 }
 
-pub(super) fn chdir(script: &mut Script, call: &Call) -> Answer {
-    if script.host.mode() == Mode::Unload {
-        return nothing();
+fn element_named(name: &str) -> Result<Element, Error> {
+    match name {
+        "envvar" => Ok(Element::Variable),
+        "alias" => Ok(Element::Alias),
+        "function" => Ok(Element::Function),
+        "complete" => Ok(Element::Completion),
+        "chdir" => Ok(Element::Directory),
+        _ => Err(Error::CannotIgnore(name.to_owned())),
     }
-    let directory = Words::plain(call)?.bytes(0)?;
-    let line = script.ask_shell().command([b"cd", directory]);
-    let code = line.as_bytes().to_vec();
-    script.host.perform(Directive::Code(Moment::After, code))?;
+}
+
+pub(super) fn chdir(script: &mut Script, call: &Call) -> Answer {
+    script.change_directory(Words::plain(call)?.bytes(0)?, call.line)?;
     nothing()
 }

@@ -19,7 +19,7 @@ pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
         // To be answered at all is what the helper waits for.
         ("catch-up", _) => nothing(),
         ("puts", [channel, text]) => messages::puts(script, channel, text),
-        ("variable", [name]) => match script.variable(&name.to_str_lossy()) {
+        ("variable", [name]) => match script.env_element(&name.to_str_lossy()) {
             Some(value) => word(&*value),
             None => nothing(),
         },

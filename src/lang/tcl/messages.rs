@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::{Answer, Call, nothing};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Result;
 use crate::lang::error::Error;
 use crate::lang::script::Script;
 use crate::modulefile::{Directive, Host, Mode, Moment};
@@ -43,9 +44,23 @@ pub(super) fn puts(script: &mut Script, channel: &[u8], text: &[u8]) -> Answer {
         }
         b"stdout" => script.shell_code(Moment::After, text)?,
         b"prestdout" => script.shell_code(Moment::Before, text)?,
+        b"log" if !script.dialect().tcl_like_lmod => log(script, text)?,
         _ => script.say(text)?,
     }
     nothing()
+}
+
+/// Gives the text to the site's logger. An empty setting means that there is none.
+fn log(script: &mut Script, text: &[u8]) -> Result<()> {
+    let logger = &script.dialect().logger;
+    let logger = logger.as_deref().unwrap_or("logger -t modules");
+    if logger.is_empty() || !script.ask_mode().acts() {
+        return Ok(());
+    }
+    if script.run_shell(logger.as_bytes(), text)?.status != 0 {
+        script.warn(Error::LoggerFailed(logger.to_owned()), None)?;
+    }
+    Ok(())
 }
 
 pub(super) fn report(script: &mut Script, call: &Call) -> Answer {
@@ -79,8 +94,4 @@ pub(super) fn exit(script: &mut Script, _: &Call) -> Answer {
 pub(super) fn no_effect(script: &mut Script, call: &Call) -> Answer {
     script.warn(Error::NoEffect(call.name.to_owned()), call.line)?;
     nothing()
-}
-
-pub(super) fn unsupported(_: &mut Script, call: &Call) -> Answer {
-    Err(Error::UnsupportedCommand(call.name.to_owned()).into())
 }

@@ -22,6 +22,7 @@ mod relations;
 mod rules;
 mod shortcut;
 mod site;
+mod trees;
 mod variants;
 
 use std::borrow::Cow;
@@ -72,7 +73,7 @@ enum Purpose {
 impl Purpose {
     fn of(mode: Mode) -> Self {
         match mode {
-            Mode::Load | Mode::Unload => Purpose::Act,
+            Mode::Load | Mode::Unload | Mode::Refresh => Purpose::Act,
             Mode::Help => Purpose::Help,
             Mode::Show => Purpose::Show,
             Mode::Spider => Purpose::Index,

@@ -189,7 +189,15 @@ impl<'a> Words<'a> {
 
     /// The operands as modules, each with the variants that follow it.
     pub fn specs(&self, script: &mut Script) -> Vec<String> {
-        script.specs(&self.modules())
+        let mut words = self.modules();
+        // To Environment Modules, `../gcc/12` is a file beside this one.
+        let is_relative = |word: &&mut String| word.starts_with("./") || word.starts_with("../");
+        if !script.dialect().tcl_like_lmod {
+            for word in words.iter_mut().filter(is_relative) {
+                *word = script.beside_file(word.as_ref()).display().to_string();
+            }
+        }
+        script.specs(&words)
     }
 
     /// When the command acts, according to its [`MODE`] option.

@@ -1,23 +1,21 @@
-//! The Tcl commands that add entries to a list such as PATH or MODULEPATH, or remove them.
-
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+//! The Tcl commands that add entries to a list such as PATH, or remove them.
 
 use bstr::{BString, ByteSlice};
 
 use super::options::{Grammar, MODE, Position, Spellings, Words, is_spelled};
 use super::{Answer, Call, nothing};
-use crate::env::{End, Value, split};
+use crate::diagnostic::Result;
+use crate::env::{End, split};
 use crate::glob;
+use crate::lang::error::Error;
 use crate::lang::script::{PathAction, PathEdit, Script, Timing};
-use crate::modulefile::{Effect, Host, Mode};
+use crate::modulefile::{Host, Mode};
 
 const SEPARATOR: Spellings = &["-d", "--delim", "-delim"];
 const BY_INDEX: Spellings = &["--index"];
 const BY_GLOB: Spellings = &["--glob"];
-const NOOP_ON_UNLOAD: Spellings = &["--noop-on-unload"];
-const REMOVE_ON_UNLOAD: Spellings = &["--remove-on-unload"];
-const ON_UNLOAD: Spellings = &[
+const DUPLICATES: Spellings = &["--duplicates"];
+pub(super) const ON_UNLOAD: Spellings = &[
     "--noop-on-unload",
     "--remove-on-unload",
     "--append-on-unload",
@@ -33,14 +31,14 @@ pub(super) fn append_path(script: &mut Script, call: &Call) -> Answer {
 }
 
 fn add_path(script: &mut Script, call: &Call, end: End) -> Answer {
-    const DUPLICATES: Spellings = &["--duplicates"];
     const GRAMMAR: Grammar = Grammar {
-        flags: &[DUPLICATES, &["--ignore-refcount"]],
+        flags: &[DUPLICATES, &["--ignore-refcount"], BY_INDEX, BY_GLOB],
         valued: &[SEPARATOR, MODE],
         position: Position::Leading,
     };
     let words = Words::of_edit(call, &GRAMMAR, script.dialect())?;
     words.require(2)?;
+    warn_of_idle(script, call, &words, &[BY_INDEX, BY_GLOB])?;
     let mut values = &words.operands[1..];
     let mut priority = 0;
     // To Lmod a number after the value is a priority. To Environment Modules it is one more value.
@@ -51,7 +49,7 @@ fn add_path(script: &mut Script, call: &Call, end: End) -> Answer {
         priority = number;
         values = &values[..1];
     }
-    let separator = words.value(SEPARATOR).unwrap_or(b":");
+    let separator = separator(script, &words)?;
     let edit = PathEdit {
         action: PathAction::Add(end),
         value: &bstr::join(separator, values),
@@ -65,19 +63,23 @@ fn add_path(script: &mut Script, call: &Call, end: End) -> Answer {
 
 pub(super) fn remove_path(script: &mut Script, call: &Call) -> Answer {
     const GRAMMAR: Grammar = Grammar {
-        flags: &[BY_INDEX, BY_GLOB, ON_UNLOAD],
+        flags: &[BY_INDEX, BY_GLOB, ON_UNLOAD, DUPLICATES],
         valued: &[SEPARATOR, MODE],
         position: Position::Leading,
     };
     let words = Words::of_edit(call, &GRAMMAR, script.dialect())?;
     let name = words.text(0)?;
     words.require(2)?;
-    let separator = words.value(SEPARATOR).unwrap_or(b":");
+    warn_of_idle(script, call, &words, &[DUPLICATES])?;
+    let separator = separator(script, &words)?;
 
     // An unload option may also follow the values, and be followed by other values for the unload.
     let mut groups = words.operands[1..].split(|word| is_spelled(ON_UNLOAD, word));
     let named = groups.next().unwrap_or_default();
     let for_unload = groups.next().unwrap_or_default();
+    if !script.dialect().tcl_like_lmod {
+        check_removal(call, &words, named, separator)?;
+    }
 
     let entries = entries_to_remove(script, &words, &name, named);
     let mut value = bstr::join(separator, &entries);
@@ -122,7 +124,8 @@ fn entries_to_remove(
     entries
 }
 
-fn action_at_unload(call: &Call) -> Option<PathAction> {
+/// What the options of `remove-path` or `module unuse` ask to be done at unload.
+pub(super) fn action_at_unload(call: &Call) -> Option<PathAction> {
     let has = |option: &str| call.arguments.iter().any(|word| word == option);
     if has("--noop-on-unload") {
         None
@@ -137,62 +140,44 @@ fn action_at_unload(call: &Call) -> Option<PathAction> {
     }
 }
 
-const APPEND: Spellings = &["-a", "--append", "-append"];
-const PREPEND: Spellings = &["-p", "--prepend", "-prepend"];
-const USE_GRAMMAR: Grammar = Grammar {
-    flags: &[APPEND, PREPEND, NOOP_ON_UNLOAD, REMOVE_ON_UNLOAD],
-    valued: &[],
-    position: Position::Anywhere,
-};
-
-/// `module use`. Of several directories, Environment Modules puts the first in front, and Lmod the last.
-pub(super) fn use_trees(script: &mut Script, call: &Call) -> Answer {
-    let mut words = Words::read(call, &USE_GRAMMAR)?;
-    if words.has(APPEND) {
-        return edit_modulepath(script, PathAction::Add(End::Back), &words.operands);
+/// Warns of options that belong to another of these commands.
+fn warn_of_idle(script: &mut Script, call: &Call, words: &Words, idle: &[Spellings]) -> Result<()> {
+    for option in idle.iter().filter(|option| words.has(option)) {
+        let command = call.name.to_owned();
+        let option = option[0].to_owned();
+        script.warn(Error::IdleOption { command, option }, call.line)?;
     }
-    if !script.dialect().tcl_like_lmod {
-        words.operands.reverse();
-    }
-    edit_modulepath(script, PathAction::Add(End::Front), &words.operands)
+    Ok(())
 }
 
-/// `module unuse`. Environment Modules does nothing for it at unload, unless an option says so.
-pub(super) fn unuse_trees(script: &mut Script, call: &Call) -> Answer {
-    let words = Words::read(call, &USE_GRAMMAR)?;
-    if !script.dialect().tcl_like_lmod {
-        if words.has(REMOVE_ON_UNLOAD) {
-            script.ask_mode();
-        } else if script.host.mode() == Mode::Unload {
-            return nothing();
+fn separator<'a>(script: &Script, words: &Words<'a>) -> Result<&'a [u8]> {
+    let separator = words.value(SEPARATOR).unwrap_or(b":");
+    if separator.is_empty() && !script.dialect().tcl_like_lmod {
+        return Err(Error::EmptySeparator.into());
+    }
+    Ok(separator)
+}
+
+/// Refuses what Environment Modules gives no meaning to.
+fn check_removal(call: &Call, words: &Words, named: &[&BString], separator: &[u8]) -> Result<()> {
+    let clash = |one: Spellings, other: &str| Error::OptionsClash(one[0].into(), other.into());
+    let at_unload = action_at_unload(call);
+    if words.has(BY_INDEX) && words.has(BY_GLOB) {
+        return Err(clash(BY_INDEX, BY_GLOB[0]).into());
+    }
+    if words.has(BY_INDEX) && at_unload.is_some() {
+        return Err(clash(BY_INDEX, "an action at unload").into());
+    }
+    if words.has(BY_GLOB) && matches!(at_unload, Some(PathAction::Add(_))) {
+        return Err(clash(BY_GLOB, "an addition at unload").into());
+    }
+    for word in named {
+        if **word == separator {
+            return Err(Error::RemovesSeparator.into());
+        }
+        if words.has(BY_INDEX) && word.to_str_lossy().parse::<i64>().is_err() {
+            return Err(Error::BadIndex(word.to_string()).into());
         }
     }
-    edit_modulepath(script, PathAction::Remove, &words.operands)
-}
-
-fn edit_modulepath(script: &mut Script, action: PathAction, directories: &[&BString]) -> Answer {
-    for directory in directories {
-        if directory.is_empty() {
-            continue;
-        }
-        let entry = modulepath_entry(script, directory);
-        let edit = PathEdit::new(action, entry.as_os_str().as_bytes(), b":");
-        script.edit_path("MODULEPATH", edit, Timing::Usual)?;
-    }
-    nothing()
-}
-
-/// A relative directory is taken from the working directory. `~` and `$NAME` are expanded later.
-fn modulepath_entry(script: &mut Script, typed: &[u8]) -> PathBuf {
-    let mut path = Value::from(typed).as_path().to_owned();
-    if !matches!(typed, [b'/' | b'~' | b'$', ..]) {
-        script.note(Effect::ReadsUnlistedFiles);
-        path = std::path::absolute(&path).unwrap_or(path);
-    }
-    path.components().collect()
-}
-
-pub(super) fn have_dynamic_modulepath(script: &mut Script, _: &Call) -> Answer {
-    script.note(Effect::DynamicModulepath);
-    nothing()
+    Ok(())
 }

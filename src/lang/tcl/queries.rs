@@ -4,7 +4,6 @@ use bstr::ByteSlice;
 
 use super::options::{Grammar, Position, Words};
 use super::{Answer, Call, names, word};
-use crate::env::Value;
 use crate::lang::error::Error;
 use crate::lang::script::Script;
 use crate::modulefile::{Effect, Host, Mode};
@@ -57,9 +56,22 @@ pub(super) fn is_used(script: &mut Script, call: &Call) -> Answer {
     if call.arguments.is_empty() {
         return truth(!modulepath.is_empty());
     }
-    let asked: Vec<Value> = call.arguments.iter().map(Value::from).collect();
+    let typed = call.arguments.iter();
+    let asked: Vec<_> = typed.map(|word| script.tree_path(word)).collect();
     let mut trees = std::env::split_paths(modulepath.as_path());
-    truth(trees.any(|tree| asked.iter().any(|path| path.as_path() == tree)))
+    truth(trees.any(|tree| asked.contains(&tree)))
+}
+
+pub(super) fn is_saved(script: &mut Script, call: &Call) -> Answer {
+    script.note(Effect::ReadsUnlistedFiles);
+    let Some(has_collection) = script.languages.has_collection.get() else {
+        return truth(false);
+    };
+    if call.arguments.is_empty() {
+        return truth(has_collection(script.languages, None));
+    }
+    let mut names = call.arguments.iter().map(|name| name.to_str_lossy());
+    truth(names.any(|name| has_collection(script.languages, Some(&name))))
 }
 
 pub(super) fn versioncmp(_: &mut Script, call: &Call) -> Answer {
@@ -86,8 +98,18 @@ pub(super) fn uname(script: &mut Script, call: &Call) -> Answer {
 
 pub(super) fn lsb_release(script: &mut Script, call: &Call) -> Answer {
     let field = Words::read(call, &GRAMMAR)?.text(0)?;
+    if !matches!(
+        field.as_str(),
+        "id" | "release" | "codename" | "description"
+    ) {
+        return Err(Error::NoSuchLsbField(field).into());
+    }
     let line = format!("lsb_release -s --{field}");
-    word(script.run_shell(line.as_bytes(), b"")?.stdout.trim_ascii())
+    let finished = script.run_shell(line.as_bytes(), b"")?;
+    if finished.status != 0 {
+        return Err(Error::LsbReleaseFailed.into());
+    }
+    word(finished.stdout.trim_ascii())
 }
 
 /// It runs at unload too, which is how files undo what it did.
@@ -142,6 +164,7 @@ fn mode_names(script: &mut Script) -> &'static [&'static str] {
         Mode::Unload if script.dialect().tcl_like_lmod => &["remove", "unload"],
         Mode::Unload => &["unload", "remove"],
         Mode::Show | Mode::CheckSyntax => &["display"],
+        Mode::Refresh => &["refresh", "nonpersist"],
         Mode::Help => &["help"],
         Mode::Whatis | Mode::Spider => &["whatis"],
     }

@@ -5,7 +5,7 @@ use std::slice;
 use bstr::ByteSlice;
 
 use super::options::{Grammar, MODE, Position, Spellings, Words};
-use super::{Answer, Call, nothing, paths};
+use super::{Answer, Call, nothing, paths, trees};
 use crate::diagnostic::Result;
 use crate::lang::error::Error;
 use crate::lang::script::{Demand, Script, Timing};
@@ -107,8 +107,8 @@ pub(super) fn module(script: &mut Script, call: &Call) -> Answer {
         "unload" | "rm" | "del" | "remove" | "delete" => unload(script, call),
         "swap" | "switch" => switch(script, call),
         "purge" => purge(script, call),
-        "use" => paths::use_trees(script, call),
-        "unuse" => paths::unuse_trees(script, call),
+        "use" => trees::use_trees(script, call),
+        "unuse" => trees::unuse_trees(script, call),
         "config" => super::config::config(script, call),
         "prepend-path" => paths::prepend_path(script, call),
         "append-path" => paths::append_path(script, call),

@@ -11,7 +11,7 @@ mod source;
 use std::mem::ManuallyDrop;
 
 use super::context::{Auto, Context, Execution};
-use super::error::Warning;
+use super::error::{TooManyToSwap, Warning};
 use super::names::parse_requests;
 use super::{collections, lock, stash, trial};
 use crate::diagnostic::Result;
@@ -133,6 +133,7 @@ fn apply(
         Change::Reset => restore::reset(cx, session, request),
         Change::Refresh => {
             session.refresh();
+            session.give_code_again();
             Ok(())
         }
         Change::Update => session.update(),
@@ -167,6 +168,7 @@ fn swap(session: &mut Session, as_typed: &[Request], to_load: &[Request]) -> Res
     match (as_typed, to_load) {
         ([old, _], [_, new]) => session.swap(Some(old), new),
         (_, [new]) => session.swap(None, new),
-        _ => Ok(()),
+        (_, []) => Ok(()),
+        _ => Err(TooManyToSwap(to_load.len()).into()),
     }
 }

@@ -128,7 +128,7 @@ impl ShellChange for Unload {
 #[derive(Args)]
 pub struct Swap {
     /// OLD NEW, or NEW alone to replace the loaded version of it
-    #[arg(value_name = "MODULE", required = true, num_args = 1..=2)]
+    #[arg(value_name = "MODULE", required = true)]
     modules: Vec<String>,
     #[command(flatten)]
     options: ShellOptions,

@@ -56,7 +56,7 @@ pub fn inherited_files(module: &Loaded) -> Data {
             ("userName", user_name(module).into()),
             ("version", module.id.version().into()),
         ])),
-        Trace::Pushed(_) | Trace::Sourced { .. } => None,
+        _ => None,
     }))
 }
 
