@@ -54,6 +54,8 @@ impl SetupOption for ModulesReport {
             Report::Search => "search",
             Report::Avail => "avail",
             Report::Aliases => "aliases",
+            Report::List => "list",
+            Report::Paths => "paths",
             _ => setup.invocation.command,
         };
     }
@@ -69,11 +71,18 @@ impl Command for ModulesReport {
             Report::Help => own_help(app, &self.operands)?.map(|help| help.to_string()),
             _ => None,
         };
-        match text {
-            Some(text) => app.deliver(&text, layout)?,
-            None => app.run(&[&self], |cx| self.print(app, cx, layout))?,
+        let outcome = match text {
+            Some(text) => app.deliver(&text, layout),
+            None => app.run(&[&self], |cx| self.print(app, cx, layout)),
+        };
+        let has_json = !matches!(self.report, Report::Show | Report::Help | Report::Paths);
+        match outcome {
+            Err(error) if self.json && has_json => {
+                app.deliver(&listing::json_of_error(&error), layout)?;
+                Ok(Status::Failure)
+            }
+            _ => outcome.map(|()| Status::Success),
         }
-        Ok(Status::Success)
     }
 }
 
@@ -89,6 +98,7 @@ impl ModulesReport {
             Report::Whatis => listing::whatis(cx, &request)?,
             Report::Search => listing::search(cx, &request)?,
             Report::Aliases => listing::aliases(cx, &request)?,
+            Report::Paths => return app.print_answer(&listing::paths(cx, &request)?),
             Report::ModulePath => listing::modulepath(cx),
             _ => {
                 let is_help = self.report == Report::Help;

@@ -1,7 +1,7 @@
 //! The table of Environment Modules' commands, and how a word is matched against it.
 
 use super::report::Report;
-use Response::{Lacking, Lists, Reports, Runs};
+use Response::{Lacking, Lists, Refuses, Reports, Runs};
 
 /// One of Environment Modules' commands.
 pub struct Command {
@@ -26,6 +26,8 @@ pub enum Response {
     Lists(Report, &'static str),
     /// It runs its own command of that name if it has one, and otherwise gives this advice.
     Lacking(&'static str),
+    /// The command needs an operand.
+    Refuses,
 }
 
 const EDIT_PROFILE: &str = "edit the shell's start-up file, or type `module save` for a default";
@@ -33,7 +35,7 @@ const EDIT_PROFILE: &str = "edit the shell's start-up file, or type `module save
 #[rustfmt::skip]
 static COMMANDS: &[Command] = &[
     row("load", &[("load", 2), ("add", 3)], Runs(&["load"])).or(Reports(Report::Nothing)),
-    row("unload", UNLOAD, Runs(&["unload"])),
+    row("unload", UNLOAD, Runs(&["unload"])).or(Refuses),
     row("try-load", &[("try-add", 7)], Runs(&["try-load"])),
     row("load-any", &[("add-any", 7)], Runs(&["load-any"])),
     row("switch", &[("switch", 2), ("swap", 2)], Runs(&["swap"])),
@@ -53,12 +55,12 @@ static COMMANDS: &[Command] = &[
     row("spider", &[("spider", 3)], Lists(Report::Spider, "spider")),
     row("list", &[("list", 2)], Lists(Report::List, "list")),
     row("aliases", &[("aliases", 2)], Reports(Report::Aliases)),
-    row("display", &[("display", 2), ("show", 4)], Lists(Report::Show, "show")),
+    row("display", &[("display", 2), ("show", 4)], Lists(Report::Show, "show")).or(Refuses),
     row("help", &[], Lists(Report::Help, "help")),
     row("whatis", &[("whatis", 2)], Lists(Report::Whatis, "whatis")),
     row("search", &[("apropos", 7), ("keyword", 7)], Lists(Report::Search, "keyword")),
     row("path", &[], Runs(&["path"])),
-    row("paths", &[], Runs(&["paths"])),
+    row("paths", &[], Lists(Report::Paths, "paths")).or(Refuses),
     row("is-loaded", &[], Runs(&["is-loaded"])),
     row("is-avail", &[], Runs(&["is-avail"])),
     row("is-used", &[], Runs(&["is-used"])),

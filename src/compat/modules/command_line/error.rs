@@ -16,6 +16,8 @@ pub enum Error {
     },
     #[error("`{0}` is not a width: give a number from 0 to 1000")]
     BadWidth(String),
+    #[error("`{0}` needs the name of a module")]
+    NoModule(&'static str),
     #[error("`-` must be followed by an option, or by the name of a module")]
     LoneMinus,
     #[error("rmod does not support `{command}`")]

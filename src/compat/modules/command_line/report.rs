@@ -22,4 +22,5 @@ pub enum Report {
     Help,
     Whatis,
     Search,
+    Paths,
 }

@@ -132,7 +132,7 @@ fn own_name(command: &Command) -> &'static str {
     match command.response {
         Response::Runs(words) => words[0],
         Response::Lists(_, name) => name,
-        Response::Reports(_) | Response::Lacking(_) => "help",
+        Response::Reports(_) | Response::Lacking(_) | Response::Refuses => "help",
     }
 }
 
@@ -152,6 +152,7 @@ fn for_command(
             options.extend(parts.own_options);
             return Ok(ask(report, options, parts.operands));
         }
+        Response::Refuses => return Err(Error::NoModule(command.name)),
         Response::Runs(start) => start.to_vec(),
         Response::Lacking(_) if own.command_named(command.name).is_some() => vec![command.name],
         Response::Lacking(advice) => {

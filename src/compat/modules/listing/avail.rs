@@ -32,7 +32,7 @@ pub fn spider(cx: &Context, request: &ListingRequest) -> Result<String> {
 fn listing(cx: &Context, request: &ListingRequest, command: &str, depth: Depth) -> Result<String> {
     let settings = cx.settings();
     let elements = Elements::of(command, request, &settings.older)?;
-    let patterns = pattern::parse(request.words, Extent::of_search(settings), settings)?;
+    let patterns = pattern::parse(request.words, Extent::of_search(settings), cx.catalog())?;
     let in_depth = format!("MODULES_{}_INDEPTH", command.to_uppercase());
     let selector = Selector {
         hidden: if elements.has("hidden") {
@@ -45,7 +45,6 @@ fn listing(cx: &Context, request: &ListingRequest, command: &str, depth: Depth) 
         lists_symbols: elements.has("indesym"),
         has_implicit_defaults: settings.dialect.implicit_defaults,
     };
-    // A damaged record of the loaded modules is no reason not to list the others.
     let loaded = cx.state().map(|state| state.active).unwrap_or_default();
 
     with_index(cx, depth, |index| {

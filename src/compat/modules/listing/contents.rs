@@ -1,19 +1,17 @@
 //! All that one tree holds, or the rules outside the trees, before a pattern picks from it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::rc::Rc;
 
 use super::error::Error;
-use super::item::{Item, Kind, sort_words, tags_of_loaded};
+use super::member::{Member, Source};
 use super::symbols::OtherNames;
+use super::via::{loaded_route, possible_route};
 use crate::catalog::Catalog;
 use crate::diagnostic::Result;
 use crate::index::{Entry, Hidden, Index};
-use crate::modulefile::{Ban, Hiding, ModuleFile, Standing};
+use crate::modulefile::{ModuleFile, Standing};
 use crate::name::{ModuleId, VersionOrder};
 use crate::ops::context::Context;
-use crate::state::Loaded;
 
 /// The heading of what the site's and the user's files of rules define.
 const OUTSIDE_TREES: &str = "global/user modulerc";
@@ -31,26 +29,14 @@ pub struct Contents {
     pub symbols: BTreeMap<String, Vec<String>>,
 }
 
-/// A module or an alias.
-pub struct Member {
-    pub name: String,
-    pub source: Source,
-    pub standing: Standing,
-}
-
-/// Where a member comes from.
-pub enum Source {
-    Index(Entry),
-    File(PathBuf),
-    Alias(String),
-}
-
 /// Gives what the rules outside the trees define, and then each tree that the index knows.
 pub fn gather(cx: &Context, index: &Index, entries: Vec<Entry>) -> Result<Vec<Contents>> {
     let catalog = cx.catalog();
     if catalog.trees().is_empty() {
         return Err(Error::NoModulePath.into());
     }
+    // A damaged record of the loaded modules is no reason not to list the others.
+    let state = cx.state().unwrap_or_default();
     let global = OtherNames::outside_trees(catalog);
     let mut sections = vec![outside_trees(catalog, global.clone())];
     let mut seen = global.clone();
@@ -64,8 +50,8 @@ pub fn gather(cx: &Context, index: &Index, entries: Vec<Entry>) -> Result<Vec<Co
     }
     for (number, entries) in by_tree {
         let (root, via) = match (catalog.trees().get(number), entries.first()) {
-            (Some(tree), _) => (tree.root.clone(), Vec::new()),
-            (None, Some(entry)) => (index.tree(entry).to_owned(), route(index, entry)),
+            (Some(tree), _) => (tree.root.clone(), loaded_route(catalog, &state, &tree.root)),
+            (None, Some(entry)) => (index.tree(entry).to_owned(), possible_route(index, entry)),
             (None, None) => continue,
         };
         let mut names = OtherNames::in_tree(catalog, &index.rules(number));
@@ -139,57 +125,4 @@ fn sorted(mut members: Vec<Member>) -> Vec<Member> {
     members.dedup_by(|one, other| one.name == other.name);
     members.reverse();
     members
-}
-
-fn route(index: &Index, entry: &Entry) -> Vec<String> {
-    let first = index.routes(entry).into_iter().next().unwrap_or_default();
-    first.iter().map(ModuleId::to_string).collect()
-}
-
-impl Member {
-    /// The member's file, unless it is an alias.
-    pub fn file(&self, index: &Index) -> Option<ModuleFile> {
-        match &self.source {
-            Source::Index(entry) => Some(index.modulefile(entry)),
-            Source::File(path) => Some(ModuleFile::new(
-                ModuleId::from_full(&self.name),
-                path.clone(),
-            )),
-            Source::Alias(_) => None,
-        }
-    }
-
-    /// The member as an entry of a listing, with its tags.
-    pub fn item(&self, catalog: &Catalog, index: &Index, loaded: &[Rc<Loaded>]) -> Item {
-        let (kind, has_rules) = match &self.source {
-            Source::Index(entry) => (Kind::File(index.path(entry)), entry.has_rules()),
-            Source::File(path) => (Kind::File(path.clone()), true),
-            Source::Alias(target) => (Kind::Alias(target.clone()), false),
-        };
-        let mut item = Item::new(&self.name, kind);
-        item.tags = tags_of_standing(self.standing);
-        if has_rules && let Some(file) = self.file(index) {
-            item.tags.extend(catalog.tags(&file));
-        }
-        let is_this = |module: &&Rc<Loaded>| {
-            module.id.full() == self.name && item.kind == Kind::File(module.file.clone())
-        };
-        if let Some(module) = loaded.iter().find(is_this) {
-            item.tags.extend(tags_of_loaded(module));
-            item.tags
-                .extend((!module.automatic).then(|| "loaded".to_owned()));
-        }
-        sort_words(&mut item.tags);
-        item
-    }
-}
-
-fn tags_of_standing(standing: Standing) -> Vec<String> {
-    let is_hidden = standing.hiding.is_some_and(|hiding| hiding > Hiding::Soft);
-    let ban = standing.ban.map(|ban| match ban {
-        Ban::Coming => "nearly-forbidden",
-        Ban::InForce => "forbidden",
-    });
-    let tags = is_hidden.then_some("hidden").into_iter().chain(ban);
-    tags.map(String::from).collect()
 }

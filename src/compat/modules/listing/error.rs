@@ -17,6 +17,8 @@ pub enum Error {
     BadSpecifier(String),
     #[error("`{0}` is not a regular expression: {1}")]
     BadExpression(String, String),
+    #[error("no version of {0} has the variants or the commands that were asked for")]
+    NoSuchContent(String),
     #[error("`search` takes one word, and was given {0}")]
     SeveralSearches(usize),
 }

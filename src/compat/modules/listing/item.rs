@@ -51,9 +51,14 @@ pub fn sort_words(words: &mut Vec<String>) {
 
 /// The tags that a module has because of how it was loaded.
 pub fn tags_of_loaded(module: &Loaded) -> Vec<String> {
-    let mut tags = Vec::new();
+    let mut tags = module.ties.tags.clone();
     if module.automatic {
         tags.push("auto-loaded".to_owned());
+    }
+    if module.ties.is_super_sticky {
+        tags.push("super-sticky".to_owned());
+    } else if module.sticky {
+        tags.push("sticky".to_owned());
     }
     tags
 }

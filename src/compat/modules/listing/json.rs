@@ -1,6 +1,7 @@
 //! Environment Modules' JSON. It has one module on a line, which scripts rely on too.
 
 use super::item::{Item, Kind};
+use crate::diagnostic::Diagnostic;
 use crate::name::Variants;
 
 /// A text as a JSON string.
@@ -43,6 +44,13 @@ pub fn of_item(item: &Item, via: &[String]) -> String {
     }
     fields.push(("via", array(via)));
     member(&item.name, &fields)
+}
+
+/// The whole document for a listing that has failed.
+pub fn of_error(error: &Diagnostic) -> String {
+    let lines: Vec<String> = error.to_string().lines().map(String::from).collect();
+    let message = array(&lines);
+    format!("{{\"errors\": [\n{{ \"severity\": \"ERROR\", \"message\": {message} }} ]\n}}\n")
 }
 
 fn variants(variants: &Variants) -> String {

@@ -18,7 +18,7 @@ use crate::state::Loaded;
 pub fn list(cx: &Context, request: &ListingRequest) -> Result<String> {
     let settings = cx.settings();
     let elements = Elements::of("list", request, &settings.older)?;
-    let patterns = pattern::parse(request.words, Extent::of_search(settings), settings)?;
+    let patterns = pattern::parse(request.words, Extent::of_search(settings), cx.catalog())?;
     let mut loaded = cx.state()?.active;
     if request.hidden == Hidden::Omit && !elements.has("hidden") {
         loaded.retain(|module| !is_hidden(cx, module));
@@ -63,7 +63,8 @@ pub fn list(cx: &Context, request: &ListingRequest) -> Result<String> {
 
 fn is_hidden(cx: &Context, module: &Loaded) -> bool {
     let hides_automatic = cx.settings().older.is_on("MODULES_HIDE_AUTO_LOADED");
-    module.standing.is_hidden_when_loaded || (module.automatic && hides_automatic)
+    let is_tagged = module.ties.tags.iter().any(|tag| tag == "hidden-loaded");
+    module.standing.is_hidden_when_loaded || is_tagged || (module.automatic && hides_automatic)
 }
 
 fn matches(pattern: &Pattern, name: &str, module: &Loaded) -> bool {
@@ -114,6 +115,9 @@ fn other_names(catalog: &Catalog, module: &Loaded, own: &mut Item) -> Vec<Item> 
         if names.behind_symbols(target) == full {
             others.push(Item::new(alias, Kind::Alias(full.to_owned())));
         }
+    }
+    for name in &module.ties.provides {
+        others.push(Item::new(name, Kind::Alias(full.to_owned())));
     }
     others
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::error::Error;
 use super::specifier::Specifier;
+use crate::catalog::Catalog;
 use crate::config::Settings;
 use crate::glob;
 use crate::modulefile::Hiding;
@@ -48,14 +49,15 @@ struct Choice {
 }
 
 /// Sorts the words into patterns. With no word, there is one pattern that matches everything.
-pub fn parse(words: &[String], extent: Extent, settings: &Settings) -> Result<Vec<Pattern>, Error> {
+pub fn parse(words: &[String], extent: Extent, catalog: &Catalog) -> Result<Vec<Pattern>, Error> {
+    let settings = catalog.settings();
     let blank = |text: &str| Pattern {
         text: text.to_owned(),
         variants: Vec::new(),
         specifiers: Vec::new(),
         choices: Vec::new(),
         extent,
-        ignores_case: settings.older.text("MODULES_ICASE") != Some("never"),
+        ignores_case: catalog.ignores_case(),
         order: settings.dialect.order,
     };
     let syntax = settings.dialect.variants.as_ref();

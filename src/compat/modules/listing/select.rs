@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::contents::{Contents, Member};
+use super::contents::Contents;
 use super::item::{directories_above, split};
+use super::member::Member;
 use super::pattern::Pattern;
 use super::request::Versions;
 use crate::index::Hidden;

@@ -1,22 +1,20 @@
 //! `whatis` and `search`: the modules' descriptions, tree by tree.
 
-use std::collections::BTreeSet;
-
 use regex_lite::RegexBuilder;
 
-use super::contents::{Contents, Source, all_entries, gather};
+use super::contents::gather;
 use super::error::Error;
+use super::files::matching_files;
+use super::member::Source;
 use super::pattern::{self, Extent, Pattern};
-use super::request::{Form, ListingRequest, Versions};
-use super::scan::Scan;
-use super::select::{Selection, Selector};
+use super::request::{Form, ListingRequest};
 use super::sheet::{json_document, json_section};
 use super::{grid, json};
 use crate::catalog::Recorder;
 use crate::diagnostic::Result;
-use crate::index::{Depth, Hidden, Index};
+use crate::index::Depth;
 use crate::modulefile::{Ban, Directive, Mode, ModuleFile};
-use crate::name::{Request, VersionOrder};
+use crate::name::Request;
 use crate::ops::context::Context;
 use crate::ops::search::fresh::with_index;
 
@@ -31,25 +29,33 @@ pub fn whatis(cx: &Context, request: &ListingRequest) -> Result<String> {
     if request.words.is_empty() {
         return Ok(lay_out(request, &of_all_modules(cx, request)?));
     }
-    let patterns = pattern::parse(request.words, Extent::Whole, cx.settings())?;
+    let patterns = pattern::parse(request.words, Extent::Whole, cx.catalog())?;
     let mut found = with_index(cx, Depth::Names, |index| {
-        matching_files(cx, index, request, &patterns)
+        matching_files(cx, index, request.hidden, &patterns)
     })?;
+    for (_, files) in &mut found {
+        files.retain(|file| cx.catalog().forbidden(file).is_none());
+    }
     if found.iter().all(|(_, files)| files.is_empty()) {
-        // This finds a file by its path, or else says why there is none.
-        let file = cx.catalog().best(&patterns[0].text.parse()?)?;
-        cx.catalog().admit(&file)?;
-        if patterns[0].looks_inside() || !file.path.starts_with(&patterns[0].text) {
-            return Err(cx.catalog().missing(&Request::exactly(&file.id)));
-        }
+        let file = file_by_path(cx, &patterns[0])?;
         let directory = file.path.parent().unwrap_or(&file.path);
-        let copy = ModuleFile::new(file.id.clone(), file.path.clone());
-        found = vec![(directory.to_string_lossy().into_owned(), vec![copy])];
+        found = vec![(directory.to_string_lossy().into_owned(), vec![file])];
     }
     let describe = |file: &ModuleFile| (file.id.to_string(), description(cx, file));
     let sections = found.into_iter();
     let sections = sections.map(|(heading, files)| (heading, files.iter().map(describe).collect()));
     Ok(lay_out(request, &sections.collect::<Vec<_>>()))
+}
+
+/// The file that a pattern gives the path of, or else the reason why the pattern finds nothing.
+fn file_by_path(cx: &Context, pattern: &Pattern) -> Result<ModuleFile> {
+    let request: Request = pattern.text.parse()?;
+    let file = cx.catalog().best(&request)?;
+    cx.catalog().admit(&file)?;
+    if !request.is_path() {
+        return Err(Error::NoSuchContent(pattern.text.clone()).into());
+    }
+    Ok(ModuleFile::new(file.id.clone(), file.path.clone()))
 }
 
 /// Describes the modules in whose descriptions a regular expression is found, in either case.
@@ -86,79 +92,6 @@ fn of_all_modules(cx: &Context, request: &ListingRequest) -> Result<Vec<Section>
         }
         Ok(sections)
     })
-}
-
-/// For each tree, the files of the matching modules, and those that matching aliases lead to.
-fn matching_files(
-    cx: &Context,
-    index: &Index,
-    request: &ListingRequest,
-    patterns: &[Pattern],
-) -> Result<Vec<(String, Vec<ModuleFile>)>> {
-    let sections = gather(cx, index, all_entries(index))?;
-    let mut paths = BTreeSet::new();
-    let mut found = Vec::new();
-    for contents in &sections {
-        let mut files = Vec::new();
-        for at in pick(cx, index, contents, request.hidden, patterns) {
-            let member = &contents.members[at];
-            if let Source::Alias(target) = &member.source {
-                let file = target
-                    .parse()
-                    .ok()
-                    .and_then(|it| cx.catalog().best(&it).ok());
-                paths.extend(file.map(|file| (file.id.to_string(), file.path.clone())));
-            }
-            files.extend(
-                member
-                    .file(index)
-                    .filter(|_| member.standing.ban != Some(Ban::InForce)),
-            );
-        }
-        found.push((contents.heading.clone(), files));
-    }
-
-    for (contents, (_, files)) in sections.iter().zip(&mut found) {
-        for (name, path) in &paths {
-            let members = contents
-                .members
-                .iter()
-                .filter(|member| member.name == *name);
-            let targets = members.filter_map(|member| member.file(index));
-            files.extend(targets.filter(|file| file.path == *path));
-        }
-        files
-            .sort_by(|one, other| VersionOrder::Dictionary.compare(one.id.full(), other.id.full()));
-        files.dedup_by(|one, other| one.id.full() == other.id.full());
-    }
-    Ok(found)
-}
-
-fn pick(
-    cx: &Context,
-    index: &Index,
-    contents: &Contents,
-    hidden: Hidden,
-    patterns: &[Pattern],
-) -> BTreeSet<usize> {
-    let selector = Selector {
-        hidden,
-        versions: Versions::All,
-        is_in_depth: true,
-        lists_symbols: false,
-        has_implicit_defaults: true,
-    };
-    let mut selection = Selection::default();
-    for pattern in patterns {
-        let mut is_wanted = |at: usize| {
-            let meets = |file: ModuleFile| {
-                Scan::of(cx.catalog(), &file).meets(pattern, &cx.catalog().tags(&file))
-            };
-            !pattern.looks_inside() || contents.members[at].file(index).is_some_and(meets)
-        };
-        selector.pick(contents, pattern, &mut is_wanted, &mut selection);
-    }
-    selection.members
 }
 
 /// A file that fails is described as far as it got, and does not spoil the others.
