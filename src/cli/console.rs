@@ -122,6 +122,17 @@ impl Console {
         has_answer && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
     }
 
+    /// Reads an answer from stdin, which may be a pipe. Only a person at a terminal is asked.
+    pub fn ask(&self, question: &str) -> String {
+        if io::stdin().is_terminal() {
+            self.say(&format!("{question} [y/N] "));
+        }
+        let mut answer = String::new();
+        // An answer that cannot be read is no answer.
+        let _ = io::stdin().read_line(&mut answer);
+        answer.trim().to_owned()
+    }
+
     fn colour(&self, stream: Stream) -> Colour {
         match self.screen().map(|screen| screen.colouring) {
             Some(Colouring::Always) => Colour::On,

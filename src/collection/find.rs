@@ -38,6 +38,15 @@ impl<'a> Collections<'a> {
         names
     }
 
+    /// The systems for which rmod has saved collections.
+    pub fn systems(&self) -> Vec<String> {
+        let locations = OwnCollections.locations(self.place);
+        let shared = locations.last().map(|last| fs::read_dir(&last.directory));
+        let entries = shared.into_iter().flatten().flatten().flatten();
+        let system_of = |entry: fs::DirEntry| yaml::system_of(entry.file_name().to_str()?);
+        entries.filter_map(system_of).collect()
+    }
+
     /// The file that a name stands for, if there is one.
     pub fn file_of(&self, name: &str) -> Option<PathBuf> {
         Some(self.find(name).ok()?.swap_remove(0).path)

@@ -77,6 +77,12 @@ impl Format for OwnCollections {
     }
 }
 
+/// The system whose collections a directory of this name holds, if it is such a directory.
+pub fn system_of(directory: &str) -> Option<String> {
+    let system = directory.strip_prefix('@')?;
+    (!system.ends_with(".yaml")).then(|| system.replace("%2F", "/"))
+}
+
 /// The header of a file, if that can be read.
 pub fn header(path: &Path) -> Option<Header> {
     serde_saphyr::from_str(&std::fs::read_to_string(path).ok()?).ok()

@@ -70,6 +70,7 @@ impl Host for Session<'_> {
             }
             Directive::Provides(names) => self.answer_to(names),
             Directive::Whatis(_) | Directive::Help(_) => {}
+            Directive::Tested { .. } => {}
         }
         Ok(())
     }

@@ -25,8 +25,8 @@ pub enum ListAction {
     Remove(Vec<Value>),
     /// Removes the entries that match these wildcard patterns.
     RemoveMatching(Vec<Value>),
-    /// Removes the entries at these places, which count from 0.
-    RemoveAt(Vec<usize>),
+    /// Removes the entries at these places, which count from 0. Any other value means no entry.
+    RemoveAt(Vec<Value>),
 }
 
 impl Session<'_> {
@@ -89,7 +89,8 @@ impl Session<'_> {
             ListAction::RemoveAt(places) => {
                 let list = self.ledger.get(key)?;
                 let numbered = split(&list, &edit.separator).enumerate();
-                let kept = numbered.filter(|(place, _)| !places.contains(place));
+                let places: Vec<_> = places.iter().map(Value::to_string).collect();
+                let kept = numbered.filter(|(place, _)| !places.contains(&place.to_string()));
                 let kept: Vec<_> = kept.map(|(_, entry)| Value::from(entry)).collect();
                 if kept.is_empty() {
                     return Some(Op::Unset);

@@ -4,7 +4,7 @@ mod clock;
 mod gpu;
 mod user;
 
-pub use clock::{local_time, now, universal_time};
+pub use clock::{local_time, local_time_of, now, universal_time};
 pub use gpu::{Gpu, nvidia_driver};
 pub use user::User;
 

@@ -53,6 +53,8 @@ pub enum Directive {
     Help(String),
     /// Names the packages that the module holds, which Lmod calls extensions.
     Provides(Vec<String>),
+    /// Gives the result of the module's own test.
+    Tested { passed: bool },
 }
 
 /// How a module is tied to one that it requires.

@@ -53,6 +53,8 @@ pub enum Mode {
     Spider,
     /// The file is run only to see whether it fails.
     CheckSyntax,
+    /// The user wants the module's own test to run.
+    Test,
 }
 
 impl Mode {

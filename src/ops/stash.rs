@@ -2,6 +2,8 @@
 
 use std::time::SystemTime;
 
+use serde::Serialize;
+
 use super::collections;
 use super::context::Context;
 use crate::diagnostic::{Category, Cause, Result};
@@ -27,6 +29,18 @@ impl Cause for Error {
     fn hint(&self) -> Option<String> {
         matches!(self, Error::NotFound(_)).then(|| "`module stashlist` lists them".to_owned())
     }
+}
+
+/// The names of the user's stashes, the newest first.
+#[derive(Serialize)]
+pub struct StashlistReport {
+    pub stashes: Vec<String>,
+}
+
+/// Lists the stashes.
+pub fn list(cx: &Context) -> StashlistReport {
+    let stashes = names(cx);
+    StashlistReport { stashes }
 }
 
 /// When the collection of this name was stashed, if it is a stash. A user's own `stash-2` is none.

@@ -1,7 +1,8 @@
-//! The listings of collections: `savelist` and `describe`.
+//! The listings of collections: `savelist`, `stashlist` and `describe`.
 
 use super::page::{Cell, HEADING, PLAIN, Page, Render, STRONG};
 use crate::ops::collections::{DescribeReport, SavelistReport};
+use crate::ops::stash::StashlistReport;
 
 impl Render for SavelistReport {
     fn render(&self, page: &mut Page) {
@@ -22,6 +23,23 @@ impl Render for SavelistReport {
         for name in &self.collections {
             page.line(PLAIN, name);
         }
+    }
+}
+
+impl Render for StashlistReport {
+    fn render(&self, page: &mut Page) {
+        if self.stashes.is_empty() {
+            page.line(PLAIN, "No stashes");
+            return;
+        }
+        page.line(HEADING, "Stashes:");
+        for (number, name) in self.stashes.iter().enumerate() {
+            page.line(PLAIN, &format!("{number:3}) {name}"));
+        }
+    }
+
+    fn render_terse(&self, page: &mut Page) {
+        self.stashes.render(page);
     }
 }
 

@@ -23,5 +23,6 @@ pub mod preview;
 pub mod printable;
 pub mod search;
 pub mod show;
+mod tested;
 pub mod tree;
 pub mod why;

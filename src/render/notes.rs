@@ -3,7 +3,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::ops::collections::{DisableReport, SaveReport};
+use crate::ops::collections::{DisableReport, RemoveReport, SaveReport};
 use crate::ops::context::Execution;
 use crate::ops::index::{BuildReport, ClearReport};
 use crate::shell::ShellCode;
@@ -46,6 +46,13 @@ impl Announce for DisableReport {
             ));
         }
         notes
+    }
+}
+
+impl Announce for RemoveReport {
+    fn notes(&self, execution: Execution) -> Vec<String> {
+        let is = tense(execution, "is", "would be");
+        vec![format!("{} {is} deleted", self.name)]
     }
 }
 

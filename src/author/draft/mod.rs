@@ -79,6 +79,7 @@ impl Draft {
             Directive::Code(..) => return Err(Reason::HadEffect(Effect::ShellCode)),
             Directive::Lasting(..) => return Err(Reason::LastingChange),
             Directive::Warn(_) => return Err(Reason::Warns),
+            Directive::Tested { .. } => {}
             Directive::Needs(_) | Directive::Root(_) | Directive::Container(_) => {
                 return Err(Reason::AlreadyYaml);
             }

@@ -11,6 +11,7 @@ use crate::cli::released;
 use crate::diagnostic::Result;
 use crate::ops::complete::{available_modules, loaded_modules, trees};
 use crate::ops::context::Context;
+use crate::ops::stash;
 use crate::shell::Shell;
 
 /// `__complete`.
@@ -95,12 +96,14 @@ impl<'a> Cursor<'a> {
             return self.options();
         }
         match self.path[..] {
-            ["unload" | "is-loaded" | "list" | "why"] => loaded_modules(cx),
+            ["unload" | "is-loaded" | "info-loaded" | "list" | "why"] => loaded_modules(cx),
             ["swap"] if self.operands == 0 => loaded_modules(cx),
             ["init" | "completions"] => shells(),
-            ["unuse"] => trees(cx),
-            ["restore" | "save" | "describe" | "disable"] => cx.collections().names(),
+            ["unuse" | "is-used"] => trees(cx),
+            ["restore" | "save" | "describe" | "disable" | "is-saved"] => cx.collections().names(),
+            ["stashpop" | "stashrm" | "stashshow"] => stash::names(cx),
             ["load" | "try-load" | "load-any" | "swap" | "tree" | "is-avail"]
+            | ["path" | "paths" | "edit" | "test"]
             | ["show" | "help" | "whatis" | "avail" | "spider" | "overview"] => {
                 available_modules(cx, self.word)
             }

@@ -6,9 +6,11 @@ mod audit;
 mod authoring;
 mod avail;
 mod change;
+mod clear;
 mod collections;
 mod complete;
 mod container;
+mod files;
 mod index;
 mod init;
 mod internal;
@@ -18,23 +20,30 @@ mod lmod_query;
 mod loaded;
 mod modules_config;
 mod modules_report;
+mod questions;
+mod scripts;
 mod search;
 mod setup;
 mod show;
 mod site;
+mod stash;
 
 use super::command::{Entry, Group};
 use crate::compat::lmod::command_line::QUERY_COMMAND;
 use crate::compat::modules::command_line::REPORT_COMMAND;
 use crate::ops::usage::WRITER_COMMAND;
 pub use change::shared::{in_script_without_options, run_without_options};
-use change::{load, modulepath, whole_shell};
+use change::{by_hand, load, modulepath, whole_shell};
 
 /// The commands that users type.
 pub const GROUPS: &[Group] = &[
     Group {
         title: "Load and unload modules",
         entries: LOADING,
+    },
+    Group {
+        title: "Change the shell without loading a module",
+        entries: BY_HAND,
     },
     Group {
         title: "See what is loaded",
@@ -47,6 +56,10 @@ pub const GROUPS: &[Group] = &[
     Group {
         title: "Save and restore sets of modules",
         entries: SAVING,
+    },
+    Group {
+        title: "Put the loaded modules aside for a while",
+        entries: STASHING,
     },
     Group {
         title: "Run jobs and containers",
@@ -99,10 +112,30 @@ const LOADING: &[Entry] = &[
         .example("module unuse ~/modulefiles"),
 ];
 
+const BY_HAND: &[Entry] = &[
+    Entry::new::<by_hand::Source>("source", "Make a modulefile's changes, and keep no record")
+        .example("module source ./project.lua"),
+    Entry::new::<by_hand::PrependPath>(
+        "prepend-path",
+        "Add entries at the front of a list such as PATH",
+    )
+    .example("module prepend-path PATH ~/bin"),
+    Entry::new::<by_hand::AppendPath>("append-path", "Add entries at the end of a list")
+        .example("module append-path PATH ~/bin"),
+    Entry::new::<by_hand::RemovePath>("remove-path", "Take entries out of a list")
+        .example("module remove-path PATH ~/bin"),
+    Entry::new::<clear::Clear>("clear", "Forget the loaded modules, and keep their changes")
+        .example("module clear --force"),
+];
+
 const LOADED: &[Entry] = &[
     Entry::new::<loaded::List>("list", "List the loaded modules").example("module list"),
     Entry::new::<loaded::IsLoaded>("is-loaded", "Succeed if the modules are loaded")
         .example("module is-loaded cuda && echo yes"),
+    Entry::new::<questions::InfoLoaded>("info-loaded", "Print the full name of a loaded module")
+        .example("module info-loaded cuda"),
+    Entry::new::<questions::IsUsed>("is-used", "Succeed if a directory is on MODULEPATH")
+        .example("module is-used ~/modulefiles && echo yes"),
     Entry::new::<loaded::Tree>("tree", "Draw the dependencies of modules")
         .example("module tree tensorflow"),
     Entry::new::<loaded::Why>(
@@ -143,6 +176,10 @@ const FINDING: &[Entry] = &[
         .example("module show cuda/10.1"),
     Entry::new::<show::Whatis>("whatis", "Show a module's description")
         .example("module whatis cuda"),
+    Entry::new::<files::Path>("path", "Print the path of a module's file")
+        .example("module path cuda"),
+    Entry::new::<files::Paths>("paths", "Print the paths of all the matching files")
+        .example("module paths cuda"),
     Entry::new::<show::Help>("help", "Show a module's help, or a command's")
         .example("module help tensorflow"),
 ];
@@ -158,8 +195,23 @@ const SAVING: &[Entry] = &[
         .example("module describe thesis"),
     Entry::new::<collections::Disable>("disable", "Put a collection out of use, and keep its file")
         .example("module disable thesis"),
+    Entry::new::<questions::IsSaved>("is-saved", "Succeed if a collection exists")
+        .example("module is-saved thesis && echo yes"),
     Entry::new::<jobs::Lock>("lock", "Write down the loaded modules exactly, in a file")
         .example("rmod lock --output paper.lock"),
+];
+
+const STASHING: &[Entry] = &[
+    Entry::new::<stash::Stash>("stash", "Save the loaded modules, and reset")
+        .example("module stash"),
+    Entry::new::<stash::Stashpop>("stashpop", "Restore a stash, and delete it")
+        .example("module stashpop"),
+    Entry::new::<stash::Stashlist>("stashlist", "List the stashes").example("module stashlist"),
+    Entry::new::<stash::Stashshow>("stashshow", "List the modules of a stash")
+        .example("module stashshow 1"),
+    Entry::new::<stash::Stashrm>("stashrm", "Delete a stash").example("module stashrm 1"),
+    Entry::new::<stash::Stashclear>("stashclear", "Delete all the stashes")
+        .example("module stashclear"),
 ];
 
 const RUNNING: &[Entry] = &[
@@ -183,6 +235,14 @@ const AUTHORING: &[Entry] = &[
     .example("rmod new mytool/1.0 --prefix ~/opt/mytool"),
     Entry::new::<authoring::Convert>("convert", "Turn Lua and Tcl modulefiles into YAML")
         .example("rmod convert /apps/modules --output /apps/modules-yaml"),
+    Entry::new::<files::Edit>("edit", "Open a module's file in your editor")
+        .example("module edit mytool/1.0"),
+    Entry::new::<files::Test>("test", "Run a Tcl modulefile's own test")
+        .example("module test mytool/1.0"),
+    Entry::new::<scripts::ShToMod>("sh-to-mod", "Print what a script does, as a Tcl modulefile")
+        .example("rmod sh-to-mod bash /opt/tool/env.sh"),
+    Entry::new::<scripts::ModToSh>("mod-to-sh", "Print what loading modules does, as a script")
+        .example("rmod mod-to-sh bash cuda > cuda.sh"),
     Entry::new::<site::Lint>("lint", "Find faults in module trees")
         .example("rmod lint ~/modulefiles"),
     Entry::new::<authoring::Schema>("schema", "Print the JSON Schema of a YAML modulefile")

@@ -6,6 +6,7 @@ use super::settings::ModulesSettings;
 use super::tcl_words::{self, text_word};
 use crate::collection::{Aside, Collection, Format, Location, Member, Omissions, Place};
 use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::env::Value;
 use crate::name::{Request, VariantSyntax};
 
 /// Holds the lines of the collection that a login has left, joined by colons. `<` stands for a
@@ -125,6 +126,17 @@ fn marks_as_automatic(option: &str) -> bool {
     };
     let has = |wanted: &str| tags.split(':').any(|tag| tag == wanted);
     has("auto-loaded") && !has("keep-loaded")
+}
+
+/// The collection that a login stands for: the site's MODULEPATH, and its default modules.
+pub fn of_site(modulepath: Option<&Value>, defaults: &[Request]) -> Collection {
+    let trees = modulepath.map(|path| path.to_string().split(':').map(String::from).collect());
+    let members = defaults.iter().map(|request| Member {
+        module: request.to_string(),
+        asked: request.to_string(),
+        automatic: false,
+    });
+    Collection::new(trees, members.collect())
 }
 
 /// The lines that restore a collection.

@@ -41,35 +41,5 @@ pub static GRAMMAR: Grammar = Grammar {
         ("--starts-with", Dropped),
         ("--verbose", Dropped),
     ],
-    unsupported: &[
-        (&["aliases"], "`module avail` lists the aliases"),
-        (
-            &["append-path", "prepend-path", "remove-path"],
-            "change the variable in the shell; rmod keeps such changes",
-        ),
-        (&["clear"], "`module --force purge` unloads everything"),
-        (
-            &["edit", "path", "paths"],
-            "`rmod -t show MODULE` gives the file's path",
-        ),
-        (
-            &["source"],
-            "load the file by its path: `module load ./FILE`",
-        ),
-        (
-            &[
-                "stash",
-                "stashclear",
-                "stashlist",
-                "stashpop",
-                "stashrm",
-                "stashshow",
-            ],
-            "use `module save NAME` and `module restore NAME`",
-        ),
-        (
-            &["test"],
-            "`module --check-syntax load MODULE` runs the file, and `rmod lint` checks a tree",
-        ),
-    ],
+    unsupported: &[(&["aliases"], "`module avail` lists the aliases")],
 };

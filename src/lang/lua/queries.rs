@@ -22,7 +22,7 @@ pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
         Mode::Whatis => "whatis",
         Mode::Refresh => "refresh",
         Mode::Spider => "spider",
-        Mode::CheckSyntax => "checkSyntax",
+        Mode::CheckSyntax | Mode::Test => "checkSyntax",
     })
 }
 

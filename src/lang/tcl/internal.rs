@@ -11,7 +11,7 @@ use super::{Answer, Call, messages, nothing, word};
 use crate::env::{Environment, Value};
 use crate::lang::error::Error;
 use crate::lang::script::Script;
-use crate::modulefile::{Access, Effect};
+use crate::modulefile::{Access, Directive, Effect, Host};
 
 /// Answers a request that is not a modulefile command.
 pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
@@ -19,6 +19,11 @@ pub(super) fn call(script: &mut Script, call: &Call) -> Answer {
         // To be answered at all is what the helper waits for.
         ("catch-up", _) => nothing(),
         ("puts", [channel, text]) => messages::puts(script, channel, text),
+        ("tested", [verdict]) => {
+            let passed = verdict == "1";
+            script.host.perform(Directive::Tested { passed })?;
+            nothing()
+        }
         ("variable", [name]) => match script.env_element(&name.to_str_lossy()) {
             Some(value) => word(&*value),
             None => nothing(),

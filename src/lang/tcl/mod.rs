@@ -62,6 +62,8 @@ enum Purpose {
     Help,
     /// `ModulesDisplay` is called.
     Show,
+    /// `ModulesTest` is called.
+    Test,
     /// `ModulesHelp` is called, and each program is run only once for all files.
     Index,
     /// No procedure is called.
@@ -76,6 +78,7 @@ impl Purpose {
             Mode::Load | Mode::Unload | Mode::Refresh => Purpose::Act,
             Mode::Help => Purpose::Help,
             Mode::Show => Purpose::Show,
+            Mode::Test => Purpose::Test,
             Mode::Spider => Purpose::Index,
             Mode::Whatis | Mode::CheckSyntax => Purpose::Describe,
         }
@@ -87,6 +90,7 @@ impl Purpose {
             Purpose::Act => b"act",
             Purpose::Help => b"help",
             Purpose::Show => b"show",
+            Purpose::Test => b"test",
             Purpose::Index => b"index",
             Purpose::Describe => b"describe",
             Purpose::Rules => b"rules",

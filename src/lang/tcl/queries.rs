@@ -166,6 +166,7 @@ fn mode_names(script: &mut Script) -> &'static [&'static str] {
         Mode::Show | Mode::CheckSyntax => &["display"],
         Mode::Refresh => &["refresh", "nonpersist"],
         Mode::Help => &["help"],
+        Mode::Test => &["test"],
         Mode::Whatis | Mode::Spider => &["whatis"],
     }
 }

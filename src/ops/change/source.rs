@@ -10,7 +10,7 @@ use crate::lang::is_modulefile;
 use crate::modulefile::ModuleFile;
 use crate::name::{ModuleId, Request};
 use crate::ops::context::Context;
-use crate::ops::names::{parse_requests, path_text};
+use crate::ops::names::{parse_requests, path_text, specs};
 
 /// A file that is to be sourced is in none of the languages.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +23,7 @@ impl Cause for NoModulefile {}
 
 /// Runs each file in turn. A word that names no file is taken for the name of a module.
 pub fn source(cx: &Context, session: &mut Session, words: &[String]) -> Result<()> {
-    for request in parse_requests(&with_absolute_paths(words))? {
+    for request in parse_requests(&specs(cx.catalog(), &with_absolute_paths(words)))? {
         let file = find(cx, &request)?;
         session.source(&file, request)?;
     }

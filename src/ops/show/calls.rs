@@ -30,7 +30,7 @@ pub fn for_directive(directive: &Directive) -> Vec<Call> {
         }
         Directive::Needs(needs) => return for_needs(needs),
         Directive::Container(container) => return for_container(container),
-        Directive::Warn(_) => return Vec::new(),
+        Directive::Warn(_) | Directive::Tested { .. } => return Vec::new(),
 
         Directive::Require(requirement, bond) => for_requirement(requirement, *bond),
         Directive::Try(requirement, _) => call("try_load", requirement.any_of.iter()),

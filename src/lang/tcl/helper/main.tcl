@@ -99,6 +99,9 @@ proc finish {child purpose} {
         show {
             call_if_defined $child ModulesDisplay
         }
+        test {
+            run_test $child
+        }
         rules {
             foreach name {ModuleVersion ModulesVersion} {
                 if {[$child eval [list info exists $name]]} {
@@ -107,6 +110,16 @@ proc finish {child purpose} {
             }
         }
     }
+}
+
+# The test has passed if its procedure gives 1.
+proc run_test {child} {
+    if {[$child eval [list ::tcl::info::procs ModulesTest]] eq ""} return
+    if {[catch {$child eval ModulesTest} result] == 1} {
+        send [list tell {} reportWarning "ModulesTest: $result"]
+        set result 0
+    }
+    send [list tell {} tested [expr {$result eq "1"}]]
 }
 
 proc call_if_defined {child procedure} {
