@@ -1,6 +1,6 @@
-//! Looks words up in rmod's grammar, without setting the argument parser up.
+//! Looks words up in rmod's grammar, without parsing a command line.
 
-use super::command::Entry;
+use super::command::{Body, Entry};
 use super::{commands, released};
 use crate::compat::GRAMMARS;
 use crate::compat::grammar::{Arity, Vocabulary, command_for_alias};
@@ -15,6 +15,16 @@ impl Vocabulary for RmodVocabulary {
 
     fn option_named(&self, word: &str) -> Option<Arity> {
         released::arity(word)
+    }
+
+    fn takes_value(&self, command: &str, option: &str) -> bool {
+        let Some(Body::Runner(runner)) = find_command(command).map(|entry| &entry.body) else {
+            return false;
+        };
+        let declared = (runner.declare_arguments)(clap::Command::default());
+        let mut arguments = declared.get_arguments();
+        let argument = arguments.find(|it| it.get_long() == option.strip_prefix("--"));
+        argument.is_some_and(|it| !it.is_positional() && it.get_action().takes_values())
     }
 }
 

@@ -35,6 +35,9 @@ pub trait Vocabulary {
 
     /// How an option that any command accepts is used, if the word is one.
     fn option_named(&self, word: &str) -> Option<Arity>;
+
+    /// Whether a command has this long option, and takes the next word as its value.
+    fn takes_value(&self, command: &str, option: &str) -> bool;
 }
 
 /// Whether an option takes the next word as its value.

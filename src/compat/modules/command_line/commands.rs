@@ -122,6 +122,15 @@ impl Command {
         self
     }
 
+    /// The command of rmod's whose help and options are this one's.
+    pub fn own_name(&self) -> &'static str {
+        match self.response {
+            Runs(words) => words[0],
+            Lists(_, name) => name,
+            Reports(_) | Lacking(_) | Refuses => self.name,
+        }
+    }
+
     /// Whether an operand may start with a minus.
     pub fn takes_minus(&self) -> bool {
         TAKING_MINUS.contains(&self.name)

@@ -64,7 +64,7 @@ pub fn in_rmod_words(parts: Parts, shell: Shell, own: &dyn Vocabulary) -> Result
 
     reading.words = match (choices.report, parts.command) {
         (Some(report), _) if !choices.wants_help => ask(report, Vec::new(), Vec::new()),
-        (_, Some(command)) if choices.wants_help => vec![own_name(command).into(), "--help".into()],
+        (_, Some(command)) if choices.wants_help => help_for(command, own),
         (_, Some(command)) => for_command(command, parts, options, shell, own)?,
         (_, None) if parts.word.is_none() && parts.own_options.is_empty() => vec!["help".into()],
         (_, None) => {
@@ -128,11 +128,11 @@ fn check_width(setting: &str, given: &Given) -> Result<(), Error> {
     Ok(())
 }
 
-fn own_name(command: &Command) -> &'static str {
-    match command.response {
-        Response::Runs(words) => words[0],
-        Response::Lists(_, name) => name,
-        Response::Reports(_) | Response::Lacking(_) | Response::Refuses => "help",
+/// A command for which rmod has no page of help gets the general one.
+fn help_for(command: &Command, own: &dyn Vocabulary) -> Vec<OsString> {
+    match own.command_named(command.own_name()) {
+        Some(name) if !name.starts_with("__") => vec![name.into(), "--help".into()],
+        _ => vec!["help".into()],
     }
 }
 

@@ -48,6 +48,10 @@ pub fn scan(words: &[OsString], own: &dyn Vocabulary) -> Result<Parts, Error> {
     parts.take_all(&before.collect::<Vec<_>>(), own)?;
     if parts.command.is_none() || is_rmod_only(text) {
         parts.operands = after.to_vec();
+        // These also choose the stream of a command whose arguments are passed on as they are.
+        let options = after.iter().take_while(|word| *word != "--");
+        let streams = options.filter(|word| *word == "--redirect" || *word == "--no-redirect");
+        parts.take_all(&streams.cloned().collect::<Vec<_>>(), own)?;
     } else {
         parts.take_all(after, own)?;
     }
@@ -141,15 +145,15 @@ impl Parts {
             return;
         }
         self.own_options.push(word.into());
-        let takes_value = arity == Some(Arity::TakesValue) || WITH_VALUES.contains(&word);
+        let takes_value = match (arity, self.command) {
+            (None, Some(command)) => own.takes_value(command.own_name(), word),
+            _ => arity == Some(Arity::TakesValue),
+        };
         if takes_value {
             self.own_options.extend(rest.next());
         }
     }
 }
-
-/// The options with a value that only one of rmod's commands has.
-const WITH_VALUES: [&str; 2] = ["--priority", "--unload"];
 
 /// Whether a word is several of rmod's options together, as `-fq` and `-tw80` are.
 fn is_cluster(word: &str, own: &dyn Vocabulary) -> bool {
