@@ -13,7 +13,7 @@ use crate::compat::modules::show::show;
 use crate::diagnostic::Result;
 use crate::index::Hidden;
 use crate::modulefile::Mode;
-use crate::ops::context::{Context, Setup};
+use crate::ops::context::{Context, Setup, Verbosity};
 use crate::render::printable::printable_with_colours;
 
 /// `__modules_report`. Of the options that exclude each other, the grammar passes on only one.
@@ -47,6 +47,10 @@ impl SetupOption for ModulesReport {
     fn apply(&self, setup: &mut Setup) {
         self.quiet.apply(setup);
         self.dry_run.apply(setup);
+        // A script reads these forms from stderr, and would take a warning for a module.
+        if self.terse || self.long || self.json {
+            setup.verbosity = Verbosity::Quiet;
+        }
         setup.invocation.command = match self.report {
             Report::Show => "display",
             Report::Help => "help",

@@ -15,7 +15,9 @@ use crate::ops::search::fresh::with_index;
 
 /// Lists the aliases and the symbolic versions that rules define.
 pub fn aliases(cx: &Context, request: &ListingRequest) -> Result<String> {
-    let sections = with_index(cx, Depth::Names, |index| gather(cx, index, Vec::new()))?;
+    let sections = with_index(cx, Depth::Names, |index| {
+        gather(cx, index, Vec::new(), request.hidden)
+    })?;
     let mut names = OtherNames::default();
     for contents in &sections {
         names.extend(&contents.names);

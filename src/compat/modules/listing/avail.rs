@@ -57,7 +57,7 @@ fn listing(cx: &Context, request: &ListingRequest, command: &str, depth: Depth) 
                 patterns: &patterns,
                 selector,
             };
-            let sections = gather(cx, index, all_entries(index))?.into_iter();
+            let sections = gather(cx, index, all_entries(index), selector.hidden)?.into_iter();
             Ok(sections.map(|it| (lister.items(&it), it)).collect())
         };
         let mut sections: Vec<(Vec<Item>, Contents)> = find(index)?;

@@ -9,7 +9,7 @@ use super::via::{loaded_route, possible_route};
 use crate::catalog::Catalog;
 use crate::diagnostic::Result;
 use crate::index::{Entry, Hidden, Index};
-use crate::modulefile::{ModuleFile, Standing};
+use crate::modulefile::ModuleFile;
 use crate::name::{ModuleId, VersionOrder};
 use crate::ops::context::Context;
 
@@ -30,7 +30,13 @@ pub struct Contents {
 }
 
 /// Gives what the rules outside the trees define, and then each tree that the index knows.
-pub fn gather(cx: &Context, index: &Index, entries: Vec<Entry>) -> Result<Vec<Contents>> {
+/// `hidden` is only about symbolic versions.
+pub fn gather(
+    cx: &Context,
+    index: &Index,
+    entries: Vec<Entry>,
+    hidden: Hidden,
+) -> Result<Vec<Contents>> {
     let catalog = cx.catalog();
     if catalog.trees().is_empty() {
         return Err(Error::NoModulePath.into());
@@ -38,7 +44,7 @@ pub fn gather(cx: &Context, index: &Index, entries: Vec<Entry>) -> Result<Vec<Co
     // A damaged record of the loaded modules is no reason not to list the others.
     let state = cx.state().unwrap_or_default();
     let global = OtherNames::outside_trees(catalog);
-    let mut sections = vec![outside_trees(catalog, global.clone())];
+    let mut sections = vec![outside_trees(catalog, global.clone(), hidden)];
     let mut seen = global.clone();
 
     let mut by_tree: BTreeMap<usize, Vec<Entry>> = BTreeMap::new();
@@ -76,7 +82,7 @@ pub fn gather(cx: &Context, index: &Index, entries: Vec<Entry>) -> Result<Vec<Co
             via,
             members: sorted(members),
             names,
-            symbols: seen.symbols_by_target(catalog),
+            symbols: seen.symbols_by_target(catalog, hidden),
         });
     }
     Ok(sections)
@@ -87,7 +93,7 @@ pub fn all_entries(index: &Index) -> Vec<Entry> {
     index.find(Hidden::Include, |_, _| true)
 }
 
-fn outside_trees(catalog: &Catalog, names: OtherNames) -> Contents {
+fn outside_trees(catalog: &Catalog, names: OtherNames, hidden: Hidden) -> Contents {
     let mut members = aliases(catalog, &names);
     for (name, path) in &names.virtual_files {
         let file = ModuleFile::new(ModuleId::from_full(name), path.clone());
@@ -101,7 +107,7 @@ fn outside_trees(catalog: &Catalog, names: OtherNames) -> Contents {
         heading: OUTSIDE_TREES.to_owned(),
         via: Vec::new(),
         members: sorted(members),
-        symbols: names.symbols_by_target(catalog),
+        symbols: names.symbols_by_target(catalog, hidden),
         names,
     }
 }
@@ -110,10 +116,7 @@ fn aliases(catalog: &Catalog, names: &OtherNames) -> Vec<Member> {
     let member = |(name, target): (&String, &String)| Member {
         name: name.clone(),
         source: Source::Alias(target.clone()),
-        standing: Standing {
-            hiding: names.hiding(catalog, name),
-            ..Standing::default()
-        },
+        standing: names.standing(catalog, name),
     };
     names.aliases.iter().map(member).collect()
 }

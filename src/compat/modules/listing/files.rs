@@ -36,7 +36,7 @@ pub fn matching_files(
     hidden: Hidden,
     patterns: &[Pattern],
 ) -> Result<Vec<(String, Vec<ModuleFile>)>> {
-    let sections = gather(cx, index, all_entries(index))?;
+    let sections = gather(cx, index, all_entries(index), hidden)?;
     let mut paths = BTreeSet::new();
     let mut found = Vec::new();
     for contents in &sections {

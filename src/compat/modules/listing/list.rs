@@ -106,7 +106,7 @@ fn other_names(catalog: &Catalog, module: &Loaded, own: &mut Item) -> Vec<Item> 
         let places = catalog.rules_in(&catalog.tree(&root), &directories);
         names.extend(&OtherNames::in_tree(catalog, &places));
     }
-    own.symbols = (names.symbols_by_target(catalog).remove(full)).unwrap_or_default();
+    own.symbols = (names.symbols_by_target(catalog, Hidden::Omit).remove(full)).unwrap_or_default();
 
     let (directory, _) = split(full);
     let symbol = |word: &String| Item::new(&format!("{directory}/{word}"), Kind::Symbol);

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use super::item::{sort_words, split};
 use crate::catalog::{Catalog, Rules, is_hidden_by_name};
-use crate::modulefile::{AliasKind, Hiding, ModuleFile, Rule};
+use crate::index::Hidden;
+use crate::modulefile::{AliasKind, Hiding, ModuleFile, Rule, Standing};
 use crate::name::ModuleId;
 
 /// Other names for modules, each with the name that it stands for.
@@ -25,7 +26,7 @@ impl OtherNames {
     /// The names that the site's and the user's own files of rules define.
     pub fn outside_trees(catalog: &Catalog) -> Self {
         let mut names = OtherNames::default();
-        names.add(&catalog.global_rules());
+        names.add(catalog, &catalog.global_rules());
         names
     }
 
@@ -37,7 +38,7 @@ impl OtherNames {
             if let Err(fault) = rules.check() {
                 catalog.warn(fault);
             }
-            names.add(rules);
+            names.add(catalog, rules);
         }
         names
     }
@@ -61,30 +62,66 @@ impl OtherNames {
         self.chain(name).last().unwrap_or(name)
     }
 
-    /// For each name, the last parts of the visible symbolic versions that lead to it.
-    pub fn symbols_by_target(&self, catalog: &Catalog) -> BTreeMap<String, Vec<String>> {
+    /// For each name, the last parts of the symbolic versions that lead to it or through it.
+    pub fn symbols_by_target(
+        &self,
+        catalog: &Catalog,
+        hidden: Hidden,
+    ) -> BTreeMap<String, Vec<String>> {
         let mut by_target: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for name in self.symbols.keys() {
-            if self
-                .hiding(catalog, name)
-                .is_some_and(|it| it > Hiding::Soft)
-            {
+            let is_left_out = match self.hiding(catalog, name) {
+                Some(Hiding::Hard) => true,
+                Some(Hiding::Plain) => hidden == Hidden::Omit,
+                Some(Hiding::Soft) | None => false,
+            };
+            if is_left_out {
                 continue;
             }
-            let target = self.behind_symbols(name);
-            let words = by_target.entry(target.to_owned()).or_default();
-            words.push(split(name).1.to_owned());
+            let (directory, word) = split(name);
+            for target in self.names_behind(name) {
+                // A module is the default only of its own directory.
+                if word != "default" || split(target).0 == directory {
+                    let words = by_target.entry(target.to_owned()).or_default();
+                    words.push(word.to_owned());
+                }
+            }
         }
         by_target.values_mut().for_each(sort_words);
         by_target
     }
 
+    /// The names that a name leads through, by way of aliases, symbols and marked defaults.
+    fn names_behind<'a>(&'a self, start: &'a str) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        let mut name = start;
+        while let Some(next) = (self.symbols.get(name))
+            .or_else(|| self.aliases.get(name))
+            .or_else(|| self.symbols.get(&format!("{name}/default")))
+        {
+            if next == start || names.contains(&next.as_str()) {
+                break;
+            }
+            names.push(next.as_str());
+            name = next;
+        }
+        names
+    }
+
     /// How well an alias or a symbolic version is hidden.
     pub fn hiding(&self, catalog: &Catalog, name: &str) -> Option<Hiding> {
+        self.standing(catalog, name).hiding
+    }
+
+    /// What the rules make of such a name.
+    pub fn standing(&self, catalog: &Catalog, name: &str) -> Standing {
         if !self.has_verdicts {
-            return is_hidden_by_name(name).then_some(Hiding::Plain);
+            return Standing {
+                hiding: is_hidden_by_name(name).then_some(Hiding::Plain),
+                ..Standing::default()
+            };
         }
-        catalog.hiding(&ModuleFile::new(ModuleId::from_full(name), PathBuf::new()))
+        catalog.standing(&ModuleFile::new(ModuleId::from_full(name), PathBuf::new()))
     }
 
     /// The names that a symbolic version leads through. A circle is cut off.
@@ -95,8 +132,11 @@ impl OtherNames {
 
     /// A stronger file comes first. Within one, a symbol keeps its first meaning, and an alias its
     /// last.
-    fn add(&mut self, rules: &Rules) {
-        for file in &rules.files {
+    fn add(&mut self, catalog: &Catalog, rules: &Rules) {
+        let strongest_first = catalog.settings().dialect.markers;
+        let mut files: Vec<_> = rules.files.iter().collect();
+        files.sort_by_key(|file| strongest_first.iter().position(|it| *it == file.marker));
+        for file in files {
             let mut aliases = BTreeMap::new();
             for rule in &file.rules {
                 match rule {

@@ -81,7 +81,7 @@ fn of_all_modules(cx: &Context, request: &ListingRequest) -> Result<Vec<Section>
         let mut entries = index.find(request.hidden, |_, _| true);
         entries.retain(|it| index.is_on_modulepath(it) && it.standing().ban != Some(Ban::InForce));
         let mut sections = Vec::new();
-        for contents in gather(cx, index, entries)? {
+        for contents in gather(cx, index, entries, request.hidden)? {
             let mut modules = Vec::new();
             for member in contents.members {
                 if let Source::Index(entry) = &member.source {
