@@ -96,6 +96,9 @@ pub struct Details {
     /// For a module, the other versions of it whose files loaded it, with the outermost first.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub wrappers: BTreeMap<String, Vec<String>>,
+    /// For a module, the tags that it is to be loaded with.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub tags: BTreeMap<String, Vec<String>>,
 }
 
 /// The rules of one module that are not to be enforced, since the user has overruled them.

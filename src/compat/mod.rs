@@ -9,6 +9,7 @@ pub mod lmod;
 pub mod modules;
 pub mod screen;
 pub mod shorthand;
+mod steps;
 pub mod translate;
 
 use crate::config::switch;
@@ -25,6 +26,7 @@ use lmod::trial::LmodInTrial;
 use modules::collections::ModulesCollections;
 use modules::settings::ModulesSettings;
 use modules::state::EnvironmentModules;
+use modules::trial::ModulesInTrial;
 
 /// What rmod reads of the older tools. Where both have something to say, Lmod comes first.
 pub const OLDER_TOOLS: OlderTools = OlderTools {
@@ -33,7 +35,13 @@ pub const OLDER_TOOLS: OlderTools = OlderTools {
     cache_directories: lmod::lmodrc::cache_directories,
     distrusts_caches: |settings| settings.older.is_on("LMOD_IGNORE_CACHE"),
     collections: &[&LmodCollections, &ModulesCollections],
-    former: &LmodInTrial,
+    former: |settings| {
+        if settings.follows(&ModulesSettings) {
+            &ModulesInTrial
+        } else {
+            &LmodInTrial
+        }
+    },
 };
 
 /// The older tools' command lines, which rmod accepts beside its own.

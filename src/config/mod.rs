@@ -102,6 +102,8 @@ pub struct Settings {
     pub default_modules: Vec<Request>,
     /// A collection restores the versions that were saved, and not today's defaults.
     pub pin_versions: bool,
+    /// A collection also holds the tags that rules have given its modules.
+    pub pin_tags: bool,
     /// The cluster whose collections to use, where several share a home directory.
     pub system_name: Option<String>,
     /// What `reset` and `stash` go back to.
@@ -238,6 +240,7 @@ impl Settings {
             modulepath: None,
             default_modules: Vec::new(),
             pin_versions: true,
+            pin_tags: false,
             system_name: None,
             reset_target: ResetTarget::Login,
             editor: None,

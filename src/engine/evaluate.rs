@@ -115,7 +115,7 @@ impl Session<'_> {
     pub(super) fn traces_to_keep(&self, effects: &Effects) -> Vec<Trace> {
         let mut traces = effects.traces().to_vec();
         if !self.catalog().settings().trial {
-            traces.retain(|trace| !matches!(trace, Trace::Sourced { .. }));
+            traces.retain(|trace| !matches!(trace, Trace::Sourced { .. } | Trace::SourceCall(_)));
         }
         if self.dialect().refresh_runs_code && effects.has(Effect::ShellCode) {
             traces.push(Trace::GaveCode);

@@ -23,6 +23,8 @@ pub enum Trace {
     GaveCode,
     /// The file removed an entry that had been added several times, and so only counted it down.
     CountedDown { variable: String, entry: Vec<u8> },
+    /// The shell, the script and the arguments of a `source-sh`. Its `Sourced` comes next.
+    SourceCall(Vec<String>),
 }
 
 impl Trace {

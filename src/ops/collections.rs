@@ -80,7 +80,7 @@ pub fn save(cx: &Context, name: &str, force: Force) -> Result<SaveReport> {
     if !cx.is_dry_run() {
         let copy = match path_in(name) {
             Some(_) => None,
-            None => trial::copy_of(cx, name, &mut session)?,
+            None => trial::copy_of(cx, name, &collection, &mut session)?,
         };
         saving.write(&collection, copy.as_ref())?;
     }

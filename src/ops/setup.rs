@@ -18,7 +18,7 @@ pub struct OlderTools {
     pub distrusts_caches: fn(&config::Settings) -> bool,
     pub collections: &'static [&'static dyn collection::Format],
     /// The tool whose records are kept up during a trial.
-    pub former: &'static dyn engine::FormerTool,
+    pub former: fn(&config::Settings) -> &'static dyn engine::FormerTool,
 }
 
 /// How an operation is to be run, whichever one it is.

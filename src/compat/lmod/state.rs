@@ -51,6 +51,7 @@ impl OlderTool for Lmod {
             automatic: entry.automatic,
             active: entry.active,
             properties: entry.properties,
+            tags: Vec::new(),
         });
         records.collect()
     }

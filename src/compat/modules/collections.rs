@@ -2,16 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use super::mark;
 use super::settings::ModulesSettings;
 use super::tcl_words::{self, text_word};
 use crate::collection::{Aside, Collection, Format, Location, Member, Omissions, Place};
 use crate::diagnostic::{Cause, Diagnostic, Result};
-use crate::env::Value;
+use crate::env::{Environment, Value};
 use crate::name::{Request, VariantSyntax};
 
 /// Holds the lines of the collection that a login has left, joined by colons. `<` stands for a
 /// colon within a line.
 pub const INITIAL_STATE: &str = "__MODULES_LMINIT";
+
+/// The tag of a module that another has pulled in.
+const AUTO_LOADED: &str = "auto-loaded";
 
 /// Starts a file that has tags, which releases before 5.1 cannot read.
 const HEADER_FOR_TAGS: &str = "#%Module5.1\n";
@@ -44,15 +48,7 @@ impl Format for ModulesCollections {
     }
 
     fn parse(&self, path: &Path, text: &str, _place: Place) -> Result<Collection> {
-        let mut collection = Collection::new(Some(Vec::new()), Vec::new());
-        collection.omissions = Omissions::Meant;
-        for (line, number) in text.lines().map(str::trim).zip(1..) {
-            if !line.is_empty() && !line.starts_with('#') {
-                let outcome = add_line(&mut collection, line);
-                outcome.map_err(|error| Diagnostic::from(error).at(path, number))?;
-            }
-        }
-        Ok(collection)
+        parse(path, text)
     }
 
     fn is_followed(&self, place: Place) -> bool {
@@ -82,9 +78,32 @@ impl Format for ModulesCollections {
 
     fn initial(&self, place: Place) -> Option<Result<Collection>> {
         let lines = place.env.text(INITIAL_STATE)?;
-        let text = lines.replace(':', "\n").replace('<', ":");
-        Some(self.parse(Path::new(INITIAL_STATE), &text, place))
+        let is_real = !mark::is_made_up(place.env, lines.as_bytes());
+        is_real.then(|| parse_initial(lines))
     }
+}
+
+/// The MODULEPATH that the record of the login has, if it has one.
+pub fn initial_trees(env: &Environment) -> Option<Vec<String>> {
+    let trees = parse_initial(env.text(INITIAL_STATE)?).ok()?.modulepath;
+    trees.filter(|trees| !trees.is_empty())
+}
+
+fn parse_initial(lines: &str) -> Result<Collection> {
+    let text = lines.replace(':', "\n").replace('<', ":");
+    parse(Path::new(INITIAL_STATE), &text)
+}
+
+fn parse(path: &Path, text: &str) -> Result<Collection> {
+    let mut collection = Collection::new(Some(Vec::new()), Vec::new());
+    collection.omissions = Omissions::Meant;
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
+        if !line.is_empty() && !line.starts_with('#') {
+            let outcome = add_line(&mut collection, line);
+            outcome.map_err(|error| Diagnostic::from(error).at(path, number))?;
+        }
+    }
+    Ok(collection)
 }
 
 /// Reads `module COMMAND [OPTION…] OPERAND…`.
@@ -104,9 +123,14 @@ fn add_line(collection: &mut Collection, line: &str) -> Result<(), UnknownLine> 
             trees.splice(place..place, operands.iter().cloned());
         }
         ("module", "load") => {
-            let automatic = options.iter().any(|option| marks_as_automatic(option));
+            let mut tags: Vec<_> = options.iter().flat_map(|option| tags_in(option)).collect();
+            let automatic = tags.iter().any(|tag| tag == AUTO_LOADED);
+            tags.retain(|tag| tag != AUTO_LOADED);
             // The tool writes each variant as a word of its own, so a `+` in a name belongs to it.
             for spec in VariantSyntax::PLAIN.specs(operands, |_| true) {
+                if !tags.is_empty() {
+                    collection.details.tags.insert(spec.clone(), tags.clone());
+                }
                 collection.modules.push(Member {
                     module: spec.clone(),
                     asked: spec,
@@ -119,13 +143,13 @@ fn add_line(collection: &mut Collection, line: &str) -> Result<(), UnknownLine> 
     Ok(())
 }
 
-/// Version 4 writes `--notuasked`, and version 5 puts `auto-loaded` in a list of tags.
-fn marks_as_automatic(option: &str) -> bool {
-    let Some(tags) = option.strip_prefix("--tag=") else {
-        return option == "--notuasked";
-    };
-    let has = |wanted: &str| tags.split(':').any(|tag| tag == wanted);
-    has("auto-loaded") && !has("keep-loaded")
+/// The tags that an option gives. Release 4 has an option of its own for `auto-loaded`.
+fn tags_in(option: &str) -> Vec<String> {
+    match option.strip_prefix("--tag=") {
+        Some(tags) => tags.split(':').map(String::from).collect(),
+        None if option == "--notuasked" => vec![AUTO_LOADED.to_owned()],
+        None => Vec::new(),
+    }
 }
 
 /// The collection that a login stands for: the site's MODULEPATH, and its default modules.
@@ -144,14 +168,20 @@ pub fn lines(collection: &Collection, place: Place) -> Vec<String> {
     let trees = collection.modulepath.iter().flatten();
     let trees = trees.filter(|tree| !tree.is_empty());
     let uses = trees.map(|tree| format!("module use --append {}", text_word(tree)));
-    let loads = collection.modules.iter().map(|one| load_line(one, place));
+    let loads = collection
+        .modules
+        .iter()
+        .map(|one| load_line(collection, one, place));
     uses.chain(loads).collect()
 }
 
-fn load_line(member: &Member, place: Place) -> String {
+fn load_line(collection: &Collection, member: &Member, place: Place) -> String {
     let mut words = vec!["module load".to_owned()];
-    if member.automatic {
-        words.push("--tag=auto-loaded".to_owned());
+    let given = collection.details.tags.get(&member.module);
+    let mut tags = Vec::from_iter(member.automatic.then_some(AUTO_LOADED));
+    tags.extend(given.into_iter().flatten().map(String::as_str));
+    if !tags.is_empty() {
+        words.push(text_word(&format!("--tag={}", tags.join(":"))));
     }
     let spec = if place.settings.pin_versions {
         &member.module
@@ -171,9 +201,10 @@ fn load_line(member: &Member, place: Place) -> String {
 
 /// The text of the file in which Environment Modules would save a collection.
 pub fn to_text(collection: &Collection, place: Place) -> String {
-    let has_tags = collection.modules.iter().any(|member| member.automatic);
+    let lines = lines(collection, place);
+    let has_tags = lines.iter().any(|line| line.contains("--tag="));
     let header = if has_tags { HEADER_FOR_TAGS } else { "" };
-    format!("{header}{}\n\n", lines(collection, place).join("\n"))
+    format!("{header}{}\n\n", lines.join("\n"))
 }
 
 /// The files that Environment Modules would save a collection of this name in.

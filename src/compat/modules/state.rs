@@ -1,10 +1,14 @@
 //! The state that Environment Modules keeps in a shell's variables: tags, stacks and share counts.
 
+use std::path::Path;
+
 use bstr::ByteSlice;
 
+use super::collections::{INITIAL_STATE, initial_trees};
+use super::mark::{self, TRIAL_MARK};
 use super::variants;
 use crate::catalog::Catalog;
-use crate::engine::{OlderTool, ToolRecord};
+use crate::engine::{OlderTool, Presence, ToolRecord};
 use crate::env::{Environment, Value, split};
 use crate::modulefile::Properties;
 use crate::name::{ModuleId, Request};
@@ -13,13 +17,18 @@ use crate::name::{ModuleId, Request};
 const OWN_PREFIX: &str = "__MODULES_";
 /// `MODULE&TAG&TAG` for each module that has tags, joined by colons.
 const TAGS: &str = "__MODULES_LMTAG";
+/// The same, with only the tags that `--tag` has given.
+const EXTRA_TAGS: &str = "__MODULES_LMEXTRATAG";
 /// Before a variable's name: `MODULE&VALUE` pairs, joined by colons. The user's own value is last,
 /// and has no module.
-const STACK: &str = "__MODULES_PUSHENV_";
+pub const STACK: &str = "__MODULES_PUSHENV_";
 /// Stands for a colon inside a value on the stack.
 const ESCAPED_COLON: &str = "<EnvModEscPS>";
 /// Before a variable's name: entries and their counts in turn, joined by colons.
-const SHARE_COUNTS: &str = "__MODULES_SHARE_";
+pub const SHARE_COUNTS: &str = "__MODULES_SHARE_";
+
+/// Starts the name of a file that the tool reads in place of a YAML or Lua file.
+pub const STAND_IN_LABEL: &str = "for-modules";
 
 /// Release 4 lists the modules that others pulled in here.
 const NOT_ASKED_FOR: &str = "MODULES_LMNOTUASKED";
@@ -39,25 +48,37 @@ const RELEASE_4_VARIABLES: [&str; 7] = [
 pub struct EnvironmentModules;
 
 impl OlderTool for EnvironmentModules {
+    fn presence(&self, env: &Environment) -> Presence {
+        match mark::holds(env) {
+            None => Presence::Absent,
+            Some(true) => Presence::Waiting,
+            Some(false) => Presence::TookATurn,
+        }
+    }
+
     fn records(&self, catalog: &Catalog) -> Vec<ToolRecord> {
         let env = catalog.env();
-        let tagged = items(env, TAGS).filter_map(name_if_auto_loaded);
-        let automatic = tagged.chain(items(env, NOT_ASKED_FOR));
-        let records = automatic.map(|name| ToolRecord {
-            id: ModuleId::from_full(name),
-            asked: None,
-            automatic: true,
-            active: true,
-            properties: Properties::default(),
-        });
-        let mut records: Vec<_> = records.collect();
+        let names = items(env, "LOADEDMODULES");
+        let mut records: Vec<_> = names.map(|name| record_of(env, name)).collect();
+        // A module that is not in any list may be another tool's, unless this is a trial.
+        if mark::holds(env).is_none() {
+            records.retain(|record| record.automatic || !record.tags.is_empty());
+        }
         add_variants(env, &mut records);
         records
     }
 
+    /// Outside a trial, the login's MODULEPATH may have grown since the tool recorded it.
+    fn site_modulepath(&self, catalog: &Catalog) -> Option<Value> {
+        mark::holds(catalog.env())?;
+        Some(initial_trees(catalog.env())?.join(":").into())
+    }
+
     fn value_before(&self, catalog: &Catalog, variable: &str, _pushes: usize) -> Option<Value> {
         let stack = catalog.env().get(&format!("{STACK}{variable}"))?;
-        let users_value = split(stack, b":").last()?.strip_prefix(b"&")?;
+        // The value itself may hold colons.
+        let after_pushes = stack.split_once_str(":&").map(|(_, value)| value);
+        let users_value = stack.strip_prefix(b"&").or(after_pushes)?;
         Some(users_value.replace(ESCAPED_COLON, ":").into())
     }
 
@@ -78,7 +99,19 @@ impl OlderTool for EnvironmentModules {
             let value = env.get(variable);
             return value.is_some_and(|value| share_counts(value).is_some());
         }
-        variable.starts_with(OWN_PREFIX) || RELEASE_4_VARIABLES.contains(&variable)
+        if variable == INITIAL_STATE {
+            // `reset` still needs the record of a real login.
+            let login = env.get(variable);
+            return login.is_some_and(|login| mark::is_made_up(env, login));
+        }
+        variable == TRIAL_MARK
+            || variable.starts_with(OWN_PREFIX)
+            || RELEASE_4_VARIABLES.contains(&variable)
+    }
+
+    fn is_stand_in(&self, file: &Path) -> bool {
+        let name = file.file_name().and_then(|name| name.to_str());
+        name.is_some_and(|name| name.starts_with(STAND_IN_LABEL))
     }
 }
 
@@ -90,11 +123,8 @@ fn add_variants(env: &Environment, records: &mut Vec<ToolRecord>) {
         match records.iter_mut().find(|record| record.id == id) {
             Some(record) => record.asked = asked,
             None => records.push(ToolRecord {
-                id,
                 asked,
-                automatic: false,
-                active: true,
-                properties: Properties::default(),
+                ..record_of(env, name)
             }),
         }
     }
@@ -106,11 +136,30 @@ fn items<'e>(env: &'e Environment, variable: &str) -> impl Iterator<Item = &'e s
     list.split(':').filter(|item| !item.is_empty())
 }
 
-/// The module of a `MODULE&TAG&TAG` item, if another module pulled it in.
-fn name_if_auto_loaded(item: &str) -> Option<&str> {
-    let (name, tags) = item.split_once('&')?;
-    let is_automatic = tags.split('&').any(|tag| tag == "auto-loaded");
-    (is_automatic && !name.is_empty()).then_some(name)
+fn record_of(env: &Environment, name: &str) -> ToolRecord {
+    let tags = tags_of(env, TAGS, name);
+    let has = |wanted: &str| tags.iter().any(|tag| tag == wanted);
+    let is_pulled_in = has("auto-loaded") || items(env, NOT_ASKED_FOR).any(|one| one == name);
+    let mut properties = Properties::default();
+    if has("sticky") || has("super-sticky") {
+        properties.add(Properties::STICKY.0, Properties::STICKY.1);
+    }
+    ToolRecord {
+        id: ModuleId::from_full(name),
+        asked: None,
+        automatic: is_pulled_in && !has("keep-loaded"),
+        active: true,
+        properties,
+        tags: tags_of(env, EXTRA_TAGS, name),
+    }
+}
+
+/// A module's tags, from a variable of `MODULE&TAG&TAG` items.
+fn tags_of(env: &Environment, variable: &str, name: &str) -> Vec<String> {
+    let mut lists = items(env, variable).filter_map(|item| item.split_once('&'));
+    let tags = lists.find(|(module, _)| *module == name);
+    let tags = tags.into_iter().flat_map(|(_, tags)| tags.split('&'));
+    tags.map(String::from).collect()
 }
 
 /// Reads `ENTRY:COUNT:ENTRY:COUNT`, or gives `None` if the value has another form.

@@ -31,6 +31,7 @@ impl Session<'_> {
         restoring: Restoring,
     ) -> Result<Vec<Diagnostic>> {
         let warnings = self.replay_or_adapt(collection, restoring)?;
+        self.restore_tags(&collection.details)?;
         // Only rmod's present format is exact about why each module was loaded.
         if collection.omissions != Omissions::Recorded {
             self.keep_always_loaded();

@@ -4,7 +4,9 @@ use super::guards::digests;
 use super::order::Order;
 use super::wrappers::wrappers_of;
 use crate::collection::{Details, Waivers};
+use crate::diagnostic::Result;
 use crate::engine::Session;
+use crate::state::Loaded;
 
 impl Session<'_> {
     /// What a collection of the loaded modules must hold besides their list.
@@ -31,11 +33,44 @@ impl Session<'_> {
             if !wrappers.is_empty() {
                 details.wrappers.insert(request.to_string(), wrappers);
             }
+            let tags = self.tags_to_save(module);
+            if !tags.is_empty() {
+                details.tags.insert(request.to_string(), tags);
+            }
             let waivers = self.broken_rules(module);
             if waivers != Waivers::default() {
                 details.waivers.insert(request.to_string(), waivers);
             }
         }
         details
+    }
+
+    /// The rules give their tags again at a restore, so those are saved only if the site says so.
+    fn tags_to_save(&self, module: &Loaded) -> Vec<String> {
+        let mut tags = module.ties.tags.clone();
+        if self.catalog().settings().pin_tags {
+            let mut from_rules = self.catalog().tags(&module.modulefile());
+            from_rules.retain(|tag| !tags.contains(tag));
+            tags.extend(from_rules);
+        }
+        tags
+    }
+
+    /// Gives the restored modules their saved tags.
+    pub(super) fn restore_tags(&mut self, details: &Details) -> Result<()> {
+        for (name, tags) in &details.tags {
+            let Some(found) = self.loaded(&name.parse()?) else {
+                continue;
+            };
+            let mut tagged = Loaded::clone(found);
+            for tag in tags {
+                // A tag such as `hidden` follows from the rules alone, and cannot be given.
+                let _ = self.add_tags(&mut tagged, std::slice::from_ref(tag));
+            }
+            if let Some(module) = self.transaction.module_mut(&tagged.id) {
+                *module = tagged;
+            }
+        }
+        Ok(())
     }
 }

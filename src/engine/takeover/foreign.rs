@@ -11,7 +11,7 @@ use crate::engine::first_free_owner;
 use crate::env::{Environment, Owner, Value, split};
 use crate::modulefile::Properties;
 use crate::name::{ModuleId, Request};
-use crate::state::{Loaded, State};
+use crate::state::{Loaded, State, Ties};
 
 /// The modules that LOADEDMODULES names and that rmod has no record of, in their order.
 pub(super) fn foreign_modules_of(
@@ -67,7 +67,11 @@ fn foreign_module(name: Request, file: PathBuf, owner: Owner, records: &[ToolRec
     let properties = properties.unwrap_or_default();
     let mut ordinary = properties.clone();
     ordinary.remove(Properties::STICKY.0, Properties::STICKY.1);
+    let mut ties = Ties::default();
+    let tags = own_records.iter().flat_map(|record| record.tags.clone());
+    ties.tags.extend(tags);
     Loaded {
+        ties,
         automatic: own_records.iter().any(|record| record.automatic),
         sticky: properties.has(Properties::STICKY.0, Properties::STICKY.1),
         properties: ordinary,

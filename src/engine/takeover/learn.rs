@@ -59,7 +59,7 @@ impl Session<'_> {
         }
         module.has_unload_code = evaluation.effects.has_unload_code();
         module.traces = self.traces_to_keep(&evaluation.effects);
-        for tag in catalog.tags(&file) {
+        for tag in [catalog.tags(&file), module.ties.tags.clone()].concat() {
             self.heed_tag(&mut module, &tag);
         }
         module

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use crate::catalog::Catalog;
-use crate::collection::TrialCopy;
+use crate::collection::{Collection, TrialCopy};
 use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
 use crate::modulefile::Properties;
 use crate::name::{ModuleId, Request};
-use crate::state::State;
+use crate::state::{Loaded, State};
 
 /// A module tool that may have changed the shell before rmod did, and the state that it keeps.
 pub trait OlderTool {
@@ -42,7 +42,7 @@ pub trait OlderTool {
     /// Whether a variable holds the tool's own state, which is obsolete once rmod has taken over.
     fn is_bookkeeping(&self, env: &Environment, variable: &str) -> bool;
 
-    /// Whether rmod has written this file, for the tool to read in place of a YAML file.
+    /// Whether rmod has written this file, for the tool to read in place of one that it cannot.
     fn is_stand_in(&self, _file: &Path) -> bool {
         false
     }
@@ -50,6 +50,15 @@ pub trait OlderTool {
 
 /// The tool that a site may go back to, and whose records rmod keeps up during a trial.
 pub trait FormerTool {
+    /// The tool's name, for messages.
+    fn name(&self) -> &'static str;
+
+    /// The languages that the tool cannot read, for messages.
+    fn foreign_languages(&self) -> &'static str;
+
+    /// Whether the tool can run a module's file.
+    fn can_read(&self, module: &Loaded) -> bool;
+
     /// The variables in which the tool would record a shell that has this state and these variables.
     fn variables(
         &self,
@@ -59,8 +68,14 @@ pub trait FormerTool {
     ) -> Result<Vec<(String, Value)>>;
 
     /// The collection that the tool would save of a shell with this state, unless it cannot take
-    /// the name.
-    fn collection(&self, catalog: &Catalog, state: &State, name: &str) -> Option<TrialCopy>;
+    /// the name. `saved` is rmod's own collection of that shell.
+    fn collection(
+        &self,
+        catalog: &Catalog,
+        state: &State,
+        saved: &Collection,
+        name: &str,
+    ) -> Option<TrialCopy>;
 }
 
 /// The part that an older tool has had in a shell.
@@ -86,4 +101,6 @@ pub struct ToolRecord {
     /// It is loaded, and is not waiting for MODULEPATH to reach it again.
     pub active: bool,
     pub properties: Properties,
+    /// The tags that `--tag` has given it.
+    pub tags: Vec<String>,
 }

@@ -13,6 +13,7 @@ use super::foreign::{all_records, entries};
 use super::{OlderTool, ToolRecord};
 use crate::catalog::Catalog;
 use crate::env::{Environment, Key, Owner, Step, Value, history};
+use crate::modulefile::Properties;
 use crate::name::{Variant, VariantSource};
 use crate::state::{Loaded, State};
 
@@ -32,7 +33,12 @@ pub fn catch_up(catalog: &Catalog, state: &mut State, tools: &[&dyn OlderTool]) 
     let gone: HashSet<_> = owners.filter(|owner| !kept.contains(owner)).collect();
     state.active.retain(|module| kept.contains(&module.owner));
 
-    let record_of = |module: &Loaded| records.iter().find(|one| one.id.same_name(&module.id));
+    let record_of = |module: &Loaded| {
+        records
+            .iter()
+            .find(|one| one.id == module.id)
+            .or_else(|| records.iter().find(|one| one.id.same_name(&module.id)))
+    };
     let still_waits = |module: &Rc<Loaded>| record_of(module).is_some_and(|one| !one.active);
     state.inactive.retain(still_waits);
     for module in &mut state.active {
@@ -78,6 +84,12 @@ fn has_recorded_variants(module: &Loaded, records: &[ToolRecord]) -> bool {
 /// The last modules of the list may have been asked for again, which changes only why they stay.
 fn follow_record(module: &mut Loaded, record: &ToolRecord) {
     module.automatic = record.automatic;
+    if !record.tags.is_empty() {
+        module.ties.tags.clone_from(&record.tags);
+        module.sticky |= record
+            .properties
+            .has(Properties::STICKY.0, Properties::STICKY.1);
+    }
     // The tool's record is less exact: it tells only whether a version was given.
     let name = module.id.name();
     if let Some(asked) = &record.asked

@@ -154,6 +154,8 @@ pub(super) fn source_sh(script: &mut Script, call: &Call) -> Answer {
         path: Some(path),
         prologue: "",
     };
+    let texts = words.operands.iter().map(ToString::to_string);
+    script.note_trace(Trace::SourceCall(texts.collect()));
     script.source_ignoring(&shell_script, &ignored)?;
     nothing()
 }

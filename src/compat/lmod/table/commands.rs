@@ -1,24 +1,9 @@
 //! A module's changes as lines of a Lua modulefile, which Lmod can run backwards.
 
 use super::text::quoted;
+use crate::compat::steps::steps_of;
 use crate::env::{End, Key, Kind, Op};
 use crate::state::{Loaded, State};
-
-/// The changes that a module has made, oldest first.
-pub fn steps_of<'s>(state: &'s State, module: &Loaded) -> Vec<(&'s Key, &'s Op)> {
-    let mut steps = Vec::new();
-    for (key, history) in &state.histories {
-        for step in history {
-            if let Some((owner, op)) = step.op()
-                && owner == module.owner
-            {
-                steps.push((step.time, key, op));
-            }
-        }
-    }
-    steps.sort_by_key(|(time, ..)| *time);
-    steps.into_iter().map(|(_, key, op)| (key, op)).collect()
-}
 
 /// The line that makes a change, or `None` if Lmod could not take that change back anyway.
 pub fn line_for(key: &Key, op: &Op) -> Option<String> {

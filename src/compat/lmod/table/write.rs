@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::commands::{line_for, steps_of};
+use super::commands::line_for;
 use super::facts::{
     conflict, forbidden_state, hidden_state, inherited_files, list_or_nil, properties,
     table_or_nil, trees, user_name,
@@ -14,6 +14,7 @@ use super::facts::{
 use super::read::ModuleTable;
 use super::text::{Spacing, to_text};
 use crate::catalog::Catalog;
+use crate::compat::steps::steps_of;
 use crate::diagnostic::Result;
 use crate::engine::{Force, site_modulepath};
 use crate::env::{Environment, Owner};

@@ -8,7 +8,8 @@ use super::collections::{files_to_save, is_fit_name};
 use super::state::{STAND_IN_LABEL, TRIAL_MARK, mark_of};
 use super::table::{self, Shell, Spacing, commands, to_text};
 use crate::catalog::Catalog;
-use crate::collection::{Place, TrialCopy};
+use crate::collection::{Collection, Place, TrialCopy};
+use crate::compat::steps::reference_counts;
 use crate::config::{installation, whole_file};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest;
@@ -21,6 +22,18 @@ use crate::state::{Loaded, State};
 pub struct LmodInTrial;
 
 impl FormerTool for LmodInTrial {
+    fn name(&self) -> &'static str {
+        "Lmod"
+    }
+
+    fn foreign_languages(&self) -> &'static str {
+        "YAML"
+    }
+
+    fn can_read(&self, module: &Loaded) -> bool {
+        !module.declared
+    }
+
     fn variables(
         &self,
         catalog: &Catalog,
@@ -41,7 +54,13 @@ impl FormerTool for LmodInTrial {
     }
 
     /// The entries have no hashes, so Lmod does not check whether a module's `load` lines have changed.
-    fn collection(&self, catalog: &Catalog, state: &State, name: &str) -> Option<TrialCopy> {
+    fn collection(
+        &self,
+        catalog: &Catalog,
+        state: &State,
+        _saved: &Collection,
+        name: &str,
+    ) -> Option<TrialCopy> {
         if !is_fit_name(name) {
             return None;
         }
@@ -63,7 +82,7 @@ impl FormerTool for LmodInTrial {
 fn modulepath_counts(state: &State) -> Data {
     let histories = state.histories.iter();
     let of_modulepath = histories.filter(|(key, _)| key.is_variable("MODULEPATH"));
-    let counts = of_modulepath.flat_map(|(key, steps)| variables::reference_counts(key, steps));
+    let counts = of_modulepath.flat_map(|(key, steps)| reference_counts(key, steps));
     Data::table(counts.map(|(tree, count)| (String::from_utf8_lossy(tree), count.into())))
 }
 

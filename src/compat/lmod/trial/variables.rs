@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::compat::lmod::stacks;
 use crate::compat::lmod::state::{PRIORITIES, REFERENCE_COUNTS};
 use crate::compat::lmod::table::Shell;
-use crate::env::{End, IfPresent, Key, Kind, Op, Owner, Step, Value, history, split};
+use crate::compat::steps::reference_counts;
+use crate::env::{End, Key, Kind, Op, Owner, Step, Value, history};
 
 /// A number for each of some entries of a list.
 type Numbers<'a> = BTreeMap<&'a [u8], i64>;
@@ -27,34 +28,6 @@ pub fn records(shell: &Shell) -> Vec<(String, Value)> {
         }
     }
     records
-}
-
-/// How many hold each entry, among the modules and the user. Lmod assumes a count of one.
-pub fn reference_counts<'s>(key: &Key, steps: &'s [Step]) -> Numbers<'s> {
-    let is_modules = |step: &Step| step.op().is_some_and(|(owner, _)| owner != Owner::USER);
-    let users_value = history::value(key, &history::without(key, steps, is_modules));
-
-    let mut counts = Numbers::new();
-    for (owner, op) in steps.iter().filter_map(Step::op) {
-        let Op::Add {
-            entries,
-            if_present,
-            ..
-        } = op
-        else {
-            continue;
-        };
-        if owner == Owner::USER || *if_present == IfPresent::Repeat {
-            continue;
-        }
-        for entry in entries.iter() {
-            let holds_it = |list: &Value| split(list, &entries.separator).any(|own| own == entry);
-            let users_share = || i64::from(users_value.as_ref().is_some_and(holds_it));
-            *counts.entry(entry).or_insert_with(users_share) += 1;
-        }
-    }
-    counts.retain(|_, count| *count > 1);
-    counts
 }
 
 fn priorities(steps: &[Step]) -> Numbers<'_> {

@@ -8,6 +8,7 @@ pub fn apply(older: &OlderSettings, settings: &mut Settings) {
     if let Some(pins) = older.switch("MODULES_COLLECTION_PIN_VERSION") {
         settings.pin_versions = pins;
     }
+    settings.pin_tags = older.is_on("MODULES_COLLECTION_PIN_TAG");
     settings.editor = older.text("MODULES_EDITOR").map(String::from);
     settings.reset_target = match older.text("MODULES_RESET_TARGET_STATE") {
         None | Some("__init__") => ResetTarget::Login,

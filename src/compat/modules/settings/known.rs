@@ -119,7 +119,7 @@ pub const OPTIONS: &[Known] = &[
     row("avail_terse_output", "MODULES_AVAIL_TERSE_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec", List, Honoured),
     row("cache_buffer_bytes", "MODULES_CACHE_BUFFER_BYTES", "32768", Number(4096, 1000000), NO_CACHE),
     row("cache_expiry_secs", "MODULES_CACHE_EXPIRY_SECS", "0", Number(0, 31536000), NO_CACHE),
-    row("collection_pin_tag", "MODULES_COLLECTION_PIN_TAG", "0", Switch, NOT_READ),
+    row("collection_pin_tag", "MODULES_COLLECTION_PIN_TAG", "0", Switch, Honoured),
     row("collection_pin_version", "MODULES_COLLECTION_PIN_VERSION", "0", Switch, Honoured),
     row("collection_target", "MODULES_COLLECTION_TARGET", UNSET, Text, Honoured),
     row("color", "MODULES_COLOR", "never", OneOf(&["never", "auto", "always"]), Honoured),
