@@ -1,30 +1,28 @@
 //! Reads a process's arguments: who is calling, in whose grammar, and what that is in rmod's words.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::caller::{Caller, Function, LAST_ERROR};
+use super::caller::{Caller, Function};
 use super::vocabulary::RmodVocabulary;
 use crate::compat::lmod::command_line::ml::{self, Echo};
 use crate::compat::lmod::command_line::{self, Query};
 use crate::compat::lmod::programs::{self, Program, SPIDER_COMMAND};
 use crate::compat::translate::translate;
-use crate::compat::{GRAMMARS, modules, redirects_output};
-use crate::config::installation::own_path;
+use crate::compat::{GRAMMARS, modules};
 use crate::config::{Manners, Settings, TypedCommand};
 use crate::container::commands;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
-use crate::shell::{Shell, ShellCode};
+use crate::shell::Shell;
 
 /// The first word of a command line that was handed back in rmod's own words.
-const HANDED_BACK: &str = "__handed_back";
+pub const HANDED_BACK: &str = "__handed_back";
 /// The first word of one that was handed back in Lmod's. The shell and its flags follow.
-const LMOD_LISTING: &str = "__lmod_listing";
+pub const LMOD_LISTING: &str = "__lmod_listing";
 /// The same for Environment Modules' words.
-const MODULES_LISTING: &str = "__modules_listing";
+pub const MODULES_LISTING: &str = "__modules_listing";
 
 /// A command line, and who has given it.
 pub struct Call {
@@ -41,7 +39,7 @@ pub struct Call {
 /// What is left to know of a command line of Environment Modules'.
 pub struct ModulesLine {
     /// The arguments of `module`.
-    words: Vec<OsString>,
+    pub words: Vec<OsString>,
     pub warnings: Vec<Diagnostic>,
     /// The command answers yes or no.
     pub is_question: bool,
@@ -52,8 +50,8 @@ pub struct ModulesLine {
 #[derive(Default)]
 pub struct LmodLine {
     /// The arguments of `module`.
-    words: Vec<OsString>,
-    query: Option<Query>,
+    pub words: Vec<OsString>,
+    pub query: Option<Query>,
     pub warnings: Vec<Diagnostic>,
     /// The `module` line that `ml` was asked to show.
     pub echo: Option<String>,
@@ -214,48 +212,6 @@ impl Call {
             is_timed: reading.is_timed,
         });
         Ok(call)
-    }
-
-    /// The code that runs a command which does not change the shell, if the caller has to run it.
-    /// The command then has the terminal or the pipe as its own stdout.
-    pub fn to_hand_back(&self, env: &Environment) -> Result<Option<ShellCode>> {
-        let asks_shell = self.lmod.as_ref().and_then(|line| line.query) == Some(Query::LastError);
-        let function = match self.caller {
-            Caller::Function(function) => function,
-            Caller::Lmod(Some(shell)) if asks_shell && shell.has_local_variables() => Function {
-                shell,
-                is_interactive: false,
-            },
-            _ => return Ok(None),
-        };
-        let shell = function.shell;
-        let rmod = own_path()?;
-        let mut words = vec![rmod.as_os_str().as_bytes()];
-
-        if let Some(line) = &self.modules {
-            words.extend([MODULES_LISTING, shell.name(), function.flags()].map(str::as_bytes));
-            words.extend(line.words.iter().map(|word| word.as_bytes()));
-            return Ok(Some(shell.command(words)));
-        }
-        let Some(line) = &self.lmod else {
-            words.push(HANDED_BACK.as_bytes());
-            // Like the older tools, `module` prints a script's listings on stderr.
-            let is_listing = self.words.first().is_none_or(|word| word != SPIDER_COMMAND);
-            if is_listing && !redirects_output(env)?.unwrap_or(function.is_interactive) {
-                words.push(b"--no-redirect");
-            }
-            words.extend(self.words.iter().map(|word| word.as_bytes()));
-            return Ok(Some(shell.command(words)));
-        };
-        words.extend([LMOD_LISTING, shell.name(), function.flags()].map(str::as_bytes));
-        if asks_shell {
-            words.extend(["last-error", "--"].map(str::as_bytes));
-            return Ok(Some(shell.command_with_local(&words, LAST_ERROR)));
-        }
-        words.extend(line.words.iter().map(|word| word.as_bytes()));
-        let mut code = shell.unset_local(LAST_ERROR);
-        code.append(shell.command(words).as_bytes());
-        Ok(Some(code))
     }
 }
 

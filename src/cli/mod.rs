@@ -13,6 +13,7 @@ mod commands;
 mod console;
 mod definition;
 mod error;
+mod hand_back;
 mod misuse;
 mod options;
 mod pager;
@@ -139,7 +140,7 @@ fn respond(call: &'static Call, env: Rc<Environment>, console: &Console) -> u8 {
 
 fn run_or_hand_back(call: &Call, parsed: &Parsed, app: &App) -> Result<Status, Diagnostic> {
     if parsed.runner.output != Output::ShellChange
-        && let Some(code) = call.to_hand_back(&app.env)?
+        && let Some(code) = hand_back::code(call, &app.env)?
     {
         app.console.code(&code)?;
         return Ok(Status::Success);

@@ -24,7 +24,7 @@ pub enum Response {
     Reports(Report),
     /// It makes the report, unless an option asks for what only this command of its own can do.
     Lists(Report, &'static str),
-    /// It runs its own command of that name if it has one, and otherwise gives this advice.
+    /// It refuses the command, with this advice.
     Lacking(&'static str),
     /// The command needs an operand.
     Refuses,
@@ -87,8 +87,8 @@ static COMMANDS: &[Command] = &[
     row("cachebuild", &[], Runs(&["index", "build"])),
     row("cacheclear", &[], Runs(&["index", "clear"])),
     row("state", &[], Lacking("`module config` shows the settings")),
-    row("sh-to-mod", &[], Lacking("`rmod new NAME --script FILE` writes a modulefile")),
-    row("mod-to-sh", &[], Lacking("`rmod load --shell SHELL MODULE` prints the code")),
+    row("sh-to-mod", &[], Runs(&["sh-to-mod"])),
+    row("mod-to-sh", &[], Runs(&["mod-to-sh"])),
     row("initadd", &[("initadd", 5), ("initload", 6)], Lacking(EDIT_PROFILE)),
     row("initprepend", &[("initprepend", 5)], Lacking(EDIT_PROFILE)),
     row("initswitch", &[("initswitch", 6), ("initswap", 6)], Lacking(EDIT_PROFILE)),
@@ -160,6 +160,6 @@ pub fn find(word: &str) -> Option<&'static Command> {
 
 /// The command that is carried out by this one of rmod's, as `display` is by `show`.
 pub fn behind(own_command: &str) -> Option<&'static Command> {
-    let mut commands = COMMANDS.iter().filter(|command| command.name != "autoinit");
+    let mut commands = COMMANDS.iter();
     commands.find(|command| command.stands_for(own_command))
 }

@@ -2,11 +2,13 @@
 
 use crate::diagnostic::Cause;
 
-/// A fault in a command line. The first is only a warning, as it is in Environment Modules.
+/// A fault in a command line. The first two are only warnings.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the option `{0}` is from Environment Modules 3, and is left out")]
     ObsoleteOption(String),
+    #[error("`cachebuild` indexes the trees of MODULEPATH, whichever directories are named")]
+    IndexOfAllTrees,
     #[error("the option `{0}` needs a value")]
     MissingValue(String),
     #[error("the option `{option}` is only for {commands}")]

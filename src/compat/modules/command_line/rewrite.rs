@@ -50,7 +50,11 @@ struct Choices {
 }
 
 /// Rewrites the parts of a command line that was given in this shell.
-pub fn in_rmod_words(parts: Parts, shell: Shell, own: &dyn Vocabulary) -> Result<Reading, Error> {
+pub fn in_rmod_words(
+    mut parts: Parts,
+    shell: Shell,
+    own: &dyn Vocabulary,
+) -> Result<Reading, Error> {
     let mut choices = Choices::default();
     for given in &parts.options {
         for effect in given.option.effects {
@@ -61,6 +65,10 @@ pub fn in_rmod_words(parts: Parts, shell: Shell, own: &dyn Vocabulary) -> Result
     let options = options.collect();
     let mut reading = choices.reading;
     reading.is_question = parts.command.is_some_and(Command::is_question);
+    if parts.command.is_some_and(|it| it.name == "cachebuild") && !parts.operands.is_empty() {
+        parts.operands.clear();
+        reading.warnings.push(Error::IndexOfAllTrees.into());
+    }
 
     reading.words = match (choices.report, parts.command) {
         (Some(report), _) if !choices.wants_help => ask(report, Vec::new(), Vec::new()),
@@ -154,17 +162,13 @@ fn for_command(
         }
         Response::Refuses => return Err(Error::NoModule(command.name)),
         Response::Runs(start) => start.to_vec(),
-        Response::Lacking(_) if own.command_named(command.name).is_some() => vec![command.name],
         Response::Lacking(advice) => {
             let command = command.name;
             return Err(Error::Unsupported { command, advice });
         }
     };
-    match command.name {
-        "autoinit" => parts.operands.insert(0, shell.name().into()),
-        // The index covers all of MODULEPATH.
-        "cachebuild" => parts.operands.clear(),
-        _ => {}
+    if command.name == "autoinit" {
+        parts.operands.insert(0, shell.name().into());
     }
 
     let mut words: Vec<OsString> = start.iter().map(OsString::from).collect();

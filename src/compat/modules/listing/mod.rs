@@ -16,6 +16,7 @@ mod key;
 mod list;
 mod member;
 mod pattern;
+mod phrase;
 mod request;
 mod scan;
 mod select;

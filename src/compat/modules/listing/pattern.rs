@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use super::error::Error;
+use super::phrase::phrases;
 use super::specifier::Specifier;
 use crate::catalog::Catalog;
 use crate::config::Settings;
 use crate::glob;
 use crate::modulefile::Hiding;
-use crate::name::{Variant, VariantSyntax, VersionOrder, VersionRange};
+use crate::name::{Variant, VersionOrder, VersionRange};
 
 /// How much of a name a pattern has to match.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,69 +49,29 @@ struct Choice {
     range: Option<VersionRange>,
 }
 
-/// Sorts the words into patterns. With no word, there is one pattern that matches everything.
+/// Reads the patterns. With no word, there is one that matches everything.
 pub fn parse(words: &[String], extent: Extent, catalog: &Catalog) -> Result<Vec<Pattern>, Error> {
-    let settings = catalog.settings();
-    let blank = |text: &str| Pattern {
-        text: text.to_owned(),
-        variants: Vec::new(),
-        specifiers: Vec::new(),
-        choices: Vec::new(),
-        extent,
-        ignores_case: catalog.ignores_case(),
-        order: settings.dialect.order,
-    };
-    let syntax = settings.dialect.variants.as_ref();
-    let mut patterns: Vec<Pattern> = Vec::new();
-    for word in words {
-        let Some(syntax) = syntax else {
-            patterns.push(blank(word));
-            continue;
+    let dialect = &catalog.settings().dialect;
+    let syntax = dialect.variants.as_ref();
+    let mut patterns = Vec::new();
+    for phrase in phrases(words, syntax)? {
+        let mut pattern = Pattern {
+            text: phrase.text,
+            variants: phrase.variants,
+            specifiers: phrase.specifiers,
+            choices: Vec::new(),
+            extent,
+            ignores_case: catalog.ignores_case(),
+            order: dialect.order,
         };
-        for piece in pieces(word, syntax) {
-            let variant = syntax.variant(&piece);
-            let specifier = Specifier::parse(&piece).filter(|_| variant.is_none());
-            let is_addition = variant.is_some() || specifier.is_some() || piece.starts_with('@');
-            if !is_addition || patterns.is_empty() {
-                patterns.push(blank(if is_addition { "*" } else { &piece }));
-            }
-            let last = patterns.last_mut().expect("one was just added");
-            last.variants.extend(variant);
-            last.specifiers.extend(specifier.transpose()?);
-            if piece.starts_with('@') {
-                last.text.push_str(&piece);
-            }
-        }
-    }
-    if patterns.is_empty() {
-        patterns.push(blank("*"));
-    }
-    for pattern in &mut patterns {
         let text = pattern.fold(&pattern.text).into_owned();
         pattern.choices = match text.split_once('@').filter(|_| syntax.is_some()) {
             Some((name, versions)) => choices(name, versions)?,
             None => vec![Choice::named(text)],
         };
+        patterns.push(pattern);
     }
     Ok(patterns)
-}
-
-/// Cuts the variants off a word such as `hdf5+mpi`.
-fn pieces(word: &str, syntax: &VariantSyntax) -> Vec<String> {
-    if word.is_empty() || Specifier::parse(word).is_some() {
-        return vec![word.to_owned()];
-    }
-    let spec = syntax.specs(&[word.to_owned()], |_| false).join(" ");
-    let mut rest = spec.as_str();
-    let mut pieces = Vec::new();
-    while let Some((head, last)) = rest.rsplit_once(' ')
-        && syntax.variant(last).is_some()
-    {
-        pieces.insert(0, last.to_owned());
-        rest = head;
-    }
-    pieces.insert(0, rest.to_owned());
-    pieces
 }
 
 fn choices(name: &str, versions: &str) -> Result<Vec<Choice>, Error> {
