@@ -19,6 +19,8 @@ pub struct Recorder<'a> {
     ledger: Ledger,
     /// The request that the file is run for, from which it takes its variants.
     pub asked: Option<Request>,
+    /// The file gets names in place of the values of variables and variants.
+    pub shows_placeholders: bool,
     /// All that the file asked for, in order.
     pub directives: Vec<Directive>,
     /// The calls of a script that is being shown, each with the number of directives before it.
@@ -42,6 +44,7 @@ impl<'a> Recorder<'a> {
             lookups: Lookups::Answered,
             ledger: Ledger::open(catalog.present_env(), Vec::new()),
             asked: None,
+            shows_placeholders: false,
             directives: Vec::new(),
             calls: Vec::new(),
         }
@@ -91,6 +94,17 @@ impl Host for Recorder<'_> {
 
     fn is_reconstructing(&self) -> bool {
         self.mode == Mode::Load
+    }
+
+    fn shows_placeholders(&self) -> bool {
+        self.shows_placeholders
+    }
+
+    fn tags(&self, file: &ModuleFile) -> Vec<String> {
+        match self.lookups {
+            Lookups::Answered => self.catalog.tags(file),
+            Lookups::Unanswered => Vec::new(),
+        }
     }
 
     fn asked(&self) -> Option<Request> {

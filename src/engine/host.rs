@@ -116,6 +116,14 @@ impl Host for Session<'_> {
         env
     }
 
+    fn tags(&self, _: &ModuleFile) -> Vec<String> {
+        let module = &self.frame().module;
+        let mut tags = self.catalog().tags(&module.modulefile());
+        tags.extend(module.ties.tags.iter().cloned());
+        tags.extend(module.automatic.then(|| "auto-loaded".to_owned()));
+        tags
+    }
+
     fn asked(&self) -> Option<Request> {
         let innermost = self.progress.frames.last()?;
         Some(request_seen_by(innermost))

@@ -111,6 +111,16 @@ pub trait Host {
         false
     }
 
+    /// Whether `getenv` and `getvariant` give `$NAME` and `{NAME}`, as in Environment Modules' `show`.
+    fn shows_placeholders(&self) -> bool {
+        false
+    }
+
+    /// The tags of the module whose file this is.
+    fn tags(&self, _file: &ModuleFile) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The request that led to this file.
     fn asked(&self) -> Option<Request>;
 

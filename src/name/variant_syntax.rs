@@ -29,7 +29,7 @@ impl VariantSyntax {
             for piece in self.pieces(word, &mut is_module) {
                 match (modules.last_mut(), self.variant(piece)) {
                     (Some((_, variants)), Some(variant)) => variants.push(variant),
-                    (Some((name, _)), None) if piece.starts_with('@') => name.push_str(piece),
+                    (Some((name, _)), None) if piece.starts_with('@') => set_version(name, piece),
                     _ => modules.push((piece.to_owned(), Vec::new())),
                 }
             }
@@ -123,4 +123,12 @@ impl VariantSyntax {
         pieces.push(&word[start..]);
         pieces
     }
+}
+
+/// A later `@VERSION` takes the place of an earlier one.
+fn set_version(name: &mut String, version: &str) {
+    if let Some(at) = name.find('@').filter(|_| !name.starts_with('/')) {
+        name.truncate(at);
+    }
+    name.push_str(version);
 }

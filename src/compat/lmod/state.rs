@@ -10,6 +10,7 @@ use crate::catalog::Catalog;
 use crate::digest;
 use crate::engine::{OlderTool, Presence, ToolRecord};
 use crate::env::{Environment, Value, split};
+use crate::name::Variants;
 
 /// Before a variable's name: `ENTRY:COUNT` pairs, joined by semicolons.
 pub const REFERENCE_COUNTS: &str = "__LMOD_REF_COUNT_";
@@ -48,6 +49,7 @@ impl OlderTool for Lmod {
         let records = entries.map(|entry| ToolRecord {
             id: entry.id,
             asked: entry.asked.parse().ok(),
+            variants: Variants::default(),
             automatic: entry.automatic,
             active: entry.active,
             properties: entry.properties,

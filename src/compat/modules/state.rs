@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 use crate::engine::{OlderTool, Presence, ToolRecord};
 use crate::env::{Environment, Value, split};
 use crate::modulefile::Properties;
-use crate::name::{ModuleId, Request};
+use crate::name::{ModuleId, Request, VariantSource, Variants};
 
 /// Release 5 starts the names of all its own variables with this.
 const OWN_PREFIX: &str = "__MODULES_";
@@ -115,15 +115,19 @@ impl OlderTool for EnvironmentModules {
     }
 }
 
-/// Notes the variants that modules were asked for with, in their records or in new ones.
+/// Notes the variants of modules, in their records or in new ones.
 fn add_variants(env: &Environment, records: &mut Vec<ToolRecord>) {
-    for (name, variants) in variants::requested(env) {
+    for (name, variants) in variants::recorded(env) {
         let id = ModuleId::from_full(name);
-        let asked = Some(Request::exactly(&id).with_variants(&variants));
+        let given = variants
+            .iter()
+            .filter(|one| one.source != VariantSource::Default);
+        let asked = Some(Request::exactly(&id).with_variants(&given.cloned().collect()));
         match records.iter_mut().find(|record| record.id == id) {
-            Some(record) => record.asked = asked,
+            Some(record) => (record.asked, record.variants) = (asked, variants),
             None => records.push(ToolRecord {
                 asked,
+                variants,
                 ..record_of(env, name)
             }),
         }
@@ -147,6 +151,7 @@ fn record_of(env: &Environment, name: &str) -> ToolRecord {
     ToolRecord {
         id: ModuleId::from_full(name),
         asked: None,
+        variants: Variants::default(),
         automatic: is_pulled_in && !has("keep-loaded"),
         active: true,
         properties,

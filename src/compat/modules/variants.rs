@@ -7,15 +7,14 @@ use crate::name::{Variant, VariantSource, Variants};
 /// first name, and release 4 the second.
 const VARIABLES: [&str; 2] = ["__MODULES_LMVARIANT", "MODULES_LMVARIANT"];
 
-/// The full name of each module that has variants, with those of them that its request gave.
-pub fn requested(env: &Environment) -> Vec<(&str, Variants)> {
+/// The full name of each module that has variants, with those variants.
+pub fn recorded(env: &Environment) -> Vec<(&str, Variants)> {
     let lists = VARIABLES.iter().filter_map(|variable| env.text(variable));
     let items = lists.flat_map(|list| list.split(':'));
     let modules = items.filter_map(|item| item.split_once('&'));
     let modules = modules.map(|(name, variants)| {
         let variants = variants.split('&').filter_map(parse);
-        let given = variants.filter(|variant| variant.source != VariantSource::Default);
-        (name, given.collect())
+        (name, variants.collect())
     });
     modules.collect()
 }
@@ -31,6 +30,7 @@ fn parse(text: &str) -> Option<Variant> {
         value: value.to_owned(),
         is_boolean: is_boolean == "1",
         source: match source {
+            "1" => VariantSource::RequestAndDefault,
             "2" => VariantSource::Default,
             _ => VariantSource::Request,
         },

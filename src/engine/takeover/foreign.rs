@@ -65,6 +65,7 @@ fn foreign_module(name: Request, file: PathBuf, owner: Owner, records: &[ToolRec
     let asked = own_records.iter().find_map(|record| record.asked.clone());
     let properties = own_records.first().map(|record| record.properties.clone());
     let properties = properties.unwrap_or_default();
+    let variants = own_records.iter().flat_map(|record| record.variants.iter());
     let mut ordinary = properties.clone();
     ordinary.remove(Properties::STICKY.0, Properties::STICKY.1);
     let mut ties = Ties::default();
@@ -75,6 +76,7 @@ fn foreign_module(name: Request, file: PathBuf, owner: Owner, records: &[ToolRec
         automatic: own_records.iter().any(|record| record.automatic),
         sticky: properties.has(Properties::STICKY.0, Properties::STICKY.1),
         properties: ordinary,
+        variants: variants.cloned().collect(),
         ..Loaded::new(id, file, asked.unwrap_or(name), owner)
     }
 }

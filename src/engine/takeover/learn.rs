@@ -51,7 +51,8 @@ impl Session<'_> {
         seen.retain(|earlier| !earlier.automatic);
         catalog.set_loaded(seen);
 
-        recorder.asked = Some(module.asked.clone()).filter(|asked| !asked.variants().is_empty());
+        let has_variants = !module.variants.is_empty();
+        recorder.asked = has_variants.then(|| module.exactly().with_variants(&module.variants));
         let evaluation = catalog.languages().observe(&file, recorder);
         if let Err(error) = evaluation.outcome {
             let module = module.id.to_string();
@@ -98,7 +99,9 @@ impl Session<'_> {
                 }
                 module.families.push(family);
             }
-            Directive::Variant(offer) => module.variants.extend(offer.chosen),
+            Directive::Variant(offer) if module.variants.get(&offer.name).is_none() => {
+                module.variants.extend(offer.chosen);
+            }
             Directive::Sticky(sticky) => module.sticky |= sticky,
             Directive::Property(name, values) => module.properties.add(&name, &values),
             Directive::RemoveProperty(name, values) => module.properties.remove(&name, &values),

@@ -7,7 +7,7 @@ use crate::collection::{Collection, TrialCopy};
 use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
 use crate::modulefile::Properties;
-use crate::name::{ModuleId, Request};
+use crate::name::{ModuleId, Request, Variants};
 use crate::state::{Loaded, State};
 
 /// A module tool that may have changed the shell before rmod did, and the state that it keeps.
@@ -96,6 +96,8 @@ pub struct ToolRecord {
     pub id: ModuleId,
     /// What the user asked for, if the tool kept that.
     pub asked: Option<Request>,
+    /// All its variants, if the tool has such things.
+    pub variants: Variants,
     /// Another module pulled it in.
     pub automatic: bool,
     /// It is loaded, and is not waiting for MODULEPATH to reach it again.

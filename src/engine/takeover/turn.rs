@@ -14,7 +14,6 @@ use super::{OlderTool, ToolRecord};
 use crate::catalog::Catalog;
 use crate::env::{Environment, Key, Owner, Step, Value, history};
 use crate::modulefile::Properties;
-use crate::name::{Variant, VariantSource};
 use crate::state::{Loaded, State};
 
 /// What the state said before the tool's turn, as far as the takeover still needs it.
@@ -69,16 +68,10 @@ fn left_alone(
     owners.collect()
 }
 
-/// Whether the module's variants are still what the tool's record of its request would give.
+/// Whether the module's variants still have the values that the tool has recorded.
 fn has_recorded_variants(module: &Loaded, records: &[ToolRecord]) -> bool {
-    let record = records.iter().find(|record| record.id == module.id);
-    let Some(asked) = record.and_then(|record| record.asked.as_ref()) else {
-        return true;
-    };
-    let mut own = module.variants.iter();
-    let is_given = |variant: &Variant| asked.variants().get(&variant.name).is_some();
-    module.variants.meet(asked.variants())
-        && own.all(|variant| variant.source != VariantSource::Request || is_given(variant))
+    let mut own_records = records.iter().filter(|record| record.id == module.id);
+    own_records.all(|record| module.variants.meet(&record.variants))
 }
 
 /// The last modules of the list may have been asked for again, which changes only why they stay.

@@ -189,13 +189,22 @@ impl<'a> Words<'a> {
 
     /// The operands as modules, each with the variants that follow it.
     pub fn specs(&self, script: &mut Script) -> Vec<String> {
-        let mut words = self.modules();
+        if script.dialect().variants.is_none() {
+            return self.modules();
+        }
+        let mut words = Vec::new();
+        for operand in &self.operands {
+            let operand = operand.to_str_lossy();
+            if operand.contains(' ') && is_one_word(script, &operand) {
+                words.push(operand.into_owned());
+            } else {
+                words.extend(operand.split_whitespace().map(String::from));
+            }
+        }
         // To Environment Modules, `../gcc/12` is a file beside this one.
         let is_relative = |word: &&mut String| word.starts_with("./") || word.starts_with("../");
-        if !script.dialect().tcl_like_lmod {
-            for word in words.iter_mut().filter(is_relative) {
-                *word = script.beside_file(word.as_ref()).display().to_string();
-            }
+        for word in words.iter_mut().filter(is_relative) {
+            *word = script.beside_file(word.as_ref()).display().to_string();
         }
         script.specs(&words)
     }
@@ -220,4 +229,9 @@ impl<'a> Words<'a> {
 /// Whether a word is one of an option's spellings.
 pub fn is_spelled(option: Spellings, word: &[u8]) -> bool {
     option.iter().any(|spelling| spelling.as_bytes() == word)
+}
+
+/// Whether an operand with a space in it is a variant's value or a module's name, and not a list.
+fn is_one_word(script: &mut Script, operand: &str) -> bool {
+    Variant::parse(operand).is_some() || script.available(operand).is_some()
 }

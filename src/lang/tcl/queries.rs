@@ -2,15 +2,16 @@
 
 use bstr::ByteSlice;
 
-use super::options::{Grammar, Position, Words};
+use super::options::{Grammar, Position, Spellings, Words};
 use super::{Answer, Call, names, word};
 use crate::lang::error::Error;
 use crate::lang::script::Script;
 use crate::modulefile::{Effect, Host, Mode};
 use crate::name::{Request, VersionOrder};
 
+const RETURN_VALUE: Spellings = &["--return-value"];
 const GRAMMAR: Grammar = Grammar {
-    flags: &[&["--return-value"]],
+    flags: &[RETURN_VALUE],
     valued: &[],
     position: Position::Leading,
 };
@@ -21,7 +22,11 @@ fn truth(answer: bool) -> Answer {
 
 pub(super) fn getenv(script: &mut Script, call: &Call) -> Answer {
     let words = Words::read(call, &GRAMMAR)?;
-    match script.variable(&words.text(0)?) {
+    let name = words.text(0)?;
+    if script.host.unobserved().shows_placeholders() && !words.has(RETURN_VALUE) {
+        return word(format!("${name}"));
+    }
+    match script.variable(&name) {
         Some(value) => word(&*value),
         None => word(words.optional(1).unwrap_or_default()),
     }
@@ -145,8 +150,10 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
         "shelltype" => tell_or_compare(&[script.ask_shell().family()], argument),
         "type" => word("Tcl"),
         "flags" => word("0"),
-        "user" | "tags" if !argument.is_empty() => truth(false),
-        "user" | "tags" => word(""),
+        "tags" if argument.is_empty() => word(tags(script).join(" ")),
+        "tags" => truth(tags(script).iter().any(|tag| tag == argument)),
+        "user" if !argument.is_empty() => truth(false),
+        "user" => word(""),
         "username" => tell_or_compare(&[script.ask_user().name()], argument),
         "usergroups" if argument.is_empty() => word(script.ask_user().group_names()),
         "usergroups" => truth(script.ask_user().is_in_group(argument)),
@@ -155,6 +162,19 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
         }
         _ => Err(Error::NoSuchModuleInfo(subject).into()),
     }
+}
+
+/// Lmod has no tags. They depend on rules, and on how the module was asked for.
+fn tags(script: &mut Script) -> Vec<String> {
+    if script.dialect().tcl_like_lmod {
+        return Vec::new();
+    }
+    script.note(Effect::Command);
+    let file = script.file;
+    let mut tags = script.host.unobserved().tags(file);
+    tags.sort();
+    tags.dedup();
+    tags
 }
 
 /// The names of the present mode, starting with the one that the dialect's tool gives.

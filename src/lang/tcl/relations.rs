@@ -113,7 +113,8 @@ pub(super) fn module(script: &mut Script, call: &Call) -> Answer {
         "prepend-path" => paths::prepend_path(script, call),
         "append-path" => paths::append_path(script, call),
         "remove-path" => paths::remove_path(script, call),
-        "list" | "avail" | "display" | "show" | "whatis" | "help" => {
+        "list" | "avail" | "display" | "show" | "whatis" | "help" | "aliases" | "search"
+        | "apropos" | "keyword" | "savelist" | "saveshow" | "test" => {
             script.warn(Error::PrintsNothing(call.name.to_owned()), call.line)?;
             nothing()
         }

@@ -48,6 +48,7 @@ fn one_module(cx: &Context, request: &Request, mode: Mode, text: &mut String) ->
     cx.catalog().admit(&file)?;
     let mut recorder = Recorder::new(cx.catalog(), mode);
     recorder.asked = Some(request.clone());
+    recorder.shows_placeholders = mode == Mode::Show;
     let outcome = cx.catalog().languages().evaluate(&file, &mut recorder);
     for directive in &recorder.directives {
         if let Directive::Warn(warning) = directive {

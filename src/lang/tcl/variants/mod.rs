@@ -24,7 +24,6 @@ pub(super) fn variant(script: &mut Script, call: &Call) -> Answer {
     Ok(answer)
 }
 
-/// While a file is shown, Environment Modules gives `{NAME}`, unless the file insists on the value.
 pub(super) fn getvariant(script: &mut Script, call: &Call) -> Answer {
     const RETURN_VALUE: Spellings = &["--return-value"];
     const GRAMMAR: Grammar = Grammar {
@@ -34,7 +33,7 @@ pub(super) fn getvariant(script: &mut Script, call: &Call) -> Answer {
     };
     let words = Words::read(call, &GRAMMAR)?;
     let name = words.text(0)?;
-    if script.host.mode() == Mode::Show && !words.has(RETURN_VALUE) {
+    if script.host.unobserved().shows_placeholders() && !words.has(RETURN_VALUE) {
         return word(format!("{{{name}}}"));
     }
     match script.variants.get(&name) {
