@@ -26,15 +26,15 @@ impl Tree {
     /// The rules that stand in a directory.
     ///
     /// `.version` only gives a default, and a default matters only once the directory has been
-    /// listed. So until then that file is not looked for.
+    /// listed. So until then that file is looked for only if someone has said that it is needed.
     pub fn rules(&self, catalog: &Catalog, name: &str) -> Rc<Rules> {
         let directory = self.directory(name);
         let rules = directory.rules.get_or_init(|| {
             let wanted = |marker| marker != Marker::VersionFile && directory.may_have(marker);
             self.add_rules(Rules::default(), catalog, name, &wanted)
         });
-        let is_listed = directory.listing.get().is_some();
-        if !is_listed || !directory.may_have(Marker::VersionFile) {
+        let is_needed = directory.listing.get().is_some() || directory.needs_version_file.get();
+        if !is_needed || !directory.may_have(Marker::VersionFile) {
             return rules.clone();
         }
         let all_rules = directory.rules_with_version_file.get_or_init(|| {

@@ -25,16 +25,17 @@ impl Catalog {
 
     /// Fails if the module may not be loaded.
     pub fn admit(&self, file: &ModuleFile) -> Result<()> {
-        self.check_yaml_rules(file.id.full())?;
+        self.check_own_rules(file)?;
         match self.forbidden(file) {
             Some(refusal) => Err(refusal),
             None => Ok(()),
         }
     }
 
-    /// The older tools go on past a fault in their own rules. But a fault in a name's YAML rules
-    /// stops that name, because the faulty rule may have been meant to forbid it.
-    fn check_yaml_rules(&self, full_name: &str) -> Result<()> {
+    /// A fault in a name's own rules stops that name, because the faulty rule may have been meant to
+    /// forbid it. Lmod goes on past a fault in its own kinds of rules.
+    fn check_own_rules(&self, file: &ModuleFile) -> Result<()> {
+        let full_name = file.id.full();
         let Some((directory, _)) = full_name.rsplit_once('/') else {
             return Ok(());
         };
@@ -44,7 +45,9 @@ impl Catalog {
         }
         for tree in self.trees_that_may_hold(full_name).iter() {
             let rules = tree.rules(self, directory);
-            if rules.file(Marker::YamlRules).is_some() {
+            let is_holder =
+                || self.settings().dialect.naming.tree_by_tree && tree.holds(&file.id, &file.path);
+            if rules.file(Marker::YamlRules).is_some() || is_holder() {
                 rules.check()?;
             }
         }

@@ -81,6 +81,9 @@ impl Rules {
         root: Option<&Path>,
         host: &mut Recorder,
     ) {
+        if catalog.settings().dialect.naming.tree_by_tree {
+            catalog.learn_loaded();
+        }
         let directory = file.id.full();
         let (rules, evaluation) = catalog.languages().observe_rules(&file, directory, host);
         if self.fault.is_none() {

@@ -106,6 +106,12 @@ impl Catalog {
         files
     }
 
+    /// Reads which modules are loaded, if the command has had no other use for that so far.
+    pub(super) fn learn_loaded(&self) {
+        self.view
+            .learn_loaded(|| self.state_at_start().active.clone());
+    }
+
     /// Makes `NAME@loaded` mean one of these modules.
     pub fn follow_loaded(&self, request: &Request, loaded: &[Rc<Loaded>]) {
         if self.name_of_loaded_version(request).is_some() {
@@ -127,6 +133,9 @@ impl Catalog {
         if self.has_variables_in_modulepath() {
             catch_up();
         }
+        if shell.loading().is_empty() {
+            self.need_version_files(request);
+        }
         let names = self.first_parts_on_the_way(request);
         let is_watching = |visit: &Visit| visit.is_open_for(&names) && visit.rules.seen.is_some();
         if self.scene.visits.borrow().iter().any(is_watching) {
@@ -134,6 +143,23 @@ impl Catalog {
             self.forget_outdated_rules(&names);
         }
         self.settle_rules(request);
+    }
+
+    /// `.version` may also print a message or state a rule. Looking for it costs a system call, so
+    /// it is read for the versions that the user names, and not for those that they require.
+    fn need_version_files(&self, request: &Request) {
+        let directory = request
+            .path()
+            .rsplit_once('/')
+            .filter(|_| !request.is_path());
+        let Some((directory, _)) = directory else {
+            return;
+        };
+        for tree in self.trees_that_may_hold(request.path()).iter() {
+            if !tree.directory(directory).needs_version_file.replace(true) {
+                self.view.forget_meaning(request);
+            }
+        }
     }
 
     fn forget_outdated_rules(&self, names: &[String]) {

@@ -47,9 +47,6 @@ impl Catalog {
             let Some(file) = self.open_rules(path, "") else {
                 continue;
             };
-            if self.view.loaded().is_empty() {
-                self.set_loaded(self.state_at_start().active.clone());
-            }
             if !is_modulefile(&file) && file.source().is_ok_and(|text| !text.is_empty()) {
                 self.warn(Diagnostic::from(Error::RulesLackMagicLine).at(&file.path, 1));
             }

@@ -1,6 +1,6 @@
 //! One entry of MODULEPATH, read only as far as it is asked about.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -39,7 +39,9 @@ pub(super) struct Directory {
     pub listing: OnceCell<Option<Rc<Listing>>>,
     /// The rules of the `.modulerc` files.
     pub rules: OnceCell<Rc<Rules>>,
-    /// The same, and those of `.version`.
+    /// `.version` is to be read even if the directory is not listed.
+    pub needs_version_file: Cell<bool>,
+    /// The rules of the `.modulerc` files, and those of `.version`.
     pub rules_with_version_file: OnceCell<Rc<Rules>>,
 }
 
@@ -64,7 +66,14 @@ impl Tree {
 
     /// Makes a directory's rules be read again.
     pub(super) fn forget_directory(&self, name: &str) {
-        self.directories.borrow_mut().remove(name);
+        let needs_version_file = self.directory(name).needs_version_file.clone();
+        let unread = Directory {
+            needs_version_file,
+            ..Directory::default()
+        };
+        self.directories
+            .borrow_mut()
+            .insert(name.to_owned(), Rc::new(unread));
     }
 
     /// The absolute path of a module's file or, with [`Extension::NONE`], of a directory.

@@ -73,6 +73,10 @@ impl Catalog {
         self.settings().dialect.rules_like_lmod && !extension.is_yaml()
     }
 
+    fn is_read_like_modules(&self, source: &RuleFile) -> bool {
+        self.settings().dialect.naming.tree_by_tree && source.is_tcl()
+    }
+
     fn covers(&self, subject: &Subject, judgement: &Judgement, file: &ModuleFile) -> bool {
         match subject {
             Subject::File(named) => is_or_replaces(&file.path, named),
@@ -81,6 +85,10 @@ impl Catalog {
                 Fit::Sure => true,
                 Fit::No => false,
                 _ if judgement.is_like_lmod => false,
+                Fit::Leading if self.is_read_like_modules(judgement.source) => {
+                    let rest = &file.id.full()[request.path().len()..];
+                    self.settings().dialect.leading_parts && rest.starts_with(['.', '-'])
+                }
                 // `a/1` stands for `a/1.2` only if there is no `a/1` itself.
                 Fit::Leading => !self.has_file(request.path()),
                 Fit::Category => true,
@@ -106,7 +114,7 @@ impl Catalog {
             return true;
         };
         let trees = self.trees();
-        if self.settings().dialect.naming.tree_by_tree && judgement.source.is_tcl() {
+        if self.is_read_like_modules(judgement.source) {
             let mut earlier = trees.iter().take_while(|tree| tree.root != *root);
             return !earlier.any(|tree| tree.holds(&file.id, &file.path));
         }

@@ -20,6 +20,8 @@ pub(super) type Trees = Rc<[Rc<Tree>]>;
 pub(super) struct View {
     modulepath: RefCell<Modulepath>,
     loaded: RefCell<Vec<Rc<Loaded>>>,
+    /// Someone has said which modules are loaded.
+    knows_loaded: Cell<bool>,
     alias_search: Cell<AliasSearch>,
     /// The site's files of rules, if a module has named others, and all the global rules with those.
     changed_rules: RefCell<Option<(Value, Rc<Rules>)>>,
@@ -110,6 +112,11 @@ impl View {
         self.forget_meanings();
     }
 
+    /// Makes one request be looked up again.
+    pub fn forget_meaning(&self, request: &Request) {
+        self.modulepath.borrow_mut().meanings.remove(request);
+    }
+
     /// Makes every request be looked up again.
     pub fn forget_meanings(&self) {
         self.modulepath.borrow_mut().meanings.clear();
@@ -145,6 +152,14 @@ impl View {
     /// Replaces the modules that count as loaded.
     pub fn set_loaded(&self, modules: Vec<Rc<Loaded>>) {
         self.loaded.replace(modules);
+        self.knows_loaded.set(true);
+    }
+
+    /// Takes the loaded modules from `read`, unless someone has said already which they are.
+    pub fn learn_loaded(&self, read: impl FnOnce() -> Vec<Rc<Loaded>>) {
+        if !self.knows_loaded.get() {
+            self.set_loaded(read());
+        }
     }
 
     /// Where aliases are looked for.

@@ -13,7 +13,10 @@ impl Session<'_> {
     /// Adds directories to one end of MODULEPATH, as `module use` does.
     pub fn use_trees(&mut self, directories: &[PathBuf], end: End, priority: i32) -> Result<()> {
         let dialect = self.dialect();
-        let mut lists: Vec<_> = directories.chunks(1).map(resolve_all).collect();
+        let mut lists: Vec<_> = directories
+            .chunks(1)
+            .map(|list| self.resolve_all(list))
+            .collect();
         // Whatever is put at the front last stands first.
         if end == End::Front && dialect.use_keeps_order {
             lists.reverse();
@@ -29,8 +32,26 @@ impl Session<'_> {
         self.settle()
     }
 
+    /// Both older tools also take a list that is joined by colons as one argument.
+    fn resolve_all(&self, typed: &[PathBuf]) -> Vec<PathBuf> {
+        let mut directories: Vec<_> = typed.iter().flat_map(std::env::split_paths).collect();
+        directories.retain(|directory| !directory.as_os_str().is_empty());
+        for directory in &mut directories {
+            let starts_with_variable = directory.as_os_str().as_bytes().starts_with(b"$");
+            if !(starts_with_variable && self.names_a_variable(directory)) {
+                *directory = resolve(directory);
+            }
+        }
+        directories
+    }
+
+    /// Such an entry stays as it is written, and is expanded whenever the trees are searched.
+    fn names_a_variable(&self, directory: &Path) -> bool {
+        self.dialect().naming.expands_modulepath && directory.as_os_str().as_bytes().contains(&b'$')
+    }
+
     fn use_tree(&mut self, directory: &Path, end: End, priority: i32) {
-        if !directory.is_dir() {
+        if !self.names_a_variable(directory) && !directory.is_dir() {
             let path = directory.to_owned();
             self.warn(Warning::NotADirectory { path });
         }
@@ -81,7 +102,7 @@ impl Session<'_> {
 
     /// Takes directories off MODULEPATH, however they are spelt there, as `module unuse` does.
     pub fn unuse_trees(&mut self, directories: &[PathBuf]) -> Result<()> {
-        for directory in resolve_all(directories) {
+        for directory in self.resolve_all(directories) {
             self.forget_use(&directory);
             let default_path = || self.catalog().default_path().clone();
             let path = Entries::colon_separated(self.modulepath().unwrap_or_else(default_path));
@@ -188,13 +209,6 @@ impl Session<'_> {
     }
 }
 
-/// Both older tools also take a list that is joined by colons as one argument.
-fn resolve_all(typed: &[PathBuf]) -> Vec<PathBuf> {
-    let directories = typed.iter().flat_map(std::env::split_paths);
-    let directories = directories.filter(|directory| !directory.as_os_str().is_empty());
-    directories.map(|directory| resolve(&directory)).collect()
-}
-
 /// Makes a path absolute. Only the file system can say where `..` leads.
 fn resolve(directory: &Path) -> PathBuf {
     let climbs = directory
@@ -208,5 +222,6 @@ fn resolve(directory: &Path) -> PathBuf {
 
 /// Whether a MODULEPATH entry is one way to spell the directory.
 fn leads_to(entry: &[u8], directory: &Path) -> bool {
-    !entry.is_empty() && resolve(Value::from(entry).as_path()) == directory
+    let entry = Value::from(entry);
+    !entry.is_empty() && (entry.as_path() == directory || resolve(entry.as_path()) == directory)
 }

@@ -55,7 +55,7 @@ impl VersionRange {
 /// Whether Environment Modules lets a version lie in a range: up to its first dot, it must have only
 /// hexadecimal digits.
 pub fn is_in_some_range(version: &str) -> bool {
-    let major = version.split(['.', '/']).next().unwrap_or_default();
+    let major = version.split('.').next().unwrap_or_default();
     !major.is_empty() && major.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

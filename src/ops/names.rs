@@ -1,6 +1,6 @@
 //! Turns what the user typed into requests for modules, and paths into text for a report.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::catalog::{Catalog, normal};
 use crate::diagnostic::Result;
@@ -34,7 +34,19 @@ fn parse_request(word: &str) -> Result<Request> {
         let absolute = normal(Path::new(name));
         return Ok(path_text(&absolute).parse()?);
     }
+    if name.starts_with("../") {
+        return Ok(path_text(&from_parent(Path::new(name))).parse()?);
+    }
     Ok(name.parse()?)
+}
+
+/// The absolute path of a file that is reached through `..`. The file itself may be a link.
+fn from_parent(path: &Path) -> PathBuf {
+    let directory = path.parent().and_then(|parent| parent.canonicalize().ok());
+    match (directory, path.file_name()) {
+        (Some(directory), Some(name)) => directory.join(name),
+        _ => path.to_owned(),
+    }
 }
 
 /// A path as text. JSON cannot hold bytes that are not UTF-8, so those are replaced.

@@ -3,9 +3,7 @@
 use std::rc::Rc;
 
 use super::scope::{Alias, Entry, Scope, last_part, parent};
-use crate::catalog::rules::RuleFile;
 use crate::catalog::{Extension, join};
-use crate::config::Marker;
 use crate::diagnostic::Result;
 use crate::modulefile::{AliasKind, Hiding, ModuleFile};
 use crate::name::{Fit, ModuleId, Request, below, is_in_some_range, leads};
@@ -87,28 +85,39 @@ impl Scope<'_> {
         }
     }
 
-    /// A list may also name a symbol or a hidden version.
+    /// The versions that Environment Modules has in a range come first, and then any other that
+    /// starts with a number. A list may also name a symbol or a hidden version.
     fn in_range(&self, request: &Request) -> Result<Step> {
         let directory = request.path();
         self.list_down_to(directory);
-        let step = self.choose_among(directory, &|part| self.is_in_range(request, part))?;
-        if !matches!(step, Step::Absent) {
-            return Ok(step);
+        let fits = |part: &str| {
+            let id = ModuleId::from_full(&join(directory, part));
+            request.fit(&id, self.catalog.order()) == Fit::Sure
+        };
+        let is_listed = |part: &str| listed_versions(request).any(|version| leads(version, part));
+        let is_usual =
+            |part: &str| fits(part) && (is_listed(part) || self.is_plain_version(directory, part));
+        let is_numbered =
+            |part: &str| fits(part) && part.starts_with(|first: char| first.is_ascii_digit());
+        for wanted in [&is_usual as &dyn Fn(&str) -> bool, &is_numbered] {
+            match self.choose_among(directory, wanted)? {
+                Step::Absent => {}
+                step => return Ok(step),
+            }
         }
         let mut names = listed_versions(request).map(|part| join(directory, part));
         let name = names.find(|name| self.entry(name).is_some());
         Ok(name.map_or(Step::Absent, Step::Version))
     }
 
-    fn is_in_range(&self, request: &Request, part: &str) -> bool {
-        let name = join(request.path(), part);
-        if request.fit(&ModuleId::from_full(&name), self.catalog.order()) != Fit::Sure {
-            return false;
+    /// A YAML module lies in the same ranges in both dialects.
+    fn is_plain_version(&self, directory: &str, part: &str) -> bool {
+        match self.entry(&join(directory, part)) {
+            Some(Entry::File(file)) if Extension::of(&file.path).is_yaml() => true,
+            Some(_) => is_in_some_range(part),
+            // The version of a module in a subdirectory goes on past the slash.
+            None => is_in_some_range(&format!("{part}/")),
         }
-        let is_yaml = |file: &ModuleFile| Extension::of(&file.path).is_yaml();
-        is_in_some_range(part)
-            || listed_versions(request).any(|version| leads(version, part))
-            || matches!(self.entry(&name), Some(Entry::File(file)) if is_yaml(&file))
     }
 
     /// The marked default holds even if this tree does not have it.
@@ -184,44 +193,6 @@ impl Scope<'_> {
             Entry::Alias(_) => true,
         };
         is_fit && self.hiding(name, &entry) < Some(Hiding::Plain)
-    }
-
-    /// The full name that is marked as a directory's default. YAML rules beside the versions come
-    /// first, then `.version`, and then the first Tcl rule that is read.
-    fn marked_default(&self, directory: &str) -> Option<String> {
-        let catalog = self.catalog;
-        let places = self.rules(directory);
-        let files = || places.iter().flat_map(|rules| &rules.files);
-        let own_path = self.tree.path(directory, Extension::NONE);
-        let is_own = |file: &&RuleFile, marker| {
-            file.marker == marker && file.path.parent() == Some(&own_path)
-        };
-        let of_version_file = || {
-            let file = files().find(|file| is_own(file, Marker::VersionFile))?;
-            file.defaults_of(directory).next().cloned()
-        };
-        let first_of_tcl = || {
-            let in_tcl = files().filter(|file| file.is_tcl());
-            let targets = in_tcl.flat_map(|file| file.defaults_of(directory));
-            targets.last().cloned()
-        };
-        // Rules in the other languages are passed over if they name no version that exists.
-        let of_other_languages = || {
-            let others = files().filter(|file| !file.is_tcl());
-            catalog.existing_default(others, directory)
-        };
-        let of_link = || {
-            let listing = self.tree.directory(directory).listing.get()?.clone()?;
-            Some(join(directory, listing.default_link.as_ref()?))
-        };
-        let own_yaml = files().filter(|file| is_own(file, Marker::YamlRules));
-        catalog
-            .existing_default(own_yaml, directory)
-            .or_else(of_version_file)
-            .or_else(first_of_tcl)
-            .or_else(of_other_languages)
-            .or_else(of_link)
-            .filter(|target| below(target, directory).is_some_and(|part| part != "default"))
     }
 }
 

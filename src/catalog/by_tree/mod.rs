@@ -3,7 +3,9 @@
 //! Each tree answers from its own files and rules, and from the global rules. An alias starts the
 //! search afresh. A default only narrows it, so a later tree may hold the version that it names.
 
+mod case;
 mod choice;
+mod marked;
 mod scope;
 mod symbols;
 
@@ -93,6 +95,7 @@ impl Catalog {
 
     fn loaded_version(&self, typed: &Request, name: &str) -> Meaning {
         let name = literal(name);
+        self.learn_loaded();
         let loaded = self.view.loaded();
         let mut modules = loaded.iter();
         match modules.find(|module| name.fit(&module.id, self.order()) != Fit::No) {
@@ -118,13 +121,17 @@ impl Catalog {
                 break Err(narrowed.map(|name| Advice::StaleDefault { name, target }));
             };
             let scope = Scope::new(self, tree);
-            if self.ignores_case() {
-                wanted = scope.respelt(&wanted).unwrap_or(wanted);
+            let mut step = scope.step(&wanted)?;
+            if matches!(step, Step::Absent)
+                && self.ignores_case()
+                && let Some(found) = scope.step_in_another_case(&wanted)?
+            {
+                (wanted, step) = found;
             }
             if narrowed.is_none() {
                 meant = wanted.clone();
             }
-            match scope.step(&wanted)? {
+            match step {
                 Step::File(file) => break Ok(file),
                 Step::NoDefault(name) => break Err(Some(Advice::NoDefault { name })),
                 Step::Absent => position += 1,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::catalog::rules::{RuleFile, each_rule};
 use crate::catalog::view::AliasSearch;
-use crate::catalog::{Catalog, Rules, Tree, join, without_extension};
+use crate::catalog::{Catalog, Rules, Tree, without_extension};
 use crate::modulefile::{AliasKind, Hiding, ModuleFile, Rule};
 use crate::name::{ModuleId, Request, below};
 use crate::solve::Universe;
@@ -147,31 +147,6 @@ impl<'a> Scope<'a> {
         parts.sort_by(|one, other| order.compare(other, one));
         parts.dedup();
         parts
-    }
-
-    /// The request in the case that this tree has it in, if that is another.
-    pub fn respelt(&self, request: &Request) -> Option<Request> {
-        let mut path = String::new();
-        for typed in request.path().split('/') {
-            let parts = self.parts_in(&path, &[AliasKind::Name, AliasKind::Version]);
-            let wholes = || parts.iter().map(String::as_str);
-            // Only a version can be cut short.
-            let starts = wholes().filter_map(|part| part.get(..typed.len()));
-            let is_version = !path.is_empty();
-            let mut spellings = wholes().chain(starts.filter(|_| is_version));
-            let as_typed = wholes().find(|part| *part == typed);
-            let spelling =
-                as_typed.or_else(|| spellings.find(|part| part.eq_ignore_ascii_case(typed)));
-            path = join(&path, spelling.unwrap_or(typed));
-        }
-        if path == request.path() {
-            return None;
-        }
-        let range = request
-            .text()
-            .get(path.len()..)
-            .filter(|_| request.has_range());
-        [&path, range.unwrap_or_default()].concat().parse().ok()
     }
 }
 

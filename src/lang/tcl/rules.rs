@@ -109,7 +109,9 @@ fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<()> {
             let words = Words::plain(call)?;
             let module = words.text(0)?;
             let names = words.modules();
-            let symbols = names.get(1..).unwrap_or_default();
+            // The module's own name may have spaces in it.
+            let own_words = module.split_whitespace().count().max(1);
+            let symbols = names.get(own_words..).unwrap_or_default();
             if script.dialect().naming.tree_by_tree {
                 book.add_symbols(&book.module_name(&module).parse()?, symbols, call.line);
             } else {
