@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::tcl_words::TclCommand;
+use super::tcl_words::{TclCommand, word};
 use crate::catalog::{Recorder, normal};
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::env::Key;
@@ -57,6 +57,11 @@ pub fn run(cx: &Context, shell: &str, script: &Path, arguments: &[OsString]) -> 
 fn line_for(directive: &Directive) -> Option<Vec<u8>> {
     let command = match directive {
         Directive::Edit(key, op) if !is_private(key) => TclCommand::for_edit(key, op)?,
+        // The only code that a script leaves is a `cd`.
+        Directive::Code(_, code) => TclCommand {
+            name: "chdir",
+            arguments: word(ShellCode::words(code.trim_ascii()).last()?),
+        },
         _ => return None,
     };
     let name = command.name.as_bytes();

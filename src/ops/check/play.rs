@@ -232,6 +232,15 @@ impl<'a> Player<'a> {
                     self.checker.earlier_words.iter().any(|word| word == name);
                 (may_be_saved_earlier || has_unknown_word(call), Doubt::Trees)
             }
+            // The stashes will be others by the time that the job runs.
+            Change::PopStash { .. } => (true, Doubt::Trees),
+            Change::Source { files } => {
+                let is_unknown_file = |file: &String| {
+                    let path = Path::new(file);
+                    is_unknown_path(path) || self.checker.may_be_made_earlier(path)
+                };
+                (files.iter().any(is_unknown_file), Doubt::Trees)
+            }
             _ => (has_unknown_word(call), Doubt::Modules),
         };
         is_blind.then_some(doubt)
