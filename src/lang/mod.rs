@@ -253,6 +253,17 @@ impl Languages {
         })
     }
 
+    /// Gives the host what a shell script changes, just as a modulefile's `source-sh` would.
+    pub fn source_as_module(&self, shell: &str, line: &[u8], host: &mut dyn Host) -> Result<()> {
+        let no_file = ModuleFile::new(ModuleId::from_full(shell), PathBuf::new());
+        Script::new(self, &no_file, host).source_for_module(&ShellScript {
+            shell,
+            line,
+            path: None,
+            prologue: "",
+        })
+    }
+
     /// Ends any `tclsh` that was started.
     pub fn stop(&self) {
         self.tcl_helpers.take();

@@ -4,11 +4,9 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use bstr::ByteSlice;
-
 use super::tcl_words::{TclCommand, word};
 use crate::catalog::{Recorder, normal};
-use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Key;
 use crate::modulefile::{Directive, Mode};
 use crate::ops::context::Context;
@@ -16,13 +14,6 @@ use crate::shell::ShellCode;
 
 /// The arguments of all commands start at the second tab stop.
 const TAB_WIDTH: usize = 8;
-
-/// The script's last command has failed.
-#[derive(Debug, thiserror::Error)]
-#[error("the script has failed: {0}")]
-struct ScriptFailed(String);
-
-impl Cause for ScriptFailed {}
 
 /// Runs the script, and gives the modulefile. That is empty if the script changes nothing.
 pub fn run(cx: &Context, shell: &str, script: &Path, arguments: &[OsString]) -> Result<Vec<u8>> {
@@ -42,10 +33,7 @@ pub fn run(cx: &Context, shell: &str, script: &Path, arguments: &[OsString]) -> 
 
     let mut recorder = Recorder::new(cx.catalog(), Mode::Show);
     let languages = cx.catalog().languages();
-    if !languages.source("", shell, line.as_bytes(), &mut recorder)? {
-        let line = line.as_bytes().trim_ascii().to_str_lossy();
-        return Err(ScriptFailed(line.into_owned()).into());
-    }
+    languages.source_as_module(shell, line.as_bytes(), &mut recorder)?;
     let mut lines: Vec<_> = recorder.directives.iter().filter_map(line_for).collect();
     lines.sort();
     if !lines.is_empty() {
