@@ -187,7 +187,7 @@ impl Call {
     }
 
     fn of_modulecmd(mut words: Vec<OsString>, env: &mut Rc<Environment>) -> Result<Self, Refusal> {
-        let shell = modules::programs::take_shell(&mut words).map_err(|error| Refusal {
+        let shell = modules::command_line::take_shell(&mut words).map_err(|error| Refusal {
             caller: Caller::Direct,
             error: error.into(),
         })?;

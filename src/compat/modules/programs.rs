@@ -1,11 +1,7 @@
 //! Recognises a call to `modulecmd`, and speaks to that caller as Environment Modules does.
 
-use std::ffi::OsString;
 use std::path::Path;
 
-use clap::ValueEnum;
-
-use super::command_line::Error;
 use crate::config::Dialect;
 use crate::env::Environment;
 use crate::shell::{Shell, ShellCode};
@@ -16,17 +12,6 @@ pub const RELEASE: &str = "5.6.0";
 /// Whether rmod was started under one of the names of Environment Modules' program.
 pub fn is_modulecmd(program: &Path) -> bool {
     program.ends_with("modulecmd") || program.ends_with("modulecmd.tcl")
-}
-
-/// Takes the first argument of `modulecmd`, which names the caller's shell or language.
-pub fn take_shell(words: &mut Vec<OsString>) -> Result<Shell, Error> {
-    let name = words
-        .first()
-        .map(|word| word.to_string_lossy().into_owned());
-    let name = name.unwrap_or_default();
-    let shell = Shell::from_str(&name, false).map_err(|_| Error::UnknownShell(name))?;
-    words.remove(0);
-    Ok(shell)
 }
 
 /// Makes this process use the modules dialect, whatever the settings say.

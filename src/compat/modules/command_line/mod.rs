@@ -15,11 +15,13 @@ mod scan;
 use std::ffi::OsString;
 use std::rc::Rc;
 
+use clap::ValueEnum;
+
 use crate::compat::grammar::Vocabulary;
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::shell::Shell;
-pub use error::Error;
+use error::Error;
 pub use report::{REPORT_COMMAND, Report};
 pub use rewrite::Reading;
 
@@ -42,6 +44,17 @@ pub fn read(
         shell,
         own,
     )?)
+}
+
+/// Takes the first argument of `modulecmd`, which names the caller's shell or language.
+pub fn take_shell(words: &mut Vec<OsString>) -> Result<Shell, Error> {
+    let name = words
+        .first()
+        .map(|word| word.to_string_lossy().into_owned());
+    let name = name.unwrap_or_default();
+    let shell = Shell::from_str(&name, false).map_err(|_| Error::UnknownShell(name))?;
+    words.remove(0);
+    Ok(shell)
 }
 
 /// Programs call `module("load a b")`, with a whole line as the first argument.
