@@ -81,6 +81,7 @@ impl Catalog {
         match subject {
             Subject::File(named) => is_or_replaces(&file.path, named),
             Subject::Pattern(pattern) => self.is_found_in_names(pattern, file),
+            Subject::Modules(request) if !file.variants.meet(request.variants()) => false,
             Subject::Modules(request) => match request.fit(&file.id, self.order()) {
                 Fit::Sure => true,
                 Fit::No => false,

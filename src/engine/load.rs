@@ -124,6 +124,11 @@ impl Session<'_> {
         } = self.evaluate_load(&load)?;
         check_declared(&module)?;
         self.check_conflicts_against(&module)?;
+        if !module.variants.is_empty() {
+            // Only now can the rules that name variants be judged.
+            load.file = Rc::new(module.modulefile());
+            self.catalog().admit(&load.file)?;
+        }
         self.apply_rules(&load.file, &mut module);
         module.undotted = self.dialect().undotted_versions && module.asked.undots(&module.id);
         let inactive = &mut self.transaction.inactive;

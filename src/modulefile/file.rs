@@ -11,7 +11,7 @@ use rustix::fs::{FileType, Mode, OFlags};
 
 use super::error::Unreadable;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::name::ModuleId;
+use crate::name::{ModuleId, Variants};
 
 /// The largest real modulefiles, R bundles with a thousand extensions, are near 100 kB.
 const SIZE_LIMIT: usize = 8 << 20;
@@ -27,6 +27,8 @@ pub type Source = Rc<[u8]>;
 pub struct ModuleFile {
     pub id: ModuleId,
     pub path: PathBuf,
+    /// The variants that it was loaded with. A rule that names variants is judged by these.
+    pub variants: Variants,
     source: OnceCell<Result<Source>>,
 }
 
@@ -34,14 +36,24 @@ impl ModuleFile {
     /// A file that has not been read yet, and need not exist.
     pub fn new(id: ModuleId, path: PathBuf) -> Self {
         let source = OnceCell::new();
-        ModuleFile { id, path, source }
+        ModuleFile {
+            id,
+            path,
+            variants: Variants::default(),
+            source,
+        }
     }
 
     /// A file that was found by reading it.
     pub fn already_read(id: ModuleId, path: PathBuf, source: io::Result<Source>) -> Self {
         let source = source.map_err(|error| Diagnostic::io("read", &path, error));
         let source = OnceCell::from(source);
-        ModuleFile { id, path, source }
+        ModuleFile {
+            id,
+            path,
+            variants: Variants::default(),
+            source,
+        }
     }
 
     /// The file's text, without any byte-order mark.

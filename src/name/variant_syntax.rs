@@ -45,6 +45,17 @@ impl VariantSyntax {
         modules.into_iter().map(spec).collect()
     }
 
+    /// The specs for a caller that cannot look modules up. `gcc/12+cuda` is then read both ways.
+    pub fn every_reading(&self, words: &[String]) -> Vec<String> {
+        let mut specs = self.specs(words, |_| false);
+        for spec in self.specs(words, |_| true) {
+            if !specs.contains(&spec) {
+                specs.push(spec);
+            }
+        }
+        specs
+    }
+
     /// Reads one variant: `+NAME`, `~NAME`, `-NAME`, `NAME=VALUE`, or a shortcut and a value.
     pub fn variant(&self, piece: &str) -> Option<Variant> {
         let mut characters = piece.chars();

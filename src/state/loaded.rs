@@ -108,7 +108,9 @@ impl Loaded {
 
     /// The file that it was loaded from, not yet read.
     pub fn modulefile(&self) -> ModuleFile {
-        ModuleFile::new(self.id.clone(), self.file.clone())
+        let mut file = ModuleFile::new(self.id.clone(), self.file.clone());
+        file.variants = self.variants.clone();
+        file
     }
 
     /// Whether a request means this module, by its name or by what it was asked for as. No tree is

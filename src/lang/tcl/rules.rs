@@ -126,13 +126,13 @@ fn add_rule(book: &mut RuleBook, script: &Script, call: &Call) -> Result<()> {
             let words = Words::plain(call)?;
             book.virtual_module(&words.text(0)?, &words.text(1)?, script, call.line)?;
         }
-        _ => judge(book, call)?,
+        _ => judge(book, script, call)?,
     }
     Ok(())
 }
 
 /// Hides, forbids, tags or warns of each module that the command names.
-fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
+fn judge(book: &mut RuleBook, script: &Script, call: &Call) -> Result<()> {
     let words = Words::read(call, &GRAMMAR)?;
     words.require(1)?;
     let audience = audience(&words)?;
@@ -149,6 +149,12 @@ fn judge(book: &mut RuleBook, call: &Call) -> Result<()> {
     let hides_loaded = matches!(verdict, Verdict::Hide(_)) && words.has(HIDDEN_LOADED);
     let mut verdicts = vec![verdict];
     verdicts.extend(hides_loaded.then_some(Verdict::HideLoaded));
+    let mut modules: Vec<_> = modules.collect();
+    if let Some(syntax) = &script.dialect().variants
+        && !call.name.ends_with("-regex")
+    {
+        modules = syntax.every_reading(&modules);
+    }
     for module in modules {
         for verdict in verdicts.iter().cloned() {
             if call.name.ends_with("-regex") {
