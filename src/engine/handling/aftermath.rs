@@ -20,7 +20,7 @@ pub struct Aftermath {
     pub(super) to_reload: Vec<Rc<Loaded>>,
     /// What the modules that were taken out had needed.
     pub(super) freed: HashSet<ModuleId>,
-    /// What those that are to be loaded again had needed. It stays even if they then cannot be.
+    /// What those that are to be loaded again had needed.
     pub(super) spared: HashSet<ModuleId>,
 }
 
@@ -34,20 +34,32 @@ pub(super) enum Failure {
 impl Session<'_> {
     /// Ends a step of the user's. What a file has taken out waits for this.
     pub(in crate::engine) fn deal_with_aftermath(&mut self) -> Result<()> {
-        self.end_step(Failure::Stops)
-    }
-
-    pub(super) fn end_step(&mut self, failure: Failure) -> Result<()> {
         if self.transaction.aftermath.freed.is_empty() || !self.progress.frames.is_empty() {
             return Ok(());
         }
+        let done = self.end_step(Failure::Stops)?;
+        if done.to_reload.iter().all(|one| self.is_active(&one.id)) {
+            return Ok(());
+        }
+        // Only a switch leaves behind what a dependent that did not return had pulled in.
+        let companions = self.active().iter().flat_map(|one| &one.ties.companions);
+        self.transaction.aftermath = Rc::new(Aftermath {
+            to_reload: Vec::new(),
+            freed: done.freed.clone(),
+            spared: companions.map(|name| ModuleId::from_full(name)).collect(),
+        });
+        self.end_step(Failure::Stops).map(drop)
+    }
+
+    /// Does what is to be done, and gives the record of it.
+    pub(super) fn end_step(&mut self, failure: Failure) -> Result<Rc<Aftermath>> {
         self.unload_left_overs();
         let aftermath = std::mem::take(&mut self.transaction.aftermath);
         for dependent in &aftermath.to_reload {
             self.bring_back(dependent, failure)?;
         }
         self.forget_lost_options();
-        Ok(())
+        Ok(aftermath)
     }
 
     /// Unloads the modules that were pulled in for those that have gone, unless others need them.

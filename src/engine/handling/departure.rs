@@ -1,7 +1,5 @@
 //! Takes a module out, and before it the scripts that need it or have adapted to it.
 
-use std::rc::Rc;
-
 use super::error::Error;
 use super::links::{Links, Places};
 use crate::config::Dependent;
@@ -9,7 +7,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Session;
 use crate::engine::error::{self, Warning};
 use crate::engine::graph::targets;
-use crate::engine::unload::Dependencies;
 use crate::name::ModuleId;
 use crate::state::Loaded;
 
@@ -106,47 +103,6 @@ impl Session<'_> {
             conflicts.any(|conflict| self.is_against(holder, conflict, other))
         };
         one.id != other.id && (objects(one, other) || objects(other, one))
-    }
-
-    /// Withdraws modules, the newest first, and notes what the aftermath has to do for them.
-    pub(super) fn withdraw_together(&mut self, links: &Links, going: &Places, returning: &Places) {
-        let wanted = self.still_wanted(links, going, returning);
-        let all: Places = going.union(returning).copied().collect();
-        let ids = |places: Places| places.into_iter().map(|one| links.modules[one].id.clone());
-
-        let mut roots = all.clone();
-        for module in all.iter().map(|place| &links.modules[*place]) {
-            let companions = module.ties.companions.iter();
-            roots.extend(companions.filter_map(|name| links.place(&ModuleId::from_full(name))));
-        }
-        let freed = links.needed_by(roots, &Places::new());
-        let spared = links.needed_by(wanted.iter().copied(), going);
-        let order = links.in_loading_order(&wanted).into_iter();
-        let aftermath = Rc::make_mut(&mut self.transaction.aftermath);
-        aftermath.freed.extend(ids(freed));
-        aftermath.spared.extend(ids(spared));
-        let to_reload = order.map(|place| links.modules[place].clone());
-        aftermath.to_reload.splice(..0, to_reload);
-
-        for id in ids(all).rev() {
-            self.withdraw(&id, Dependencies::MayStay);
-        }
-    }
-
-    /// Of the modules that could return, one that only the departing ones had pulled in does not.
-    fn still_wanted(&self, links: &Links, going: &Places, returning: &Places) -> Places {
-        let mut gone = going.clone();
-        for place in returning.iter().rev() {
-            let it = Places::from([*place]);
-            let mut others = links.places().filter(|other| !gone.contains(other));
-            if self.may_go_unasked(&links.modules[*place])
-                && !others.any(|other| links.has_seen(other, &it))
-                && !self.loading_needs(&links.modules[*place].id)
-            {
-                gone.insert(*place);
-            }
-        }
-        returning.difference(&gone).copied().collect()
     }
 
     fn refuse_if_needed(&mut self, links: &Links, place: usize) -> Result<()> {

@@ -136,6 +136,15 @@ impl Links {
         seen.any(|target| targets.contains(target))
     }
 
+    /// The modules that the holder's file saw, apart from those that a newcomer can stand in for.
+    pub fn seen_by(&self, holder: usize, newcomer: Option<usize>) -> impl Iterator<Item = usize> {
+        let is_replaced = move |link: &&Link| newcomer.is_some_and(|new| link.later.contains(&new));
+        let kept = self.links[holder]
+            .iter()
+            .filter(move |link| !is_replaced(link));
+        kept.flat_map(|link| &link.earlier).copied()
+    }
+
     /// Whether one of the modules meets a requirement of the holder, whenever it was loaded.
     pub fn is_linked(&self, holder: usize, targets: &Places) -> bool {
         let mut linked = self.links[holder].iter().flat_map(Link::all);

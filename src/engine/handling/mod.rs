@@ -19,6 +19,7 @@ mod openers;
 mod sticky;
 mod switch;
 mod terms;
+mod withdrawal;
 
 pub use aftermath::Aftermath;
 pub use departure::Departure;
