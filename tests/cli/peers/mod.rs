@@ -4,6 +4,7 @@
 //! each test plays.
 
 mod commands;
+mod handling;
 mod tree;
 mod turns;
 
@@ -97,7 +98,8 @@ fn compare(
         // A peer may carry out a part of a command, and report success for a part of a swap.
         let peer_changed_shell = theirs[step].variables != theirs[step - 1].variables;
         let peer_may_have_failed = !theirs[step].succeeded || commands[step].starts_with("swap");
-        if !ours[step].succeeded && peer_changed_shell && peer_may_have_failed {
+        let have_parted = ours[step].variables != theirs[step].variables;
+        if have_parted && !ours[step].succeeded && peer_changed_shell && peer_may_have_failed {
             // rmod changes nothing then, on purpose, and so the two shells have parted.
             let before = &ours[step - 1].variables;
             prop_assert_eq!(&ours[step].variables, before, "after: {}", so_far);
