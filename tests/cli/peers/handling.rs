@@ -58,6 +58,12 @@ const SWITCHES: &[&str] = &[
     "mkl blas", "hdf +par", "hdf ~par", "licence/2", "site suite", "gpu git",
 ];
 
+/// What the comparison with an older release leaves out.
+#[rustfmt::skip]
+const CHANGED_SINCE_OLDER: &[&str] = &[
+    "site", "suite", "legacy", "cdf", "fft", "solver", "app", "viewer", "mpi/ch/3", "mpi mpi",
+];
+
 #[test]
 fn dependencies_are_handled_as_in_environment_modules() {
     let Some(program) = program(Peer::Modules.program()) else {
@@ -109,7 +115,7 @@ impl Release {
 
     /// Whether this release does with a module what the current one does.
     fn agrees_on(self, words: &str) -> bool {
-        let mut changed = ["site", "suite", "legacy", "cdf", "fft", "solver", "app"].into_iter();
+        let mut changed = CHANGED_SINCE_OLDER.iter();
         self == Release::Current || !changed.any(|name| words.contains(name))
     }
 }
