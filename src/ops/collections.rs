@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::error::Error;
-use super::{stash, trial};
+use super::trial;
 use crate::collection::{Collection, Member, path_in};
 use crate::config::Manners;
 use crate::diagnostic::Result;
@@ -18,6 +18,9 @@ pub const DEFAULT_NAME: &str = "default";
 pub const SYSTEM_NAME: &str = "system";
 /// In Environment Modules, this name stands for the state of a login.
 pub const INITIAL_NAME: &str = "__init__";
+
+/// Starts a stash's name. The milliseconds since 1970 follow.
+pub const STASH_PREFIX: &str = "stash-";
 
 /// What `save` has done.
 pub struct SaveReport {
@@ -91,8 +94,18 @@ pub fn save(cx: &Context, name: &str, force: Force) -> Result<SaveReport> {
 /// Lists the user's collections, apart from the stashes.
 pub fn savelist(cx: &Context) -> SavelistReport {
     let mut collections = cx.collections().names();
-    collections.retain(|name| stash::time_of(name).is_none());
+    collections.retain(|name| stash_time(name).is_none());
     SavelistReport { collections }
+}
+
+/// When the collection of this name was stashed, if it is a stash. A user's own `stash-2` is none.
+pub fn stash_time(name: &str) -> Option<u128> {
+    const FEWEST_DIGITS: usize = 12;
+    let digits = name.strip_prefix(STASH_PREFIX)?;
+    digits
+        .parse()
+        .ok()
+        .filter(|_| digits.len() >= FEWEST_DIGITS)
 }
 
 /// Whether any of these collections exists. With none named, whether the user has any.

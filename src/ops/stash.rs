@@ -4,13 +4,10 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
-use super::collections;
+use super::collections::{self, STASH_PREFIX, stash_time};
 use super::context::Context;
 use crate::diagnostic::{Category, Cause, Result};
 use crate::engine::{Force, Notice, Outcome};
-
-/// Starts a stash's name. The milliseconds since 1970 follow.
-const PREFIX: &str = "stash-";
 
 /// What can go wrong with a stash.
 #[derive(Debug, thiserror::Error)]
@@ -43,21 +40,11 @@ pub fn list(cx: &Context) -> StashlistReport {
     StashlistReport { stashes }
 }
 
-/// When the collection of this name was stashed, if it is a stash. A user's own `stash-2` is none.
-pub fn time_of(name: &str) -> Option<u128> {
-    const FEWEST_DIGITS: usize = 12;
-    let digits = name.strip_prefix(PREFIX)?;
-    digits
-        .parse()
-        .ok()
-        .filter(|_| digits.len() >= FEWEST_DIGITS)
-}
-
 /// The names of the stashes, the newest first.
 pub fn names(cx: &Context) -> Vec<String> {
     let mut names = cx.collections().names();
-    names.retain(|name| time_of(name).is_some());
-    names.sort_by_key(|name| std::cmp::Reverse(time_of(name)));
+    names.retain(|name| stash_time(name).is_some());
+    names.sort_by_key(|name| std::cmp::Reverse(stash_time(name)));
     names
 }
 
@@ -85,8 +72,8 @@ pub(super) fn push(cx: &Context, outcome: &mut Outcome) -> Result<()> {
     }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     // The clocks of two nodes may differ, and the new stash must still be the newest.
-    let newest = names(cx).first().and_then(|name| time_of(name));
+    let newest = names(cx).first().and_then(|name| stash_time(name));
     let time = now.as_millis().max(newest.map_or(0, |time| time + 1));
-    collections::save(cx, &format!("{PREFIX}{time}"), Force::On)?;
+    collections::save(cx, &format!("{STASH_PREFIX}{time}"), Force::On)?;
     Ok(())
 }

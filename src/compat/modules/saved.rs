@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::engine::site_modulepath;
 use crate::glob;
 use crate::machine::local_time_of;
-use crate::ops::collections::{DEFAULT_NAME, INITIAL_NAME};
+use crate::ops::collections::{DEFAULT_NAME, INITIAL_NAME, stash_time};
 use crate::ops::context::Context;
 use crate::ops::stash;
 use crate::render::printable::printable;
@@ -49,7 +49,7 @@ pub fn savelist(cx: &Context, patterns: &[String], reach: Reach, form: Form) -> 
         Reach::Named => (with_files(&cx.collections()), target_words(cx)),
         Reach::All => (of_all_targets(cx), String::new()),
     };
-    listed.retain(|(name, _)| reach == Reach::All || stash::time_of(name).is_none());
+    listed.retain(|(name, _)| reach == Reach::All || stash_time(name).is_none());
     let has_any = !listed.is_empty();
     if !patterns.is_empty() {
         listed.retain(|(name, _)| patterns.iter().any(|one| matches(cx, one, name)));

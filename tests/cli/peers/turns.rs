@@ -1,6 +1,6 @@
-//! During a trial, rmod and the real Lmod take turns at random in one shell.
+//! During a trial, rmod and the real older tool take turns at random in one shell.
 //!
-//! After each command the shell must be the one that Lmod alone would have made.
+//! After each command the shell must be the one that the older tool alone would have made.
 
 use std::cell::Cell;
 
@@ -14,23 +14,28 @@ use crate::support::{Peer, program};
 
 #[test]
 fn rmod_and_lmod_take_turns_with_lua_trees() {
-    assert_turns_change_nothing(Language::Lua);
+    assert_turns_change_nothing(Peer::Lmod, Language::Lua);
 }
 
 #[test]
 fn rmod_and_lmod_take_turns_with_tcl_trees() {
-    assert_turns_change_nothing(Language::Tcl);
+    assert_turns_change_nothing(Peer::Lmod, Language::Tcl);
 }
 
-fn assert_turns_change_nothing(language: Language) {
-    let Some(lmod) = program(Peer::Lmod.program()) else {
+#[test]
+fn rmod_and_environment_modules_take_turns() {
+    assert_turns_change_nothing(Peer::Modules, Language::Tcl);
+}
+
+fn assert_turns_change_nothing(peer: Peer, language: Language) {
+    let Some(older) = program(peer.program()) else {
         return;
     };
-    let lmod = format!(r#"eval "$('{}' bash "$@")""#, lmod.display());
-    let lmod_alone = format!("export PUSHED=mine; module() {{ {lmod}; }}");
+    let older = format!(r#"eval "$('{}' bash "$@")""#, older.display());
+    let older_alone = format!("export PUSHED=mine; module() {{ {older}; }}");
     let cases = random::cases("PEER_SEEDS", 6);
     let compared = Cell::new(0);
-    let sequences = (commands::sequence(Peer::Lmod), vec(any::<bool>(), 13));
+    let sequences = (commands::sequence(peer), vec(any::<bool>(), 13));
     random::check(
         language as u64,
         cases,
@@ -38,8 +43,8 @@ fn assert_turns_change_nothing(language: Language) {
         |(mut commands, turns)| {
             commands.push("purge".to_owned());
             let site = tree::site(language);
-            let expected = play(&site, &lmod_alone, &commands);
-            let found = play(&site, &taking_turns(&lmod, &turns), &commands);
+            let expected = play(&site, &older_alone, &commands);
+            let found = play(&site, &taking_turns(peer, &older, &turns), &commands);
             compared.set(compared.get() + compare(&commands, &expected, &found)?);
 
             // The tools give different values on the way, if the pushes are undone out of order.
@@ -51,17 +56,18 @@ fn assert_turns_change_nothing(language: Language) {
     assert!(compared.get() > cases * LEAST_COMPARED);
 }
 
-/// Defines a `module` that is Lmod's or rmod's, as the next of the repeating `turns` says.
-fn taking_turns(lmod: &str, turns: &[bool]) -> String {
+/// Defines a `module` that is the older tool's or rmod's, as the next of the repeating `turns` says.
+fn taking_turns(peer: Peer, older: &str, turns: &[bool]) -> String {
+    let dialect = peer.dialect();
     let turns: Vec<_> = turns.iter().map(ToString::to_string).collect();
     format!(
-        r#"rm -rf ~/.config ~/.lmod.d
-        export RMOD_TRIAL=1 PUSHED=mine
+        r#"rm -rf ~/.config ~/.lmod.d ~/.module
+        export RMOD_TRIAL=1 RMOD_DIALECT={dialect} PUSHED=mine
         eval "rmods_$(declare -f module)"
         unset -f module
         turns=({}) turn=0
         module() {{
-          if "${{turns[turn++ % ${{#turns[@]}}]}}"; then {lmod}; else rmods_module "$@"; fi
+          if "${{turns[turn++ % ${{#turns[@]}}]}}"; then {older}; else rmods_module "$@"; fi
         }}"#,
         turns.join(" ")
     )
