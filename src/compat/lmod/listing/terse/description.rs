@@ -2,7 +2,7 @@
 //!
 //! Scripts tell this answer from a list of routes by its line "can be loaded directly".
 
-use super::DEFAULT_WIDTH;
+use super::overview::DEFAULT_WIDTH;
 use crate::compat::lmod::listing::look::look;
 use crate::diagnostic::Result;
 use crate::index::{Details, Entry, Index};

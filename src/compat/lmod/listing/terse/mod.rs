@@ -14,6 +14,3 @@ pub use list::list;
 pub use overview::overview;
 pub use spider::spider;
 pub use whole_site::keyword;
-
-/// The width for which Lmod lays out a page that goes to a pipe.
-const DEFAULT_WIDTH: usize = 80;

@@ -1,6 +1,5 @@
 //! `module --terse overview`. Lmod has no form of this for scripts, so they parse its columns.
 
-use super::DEFAULT_WIDTH;
 use super::aliases::Aliases;
 use super::avail::with_targets_for_aliases;
 use crate::compat::lmod::listing::look::chosen_order;
@@ -13,6 +12,9 @@ use crate::ops::overview::NameCount;
 use crate::ops::search::fresh::{by_name, with_index};
 use crate::ops::search::order::NameOrder;
 use crate::render::page::{PLAIN, Page, Render};
+
+/// The width for which Lmod lays out a page that goes to a pipe.
+pub(super) const DEFAULT_WIDTH: usize = 80;
 
 /// The blanks that a name takes, beside its count: one between the two, and three after them.
 const BLANKS: usize = 4;
