@@ -11,6 +11,7 @@ use crate::cli::command::{Command, Status};
 use crate::cli::options::StreamOptions;
 use crate::compat::modules::sh_to_mod;
 use crate::diagnostic::Result;
+use crate::engine::Notice;
 use crate::ops::change::request::{Change, VersionChoice};
 use crate::ops::{change, record};
 use crate::shell::Shell;
@@ -65,11 +66,16 @@ impl Command for ModToSh {
         };
         let request = self.options.request(vec![load], VersionChoice::Default);
         app.run(&[&self.options], |cx| {
-            let mut difference = change::change(cx, &request)?.difference;
-            record::leave_out(cx, &mut difference);
-            let code = self.language.render(&difference)?;
-            app.stream(self.output.layout()).write(code.as_bytes())
-        })?;
-        Ok(Status::Success)
+            let mut outcome = change::change(cx, &request)?;
+            record::leave_out(cx, &mut outcome.difference);
+            let code = self.language.render(&outcome.difference)?;
+            // The code may go to stderr too, so nothing but an error is said beside it.
+            let is_error = |notice: &&Notice| matches!(notice, Notice::Error(_));
+            for error in outcome.notices.iter().filter(is_error) {
+                cx.listener().notice(error);
+            }
+            app.stream(self.output.layout()).write(code.as_bytes())?;
+            Ok(Status::from(!outcome.has_errors))
+        })
     }
 }
