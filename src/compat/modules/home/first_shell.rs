@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::compat::lmod::home::{StartUp, expand_pattern};
+use super::patterns;
+use crate::compat::lmod::home::StartUp;
 use crate::compat::modules::settings::files::{etc_directory, initrc, modulespath};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
@@ -36,7 +37,7 @@ pub fn changes(env: &Environment, settings: &Settings, start_up: StartUp) -> Res
     let etc = etc_directory(env, settings);
     if let Some(file) = modulespath(&etc) {
         changes.push(Change::Use {
-            directories: listed_trees(&file)?,
+            directories: listed_trees(&file, env)?,
             end: End::Back,
             priority: 0,
         });
@@ -49,7 +50,7 @@ pub fn changes(env: &Environment, settings: &Settings, start_up: StartUp) -> Res
 }
 
 /// Each line has patterns that are joined by colons. One that matches nothing stands for itself.
-fn listed_trees(file: &Path) -> Result<Vec<PathBuf>> {
+fn listed_trees(file: &Path, env: &Environment) -> Result<Vec<PathBuf>> {
     let text = read_source(file).map_err(|error| Diagnostic::io("read", file, error))?;
     let mut trees = Vec::new();
     for line in text.lines() {
@@ -59,11 +60,9 @@ fn listed_trees(file: &Path) -> Result<Vec<PathBuf>> {
             .split_str(":")
             .filter(|word| !word.is_empty())
         {
-            let pattern = Path::new(OsStr::from_bytes(word));
-            let mut matches = expand_pattern(pattern);
-            matches.retain(|path| path.is_dir());
+            let mut matches = patterns::directories(word, env.path("HOME"));
             if matches.is_empty() {
-                matches.push(pattern.to_owned());
+                matches.push(OsStr::from_bytes(word).into());
             }
             trees.extend(matches);
         }

@@ -3,6 +3,7 @@
 
 pub mod files;
 pub mod first_shell;
+mod patterns;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
