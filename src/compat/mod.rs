@@ -33,7 +33,9 @@ pub const OLDER_TOOLS: OlderTools = OlderTools {
     settings: &[&LmodSettings, &ModulesSettings],
     states: &[&Lmod, &EnvironmentModules],
     cache_directories: lmod::lmodrc::cache_directories,
-    distrusts_caches: |settings| settings.older.is_on("LMOD_IGNORE_CACHE"),
+    distrusts_caches: |settings| {
+        settings.older.is_on("LMOD_IGNORE_CACHE") || settings.older.is_on("MODULES_IGNORE_CACHE")
+    },
     collections: &[&LmodCollections, &ModulesCollections],
     former: |settings| {
         if settings.follows(&ModulesSettings) {

@@ -2,17 +2,8 @@
 
 use super::error::Error;
 use super::request::{Form, ListingRequest};
-use crate::compat::modules::settings::known;
+use crate::compat::modules::settings::known::{self, OF_AVAIL, OF_LIST};
 use crate::config::OlderSettings;
-
-#[rustfmt::skip]
-const OF_AVAIL: &[&str] = &[
-    "modulepath", "alias", "provided-alias", "dirwsym", "indesym", "sym", "tag", "key", "hidden",
-    "variant", "variantifspec", "via",
-];
-#[rustfmt::skip]
-const OF_LIST: &[&str] =
-    &["header", "idx", "variant", "alias", "indesym", "sym", "tag", "hidden", "key"];
 
 /// What the long form and JSON show. No setting changes that.
 const OF_FIXED_FORMS: &str = "modulepath:header:alias:dirwsym:sym:tag:via";

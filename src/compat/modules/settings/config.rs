@@ -87,7 +87,15 @@ fn new_value(
     typed: OsString,
 ) -> Result<Value, Error> {
     let text = typed.to_string_lossy();
-    if option.kind == Kind::List && text.starts_with(['+', '-']) {
+    let Some(value) = option.accepted(&typed) else {
+        return Err(Error::WrongValue {
+            name: option.name,
+            value: text.into_owned(),
+            kind: option.kind,
+        });
+    };
+    let is_list = matches!(option.kind, Kind::List | Kind::SomeOf(_));
+    if is_list && text.starts_with(['+', '-']) {
         let present = value_of(option, older);
         let mut items: Vec<&str> = present.split(':').collect();
         items.retain(|item| !item.is_empty() && *item != UNSET);
@@ -100,12 +108,5 @@ fn new_value(
         }
         return Ok(Value::from(items.join(":").as_str()));
     }
-    match option.accepted(&typed) {
-        Some(value) => Ok(Value::from(value.as_bytes())),
-        None => Err(Error::WrongValue {
-            name: option.name,
-            value: text.into_owned(),
-            kind: option.kind,
-        }),
-    }
+    Ok(Value::from(value.as_bytes()))
 }

@@ -33,6 +33,7 @@ impl Cause for Error {
             Error::WrongValue { kind, .. } => match kind {
                 Kind::Switch => Some("write 0 or 1".to_owned()),
                 Kind::OneOf(choices) => Some(format!("write one of: {}", choices.join(", "))),
+                Kind::SomeOf(choices) => Some(format!("write some of: {}", choices.join(":"))),
                 Kind::Number(least, most) => Some(format!("write a number from {least} to {most}")),
                 Kind::List | Kind::Text => None,
             },

@@ -6,7 +6,7 @@ use crate::compat::lmod::settings::known::Support::{
     self, Descriptive, Honoured, Lacking, Unneeded,
 };
 use crate::config::OlderSettings;
-use Kind::{List, Number, OneOf, Switch, Text};
+use Kind::{List, Number, OneOf, SomeOf, Switch, Text};
 
 /// How `module config` shows an option that has no value.
 pub const UNSET: &str = "<undef>";
@@ -20,6 +20,24 @@ const LOCKABLE: [&str; 4] = [
     "implicit_default",
     "logged_events",
     "logger",
+];
+
+/// What `avail` and `spider` can show.
+#[rustfmt::skip]
+pub const OF_AVAIL: &[&str] = &[
+    "modulepath", "alias", "provided-alias", "dirwsym", "indesym", "sym", "tag", "key", "hidden",
+    "variant", "variantifspec", "via",
+];
+
+/// What `list` can show.
+#[rustfmt::skip]
+pub const OF_LIST: &[&str] =
+    &["header", "idx", "variant", "alias", "indesym", "sym", "tag", "hidden", "key"];
+
+/// The commands that can be told to stop at their first error.
+#[rustfmt::skip]
+const ABORTABLE: &[&str] = &[
+    "load", "ml", "mod-to-sh", "purge", "reload", "switch", "switch_unload", "try-load", "unload",
 ];
 
 /// One option.
@@ -40,6 +58,8 @@ pub enum Kind {
     Number(i64, i64),
     /// Items that are joined by colons.
     List,
+    /// A list that has only these items.
+    SomeOf(&'static [&'static str]),
     Text,
 }
 
@@ -56,6 +76,10 @@ impl Known {
                 };
             }
             OneOf(choices) => choices.contains(&&*text),
+            SomeOf(choices) => {
+                let mut items = text.strip_prefix(['+', '-']).unwrap_or(&text).split(':');
+                items.all(|item| item.is_empty() || choices.contains(&item))
+            }
             Number(least, most) => text
                 .parse()
                 .is_ok_and(|number| (least..=most).contains(&number)),
@@ -111,12 +135,12 @@ const fn row(
 
 #[rustfmt::skip]
 pub const OPTIONS: &[Known] = &[
-    row("abort_on_error", "MODULES_ABORT_ON_ERROR", "ml:reload:switch_unload", List, Honoured),
+    row("abort_on_error", "MODULES_ABORT_ON_ERROR", "ml:reload:switch_unload", SomeOf(ABORTABLE), Honoured),
     row("advanced_version_spec", "MODULES_ADVANCED_VERSION_SPEC", "1", Switch, Honoured),
     row("auto_handling", "MODULES_AUTO_HANDLING", "1", Switch, Honoured),
     row("avail_indepth", "MODULES_AVAIL_INDEPTH", "1", Switch, Honoured),
-    row("avail_output", "MODULES_AVAIL_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec:key", List, Honoured),
-    row("avail_terse_output", "MODULES_AVAIL_TERSE_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec", List, Honoured),
+    row("avail_output", "MODULES_AVAIL_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec:key", SomeOf(OF_AVAIL), Honoured),
+    row("avail_terse_output", "MODULES_AVAIL_TERSE_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec", SomeOf(OF_AVAIL), Honoured),
     row("cache_buffer_bytes", "MODULES_CACHE_BUFFER_BYTES", "32768", Number(4096, 1000000), NO_CACHE),
     row("cache_expiry_secs", "MODULES_CACHE_EXPIRY_SECS", "0", Number(0, 31536000), NO_CACHE),
     row("collection_pin_tag", "MODULES_COLLECTION_PIN_TAG", "0", Switch, Honoured),
@@ -134,7 +158,7 @@ pub const OPTIONS: &[Known] = &[
     row("hide_auto_loaded", "MODULES_HIDE_AUTO_LOADED", "0", Switch, Honoured),
     row("home", "MODULESHOME", "", Text, Descriptive),
     row("icase", "MODULES_ICASE", "search", OneOf(&["never", "search", "always"]), Honoured),
-    row("ignore_cache", "MODULES_IGNORE_CACHE", "0", Switch, NO_CACHE),
+    row("ignore_cache", "MODULES_IGNORE_CACHE", "0", Switch, Honoured),
     row("ignore_user_rc", "MODULES_IGNORE_USER_RC", "0", Switch, Honoured),
     row("ignored_dirs", "MODULES_IGNORED_DIRS", "CVS RCS SCCS .svn .git .SYNC .sos", Text, Honoured),
     row("implicit_default", "MODULES_IMPLICIT_DEFAULT", "1", Switch, Honoured),
@@ -142,15 +166,15 @@ pub const OPTIONS: &[Known] = &[
     row("info_extension", "MODULES_INFO_EXTENSION", "0", Switch, Honoured),
     row("init_envvars", "MODULES_INIT_ENVVARS", "", List, Honoured),
     row("linked_envvars", "MODULES_LINKED_ENVVARS", "", List, Honoured),
-    row("list_output", "MODULES_LIST_OUTPUT", "header:idx:variant:sym:tag:key", List, Honoured),
-    row("list_terse_output", "MODULES_LIST_TERSE_OUTPUT", "header", List, Honoured),
+    row("list_output", "MODULES_LIST_OUTPUT", "header:idx:variant:sym:tag:key", SomeOf(OF_LIST), Honoured),
+    row("list_terse_output", "MODULES_LIST_TERSE_OUTPUT", "header", SomeOf(OF_LIST), Honoured),
     row("locked_configs", "MODULES_LOCKED_CONFIGS", "", Text, Honoured),
     row("logged_events", "MODULES_LOGGED_EVENTS", "", List, OWN_LOG),
     row("logger", "MODULES_LOGGER", "logger -t modules", Text, Honoured),
     row("mcookie_check", "MODULES_MCOOKIE_CHECK", "always", OneOf(&["eval", "always"]), Honoured),
     row("mcookie_version_check", "MODULES_MCOOKIE_VERSION_CHECK", "1", Switch, Honoured),
     row("ml", "MODULES_ML", "1", Switch, Lacking("rmod always defines `ml`; unset it in the login profile")),
-    row("modulepath_ignore", "MODULES_MODULEPATH_IGNORE", "1", Switch, NOT_READ),
+    row("modulepath_ignore", "MODULES_MODULEPATH_IGNORE", "1", Switch, Unneeded("in rmod, `modulepath-ignore` never hides a file")),
     row("nearly_forbidden_days", "MODULES_NEARLY_FORBIDDEN_DAYS", "14", Number(0, 365), Honoured),
     row("non_exportable_tags", "MODULES_NON_EXPORTABLE_TAGS", "", List, NOT_READ),
     row("pager", "MODULES_PAGER", "less -eFKRX", Text, Honoured),
@@ -170,8 +194,8 @@ pub const OPTIONS: &[Known] = &[
     row("siteconfig", "MODULES_MAIN_SITECONFIG", "", Text, Descriptive),
     row("source_cache", "MODULES_SOURCE_CACHE", "0", Switch, NO_CACHE),
     row("spider_indepth", "MODULES_SPIDER_INDEPTH", "1", Switch, Honoured),
-    row("spider_output", "MODULES_SPIDER_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec:via:key", List, Honoured),
-    row("spider_terse_output", "MODULES_SPIDER_TERSE_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec", List, Honoured),
+    row("spider_output", "MODULES_SPIDER_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec:via:key", SomeOf(OF_AVAIL), Honoured),
+    row("spider_terse_output", "MODULES_SPIDER_TERSE_OUTPUT", "modulepath:alias:dirwsym:sym:tag:variantifspec", SomeOf(OF_AVAIL), Honoured),
     row("sticky_purge", "MODULES_STICKY_PURGE", "error", OneOf(&["error", "warning", "silent"]), Honoured),
     row("tag_abbrev", "MODULES_TAG_ABBREV", "auto-loaded=aL:loaded=L:hidden=H:hidden-loaded=H:forbidden=F:nearly-forbidden=nF:sticky=S:super-sticky=sS:keep-loaded=kL:warning=W", List, Honoured),
     row("tag_color_name", "MODULES_TAG_COLOR_NAME", "", List, OWN_LOOKS),
