@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::Session;
 use super::choose::Choice;
 use super::error::{Error, Evidence};
 use super::progress::{Frame, Requester, Stage};
 use super::variants::check_declared;
+use super::{Notice, Session};
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::modulefile::{ModuleFile, Requirement};
 use crate::name::{ModuleId, Request};
@@ -52,7 +52,8 @@ impl Session<'_> {
             Ok(id) => return Ok(id),
             Err(failure) => failure,
         };
-        if requirement.any_of.len() == 1 || failure.category == Category::Fault {
+        let is_fatal = failure.category == Category::Fault && self.handling().is_none();
+        if requirement.any_of.len() == 1 || is_fatal {
             return Err(failure);
         }
 
@@ -62,8 +63,25 @@ impl Session<'_> {
             any_of: others.into(),
             line: requirement.line,
         };
-        self.require(&others, requester)
-            .map_err(|second| both_failures(failure, second))
+        match self.require(&others, requester) {
+            Ok(id) => {
+                self.report_passed_over(failure, requester);
+                Ok(id)
+            }
+            Err(second) => Err(both_failures(failure, second)),
+        }
+    }
+
+    /// Environment Modules goes on to the next alternative, but counts the user's as an error.
+    fn report_passed_over(&mut self, failure: Diagnostic, requester: Requester) {
+        if self.handling().is_none() {
+            return;
+        }
+        if requester == Requester::User {
+            self.notify(Notice::Error(failure));
+        } else if failure.category == Category::Fault {
+            self.warn(failure);
+        }
     }
 
     /// Runs an optional load. A missing module is passed over, and one that declines is a warning.
