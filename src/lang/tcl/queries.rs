@@ -143,7 +143,9 @@ pub(super) fn module_info(script: &mut Script, call: &Call) -> Answer {
         "name" => word(script.file.id.full()),
         "specified" if script.dialect().completes_versions => word(script.asked_name()),
         "specified" => match script.host.asked() {
-            Some(request) => word(request.text()),
+            // At unload the request holds the defaults too, which nobody has specified.
+            Some(request) if script.host.mode() == Mode::Unload => word(request.text()),
+            Some(request) => word(request.spec()),
             None => word(script.file.id.full()),
         },
         "shell" => tell_or_compare(&[script.ask_shell().name()], argument),
