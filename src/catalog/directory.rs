@@ -7,7 +7,7 @@ use std::path::Path;
 use rustix::fs::{FileType, Stat, stat};
 
 use super::extension::{Extension, without_extension};
-use super::stray::is_stray_yaml;
+use super::stray::{has_no_keys, is_stray_yaml};
 use crate::config::{Layout, Marker};
 use crate::modulefile::read_with;
 
@@ -95,7 +95,10 @@ impl Listing {
                 return true;
             }
             let path = directory.join([&file.stem, file.extension.as_str()].concat());
-            !read_with(&path, is_stray_yaml).unwrap_or(false)
+            let is_out_of_place = is_mixed && !is_version;
+            let is_stray =
+                |text: &[u8]| is_stray_yaml(text) || (is_out_of_place && has_no_keys(text));
+            !read_with(&path, is_stray).unwrap_or(false)
         });
     }
 

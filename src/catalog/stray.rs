@@ -21,6 +21,11 @@ pub(super) fn is_stray_yaml(text: &[u8]) -> bool {
     keys.len() - ours > 2 * ours
 }
 
+/// Whether there is no key at the top, as in a file that is empty or has only comments.
+pub(super) fn has_no_keys(text: &[u8]) -> bool {
+    top_keys(text).is_empty()
+}
+
 fn is_meant_for_a_module(key: &str) -> bool {
     let is_slip_for = |known: &str| {
         let distance = strsim::osa_distance(known, &key.to_ascii_lowercase());
