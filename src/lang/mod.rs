@@ -200,17 +200,6 @@ impl Languages {
         })
     }
 
-    /// Reads a file of rules, for a caller that does not need its effects.
-    pub fn rules(
-        &self,
-        file: &ModuleFile,
-        directory: &str,
-        host: &mut dyn Host,
-    ) -> (Vec<Rule>, Result<()>) {
-        let (rules, evaluation) = self.observe_rules(file, directory, host);
-        (rules, evaluation.outcome)
-    }
-
     /// Reads a file of rules that stands in `directory`, a path under a MODULEPATH entry. The rules
     /// that are right are given even if others are not.
     pub fn observe_rules(
