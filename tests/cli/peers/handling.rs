@@ -91,7 +91,6 @@ fn dependencies_are_handled_as_in_environment_modules() {
         Ok(())
     });
     let compared = compared.get();
-    println!("{compared} commands of {cases} sequences were compared");
     assert!(compared > cases * LEAST_COMPARED);
 }
 
