@@ -15,7 +15,7 @@ use crate::compat::modules::programs::choose_dialect;
 use crate::compat::modules::settings::ModulesSettings;
 use crate::config::Settings;
 use crate::config::installation::own_path;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Category, Result};
 use crate::engine::Force;
 use crate::env::{Change, Environment, Key};
 use crate::lang::Invocation;
@@ -94,7 +94,7 @@ impl Init {
             return Ok(ShellCode::default());
         }
         let is_first = first_shell::is_first(&env);
-        let request = ChangeRequest {
+        let mut request = ChangeRequest {
             tags: Vec::new(),
             changes,
             force: Force::Off,
@@ -115,7 +115,14 @@ impl Init {
             ..*app
         };
         app.run(&[], |cx| {
-            let mut outcome = change(cx, &request)?;
+            let mut outcome = change(cx, &request).or_else(|failure| {
+                if failure.category == Category::Fault {
+                    return Err(failure);
+                }
+                // A login gets as much as it can: one retired module must not take the trees away.
+                request.force = Force::On;
+                change(cx, &request)
+            })?;
             give_notices(&app, cx, &outcome);
             if is_first {
                 let record = first_shell::record(cx.env(), &outcome);

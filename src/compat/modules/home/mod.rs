@@ -50,8 +50,13 @@ pub fn add_identity(
     if start_up == StartUp::ModulesFile {
         exports.push(("RMOD_DIALECT", Dialect::MODULES.name.into()));
     }
-    // ReFrame runs `modulecmd` by its name. A user's own `rmod init` leaves PATH alone.
-    if start_up != StartUp::User {
+    // ReFrame runs `modulecmd` by its name. A user's own `rmod init` leaves PATH alone, unless
+    // that name would lead to another installation.
+    let program = home.join(PROGRAM);
+    let replaces_another = env
+        .path("MODULES_CMD")
+        .is_some_and(|former| former != program);
+    if start_up != StartUp::User || replaces_another {
         exports.extend(path_with(env, &home.join(BIN)).map(|path| ("PATH", path)));
     }
 }
