@@ -79,7 +79,8 @@ impl Session<'_> {
         let users_path = Value::from(users_trees.join(&b':'));
 
         self.ledger.amend(|amended, owner, op| {
-            if amended == key && *owner == Owner::USER {
+            // A takeover in the same command has left other steps of the user's, which are dropped.
+            if amended == key && *owner == Owner::USER && matches!(op, Op::Set(_)) {
                 *op = Op::Set(users_path.clone());
             }
         });
