@@ -14,7 +14,7 @@ use crate::name::{VariantSyntax, VersionOrder};
 pub const LMOD_VERSION: &str = "9.0.0";
 
 /// The same for Environment Modules.
-const MODULES_VERSION: &str = "5.6.1";
+pub const MODULES_VERSION: &str = "5.6.1";
 
 /// The variables from which a file would conclude that Lmod runs it.
 const LMOD_IDENTITY: &[&str] = &[

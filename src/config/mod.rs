@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::name::Request;
-pub use dialect::{Dependent, Dialect, LMOD_VERSION, Manners, Marker, Second};
+pub use dialect::{Dependent, Dialect, LMOD_VERSION, MODULES_VERSION, Manners, Marker, Second};
 pub use error::Error;
 pub use handling::{Handling, StickyPurge};
 pub use layout::Layout;

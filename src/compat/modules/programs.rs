@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::config::Dialect;
+use crate::config::{Dialect, MODULES_VERSION};
 use crate::env::Environment;
 use crate::shell::{Shell, ShellCode};
 
 /// The release of Environment Modules whose command line rmod has.
-pub const RELEASE: &str = "5.6.0";
+pub const RELEASE: &str = MODULES_VERSION;
 
 /// Whether rmod was started under one of the names of Environment Modules' program.
 pub fn is_modulecmd(program: &Path) -> bool {
