@@ -48,7 +48,7 @@ impl Session<'_> {
         {
             return Ok(vec![best.file]);
         }
-        Err(self.explain_failure(failure))
+        Err(self.explain_failure(failure, &goal))
     }
 
     /// What is still to be asked for, up to the first file that may change MODULEPATH.

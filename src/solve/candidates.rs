@@ -14,6 +14,19 @@ pub struct Candidate {
     pub present_manifest: Option<Rc<Manifest>>,
 }
 
+/// Every file that a goal's requests mean.
+pub fn all_candidates(universe: &dyn Universe, goal: &Goal) -> Result<Vec<Candidate>> {
+    let mut candidates = Vec::new();
+    for request in goal.requirement.any_of.iter() {
+        let meaning = universe.meaning(request)?;
+        candidates.extend(meaning.files.iter().map(|file| Candidate {
+            file: file.clone(),
+            present_manifest: None,
+        }));
+    }
+    Ok(candidates)
+}
+
 /// The candidates for a goal: present modules first, and then each alternative's files.
 ///
 /// Gives `None` if a pick, or a module that is being loaded, meets the goal already.

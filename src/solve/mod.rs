@@ -2,15 +2,18 @@
 //!
 //! The solver only advises the engine. It reads manifests and runs nothing, so a script is a leaf.
 //! Past a module that may change MODULEPATH it can only guess, so its plan ends there, and the
-//! engine asks again.
+//! engine asks again. `--fit` gives it a universe with a manifest for every file, in `whole.rs`.
 
 mod candidates;
 mod clash;
+mod clauses;
+mod logic;
 mod present;
 mod search;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 use std::rc::Rc;
 
@@ -18,8 +21,11 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Manifest, Meaning, ModuleFile, Requirement};
 use crate::name::{ModuleId, Request, VersionOrder};
 pub use clash::Clash;
+use present::Policy;
 pub use present::Present;
-use search::{Policy, Scope, Search};
+use search::{Scope, Search};
+use tasks::Task;
+pub use whole::{Beside, Preferences, fit};
 
 /// The modules that exist.
 pub trait Universe {
@@ -34,6 +40,11 @@ pub trait Universe {
 
     /// What a file declares. A script has no manifest.
     fn manifest(&self, file: &ModuleFile) -> Option<Rc<Manifest>>;
+
+    /// Whether two files are one module. Under one MODULEPATH, a full name means one file.
+    fn is_same(&self, one: &ModuleFile, other: &ModuleFile) -> bool {
+        one.id == other.id
+    }
 }
 
 /// The files to load, in the order in which they were chosen. Some may be loaded already.
@@ -63,8 +74,7 @@ pub struct Pick {
     pub file: Rc<ModuleFile>,
     pub goal: Goal,
     manifest: Option<Rc<Manifest>>,
-    /// Its place on the stack of choices.
-    depth: usize,
+    variable: logic::Variable,
 }
 
 /// Why there is no plan.
@@ -72,8 +82,8 @@ pub struct Pick {
 pub enum Failure {
     /// Every choice of versions fails. These are the first few of the reasons.
     DeadEnds(Vec<DeadEnd>),
-    /// The search gave up while it was working on this goal.
-    TooHard(Goal),
+    /// The search gave up, so there may be a plan or not.
+    TooHard,
     /// A name could not be looked up.
     Lookup(Diagnostic),
 }
@@ -110,6 +120,11 @@ impl Goal {
         }
     }
 
+    /// The outermost of the picks that have led to this goal.
+    pub fn root(&self) -> Option<&Rc<Pick>> {
+        std::iter::successors(self.parent(), |pick| pick.goal.parent()).last()
+    }
+
     fn is_users(&self) -> bool {
         matches!(self.origin, Origin::User)
     }
@@ -137,19 +152,29 @@ pub fn solve(
     goal: &Goal,
     later: &[Goal],
 ) -> Result<Plan, Failure> {
-    let search_up_to = |loosest: Policy, scope: Scope| {
+    let search_up_to = |loosest: Policy, scope: Scope, later: &[Goal]| {
+        let mut tasks = vec![Task::Meet(goal.clone())];
+        tasks.extend(later.iter().cloned().map(Task::MeetLater));
         let mut policy = Policy::KeepLoaded;
         loop {
-            let mut search = Search::new(universe, present, policy);
-            let outcome = search.run(goal, scope);
-            if outcome.is_ok() || !search.was_held_back() || policy == loosest {
-                return outcome;
+            let mut search = Search::new(universe, present, policy, scope);
+            let failure = match search.run(tasks.clone()) {
+                Ok(picks) => return Ok(picks.iter().map(|pick| pick.file.clone()).collect()),
+                Err(failure) => failure,
+            };
+            if matches!(failure, Failure::TooHard) || !search.was_held_back() || policy == loosest {
+                return Err(failure);
             }
             policy = policy.looser();
         }
     };
-    search_up_to(Policy::ReplaceIfHarmless, Scope::WithLater(later))
-        .or_else(|_| search_up_to(Policy::ReplaceAnything, Scope::GoalAlone))
+    match search_up_to(Policy::ReplaceIfHarmless, Scope::Guessing, later) {
+        Err(Failure::DeadEnds(_) | Failure::Lookup(_)) => {
+            search_up_to(Policy::ReplaceAnything, Scope::UpToChange, &[])
+        }
+        // A plan for the goal alone could end in a clash that only the limit has caused.
+        outcome => outcome,
+    }
 }
 
 /// Whether a requirement or a conflict is about the module.

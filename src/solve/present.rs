@@ -6,6 +6,25 @@ use super::clash::{conflict, rivalry};
 use super::{Pick, Universe, is_about};
 use crate::modulefile::{Manifest, ModuleFile, Requirement};
 
+/// What a plan must keep of the present modules.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Policy {
+    /// Only a module that the user named may replace one.
+    KeepLoaded,
+    /// A dependency may too, if the requirements of the modules that stay still hold.
+    ReplaceIfHarmless,
+    ReplaceAnything,
+}
+
+impl Policy {
+    pub fn looser(self) -> Self {
+        match self {
+            Policy::KeepLoaded => Policy::ReplaceIfHarmless,
+            Policy::ReplaceIfHarmless | Policy::ReplaceAnything => Policy::ReplaceAnything,
+        }
+    }
+}
+
 /// A module that is loaded, or whose file is being evaluated.
 pub struct Present {
     pub file: Rc<ModuleFile>,
@@ -45,12 +64,12 @@ pub(super) fn survivors(present: &[Present], picks: &[Rc<Pick>]) -> Vec<bool> {
     stays
 }
 
-/// The depths of the picks that conflict with a module that stays, or take away what one requires.
-pub(super) fn offenders(
+/// The picks that conflict with a module that stays, or take away what one requires.
+pub(super) fn offenders<'p>(
     universe: &dyn Universe,
     present: &[Present],
-    picks: &[Rc<Pick>],
-) -> Vec<usize> {
+    picks: &'p [Rc<Pick>],
+) -> Vec<&'p Rc<Pick>> {
     let stays = survivors(present, picks);
     let staying = present.iter().zip(stays).filter(|(_, stays)| *stays);
     let staying: Vec<_> = staying.map(|(module, _)| module).collect();
@@ -60,7 +79,7 @@ pub(super) fn offenders(
         let conflicts =
             |module: &&Present| conflict(universe, (*module).into(), (&**pick).into()).is_some();
         if is_new && staying.iter().any(conflicts) {
-            return vec![pick.depth];
+            return vec![pick];
         }
     }
 
@@ -80,8 +99,7 @@ pub(super) fn offenders(
                 .iter()
                 .any(|&used| present[used].is_replaced_by(pick))
         };
-        let suspects = picks.iter().filter(replaces_a_dependency);
-        let suspects: Vec<_> = suspects.map(|pick| pick.depth).collect();
+        let suspects: Vec<_> = picks.iter().filter(replaces_a_dependency).collect();
         if !suspects.is_empty() && !module.manifest.depends.iter().all(is_met) {
             return suspects;
         }

@@ -1,72 +1,46 @@
-//! Depth-first search with backjumping.
+//! The search: a depth-first walk over the goals, which takes each one's best candidate.
 //!
-//! A dead end goes straight back to the latest choice that had a part in it, so the unrelated
-//! choices in between are never tried again.
+//! The walk tells `logic.rs` what it comes across, and the logic rules out whatever has been shown
+//! to fail. It never rules out a solution, so the plan is the first in the order of preference.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::candidates::{Candidate, candidates};
+use super::candidates::{Candidate, all_candidates, candidates};
 use super::clash::{conflict, rivalry};
-use super::present::{Present, offenders, survivors};
+use super::clauses::{Clauses, Offers};
+use super::logic::{Literal, Variable};
+use super::present::{Policy, Present, offenders, survivors};
 use super::tasks::{Task, Tasks};
-use super::{DeadEnd, Failure, Goal, Origin, Pick, Plan, Universe};
+use super::{DeadEnd, Failure, Goal, Origin, Pick, Universe};
 
-/// How often one search may go back on a choice.
-const BACKJUMP_LIMIT: usize = 20_000;
-/// How many dead ends a failure reports.
-const DEAD_ENDS_KEPT: usize = 4;
-
-/// What a plan must keep of the present modules.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Policy {
-    /// Only a module that the user named may replace one.
-    KeepLoaded,
-    /// A dependency may too, if the requirements of the modules that stay still hold.
-    ReplaceIfHarmless,
-    ReplaceAnything,
-}
-
-impl Policy {
-    pub fn looser(self) -> Self {
-        match self {
-            Policy::KeepLoaded => Policy::ReplaceIfHarmless,
-            Policy::ReplaceIfHarmless | Policy::ReplaceAnything => Policy::ReplaceAnything,
-        }
-    }
-}
+/// How many conflicts one run may learn from.
+const CONFLICT_LIMIT: usize = 100_000;
 
 /// How far a search looks.
-#[derive(Clone, Copy)]
-pub enum Scope<'g> {
-    /// It meets these goals too, and guesses at what lies past a change to MODULEPATH.
-    WithLater(&'g [Goal]),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
     /// It stops at the first module that may change MODULEPATH.
-    GoalAlone,
+    UpToChange,
+    /// It goes on past that module, but only to guess.
+    Guessing,
+    /// The universe knows every tree, so nothing is a guess.
+    Whole,
 }
 
-/// A goal, the candidates that are left for it, and the state to go back to for each of them.
-struct Choice {
-    goal: Goal,
-    untried: std::vec::IntoIter<Candidate>,
+/// How far the walk has come.
+#[derive(Clone, Default)]
+struct Position {
     tasks: Tasks,
+    picks: usize,
+    /// How many picks came before the first possible change to MODULEPATH, once that is passed.
     sure_picks: Option<usize>,
-    blame: Blame,
 }
 
-/// Some dead ends, and the depths of the choices that had a part in them.
-#[derive(Default)]
-struct Blame {
-    depths: BTreeSet<usize>,
-    dead_ends: Vec<DeadEnd>,
-}
-
-impl Blame {
-    fn merge(&mut self, other: Blame) {
-        self.depths.extend(other.depths);
-        self.dead_ends.extend(other.dead_ends);
-        self.dead_ends.truncate(DEAD_ENDS_KEPT);
-    }
+/// Why the task in hand is given up.
+enum Stop {
+    /// A conflict has sent the walk back to an earlier position.
+    WentBack,
+    Failed(Failure),
 }
 
 /// One search for a plan, under one policy.
@@ -74,28 +48,37 @@ pub struct Search<'a> {
     universe: &'a dyn Universe,
     present: &'a [Present],
     policy: Policy,
+    scope: Scope,
     held_back: bool,
-    backjumps: usize,
-    tasks: Tasks,
-    /// How many picks came before the first possible change to MODULEPATH, once that is passed.
-    sure_picks: Option<usize>,
-    choices: Vec<Choice>,
-    /// The pick that each choice has made. The latest choice may have none yet.
+    conflicts: usize,
+    clauses: Clauses,
+    position: Position,
+    /// Where the walk was just before each decision.
+    before_decisions: Vec<Position>,
     picks: Vec<Rc<Pick>>,
+    /// For each variable, its place among the picks when it was last picked.
+    places: Vec<usize>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(universe: &'a dyn Universe, present: &'a [Present], policy: Policy) -> Self {
+    pub fn new(
+        universe: &'a dyn Universe,
+        present: &'a [Present],
+        policy: Policy,
+        scope: Scope,
+    ) -> Self {
         Search {
             universe,
             present,
             policy,
+            scope,
             held_back: false,
-            backjumps: 0,
-            tasks: Tasks::default(),
-            sure_picks: None,
-            choices: Vec::new(),
+            conflicts: 0,
+            clauses: Clauses::default(),
+            position: Position::default(),
+            before_decisions: Vec::new(),
             picks: Vec::new(),
+            places: Vec::new(),
         }
     }
 
@@ -104,154 +87,245 @@ impl<'a> Search<'a> {
         self.held_back
     }
 
-    pub fn run(&mut self, goal: &Goal, scope: Scope) -> Result<Plan, Failure> {
-        if let Scope::WithLater(later) = scope {
-            for goal in later.iter().rev() {
-                self.tasks.push(Task::MeetLater(goal.clone()));
-            }
+    /// Does the tasks in order, and gives the picks that are sure.
+    pub fn run(&mut self, tasks: Vec<Task>) -> Result<&[Rc<Pick>], Failure> {
+        self.conflicts = 0;
+        for task in tasks.into_iter().rev() {
+            self.position.tasks.push(task);
         }
-        self.tasks.push(Task::Meet(goal.clone()));
         loop {
-            match (self.tasks.pop(), scope) {
-                (Some(Task::Meet(goal)), _) if self.sure_picks.is_none() => self.meet(goal)?,
-                (Some(Task::Meet(goal) | Task::MeetLater(goal)), _) => self.meet_if_known(goal)?,
-                (Some(Task::PassModulepathChange), Scope::WithLater(_)) => {
-                    self.sure_picks.get_or_insert(self.picks.len());
-                }
-                (Some(Task::PassModulepathChange), Scope::GoalAlone) | (None, _) => {
-                    let Some(blame) = self.harm_to_present() else {
-                        return Ok(self.plan());
+            let before = self.position.clone();
+            let step = match (self.position.tasks.pop(), self.scope) {
+                (Some(Task::PassModulepathChange), Scope::UpToChange) | (None, _) => {
+                    let Some(together) = self.harm_to_present() else {
+                        let sure = self.position.sure_picks.unwrap_or(self.picks.len());
+                        return Ok(&self.picks[..sure]);
                     };
                     self.held_back = true;
-                    self.backjump(blame)?;
-                    self.pick_next()?;
+                    self.forbid(together, None)
+                }
+                (Some(task), _) => self.perform(task, before),
+            };
+            if let Err(Stop::Failed(failure)) = step {
+                return Err(failure);
+            }
+        }
+    }
+
+    /// Does some tasks, and then takes back every decision. What has been learnt stays.
+    pub fn try_out(&mut self, tasks: Vec<Task>) -> Result<Vec<Rc<Pick>>, Failure> {
+        let start = self.position.clone();
+        let added = self.run(tasks).map(|picks| picks[start.picks..].to_vec());
+        self.clauses.logic.go_back(0);
+        self.before_decisions.clear();
+        self.return_to(start);
+        added
+    }
+
+    fn perform(&mut self, task: Task, before: Position) -> Result<(), Stop> {
+        match task {
+            Task::Meet(goal) if self.position.sure_picks.is_none() => {
+                let offers = self.offers(&goal, |_| true)?;
+                self.pick_among(&goal, &offers.unwrap_or_default(), before)
+            }
+            // Its modules may not be on MODULEPATH yet.
+            Task::Meet(goal) | Task::MeetLater(goal) => {
+                match self.offers(&goal, |candidates| !candidates.is_empty()) {
+                    Ok(Some(offers)) => self.pick_among(&goal, &offers, before),
+                    Ok(None) | Err(Stop::Failed(Failure::Lookup(_))) => Ok(()),
+                    Err(stop) => Err(stop),
                 }
             }
+            Task::MeetIfPossible(goal) => {
+                let offers = self.with_variables(&goal)?;
+                if self.has_picked(&offers) {
+                    return Ok(());
+                }
+                self.pick_among(&goal, &offers, before)
+            }
+            Task::Wish(goal, variable) => {
+                let variable = match variable.get() {
+                    Some(known) => *known,
+                    None => {
+                        let new = self.variable_for_wish(&goal)?;
+                        *variable.get_or_init(|| new)
+                    }
+                };
+                self.propagate()?;
+                self.decide_if_open(variable, before)
+            }
+            Task::PassModulepathChange => {
+                self.position.sure_picks.get_or_insert(self.picks.len());
+                Ok(())
+            }
         }
     }
 
-    fn plan(&self) -> Plan {
-        let sure = &self.picks[..self.sure_picks.unwrap_or(self.picks.len())];
-        sure.iter().map(|pick| pick.file.clone()).collect()
-    }
-
-    /// The picks to blame, if a full set of them breaks what the policy keeps.
-    fn harm_to_present(&self) -> Option<Blame> {
-        if self.policy == Policy::ReplaceAnything || self.present.is_empty() {
-            return None;
+    /// A goal's candidates. `None` if it is met already, or if `is_binding` says that it need not be.
+    fn offers(
+        &mut self,
+        goal: &Goal,
+        is_binding: fn(&[Candidate]) -> bool,
+    ) -> Result<Option<Offers>, Stop> {
+        let known = self.clauses.offers(goal);
+        if let Some(offers) = &known {
+            if self.has_picked(offers) {
+                return Ok(None);
+            }
+            if self.scope == Scope::Whole {
+                return Ok(known);
+            }
         }
-        let depths = offenders(self.universe, self.present, &self.picks);
-        (!depths.is_empty()).then(|| Blame {
-            depths: depths.into_iter().collect(),
-            dead_ends: Vec::new(),
-        })
-    }
-
-    fn meet(&mut self, goal: Goal) -> Result<(), Failure> {
-        match candidates(self.universe, self.present, &self.picks, &goal) {
-            Ok(Some(candidates)) => self.open_choice(goal, candidates),
-            Ok(None) => Ok(()),
-            Err(error) => Err(Failure::Lookup(error)),
+        let found = match self.scope {
+            Scope::Whole => all_candidates(self.universe, goal).map(Some),
+            _ => candidates(self.universe, self.present, &self.picks, goal),
+        };
+        let found = found.map_err(|error| Stop::Failed(Failure::Lookup(error)))?;
+        let Some(found) = found.filter(|found| is_binding(found)) else {
+            return Ok(None);
+        };
+        if known.is_some() {
+            return Ok(known);
         }
+        let offers = self.clauses.require(self.universe, goal, found);
+        self.propagate()?;
+        Ok((!self.has_picked(&offers)).then_some(offers))
     }
 
-    /// Meets a goal whose modules may not be on MODULEPATH yet.
-    fn meet_if_known(&mut self, goal: Goal) -> Result<(), Failure> {
-        match candidates(self.universe, self.present, &self.picks, &goal) {
-            Ok(Some(candidates)) if !candidates.is_empty() => self.open_choice(goal, candidates),
-            _ => Ok(()),
-        }
+    /// The candidates of a goal that need not be met.
+    fn with_variables(&mut self, goal: &Goal) -> Result<Offers, Stop> {
+        let found = all_candidates(self.universe, goal);
+        let found = found.map_err(|error| Stop::Failed(Failure::Lookup(error)))?;
+        let with_variable = |candidate: Candidate| {
+            let variable = self.clauses.variable(self.universe, &candidate.file);
+            (variable, candidate)
+        };
+        Ok(found.into_iter().map(with_variable).collect())
     }
 
-    fn open_choice(&mut self, goal: Goal, candidates: Vec<Candidate>) -> Result<(), Failure> {
-        let mut blame = Blame::default();
-        blame
-            .depths
-            .extend(goal.parent().map(|parent| parent.depth));
-        if candidates.is_empty() {
-            blame.dead_ends.push(DeadEnd::Missing(goal.clone()));
-        }
-        self.choices.push(Choice {
-            goal,
-            untried: candidates.into_iter(),
-            tasks: self.tasks.clone(),
-            sure_picks: self.sure_picks,
-            blame,
-        });
-        self.pick_next()
+    /// A new variable, which is true only if the goal is met.
+    fn variable_for_wish(&mut self, goal: &Goal) -> Result<Variable, Stop> {
+        let offers = self.with_variables(goal)?;
+        let wish = self.clauses.logic.new_variable(None);
+        let one_of = offers.iter().map(|(variable, _)| Literal::yes(*variable));
+        let literals = one_of.chain([Literal::no(wish)]).collect();
+        self.clauses.logic.add(literals);
+        Ok(wish)
     }
 
-    /// Makes the next pick for the latest choice, and goes back to earlier ones if it has none left.
-    fn pick_next(&mut self) -> Result<(), Failure> {
-        loop {
-            let depth = self.picks.len();
-            let choice = &mut self.choices[depth];
-            let Some(Candidate {
-                file,
-                present_manifest,
-            }) = choice.untried.next()
-            else {
-                let blame = std::mem::take(&mut choice.blame);
-                self.backjump(blame)?;
-                continue;
-            };
-            if present_manifest.is_none() && !self.universe.is_modulefile(&file) {
+    /// Picks the first candidate that has not been ruled out, and that nothing stands in the way of.
+    fn pick_among(&mut self, goal: &Goal, offers: &Offers, before: Position) -> Result<(), Stop> {
+        for (variable, candidate) in offers.iter() {
+            self.clauses.logic.catch_up(*variable);
+            self.propagate()?;
+            if self.clauses.logic.value(*variable) == Some(false) {
                 continue;
             }
+            let file = &candidate.file;
+            if candidate.present_manifest.is_none() && !self.universe.is_modulefile(file) {
+                self.forbid(vec![*variable], None)?;
+                continue;
+            }
+            let present_manifest = candidate.present_manifest.clone();
             let pick = Rc::new(Pick {
-                manifest: present_manifest.or_else(|| self.universe.manifest(&file)),
-                file,
-                goal: choice.goal.clone(),
-                depth,
+                manifest: present_manifest.or_else(|| self.universe.manifest(file)),
+                file: file.clone(),
+                goal: goal.clone(),
+                variable: *variable,
             });
-            let obstacle = self
-                .clash_with_picks(&pick)
-                .or_else(|| self.clash_with_present(&pick));
-            let Some(blame) = obstacle else {
-                self.accept(pick);
-                return Ok(());
-            };
-            self.choices[depth].blame.merge(blame);
+            let obstacle = self.clash_with_picks(&pick);
+            if let Some((together, reason)) = obstacle.or_else(|| self.clash_with_present(&pick)) {
+                self.forbid(together, reason)?;
+                continue;
+            }
+            self.decide_if_open(*variable, before)?;
+            self.accept(pick);
+            break;
         }
+        Ok(())
+    }
+
+    fn decide_if_open(&mut self, variable: Variable, before: Position) -> Result<(), Stop> {
+        if self.clauses.logic.value(variable).is_some() {
+            return Ok(());
+        }
+        self.before_decisions.push(before);
+        self.clauses.logic.decide(variable);
+        self.propagate()
     }
 
     /// Takes a pick, and makes its requirements the next tasks.
     fn accept(&mut self, pick: Rc<Pick>) {
-        let choice = &self.choices[pick.depth];
-        self.tasks = choice.tasks.clone();
-        self.sure_picks = choice.sure_picks;
-
+        let tasks = &mut self.position.tasks;
         let manifest = pick.manifest.as_deref();
         if manifest.is_none_or(|manifest| manifest.changes_modulepath) {
-            self.tasks.push(Task::PassModulepathChange);
+            tasks.push(Task::PassModulepathChange);
         }
         let depends = manifest.map_or(&[][..], |manifest| &manifest.depends);
         for requirement in depends.iter().rev() {
             let goal = Goal::new(requirement.clone(), Origin::Pick(pick.clone()));
-            self.tasks.push(Task::Meet(goal));
+            tasks.push(Task::Meet(goal));
         }
+        let length = self.places.len().max(pick.variable + 1);
+        self.places.resize(length, 0);
+        self.places[pick.variable] = self.picks.len();
         self.picks.push(pick);
+        self.position.picks = self.picks.len();
     }
 
-    /// Undoes the picks back to the latest one that is to blame, which inherits the rest of the blame.
-    fn backjump(&mut self, mut blame: Blame) -> Result<(), Failure> {
-        let Some(depth) = blame.depths.pop_last() else {
-            return Err(Failure::DeadEnds(blame.dead_ends));
-        };
-        self.backjumps += 1;
-        if self.backjumps > BACKJUMP_LIMIT {
-            // A looser policy would only have more to search.
-            self.held_back = false;
-            let latest = &self.choices[self.choices.len() - 1];
-            return Err(Failure::TooHard(latest.goal.clone()));
+    fn has_picked(&self, offers: &Offers) -> bool {
+        offers.iter().any(|(variable, _)| {
+            let place = self.places.get(*variable);
+            let pick = place.and_then(|place| self.picks.get(*place));
+            pick.is_some_and(|pick| pick.variable == *variable)
+        })
+    }
+
+    fn forbid(&mut self, together: Vec<Variable>, reason: Option<DeadEnd>) -> Result<(), Stop> {
+        self.clauses.forbid(together, reason);
+        self.propagate()
+    }
+
+    /// Draws the consequences of the last step. After a conflict, the walk goes back as the logic does.
+    fn propagate(&mut self) -> Result<(), Stop> {
+        let mut outcome = Ok(());
+        while let Err(broken) = self.clauses.logic.propagate() {
+            if !self.clauses.logic.learn(broken) {
+                let dead_ends = self.clauses.dead_ends(broken);
+                return Err(Stop::Failed(Failure::DeadEnds(dead_ends)));
+            }
+            self.conflicts += 1;
+            if self.conflicts > CONFLICT_LIMIT {
+                return Err(Stop::Failed(Failure::TooHard));
+            }
+            let undone = self.before_decisions.drain(self.clauses.logic.level()..);
+            let earliest = undone.into_iter().next().unwrap_or_default();
+            self.return_to(earliest);
+            outcome = Err(Stop::WentBack);
         }
-        self.picks.truncate(depth);
-        self.choices.truncate(depth + 1);
-        self.choices[depth].blame.merge(blame);
-        Ok(())
+        outcome
     }
 
-    fn clash_with_picks(&self, pick: &Rc<Pick>) -> Option<Blame> {
+    fn return_to(&mut self, position: Position) {
+        self.picks.truncate(position.picks);
+        self.position = position;
+    }
+
+    /// The picks to blame, if a full set of them breaks what the policy keeps.
+    fn harm_to_present(&self) -> Option<Vec<Variable>> {
+        if self.policy == Policy::ReplaceAnything || self.present.is_empty() {
+            return None;
+        }
+        // Another parent or another root may replace the harmed module too, and so do no harm.
+        let mut blamed = Vec::new();
+        for pick in offenders(self.universe, self.present, &self.picks) {
+            let context = pick.goal.parent().into_iter().chain(pick.goal.root());
+            blamed.extend(context.chain([pick]).map(|pick| pick.variable));
+        }
+        (!blamed.is_empty()).then_some(blamed)
+    }
+
+    fn clash_with_picks(&self, pick: &Rc<Pick>) -> Option<(Vec<Variable>, Option<DeadEnd>)> {
         let new = pick.as_ref().into();
         self.picks.iter().find_map(|earlier| {
             let old = earlier.as_ref().into();
@@ -261,31 +335,28 @@ impl<'a> Search<'a> {
                 second: pick.clone(),
                 clash,
             };
-            Some(Blame {
-                depths: BTreeSet::from([earlier.depth]),
-                dead_ends: vec![dead_end],
-            })
+            Some((vec![earlier.variable, pick.variable], Some(dead_end)))
         })
     }
 
     /// Rules out a pick that would replace a module that is being loaded, or that the policy keeps.
-    fn clash_with_present(&mut self, pick: &Rc<Pick>) -> Option<Blame> {
+    fn clash_with_present(&mut self, pick: &Rc<Pick>) -> Option<(Vec<Variable>, Option<DeadEnd>)> {
         for (index, module) in self.present.iter().enumerate() {
             if !module.is_replaced_by(pick) {
                 continue;
             }
-            let mut blame = Blame::default();
             if module.loading {
-                blame.dead_ends.push(DeadEnd::ReplacesLoading {
+                let dead_end = DeadEnd::ReplacesLoading {
                     pick: pick.clone(),
                     loading: module.file.id.clone(),
-                });
-                return Some(blame);
+                };
+                return Some((vec![pick.variable], Some(dead_end)));
             }
             let must_keep = self.policy == Policy::KeepLoaded && !pick.goal.is_users();
             if must_keep && survivors(self.present, &self.picks)[index] {
                 self.held_back = true;
-                return Some(blame);
+                let together = pick.goal.parent().into_iter().chain([pick]);
+                return Some((together.map(|pick| pick.variable).collect(), None));
             }
         }
         None

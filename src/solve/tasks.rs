@@ -1,8 +1,10 @@
-//! The work that a search still has to do, as a stack that each choice can keep a copy of.
+//! The work that a search still has to do, as a stack that each decision can keep a copy of.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::Goal;
+use super::logic::Variable;
 
 /// One piece of work.
 #[derive(Clone)]
@@ -10,6 +12,10 @@ pub enum Task {
     Meet(Goal),
     /// A later goal. It is left out if no module has its name, which the engine reports in its turn.
     MeetLater(Goal),
+    /// A goal that is left out if nothing can meet it.
+    MeetIfPossible(Goal),
+    /// Binds the later picks to meet a goal, if they can. It gets its variable when it is first done.
+    Wish(Goal, Rc<OnceCell<Variable>>),
     /// MODULEPATH may have changed by this point, so the picks that follow are only guesses.
     PassModulepathChange,
 }

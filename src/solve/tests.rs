@@ -269,3 +269,72 @@ fn unrelated_choices_are_not_tried_again() {
     let plan = site.solve(&[], "app").unwrap();
     assert_eq!(plan[1].file.id.full(), "lib/1");
 }
+
+/// The first plan in the order of preference, found by trying every candidate in turn.
+fn first_plan<'s>(
+    site: &'s Site,
+    picks: &[&'s Module],
+    goals: &[Requirement],
+) -> Option<Vec<&'s Module>> {
+    let Some((goal, later)) = goals.split_first() else {
+        return Some(picks.to_vec());
+    };
+    if meets(picks, goal) {
+        return first_plan(site, picks, later);
+    }
+    let meanings = goal
+        .any_of
+        .iter()
+        .map(|request| site.meaning(request).unwrap());
+    meanings
+        .flat_map(|meaning| meaning.files.clone())
+        .find_map(|file| {
+            let new = site.module(&file);
+            if picks
+                .iter()
+                .any(|old| excludes(old, new) || excludes(new, old))
+            {
+                return None;
+            }
+            let goals = [&new.manifest.depends, later].concat();
+            first_plan(site, &[picks, &[new]].concat(), &goals)
+        })
+}
+
+#[test]
+fn learning_never_changes_the_choice() {
+    for_any_site(|site, _| {
+        let goals = ["a", "d"].map(requirement);
+        let expected = first_plan(site, &[], &goals);
+        let expected: Option<Vec<_>> =
+            expected.map(|plan| plan.iter().map(|one| one.file.id.clone()).collect());
+        let picks = fit(site, &Preferences::default(), &goals).ok();
+        let found = picks.map(|picks| picks.iter().map(|pick| pick.file.id.clone()).collect());
+        prop_assert_eq!(found, expected);
+        Ok(())
+    });
+}
+
+/// There are some 10^13 ways down this chain, and only the last of them ends at `p0/1`.
+#[test]
+fn a_dead_end_is_not_reached_twice() {
+    let mut site = Site::default();
+    for name in 0..20 {
+        for version in 1..=30 {
+            let mut manifest = Manifest::default();
+            if name > 0 {
+                manifest
+                    .depends
+                    .push(requirement(&format!("p{}@{version}:", name - 1)));
+            }
+            site.add(&format!("p{name}/{version}"), manifest);
+        }
+    }
+    let picks = fit(
+        &site,
+        &Preferences::default(),
+        &["p19", "p0/1"].map(requirement),
+    )
+    .unwrap();
+    assert!(picks.iter().all(|pick| pick.file.id.version() == Some("1")));
+}

@@ -6,12 +6,12 @@ use crate::engine::error::{Error, Evidence, Remedy};
 use crate::solve::{Clash, DeadEnd, Failure, Goal, Origin, Pick};
 
 impl Session<'_> {
-    pub(in crate::engine) fn explain_failure(&self, failure: Failure) -> Diagnostic {
+    pub(in crate::engine) fn explain_failure(&self, failure: Failure, goal: &Goal) -> Diagnostic {
         match failure {
             Failure::Lookup(error) => error,
-            Failure::TooHard(goal) => {
+            Failure::TooHard => {
                 let requirement = goal.requirement.to_string();
-                Diagnostic::from(Error::SearchTooLong { requirement }).chain(links(&goal))
+                Error::SearchTooLong { requirement }.into()
             }
             Failure::DeadEnds(dead_ends) => {
                 let explained = dead_ends.iter().map(|one| self.explain_dead_end(one));
@@ -77,8 +77,7 @@ fn explain_clash(first: &Pick, second: &Pick, clash: &Clash) -> Diagnostic {
     chain.extend(reason.map(|line| line.to_string()));
 
     let remedy = Remedy::MendFiles;
-    let ancestors = std::iter::successors(second.goal.parent(), |pick| pick.goal.parent());
-    let error = match ancestors.last() {
+    let error = match second.goal.root() {
         Some(root) => Error::NeedsBoth {
             root: root.file.id.to_string(),
             first: first.file.id.to_string(),
