@@ -15,6 +15,8 @@ pub struct Recorder<'a> {
     catalog: &'a Catalog,
     mode: Mode,
     lookups: Lookups,
+    /// Whether the file is told of the loaded modules when it asks about one.
+    sees_loaded: bool,
     /// Lets the file read back what it has set.
     ledger: Ledger,
     /// The request that the file is run for, from which it takes its variants.
@@ -42,11 +44,20 @@ impl<'a> Recorder<'a> {
             catalog,
             mode,
             lookups: Lookups::Answered,
+            sees_loaded: true,
             ledger: Ledger::open(catalog.present_env(), Vec::new()),
             asked: None,
             shows_placeholders: false,
             directives: Vec::new(),
             calls: Vec::new(),
+        }
+    }
+
+    /// A recorder under which every guarded load takes place.
+    pub fn with_nothing_loaded(catalog: &'a Catalog) -> Self {
+        Recorder {
+            sees_loaded: false,
+            ..Recorder::new(catalog, Mode::Spider)
         }
     }
 
@@ -112,6 +123,9 @@ impl Host for Recorder<'_> {
     }
 
     fn loaded(&mut self, request: &Request) -> Option<ModuleId> {
+        if !self.sees_loaded {
+            return None;
+        }
         let order = self.catalog.order();
         let loaded = self.catalog.view.loaded();
         let dialect = &self.catalog.settings().dialect;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::tree_index::Position;
 use super::{Details, FileId, Index, PackageNames, examine};
-use crate::modulefile::{ModuleFile, Properties, Standing};
+use crate::modulefile::{ModuleFile, Properties, Relations, Standing};
 use crate::name::ModuleId;
 
 /// One module in one tree. It belongs with the [`Index`] that it came from.
@@ -173,6 +173,13 @@ impl Index<'_> {
             return Vec::new();
         }
         self.details(entry).provides
+    }
+
+    /// How the module is tied to others. If the index lacks that, the file is evaluated.
+    pub fn relations(&self, entry: &Entry) -> Relations {
+        let stored = |id: FileId| self.trees[id.tree].relations(id.position);
+        let evaluated = || examine::relations_of(self.catalog, &self.modulefile(entry));
+        entry.file_id().and_then(stored).unwrap_or_else(evaluated)
     }
 
     /// What the module says of itself. If the index lacks that, the file is evaluated.

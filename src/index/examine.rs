@@ -13,7 +13,7 @@ use super::stamp::Stamp;
 use crate::catalog::{Catalog, Recorder};
 use crate::diagnostic::Diagnostic;
 use crate::env::{Environment, Kind, Op};
-use crate::modulefile::{Directive, Evaluation, Mode, ModuleFile, Properties};
+use crate::modulefile::{Directive, Evaluation, Mode, ModuleFile, Properties, Relations};
 use crate::name::ModuleId;
 
 /// What has to be done about a file.
@@ -92,6 +92,18 @@ pub(super) struct Description {
     inputs: Box<[Input]>,
 }
 
+/// How a module is tied to others when nothing is loaded. This evaluates its file.
+pub fn relations_of(catalog: &Catalog, file: &ModuleFile) -> Relations {
+    let mut recorder = Recorder::with_nothing_loaded(catalog);
+    // What a file asked for before it failed is still the best guess.
+    let _ = catalog.languages().evaluate(file, &mut recorder);
+    let mut relations = Relations::default();
+    for directive in &recorder.directives {
+        relations.note(directive);
+    }
+    relations
+}
+
 /// Evaluates a modulefile without loading it.
 pub(super) fn describe(catalog: &Catalog, file: &ModuleFile) -> Description {
     let checker = InputChecker::new(catalog);
@@ -117,6 +129,7 @@ pub(super) fn describe(catalog: &Catalog, file: &ModuleFile) -> Description {
 
 impl Description {
     fn note(&mut self, directive: Directive) {
+        self.details.relations.note(&directive);
         let properties = &mut self.details.properties;
         let (sticky_name, sticky_value) = Properties::STICKY;
         match directive {
@@ -124,7 +137,6 @@ impl Description {
             Directive::RemoveProperty(name, values) => properties.remove(&name, &values),
             Directive::Sticky(true) => properties.add(sticky_name, sticky_value),
             Directive::Sticky(false) => properties.remove(sticky_name, sticky_value),
-            Directive::Family(family) => self.details.families.push(family),
             Directive::Whatis(line) => self.details.whatis.push(line),
             Directive::Help(text) => self.details.help.push_str(&text),
             Directive::Provides(packages) => self.details.provides.extend(packages),

@@ -34,6 +34,7 @@ use crate::catalog::Catalog;
 use crate::lang::CommandMemo;
 use crate::parallel::Progress;
 pub use entry::Entry;
+pub use examine::relations_of;
 pub use find::Hidden;
 use inputs::InputChecker;
 pub use keep::{clear, count};

@@ -13,7 +13,7 @@ use super::inputs::Input;
 use super::places::StoredPlaces;
 use super::stamp::Stamp;
 use crate::catalog::Extension;
-use crate::modulefile::Properties;
+use crate::modulefile::{Properties, Relations};
 
 /// One directory of a tree.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -163,6 +163,8 @@ pub(super) enum Blob {
 /// What a module says of itself.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Details {
+    /// It comes first, so that it can be decoded without the rest.
+    pub relations: Relations,
     pub whatis: Vec<String>,
     pub help: String,
     /// The packages that it provides, such as `numpy/1.26`.
@@ -175,8 +177,6 @@ pub struct Details {
     pub commands: Vec<String>,
     /// Its properties, among which being sticky counts.
     pub properties: Properties,
-    /// The families that it belongs to.
-    pub families: Vec<String>,
     /// The message with which its file failed, if it did.
     pub fault: Option<String>,
 }

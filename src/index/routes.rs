@@ -82,6 +82,29 @@ impl Index<'_> {
         routes
     }
 
+    /// The modules that put an entry's tree on MODULEPATH, with the best route's first.
+    pub fn openers(&self, entry: &Entry) -> Vec<Entry> {
+        let as_entry = |id: &FileId| {
+            let full_name = self.trees[id.tree].file(id.position).full_name.clone();
+            self.entry(id.tree, full_name, Origin::InTree(id.position))
+        };
+        let openers = self.trees[entry.tree].openers.iter();
+        let mut openers: Vec<_> = openers.map(as_entry).collect();
+        if openers.len() > 1 {
+            openers.sort_by_cached_key(|opener| self.rank_by_route(opener));
+        }
+        openers
+    }
+
+    /// Orders modules by the best route to each, and then by their own versions.
+    pub fn rank_by_route(&self, entry: &Entry) -> impl Ord + use<> {
+        let ranks = self.routes(entry).into_iter().map(|mut route| {
+            route.push(entry.id());
+            self.rank(&route, &[])
+        });
+        (entry.is_hidden(), ranks.min())
+    }
+
     /// The modules in any tree that the request could load.
     fn answers_to(&self, request: &Request) -> Vec<Entry> {
         let path = request.path();

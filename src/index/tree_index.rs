@@ -12,6 +12,7 @@ use super::stamp::Stamp;
 use super::store::{Label, Stored};
 use crate::catalog::{Catalog, Tree};
 use crate::env::Environment;
+use crate::modulefile::Relations;
 
 /// Where a file's record is in a [`TreeIndex`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -189,6 +190,16 @@ impl TreeIndex {
     /// What a module says of itself. `None` if it has not been evaluated, or the index is damaged.
     pub fn details(&self, position: Position) -> Option<Details> {
         postcard::from_bytes(&self.encoded_details(self.file(position))?).ok()
+    }
+
+    /// The first part of those details, which is far quicker to decode.
+    pub fn relations(&self, position: Position) -> Option<Relations> {
+        postcard::from_bytes(&self.encoded_details(self.file(position))?).ok()
+    }
+
+    /// Whether the module has been evaluated, and its details can be read.
+    pub fn has_details(&self, position: Position) -> bool {
+        self.encoded_details(self.file(position)).is_some()
     }
 
     fn encoded_details(&self, file: &File) -> Option<Vec<u8>> {

@@ -39,7 +39,7 @@ impl Index<'_> {
         for id in entries.into_iter().filter_map(Entry::file_id) {
             let tree = &self.trees[id.tree];
             let position = id.position;
-            let action = if tree.details(position).is_none() {
+            let action = if !tree.has_details(position) {
                 Action::Evaluate
             } else if !tree.is_unchanged(tree.file(position)) {
                 Action::Read

@@ -149,7 +149,7 @@ impl Facts {
             url: titled("URL"),
             version: version.map_or(json!(false), Value::from),
             directories: Set::new(),
-            family: details.families.pop(),
+            family: details.relations.families.pop(),
             help: details.help,
             libraries: Set::new(),
             tree: path_text(index.tree(entry)),
