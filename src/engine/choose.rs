@@ -32,6 +32,9 @@ impl Session<'_> {
         if let Some(id) = self.in_progress_meeting(requirement) {
             return Ok(Choice::Present(id));
         }
+        if let Some(choice) = self.choose_pinned(requirement, requester)? {
+            return Ok(choice);
+        }
         if let Some(choice) = self.choose_without_solver(requirement, requester) {
             return Ok(choice);
         }

@@ -88,6 +88,7 @@ impl Session<'_> {
         if self.frame().mode == Mode::Load {
             outcome = outcome.and_then(|()| self.run_load_hook());
         }
+        self.watch_end(&outcome);
         let frame = self.progress.frames.pop().expect("this call pushed it");
         self.progress.is_trying = was_trying;
         Finished { frame, outcome }

@@ -23,6 +23,7 @@ impl Host for Session<'_> {
     }
 
     fn perform(&mut self, directive: Directive) -> Result<()> {
+        self.watch(&directive);
         match directive {
             _ if self.is_looking_for_trees() => self.close_shared_tree(&directive),
 
@@ -79,6 +80,7 @@ impl Host for Session<'_> {
         let has_edge = self.mode() == Mode::Load && !matches!(bond, Bond::Lasting | Bond::Alone);
         let terms_count = self.handling().is_some() || !terms.directories.is_empty();
         if has_edge && terms_count && *terms != Terms::default() {
+            self.watch(&terms.directive(requirement.clone(), bond));
             return self.depend_on_terms(requirement, bond, terms);
         }
         self.perform(terms.directive(requirement, bond))

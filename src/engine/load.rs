@@ -113,7 +113,8 @@ impl Session<'_> {
         self.check_no_other_variants(&load.file.id, &load.asked)?;
         if let Some(old) = self.predecessor(&load.file)? {
             // To Environment Modules a dependency stays one, even if the user then asks for it.
-            let stays_dependency = self.handling().is_some() && !old.declared;
+            let stays_dependency =
+                self.handling().is_some() && !old.declared && self.pinning.is_none();
             load.automatic |=
                 stays_dependency && old.id == load.file.id && load.requester == Requester::User;
             load.automatic &= old.automatic;

@@ -36,6 +36,7 @@ mod module_hooks;
 mod modulepath;
 mod notice;
 mod pairs;
+mod pinned;
 mod plan;
 mod progress;
 mod prompt;
@@ -69,6 +70,8 @@ pub use finish::Outcome;
 pub use list_edit::{ListAction, ListEdit};
 pub use login::{Occasion, site_modulepath};
 pub use notice::Notice;
+use pinned::Pinning;
+pub use pinned::{Conduct, Pin, Pins};
 use progress::Progress;
 pub use replay::{Completeness, Restoring};
 pub use takeover::{FormerTool, OlderTool, Presence, Takeover, ToolRecord};
@@ -91,6 +94,8 @@ pub struct Session<'a> {
     progress: Progress,
     /// The solver's last answer. It is only a cache: when it is empty, the solver is asked again.
     plan: Vec<Rc<ModuleFile>>,
+    /// The versions that have been chosen beforehand, while they are being loaded.
+    pinning: Option<Pinning>,
 }
 
 /// The active and inactive modules at one moment.
@@ -118,6 +123,7 @@ impl<'a> Session<'a> {
             transaction: Transaction::new(state.active, state.inactive, modulepath),
             progress: Progress::default(),
             plan: Vec::new(),
+            pinning: None,
         }
     }
 
@@ -140,11 +146,13 @@ impl<'a> Session<'a> {
         &self.catalog().settings().dialect
     }
 
-    fn is_forced(&self) -> bool {
+    /// Whether the command goes on past refusals.
+    pub fn is_forced(&self) -> bool {
         self.context.force == Force::On
     }
 
-    fn notify(&mut self, notice: Notice) {
+    /// Keeps something to tell the user when the command ends.
+    pub fn notify(&mut self, notice: Notice) {
         self.transaction.notices.push(notice);
     }
 

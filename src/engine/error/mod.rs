@@ -79,6 +79,12 @@ pub enum Error {
     #[error("no versions fit together")]
     NoVersionsFit,
 
+    #[error("{module} was chosen to fit, but a modulefile has taken it away")]
+    PinLost { module: String },
+
+    #[error("the modulefiles have loaded both {one} and {other}, which do not fit together")]
+    PinsClash { one: String, other: String },
+
     #[error("gave up looking for versions that meet {requirement}")]
     SearchTooLong { requirement: String },
 

@@ -94,6 +94,7 @@ impl Session<'_> {
         match bond {
             Bond::Firm | Bond::Lasting | Bond::Alone => false,
             _ if is_returning => true,
+            _ if self.pinning.is_some() => false,
             Bond::Prereq => !dialect.prereq_loads,
             Bond::Depends => !dialect.prereq_loads && dialect.handling.is_some(),
             Bond::Load | Bond::Always => false,

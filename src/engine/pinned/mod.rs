@@ -1,0 +1,151 @@
+//! Loads a set of modules whose versions have all been chosen beforehand, as `--fit` does.
+//!
+//! The files run as in any load, and have the last word. Each request of theirs is given the pinned
+//! version. What they ask for is watched, so that the caller can learn from a surprise.
+
+mod check;
+mod choose;
+mod watch;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::graph::targets;
+use super::progress::Requester;
+use super::unload::Dependencies;
+use super::{Notice, Session};
+use crate::catalog::normal;
+use crate::diagnostic::Result;
+use crate::env::{Entries, Value};
+use crate::modulefile::Requirement;
+use crate::name::{ModuleId, Request};
+use crate::state::Loaded;
+pub use watch::Conduct;
+
+/// One module that the shell is to have.
+pub struct Pin {
+    pub id: ModuleId,
+    pub file: PathBuf,
+    /// The module that puts its tree on MODULEPATH, if that takes one.
+    pub opener: Option<ModuleId>,
+}
+
+/// All that the shell is to have, and what to ask for in order to get it.
+pub struct Pins {
+    pub modules: Vec<Pin>,
+    /// Loaded modules that may have to be loaded again, each as the user would have asked for it.
+    pub kept: Vec<Request>,
+    /// The modules that loaded ones need, and have had to do without.
+    pub lacking: Vec<ModuleId>,
+    pub requests: Vec<Request>,
+}
+
+/// A pinned load that is in progress.
+pub(super) struct Pinning {
+    pins: Rc<Pins>,
+    conduct: HashMap<ModuleId, Conduct>,
+}
+
+/// How a pinned load has ended. After a failure the session is as it was before.
+pub struct PinnedLoad {
+    pub outcome: Result<()>,
+    pub conduct: HashMap<ModuleId, Conduct>,
+    /// What the files printed, if the load has failed.
+    pub output: Vec<Notice>,
+}
+
+impl Session<'_> {
+    /// Makes the loaded modules the pinned ones.
+    pub fn load_pinned(&mut self, pins: Pins) -> PinnedLoad {
+        let savepoint = self.savepoint();
+        let shown_before = self.script_output().count();
+        let pins = Rc::new(pins);
+        self.pinning = Some(Pinning {
+            pins: pins.clone(),
+            conduct: HashMap::default(),
+        });
+        let outcome = self.follow_pins(&pins);
+        let conduct = self.pinning.take().map(|pinning| pinning.conduct);
+        let mut output = Vec::new();
+        if outcome.is_err() {
+            output.extend(self.script_output().skip(shown_before).cloned());
+            self.roll_back(savepoint);
+        }
+        PinnedLoad {
+            outcome,
+            conduct: conduct.unwrap_or_default(),
+            output,
+        }
+    }
+
+    fn follow_pins(&mut self, pins: &Pins) -> Result<()> {
+        let staying = self.withdraw_unpinned(pins);
+        for request in &pins.kept {
+            let requirement = Requirement::from(request.clone());
+            if self
+                .pin_for(&requirement)
+                .is_some_and(|(_, id)| !self.is_active(&id))
+            {
+                self.require(&requirement, Requester::Reload { automatic: false })?;
+            }
+        }
+        for id in &pins.lacking {
+            self.require(
+                &Request::exactly(id).into(),
+                Requester::Reload { automatic: true },
+            )?;
+        }
+        self.load(&pins.requests)?;
+        self.check_pins_hold(pins, &staying)
+    }
+
+    /// Takes out the modules that are not pinned, and those that were loaded against them. It gives
+    /// the others.
+    fn withdraw_unpinned(&mut self, pins: &Pins) -> HashSet<ModuleId> {
+        let pinned: HashSet<_> = pins.modules.iter().map(|pin| &pin.file).collect();
+        let mut going: Vec<Rc<Loaded>> = Vec::new();
+        let mut gone = HashSet::default();
+        for module in self.active() {
+            if !pinned.contains(&module.file) || targets(module).any(|id| gone.contains(id)) {
+                gone.insert(module.id.clone());
+                going.push(module.clone());
+            }
+        }
+        for old in going.iter().rev() {
+            let mut successors = pins.modules.iter().filter(|pin| pin.id != old.id);
+            if let Some(new) = successors.find(|pin| pin.id.same_name(&old.id)) {
+                let replacement = self.replacement(&old.id, &new.id, self.transaction.next_owner);
+                self.transaction.replacements.push(replacement);
+            }
+            self.withdraw(&old.id, Dependencies::GoToo);
+        }
+        self.active().iter().map(|one| one.id.clone()).collect()
+    }
+
+    /// The trees that are on MODULEPATH only because of a loaded module, each with that module.
+    pub fn openings(&mut self) -> Vec<(PathBuf, Rc<Loaded>)> {
+        let mut opened = Vec::new();
+        for (owner, op) in self.ledger.ops(&self.context.modulepath_key) {
+            let Some(module) = self.owned_by(owner) else {
+                continue;
+            };
+            let entries = op.entries().into_iter().flat_map(Entries::iter);
+            let roots = entries.map(|entry| normal(Value::from(entry).as_path()));
+            opened.extend(roots.map(|root| (root, module.clone())));
+        }
+        if opened.is_empty() {
+            return opened;
+        }
+        let savepoint = self.savepoint();
+        for (_, module) in &opened {
+            self.ledger.withdraw(module.owner);
+        }
+        self.sync_modulepath();
+        let own_trees = self.catalog().trees();
+        self.roll_back(savepoint);
+        opened.retain(|(root, _)| own_trees.iter().all(|tree| tree.root != *root));
+        opened
+    }
+}
