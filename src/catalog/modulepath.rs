@@ -112,6 +112,15 @@ impl Catalog {
         }
     }
 
+    /// Runs `ask` as if MODULEPATH had only this tree.
+    pub fn with_modulepath<T>(&self, tree: &Path, ask: impl FnOnce() -> T) -> T {
+        let usual = self.view.modulepath();
+        self.set_modulepath(Some(tree.as_os_str().as_bytes().into()));
+        let answer = ask();
+        self.set_modulepath(usual);
+        answer
+    }
+
     /// Runs `ask` as if the tree were first on MODULEPATH, so that its rules count. `ask` must not
     /// look a request up, because the answer would be kept.
     pub fn with_tree_first<T>(&self, tree: &Rc<Tree>, ask: impl FnOnce() -> T) -> T {

@@ -66,6 +66,11 @@ impl View {
         true
     }
 
+    /// The value of MODULEPATH.
+    pub fn modulepath(&self) -> Option<Value> {
+        self.modulepath.borrow().value.clone()
+    }
+
     /// The trees of MODULEPATH. `open` finds them from its value, the first time.
     pub fn trees(&self, open: impl FnOnce(Option<Value>) -> Trees) -> Trees {
         if let Some(trees) = &self.modulepath.borrow().trees {
