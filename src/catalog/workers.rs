@@ -5,7 +5,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
 
 use super::Catalog;
 use super::context::Context;
@@ -17,6 +19,8 @@ use crate::parallel::{self, Progress, Threads};
 
 /// Starting a thread and its interpreters pays only for about this many files.
 const FILES_PER_THREAD: usize = 64;
+/// As much as the main thread usually has.
+const STACK_SIZE: usize = 8 << 20;
 
 /// What happens when a file that is being described runs a program.
 #[derive(Clone)]
@@ -54,6 +58,27 @@ impl Catalog {
             return Vec::new();
         }
         Template::new(self, env, programs).map(jobs, progress, work)
+    }
+
+    /// Runs `work` on another thread, with a catalog in the environment `env` whose files may run no
+    /// program. It gives `None` if that takes longer than `patience`, and leaves the thread running.
+    pub fn within<R: Send + 'static>(
+        &self,
+        patience: Duration,
+        env: &Environment,
+        work: impl FnOnce(&Catalog) -> R + Send + 'static,
+    ) -> Option<R> {
+        let template = Template::new(self, env, Programs::Forbidden);
+        let (sender, receiver) = mpsc::channel();
+        let run = move || {
+            let catalog = template.catalog();
+            let _ = sender.send(work(&catalog));
+        };
+        thread::Builder::new()
+            .stack_size(STACK_SIZE)
+            .spawn(run)
+            .ok()?;
+        receiver.recv_timeout(patience).ok()
     }
 
     /// Like [`Catalog::map_files`], as if the site had no code and no Lua packages of its own.

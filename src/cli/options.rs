@@ -6,6 +6,7 @@ use super::console::Stream;
 use super::released::SHOW_HIDDEN_ALIAS;
 use crate::diagnostic::Result;
 use crate::index::Hidden;
+use crate::ops::change::request::Fitting;
 use crate::ops::context::{Auto, Execution, Setup, Verbosity};
 use crate::ops::search::patterns::{Patterns, Syntax};
 
@@ -84,6 +85,30 @@ impl AutoOption {
 impl SetupOption for AutoOption {
     fn apply(&self, setup: &mut Setup) {
         setup.auto = self.choice();
+    }
+}
+
+/// For a command that can choose versions that fit together.
+#[derive(Args, Default)]
+pub struct FitOption {
+    /// Choose versions that fit together, and a compiler and an MPI to go with them
+    #[arg(long, overrides_with = "no_fit")]
+    fit: bool,
+    /// Take each name's default, although the setting `fit` is on
+    #[arg(long)]
+    no_fit: bool,
+}
+
+impl FitOption {
+    /// The user's choice.
+    pub fn choice(&self) -> Fitting {
+        if self.fit {
+            Fitting::On
+        } else if self.no_fit {
+            Fitting::Off
+        } else {
+            Fitting::Usual
+        }
     }
 }
 

@@ -31,6 +31,10 @@ const OPTIONS: [(&str, Option<char>); 19] = [
     ("width", Some('w')),
 ];
 
+/// Later switches that may stand before the command too, as they must in `ml --fit a b`. Only the
+/// commands that declare one accept it.
+const LATER_SWITCHES: [&str; 3] = ["--fit", "--no-fit", "--fits"];
+
 /// Environment Modules' name for `--show-hidden`.
 pub const SHOW_HIDDEN_ALIAS: &str = "all";
 
@@ -63,6 +67,9 @@ fn hidden_option(long: &'static str, short: Option<char>) -> Arg {
 
 /// Whether a word is exactly one of these options, and whether the next word is then its value.
 pub fn arity(word: &str) -> Option<Arity> {
+    if LATER_SWITCHES.contains(&word) {
+        return Some(Arity::Switch);
+    }
     let is_typed = |long: &str, short: Option<char>| match word.strip_prefix("--") {
         Some(SHOW_HIDDEN_ALIAS) => long == "show-hidden",
         Some(name) => name == long,

@@ -59,6 +59,7 @@ const RMOD_ONLY: &[&str] = &[
     "run",
     "schema",
     "site",
+    "upgrade",
     "why",
     "__record",
     "__spider",

@@ -55,6 +55,7 @@ settings! {
     modulepath: Vec<PathBuf> = "RMOD_MODULEPATH";
     default_modules: Vec<Request> = "RMOD_DEFAULT_MODULES";
     strict: bool = "RMOD_STRICT";
+    fit: bool = "RMOD_FIT";
     quiet: bool = "RMOD_QUIET";
     read_ahead: bool = "RMOD_READ_AHEAD";
     tclsh: PathBuf = "RMOD_TCLSH";

@@ -92,6 +92,8 @@ pub struct Settings {
     pub dialect: Dialect,
     /// Refuse, rather than warn, when a script module would lose something that it depends on.
     pub strict: bool,
+    /// `load` chooses versions that fit together, as with `--fit`.
+    pub fit: bool,
     /// Print no notes and no warnings.
     pub quiet: bool,
     /// Name each module, and its file, as it is loaded or unloaded.
@@ -235,6 +237,7 @@ impl Settings {
         Settings {
             dialect: Dialect::LMOD,
             strict: false,
+            fit: false,
             quiet: false,
             tracing: false,
             modulepath: None,

@@ -25,6 +25,7 @@ pub struct ConfigReport {
     pub modulepath: Vec<String>,
     pub default_modules: Vec<String>,
     pub strict: bool,
+    pub fit: bool,
     pub quiet: bool,
     pub trial: bool,
     pub lmod_release: Option<String>,
@@ -80,6 +81,7 @@ pub fn config(cx: &Context) -> ConfigReport {
             .map(ToString::to_string)
             .collect(),
         strict: settings.strict,
+        fit: settings.fit,
         quiet: settings.quiet,
         trial: settings.trial,
         lmod_release: settings.lmod_release.clone(),

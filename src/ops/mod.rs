@@ -19,6 +19,7 @@ pub mod context;
 pub mod convert;
 pub mod error;
 pub mod files;
+pub mod fit;
 mod hooks;
 pub mod index;
 pub mod init;

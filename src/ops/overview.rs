@@ -31,7 +31,7 @@ pub struct NameCount {
 /// Counts the versions of each name that matches.
 pub fn overview(cx: &Context, request: &AvailRequest) -> Result<OverviewReport> {
     with_index(cx, Depth::Names, |index| {
-        let found = avail::find(index, request)?;
+        let found = avail::find(cx, index, request)?;
         let trees = found.chunk_by(|one, next| one.tree_index() == next.tree_index());
         let mut names = Vec::new();
         for versions in trees.flat_map(by_name) {

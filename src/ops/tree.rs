@@ -4,10 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
+use super::change::request::{Change, ChangeRequest, Fitting};
+use super::change::versions;
 use super::context::Context;
-use super::names::{parse_requests, specs};
+use super::names::specs;
 use crate::diagnostic::Result;
-use crate::engine::Force;
+use crate::engine::{Force, Session};
+use crate::index::relations_of;
+use crate::modulefile::Need;
 use crate::name::ModuleId;
 use crate::state::Loaded;
 
@@ -28,21 +32,27 @@ pub struct Node {
 }
 
 /// Loads the modules in a session that is then thrown away, and reports what they needed.
-pub fn tree(cx: &Context, modules: &[String]) -> Result<TreeReport> {
-    // What is loaded guides the choice of versions, but never stands in the way.
-    let mut session = cx.trial_session(Force::On)?;
-    session.load(&parse_requests(&specs(cx.catalog(), modules))?)?;
+pub fn tree(cx: &Context, modules: &[String], fitting: Fitting) -> Result<TreeReport> {
+    let modules = specs(cx.catalog(), modules);
+    let load = Change::Load {
+        modules: modules.clone(),
+        unload: Vec::new(),
+    };
+    let request = ChangeRequest {
+        fitting,
+        ..load.into()
+    };
+    // In a plain load, what is loaded guides the choice of versions, but never stands in the way.
+    let mut session = cx.trial_session(Force::from(!versions::is_fitting(cx, &request)))?;
+    versions::load(cx, &mut session, &modules, &request)?;
     let roots: Vec<&ModuleId> = if modules.is_empty() {
         let asked_for = session.active().iter().filter(|module| !module.automatic);
         asked_for.map(|module| &module.id).collect()
     } else {
         session.named().iter().collect()
     };
-    let graph: HashMap<&ModuleId, Vec<&ModuleId>> = session
-        .active()
-        .iter()
-        .map(|module| (&module.id, dependencies(module)))
-        .collect();
+    let active = session.active().iter();
+    let by_id: HashMap<_, _> = active.map(|module| (&module.id, module)).collect();
 
     let mut nodes = Vec::new();
     let mut seen = HashSet::new();
@@ -51,11 +61,14 @@ pub fn tree(cx: &Context, modules: &[String]) -> Result<TreeReport> {
         if !seen.insert(id) {
             continue;
         }
-        let below = graph.get(id).map_or(&[][..], Vec::as_slice);
+        let below = by_id
+            .get(id)
+            .map(|module| dependencies(cx, &session, module));
+        let below = below.unwrap_or_default();
         waiting.extend(below.iter().rev());
         nodes.push(Node {
             module: id.to_string(),
-            depends: names(below),
+            depends: names(&below),
         });
     }
     Ok(TreeReport {
@@ -64,11 +77,20 @@ pub fn tree(cx: &Context, modules: &[String]) -> Result<TreeReport> {
     })
 }
 
-fn dependencies(module: &Loaded) -> Vec<&ModuleId> {
-    module
-        .edges
-        .iter()
-        .filter_map(|edge| edge.target.as_ref())
+/// The modules that meet a module's requirements, with those whose guarded load it skipped.
+fn dependencies<'s>(cx: &Context, session: &'s Session, module: &'s Loaded) -> Vec<&'s ModuleId> {
+    let recorded = module.edges.iter().filter_map(|edge| edge.target.as_ref());
+    if !module.guarded {
+        return recorded.collect();
+    }
+    let needs = relations_of(cx.catalog(), &module.modulefile()).needs;
+    let met_by = |need: &Need| need.requests().find_map(|request| session.loaded(&request));
+    let in_file = needs.iter().filter_map(met_by).map(|found| &found.id);
+
+    let mut seen = HashSet::from([&module.id]);
+    in_file
+        .chain(recorded)
+        .filter(|id| seen.insert(id))
         .collect()
 }
 

@@ -10,6 +10,7 @@ const KEYS: &[&str] = &[
     "modulepath",
     "default_modules",
     "strict",
+    "fit",
     "quiet",
     "read_ahead",
     "tclsh",

@@ -8,7 +8,7 @@ use crate::cli::options::{FilterOptions, Format, QuietOption, TableOptions};
 use crate::compat::lmod::listing::{Query, people, terse};
 use crate::config::Manners;
 use crate::diagnostic::Result;
-use crate::ops::avail::{self, Labels, Versions};
+use crate::ops::avail::{self, Company, Labels, Versions};
 use crate::ops::overview::overview;
 use crate::ops::script::ScriptCommand;
 
@@ -18,6 +18,7 @@ pub fn query(words: Vec<String>, filter: &FilterOptions) -> Query {
         words,
         syntax: filter.regexp.syntax(),
         hidden: filter.hidden(),
+        company: Company::Any,
     }
 }
 
@@ -30,6 +31,9 @@ pub struct Avail {
     /// List only the default version of each name
     #[arg(short, long)]
     default: bool,
+    /// List only what can be loaded beside the loaded modules, with nothing replaced
+    #[arg(long)]
+    fits: bool,
     #[command(flatten)]
     filter: FilterOptions,
     #[command(flatten)]
@@ -41,7 +45,10 @@ pub struct Avail {
 impl Command for Avail {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
-        let query = query(self.patterns, &self.filter);
+        let mut query = query(self.patterns, &self.filter);
+        if self.fits {
+            query.company = Company::Loaded;
+        }
         let versions = if self.default {
             Versions::DefaultOnly
         } else {

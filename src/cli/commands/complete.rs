@@ -102,7 +102,7 @@ impl<'a> Cursor<'a> {
             ["unuse" | "is-used"] => trees(cx),
             ["restore" | "save" | "describe" | "disable" | "is-saved"] => cx.collections().names(),
             ["stashpop" | "stashrm" | "stashshow"] => stash::names(cx),
-            ["load" | "try-load" | "load-any" | "swap" | "tree" | "is-avail"]
+            ["load" | "try-load" | "load-any" | "swap" | "upgrade" | "tree" | "is-avail"]
             | ["path" | "paths" | "edit" | "test"]
             | ["show" | "help" | "whatis" | "avail" | "spider" | "overview"] => {
                 available_modules(cx, self.word)

@@ -20,7 +20,7 @@ use crate::engine::Force;
 use crate::env::{Change, Environment, Key};
 use crate::lang::Invocation;
 use crate::ops::change::change;
-use crate::ops::change::request::{ChangeRequest, Occasion, VersionChoice};
+use crate::ops::change::request::{ChangeRequest, Fitting, Occasion, VersionChoice};
 use crate::ops::init;
 use crate::ops::script::ScriptCommand;
 use crate::shell::init::Identity;
@@ -99,6 +99,7 @@ impl Init {
             changes,
             force: Force::Off,
             versions: VersionChoice::Default,
+            fitting: Fitting::Off,
             occasion: if is_first {
                 Occasion::Login
             } else {

@@ -9,7 +9,9 @@ use super::change::shared::{ChangeOptions, LoadOptions, give_notices};
 use super::change::whole_shell::LockOptions;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::{DryRunOption, Format, ListingOptions, QuietOption, ReportOptions};
+use crate::cli::options::{
+    DryRunOption, FitOption, Format, ListingOptions, QuietOption, ReportOptions,
+};
 use crate::diagnostic::Result;
 use crate::engine::Force;
 use crate::ops::change::change;
@@ -38,6 +40,8 @@ pub struct Run {
     options: ChangeOptions,
     #[command(flatten)]
     loading: LoadOptions,
+    #[command(flatten)]
+    fit: FitOption,
 }
 
 impl Run {
@@ -49,7 +53,10 @@ impl Run {
             modules: self.modules.clone(),
             unload: Vec::new(),
         });
-        self.options.request(changes, self.loading.versions())
+        ChangeRequest {
+            fitting: self.fit.choice(),
+            ..self.options.request(changes, self.loading.versions())
+        }
     }
 }
 
@@ -91,6 +98,8 @@ pub struct Check {
     #[arg(value_name = "SCRIPT", required = true)]
     scripts: Vec<PathBuf>,
     #[command(flatten)]
+    fit: FitOption,
+    #[command(flatten)]
     quiet: QuietOption,
     #[command(flatten)]
     output: ListingOptions,
@@ -101,7 +110,7 @@ impl Command for Check {
 
     fn run(self, app: &App) -> Result<Status> {
         app.run(&[&self.quiet], |cx| {
-            let report = check::check(cx, &self.scripts, app.grammar);
+            let report = check::check(cx, &self.scripts, app.grammar, self.fit.choice());
             if cx.settings().quiet {
                 app.print(&FaultsOnly(&report), self.output.layout())?;
             } else {

@@ -5,7 +5,9 @@ use clap::Args;
 use super::avail::query;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Status};
-use crate::cli::options::{AutoOption, FilterOptions, Format, ListingOptions, TableOptions};
+use crate::cli::options::{
+    AutoOption, FilterOptions, FitOption, Format, ListingOptions, TableOptions,
+};
 use crate::compat::lmod::listing::{people, terse};
 use crate::config::Manners;
 use crate::diagnostic::Result;
@@ -79,13 +81,17 @@ pub struct Tree {
     #[command(flatten)]
     auto: AutoOption,
     #[command(flatten)]
+    fit: FitOption,
+    #[command(flatten)]
     output: ListingOptions,
 }
 
 impl Command for Tree {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
-        let report = app.run(&[&self.auto], |cx| tree::tree(cx, &self.modules))?;
+        let report = app.run(&[&self.auto], |cx| {
+            tree::tree(cx, &self.modules, self.fit.choice())
+        })?;
         if self.dot && layout.format != Format::Json {
             app.print_text(&Dot(&report), layout)?;
         } else {

@@ -94,6 +94,8 @@ const LOADING: &[Entry] = &[
     Entry::new::<load::Swap>("swap", "Replace a loaded module with another")
         .aliases(&["switch"])
         .example("module swap openmpi mpich"),
+    Entry::new::<load::Upgrade>("upgrade", "Move to the highest versions that fit together")
+        .example("module upgrade --dry-run"),
     Entry::new::<load::TryLoad>("try-load", "Load those of the modules that exist")
         .example("module try-load cuda rocm"),
     Entry::new::<load::LoadAny>("load-any", "Load one of several modules")

@@ -16,7 +16,7 @@ use crate::diagnostic::Result;
 use crate::index::{Depth, Entry, Index};
 use defaults::mark;
 pub use report::{Alias, AvailReport, AvailableModule, TreeName};
-pub use request::{AvailRequest, Labels, Versions};
+pub use request::{AvailRequest, Company, Labels, Versions};
 pub use search::find;
 use search::matching_packages;
 
@@ -27,7 +27,7 @@ pub fn avail(cx: &Context, request: &AvailRequest, labels: Labels) -> Result<Ava
         Labels::Properties | Labels::PropertiesAndPackages => Depth::Labels,
     };
     with_index(cx, depth, |index| {
-        let found = find(index, request)?;
+        let found = find(cx, index, request)?;
         let mut modules = mark(cx, index, found)?;
         if request.versions == Versions::DefaultOnly {
             modules.retain(|module| module.default);
@@ -48,7 +48,7 @@ pub fn avail(cx: &Context, request: &AvailRequest, labels: Labels) -> Result<Ava
 /// Lists only the modules' names, which on a large site is much quicker than [`avail`].
 pub fn avail_names(cx: &Context, request: &AvailRequest) -> Result<AvailReport<Entry>> {
     with_index(cx, Depth::Names, |index| {
-        let found = find(index, request)?;
+        let found = find(cx, index, request)?;
         let found = keep_versions(cx, index, found, request.versions)?;
         Ok(report(cx, index, request, found))
     })
@@ -84,7 +84,10 @@ fn report<M>(
             group: tree_index,
         });
         for (alias, target) in index.aliases(tree_index) {
-            if request.versions == Versions::All && request.patterns.matches_module(&alias) {
+            if request.versions == Versions::All
+                && request.company == Company::Any
+                && request.patterns.matches_module(&alias)
+            {
                 aliases.push(Alias {
                     alias,
                     target: target.to_string(),

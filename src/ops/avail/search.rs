@@ -4,18 +4,25 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::request::AvailRequest;
+use super::request::{AvailRequest, Company};
 use crate::diagnostic::Result;
 use crate::index::{Entry, Index};
+use crate::ops::context::Context;
+use crate::ops::fit::beside::fitting;
 
 /// The matching modules, tree by tree. Before the answer is "nothing", every file is checked.
-pub fn find(index: &mut Index, request: &AvailRequest) -> Result<Vec<Entry>> {
+pub fn find(cx: &Context, index: &mut Index, request: &AvailRequest) -> Result<Vec<Entry>> {
     let mut found = matching(index, request);
     if found.is_empty() {
         index.refresh_all();
         found = matching(index, request);
     }
     request.patterns.check()?;
+    if request.company == Company::Loaded {
+        let files: Vec<_> = found.iter().map(|entry| index.modulefile(entry)).collect();
+        let fitting = fitting(cx, &files)?;
+        found.retain(|entry| fitting.contains(&index.path(entry)));
+    }
     Ok(found)
 }
 

@@ -7,6 +7,7 @@ pub mod request;
 mod restore;
 mod route;
 mod source;
+pub mod versions;
 
 use std::mem::ManuallyDrop;
 
@@ -26,8 +27,11 @@ use route::Detour;
 /// If the last change loads a module that lies behind others in a hierarchy, the error gives the
 /// route to it. With [`Auto::On`] that route is loaded instead.
 pub fn change(cx: &Context, request: &ChangeRequest) -> Result<Outcome> {
-    let (mut outcome, routes_taken) = with_routes(cx, request, transact)?;
-    outcome.notices.splice(..0, routes_taken);
+    let outcome = with_routes(cx, request, transact).map(|(mut outcome, routes_taken)| {
+        outcome.notices.splice(..0, routes_taken);
+        outcome
+    });
+    let mut outcome = versions::comment(cx, request, outcome)?;
     trial::keep_up(cx, &mut outcome)?;
     // The files are touched last, so a change that fails leaves the stashes as they were.
     match &request.changes[0] {
@@ -123,8 +127,9 @@ fn apply(
     match change {
         Change::Load { modules, unload } => {
             session.unload(&parse_requests(unload)?)?;
-            session.load(&to_load(modules)?)
+            versions::load(cx, session, modules, request)
         }
+        Change::Upgrade { modules } => versions::upgrade(cx, session, modules),
         Change::TryLoad { modules } => session.try_load(&to_load(modules)?),
         Change::LoadAny { modules } => load_any(session, &to_load(modules)?),
         Change::Unload { modules } => session.unload(&parse_requests(modules)?),

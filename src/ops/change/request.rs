@@ -18,6 +18,7 @@ pub struct ChangeRequest {
     pub changes: Vec<Change>,
     pub force: Force,
     pub versions: VersionChoice,
+    pub fitting: Fitting,
     pub occasion: Occasion,
     /// The tags for the modules that the changes name.
     pub tags: Vec<String>,
@@ -37,6 +38,10 @@ pub enum Change {
     },
     /// Loads one of the modules.
     LoadAny {
+        modules: Vec<String>,
+    },
+    /// Moves the user's modules to the highest versions that fit together, and that meet these requests.
+    Upgrade {
         modules: Vec<String>,
     },
     Unload {
@@ -86,12 +91,22 @@ pub enum VersionChoice {
     Latest,
 }
 
+/// Whether a load chooses versions that fit together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fitting {
+    /// The setting `fit` decides.
+    Usual,
+    On,
+    Off,
+}
+
 impl From<Change> for ChangeRequest {
     fn from(change: Change) -> Self {
         ChangeRequest {
             changes: vec![change],
             force: Force::Off,
             versions: VersionChoice::Default,
+            fitting: Fitting::Usual,
             occasion: Occasion::Ordinary,
             tags: Vec::new(),
         }
@@ -111,6 +126,7 @@ impl ChangeRequest {
                 }
                 Change::TryLoad { modules }
                 | Change::LoadAny { modules }
+                | Change::Upgrade { modules }
                 | Change::Unload { modules }
                 | Change::Swap { modules } => join(modules),
                 _ => {}

@@ -18,6 +18,7 @@ use super::context::Context;
 use super::script::Grammar;
 use crate::diagnostic::{Place, Result};
 use crate::job::{self, Header, Scheduler, Script, ShellState, Syntax};
+use crate::ops::change::request::Fitting;
 use checker::Checker;
 use findings::{Finding, Findings, Severity};
 use play::Player;
@@ -31,11 +32,17 @@ pub struct CheckReport {
     pub findings: Vec<Finding>,
 }
 
-/// Checks the scripts. `grammar` reads their module lines.
-pub fn check(cx: &Context, scripts: &[PathBuf], grammar: &dyn Grammar) -> CheckReport {
+/// Checks the scripts. `grammar` reads their module lines, and `fitting` holds for those that say
+/// nothing of it.
+pub fn check(
+    cx: &Context,
+    scripts: &[PathBuf],
+    grammar: &dyn Grammar,
+    fitting: Fitting,
+) -> CheckReport {
     let mut findings = Findings::default();
     for path in scripts {
-        if let Err(error) = check_script(cx, path, grammar, &mut findings) {
+        if let Err(error) = check_script(cx, path, grammar, fitting, &mut findings) {
             findings.add(Severity::Fault, Place::new(path, None), error);
         }
     }
@@ -52,6 +59,7 @@ fn check_script(
     cx: &Context,
     path: &Path,
     grammar: &dyn Grammar,
+    fitting: Fitting,
     findings: &mut Findings,
 ) -> Result<()> {
     let script = Script::read(path)?;
@@ -62,7 +70,7 @@ fn check_script(
     }
 
     let mut start = ShellState::new(cx.env().clone(), start_directory(cx, &header));
-    let mut player = Player::new(Checker::new(cx, &header, findings), grammar);
+    let mut player = Player::new(Checker::new(cx, &header, findings), grammar, fitting);
     if header.starts_afresh {
         player.log_in(&mut start)?;
     }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Place, Result};
 use crate::engine::Outcome;
 use crate::job::{Call, Doubt, ShellState, Status, UNKNOWN, Unjudged, Visitor};
 use crate::ops::change::change;
-use crate::ops::change::request::{Change, ChangeRequest};
+use crate::ops::change::request::{Change, ChangeRequest, Fitting};
 use crate::ops::context::{Auto, Context};
 use crate::ops::names::path_text;
 use crate::ops::script::{Grammar, ScriptCommand};
@@ -22,6 +22,8 @@ use crate::ops::{avail, collections, list};
 pub struct Player<'a> {
     checker: Checker<'a>,
     grammar: &'a dyn Grammar,
+    /// For the loads that do not say whether their versions are to fit.
+    fitting: Fitting,
 }
 
 impl Visitor for Player<'_> {
@@ -63,8 +65,12 @@ impl Visitor for Player<'_> {
 
 impl<'a> Player<'a> {
     /// `grammar` reads each line as the real command would.
-    pub fn new(checker: Checker<'a>, grammar: &'a dyn Grammar) -> Self {
-        Player { checker, grammar }
+    pub fn new(checker: Checker<'a>, grammar: &'a dyn Grammar, fitting: Fitting) -> Self {
+        Player {
+            checker,
+            grammar,
+            fitting,
+        }
     }
 
     /// Gives the shell the modules of a fresh login, for a job that inherits none.
@@ -202,7 +208,11 @@ impl<'a> Player<'a> {
         auto: Auto,
         request: &ChangeRequest,
     ) -> Result<Outcome> {
-        self.checker.try_out(state, auto, |cx| change(cx, request))
+        let mut request = request.clone();
+        if request.fitting == Fitting::Usual {
+            request.fitting = self.fitting;
+        }
+        self.checker.try_out(state, auto, |cx| change(cx, &request))
     }
 
     /// What would be in doubt after a change that cannot be played. `None` if it can be.

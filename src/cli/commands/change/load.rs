@@ -3,12 +3,13 @@
 use clap::Args;
 
 use super::shared::{LoadOptions, ShellChange, ShellOptions};
-use crate::ops::change::request::{Change, VersionChoice};
+use crate::cli::options::FitOption;
+use crate::ops::change::request::{Change, Fitting, VersionChoice};
 
 /// `load`.
 #[derive(Args)]
 pub struct Load {
-    /// NAME, NAME/VERSION or NAME@LOW:HIGH
+    /// NAME, NAME/VERSION or NAME@LOW:HIGH. With --fit, also a pattern such as 'NAME/*CUDA*'
     #[arg(value_name = "MODULE", required_unless_present = "unload")]
     modules: Vec<String>,
     /// Unload this module first, as `ml -MODULE` does
@@ -18,6 +19,8 @@ pub struct Load {
     options: ShellOptions,
     #[command(flatten)]
     loading: LoadOptions,
+    #[command(flatten)]
+    fit: FitOption,
 }
 
 impl ShellChange for Load {
@@ -34,8 +37,31 @@ impl ShellChange for Load {
         self.loading.versions()
     }
 
+    fn fitting(&self) -> Fitting {
+        self.fit.choice()
+    }
+
     fn tags(&self) -> &[String] {
         &self.loading.tags
+    }
+}
+
+/// `upgrade`.
+#[derive(Args)]
+pub struct Upgrade {
+    /// A version, a range or a pattern to hold to
+    #[arg(value_name = "MODULE")]
+    modules: Vec<String>,
+    #[command(flatten)]
+    options: ShellOptions,
+}
+
+impl ShellChange for Upgrade {
+    const NAME_FOR_MODULEFILES: &'static str = "load";
+
+    fn into_parts(self) -> (Change, ShellOptions) {
+        let modules = self.modules;
+        (Change::Upgrade { modules }, self.options)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::compat::lmod::messages;
 use crate::diagnostic::{Category, Diagnostic, Result, nearest};
 use crate::engine::{Force, Notice, Outcome};
 use crate::ops::change::preview::preview;
-use crate::ops::change::request::{Change, ChangeRequest, Occasion, VersionChoice};
+use crate::ops::change::request::{Change, ChangeRequest, Fitting, Occasion, VersionChoice};
 use crate::ops::context::{Context, Setup, Verbosity};
 use crate::ops::listener::Listener;
 use crate::ops::script::ScriptCommand;
@@ -58,6 +58,7 @@ impl ChangeOptions {
             changes,
             force: Force::from(self.force),
             versions,
+            fitting: Fitting::Usual,
             occasion: if self.initial_load {
                 Occasion::Login
             } else {
@@ -116,6 +117,11 @@ pub trait ShellChange: Args {
         VersionChoice::Default
     }
 
+    /// Whether the change chooses versions that fit together.
+    fn fitting(&self) -> Fitting {
+        Fitting::Usual
+    }
+
     /// The tags for the modules that the change loads.
     fn tags(&self) -> &[String] {
         &[]
@@ -164,12 +170,20 @@ pub fn in_script_without_options(change: Change) -> ScriptCommand {
 
 fn into_request(command: impl ShellChange) -> (ChangeRequest, ChangeOptions) {
     let versions = command.versions();
+    let fitting = command.fitting();
     let tags = command.tags().to_vec();
     let mut changes = Vec::from_iter(command.preparation());
     let (change, options) = command.into_parts();
     changes.push(change);
     let request = options.change.request(changes, versions);
-    (ChangeRequest { tags, ..request }, options.change)
+    (
+        ChangeRequest {
+            fitting,
+            tags,
+            ..request
+        },
+        options.change,
+    )
 }
 
 /// Runs one transaction, and prints its code in one write.

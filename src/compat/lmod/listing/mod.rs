@@ -15,7 +15,7 @@ pub mod terse;
 use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::index::Hidden;
-use crate::ops::avail::{AvailRequest, Versions};
+use crate::ops::avail::{AvailRequest, Company, Versions};
 use crate::ops::context::Context;
 use crate::ops::search::patterns::{Patterns, Syntax};
 
@@ -24,6 +24,7 @@ pub struct Query {
     pub words: Vec<String>,
     pub syntax: Syntax,
     pub hidden: Hidden,
+    pub company: Company,
 }
 
 /// A group of listings, for each of which LMOD_SHOW_HIDDEN has a word.
@@ -41,6 +42,7 @@ impl Query {
             patterns: Patterns::new(&self.words, self.syntax)?,
             hidden: self.hidden,
             versions,
+            company: self.company,
             whole_trees: Vec::new(),
         })
     }
@@ -62,6 +64,7 @@ impl Query {
             patterns,
             hidden: self.hidden(cx, Kind::Avail),
             versions,
+            company: self.company,
             whole_trees,
         }
     }

@@ -39,7 +39,7 @@ pub fn avail(cx: &Context, query: &Query, versions: Versions) -> Result<Vec<Stri
 
         let paths = tree_paths(cx);
         let request = query.request(cx, query.patterns(cx, &words)?, versions, &paths);
-        let found = find(index, &request)?;
+        let found = find(cx, index, &request)?;
         let mut found = keep_versions(cx, index, found, versions)?;
         index.name_as_lmod_does(&mut found);
         if depth == Depth::Labels {

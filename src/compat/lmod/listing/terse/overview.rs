@@ -30,7 +30,7 @@ pub fn overview(cx: &Context, query: &Query) -> Result<Overview> {
     let mut found = with_index(cx, Depth::Names, |index| -> Result<_> {
         let words = with_targets_for_aliases(query, &Aliases::gather(cx, index));
         let request = query.request(cx, query.patterns(cx, &words)?, Versions::All, &headings);
-        let mut found = find(index, &request)?;
+        let mut found = find(cx, index, &request)?;
         index.name_as_lmod_does(&mut found);
         Ok(found)
     })?;
