@@ -5,6 +5,7 @@
 mod completion;
 mod counts;
 mod docs;
+mod fit;
 mod identity;
 mod layers;
 mod model;
