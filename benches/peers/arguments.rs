@@ -26,6 +26,9 @@ pub struct Arguments {
     /// A module with many dependencies, and one more to load on top of it, to set beside the last --module
     #[arg(long, num_args = 2, value_names = ["MODULE", "EXTRA"])]
     pub large: Vec<String>,
+    /// Also time `load --fit` on sets that are drawn from these names, beside the --large module
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "large")]
+    pub fit: Vec<String>,
     /// Also time the last --module with 1 ms added to every file-system call
     #[arg(long)]
     pub network: bool,

@@ -6,6 +6,7 @@
 mod against;
 mod arguments;
 mod containers;
+mod fitting;
 mod growth;
 mod hooks;
 mod jobs;
@@ -46,6 +47,19 @@ fn main() -> Result<()> {
 
     let workload = Workload::new(&arguments, scratch)?;
     let site = &workload.site;
+    if let Some(large) = workload
+        .large
+        .as_ref()
+        .filter(|_| !arguments.fit.is_empty())
+    {
+        fitting::report(
+            &tools.rmod,
+            &site.lua,
+            &arguments.fit,
+            &large.module,
+            rounds,
+        )?;
+    }
     for module in &workload.modules {
         loading::report(&tools, site, module, rounds)?;
     }

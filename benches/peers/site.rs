@@ -85,8 +85,8 @@ impl Workload {
         let mut modules = arguments.modules.clone();
         let mut search = arguments.search.clone();
         let directory = match &arguments.site {
-            Some(_) if modules.is_empty() && search.is_none() => {
-                return Err("--site needs --module or --search".into());
+            Some(_) if modules.is_empty() && search.is_none() && arguments.fit.is_empty() => {
+                return Err("--site needs --module, --search or --fit".into());
             }
             Some(directory) => directory.canonicalize()?,
             None => {

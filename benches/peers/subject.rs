@@ -25,6 +25,8 @@ pub enum Kind {
 pub struct Subject {
     pub label: String,
     pub kind: Kind,
+    /// Status 1 is an answer too.
+    may_refuse: bool,
     words: Vec<OsString>,
     variables: BTreeMap<OsString, OsString>,
 }
@@ -35,6 +37,7 @@ impl Subject {
         let subject = Subject {
             label: String::new(),
             kind: Kind::Own,
+            may_refuse: false,
             words: vec![program.as_ref().into()],
             variables: BTreeMap::new(),
         };
@@ -54,6 +57,12 @@ impl Subject {
     pub fn of_peer(mut self, name: &str) -> Self {
         self.kind = Kind::Peer;
         self.labelled(name)
+    }
+
+    /// Lets it end with status 1.
+    pub fn allowed_to_refuse(mut self) -> Self {
+        self.may_refuse = true;
+        self
     }
 
     /// Adds one argument.
@@ -103,7 +112,8 @@ impl Subject {
         let start = Instant::now();
         let status = command.status()?;
         let elapsed = start.elapsed();
-        if !status.success() {
+        let is_answer = status.success() || (self.may_refuse && status.code() == Some(1));
+        if !is_answer {
             return Err(format!("{:?} failed: {status}", self.words).into());
         }
         Ok(elapsed.as_secs_f64() * 1e3)
