@@ -30,9 +30,56 @@ pub fn choose(site: &Site, demands: &mut [Demand], aim: Aim) -> Result<Set, Fail
     let mut wishes = wishes_not_to_go_down(site, demands, aim);
     wishes.extend(wishes_to_use_each_other(site, demands, aim));
     let keep = modules_to_keep(site, demands, aim);
-    let preferences = Preferences { keep, wishes };
+    let mut preferences = Preferences { keep, wishes };
+    let set = solve_admitting_families(site, demands, &preferences)?;
+    if !could_be_better(site, demands, &set) {
+        return Ok(set);
+    }
+    // This search is slower, since each version that is ruled out sends it back to the start.
+    preferences.wishes.extend(wishes_for_best(site, demands));
+    Ok(solve_with(site, demands, &preferences).unwrap_or(set))
+}
+
+/// Whether a demand may have lost its best version to a lesser choice that the search made earlier:
+/// that of a dependency, or that of one build among several of the same version.
+fn could_be_better(site: &Site, demands: &[Demand], set: &Set) -> bool {
+    let has_lost = |demand: &Demand| {
+        demand.present.is_none() && set.answer(demand).id != demand.candidates[0].id
+    };
+    let has_other_builds = |demand: &Demand| {
+        let answer = set.answer(demand);
+        let builds = demand.candidates.iter().filter(|node| node.id == answer.id);
+        builds.count() > 1
+    };
+    let has_open_need = |node: &Rc<Node>| {
+        let manifest = site.manifest_of(node);
+        let mut needs = manifest.depends.iter();
+        needs.any(|need| site.meeting(need).len() > 1)
+    };
+    demands.iter().any(has_lost)
+        && (demands.iter().any(has_other_builds) || set.nodes.iter().any(has_open_need))
+}
+
+/// For each demand in turn, its best version, then its best two, and so on.
+fn wishes_for_best(site: &Site, demands: &[Demand]) -> Vec<Requirement> {
+    let mut wishes = Vec::new();
+    for demand in demands.iter().filter(|demand| demand.present.is_none()) {
+        let mut count = 0;
+        for builds in demand.candidates.chunk_by(|one, next| one.id == next.id) {
+            count += builds.len();
+            wishes.push(site.one_of(&demand.candidates[..count]));
+        }
+    }
+    wishes
+}
+
+fn solve_admitting_families(
+    site: &Site,
+    demands: &mut [Demand],
+    preferences: &Preferences,
+) -> Result<Set, Failure> {
     loop {
-        let outcome = solve_with(site, demands, &preferences);
+        let outcome = solve_with(site, demands, preferences);
         let Err(Failure::DeadEnds(dead_ends)) = &outcome else {
             return outcome;
         };
@@ -70,11 +117,12 @@ fn modules_to_keep(site: &Site, demands: &[Demand], aim: Aim) -> Vec<Requirement
     keep.into_iter().map(only).collect()
 }
 
-/// For each module of an upgrade, its own version and the higher ones.
+/// For each module of an upgrade, every build of its own version and of the higher ones.
 fn wishes_not_to_go_down(site: &Site, demands: &[Demand], aim: Aim) -> Vec<Requirement> {
     let not_lower = |demand: &Demand| {
-        let mut candidates = demand.candidates.iter();
-        let place = candidates.position(|node| node.loaded.is_some())?;
+        let candidates = || demand.candidates.iter();
+        let loaded = candidates().find(|node| node.loaded.is_some())?;
+        let place = candidates().rposition(|node| node.id == loaded.id)?;
         Some(site.one_of(&demand.candidates[..=place]))
     };
     let upgraded = demands.iter().filter(|_| aim == Aim::Upgrade);

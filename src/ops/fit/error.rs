@@ -27,6 +27,9 @@ pub enum Error {
 
     #[error("gave up looking for versions that fit together, so there may be some or not")]
     SearchTooLong,
+
+    #[error("versions that fit are loaded with all that they need, which --no-auto forbids")]
+    AutoIsOff,
 }
 
 impl Cause for Error {
@@ -53,6 +56,7 @@ impl Cause for Error {
                 Some(format!("module spider {word}"))
             }
             Error::SeveralNames { .. } => None,
+            Error::AutoIsOff => Some("leave out --no-auto".to_owned()),
             Error::LoadedModulesClash => Some("module upgrade".to_owned()),
             Error::NothingFits { nearest, .. } => nearest.clone(),
             Error::SearchTooLong => Some("name some of the versions that you want".to_owned()),

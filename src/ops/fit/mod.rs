@@ -20,7 +20,7 @@ mod shell;
 mod site;
 mod uses;
 
-use super::context::Context;
+use super::context::{Auto, Context};
 use super::search::fresh::with_index;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Notice, Session};
@@ -37,6 +37,9 @@ const ATTEMPT_LIMIT: usize = 20;
 
 /// Loads the requests in versions that fit with each other, and with the session's modules.
 pub fn load(cx: &Context, session: &mut Session, order: &Order) -> Result<()> {
+    if cx.setup().auto == Auto::Off {
+        return Err(Error::AutoIsOff.into());
+    }
     let shell = Shell::of(session);
     with_index(cx, Depth::Everything, |index| {
         let mut lessons = Lessons::default();

@@ -59,7 +59,8 @@ fn hidden_and_unasked(site: &Site, demands: &[Demand], set: &Set) -> Option<Path
         let needs = manifests.iter().flat_map(|manifest| &manifest.depends);
         let mut lists = needs.map(|need| site.meeting(need));
         let leads = |list: &[Rc<Node>]| list.first().is_some_and(|first| first.id == node.id);
-        lists.any(|list| leads(&list)) || demands.iter().any(|demand| leads(&demand.candidates))
+        let mut typed = demands.iter().filter_map(Demand::typed);
+        lists.any(|list| leads(&list)) || typed.any(|request| request.path() == node.id.full())
     };
     let mut hidden = set
         .nodes
@@ -123,7 +124,7 @@ fn make_plan(site: &Site, demands: &[Demand], set: &Set, aim: Aim) -> Plan {
         pins,
         beliefs: set.nodes.iter().map(belief).collect(),
         notes: match aim {
-            Aim::Default | Aim::Latest => reasons::passed_over(site, demands, set),
+            Aim::Default | Aim::Latest => reasons::passed_over(site, demands, set, aim),
             Aim::Upgrade => Vec::new(),
         },
         answers,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::choice::{Set, any_set};
 use super::demands::Demand;
 use super::error::listed;
+use super::order::Aim;
 use super::site::{Node, Site};
 use super::uses::Uses;
 use crate::solve::{Clash, DeadEnd, Failure, Pick};
@@ -52,7 +53,7 @@ fn side(site: &Site, pick: &Pick) -> String {
 }
 
 /// The notes on the requests that have not got their first choice.
-pub fn passed_over(site: &Site, demands: &[Demand], set: &Set) -> Vec<String> {
+pub fn passed_over(site: &Site, demands: &[Demand], set: &Set, aim: Aim) -> Vec<String> {
     let answers: Vec<_> = demands.iter().map(|demand| set.answer(demand)).collect();
     let mut for_fit = Vec::new();
     let mut first_reason = None;
@@ -78,10 +79,11 @@ pub fn passed_over(site: &Site, demands: &[Demand], set: &Set) -> Vec<String> {
         notes.push(format!("chose {}", for_use.join("; ")));
     }
     if !for_fit.is_empty() {
-        let defaults = if for_fit.len() == 1 {
-            "its default"
-        } else {
-            "their defaults"
+        let defaults = match (aim, for_fit.len()) {
+            (Aim::Default, 1) => "its default",
+            (Aim::Default, _) => "their defaults",
+            (_, 1) => "its highest version",
+            (_, _) => "their highest versions",
         };
         let reason = first_reason
             .map(|line| format!("\n  {line}"))

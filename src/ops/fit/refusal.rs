@@ -1,5 +1,7 @@
 //! When nothing fits: the fewest demands that clash, and the nearest command that would work.
 
+use foldhash::HashSet;
+
 use super::choice::{any_set, choose};
 use super::demands::{Demand, Source, versions_of};
 use super::error::{Error, listed};
@@ -98,6 +100,8 @@ fn with_other_versions(
                 typed
             })
         });
+        let mut seen = HashSet::default();
+        let words = words.filter(|word| seen.insert(word.clone()));
         Some(format!(
             "the nearest that fits is `{}`",
             command_line(aim, words)
