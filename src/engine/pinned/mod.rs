@@ -18,7 +18,7 @@ use super::unload::Dependencies;
 use super::{Notice, Session};
 use crate::catalog::normal;
 use crate::diagnostic::Result;
-use crate::env::{Entries, Value};
+use crate::env::{Entries, Owner, Value};
 use crate::modulefile::Requirement;
 use crate::name::{ModuleId, Request};
 use crate::state::Loaded;
@@ -81,15 +81,11 @@ impl Session<'_> {
     }
 
     fn follow_pins(&mut self, pins: &Pins) -> Result<()> {
-        let staying = self.withdraw_unpinned(pins);
+        let going = self.modules_to_withdraw(pins);
+        let when = self.transaction.next_owner;
+        let staying = self.withdraw_for_pins(&going, pins);
         for request in &pins.kept {
-            let requirement = Requirement::from(request.clone());
-            if self
-                .pin_for(&requirement)
-                .is_some_and(|(_, id)| !self.is_active(&id))
-            {
-                self.require(&requirement, Requester::Reload { automatic: false })?;
-            }
+            self.keep(&request.clone().into(), &staying)?;
         }
         for id in &pins.lacking {
             self.require(
@@ -98,21 +94,61 @@ impl Session<'_> {
             )?;
         }
         self.load(&pins.requests)?;
+        self.note_family_replacements(&going, when);
         self.check_pins_hold(pins, &staying)
     }
 
-    /// Takes out the modules that are not pinned, and those that were loaded against them. It gives
-    /// the others.
-    fn withdraw_unpinned(&mut self, pins: &Pins) -> HashSet<ModuleId> {
+    /// Brings back a module of the user's, in its pinned version, if it has been withdrawn.
+    fn keep(&mut self, requirement: &Requirement, staying: &HashSet<ModuleId>) -> Result<()> {
+        let pin = self.pin_for(requirement);
+        if pin.is_none_or(|(_, id)| staying.contains(&id)) {
+            return Ok(());
+        }
+        let id = self.require(requirement, Requester::Reload { automatic: false })?;
+        // An earlier module may have brought it back as a dependency.
+        if let Some(module) = self.transaction.module_mut(&id) {
+            module.automatic = false;
+        }
+        Ok(())
+    }
+
+    /// The modules that are not pinned, and those that were loaded against them.
+    fn modules_to_withdraw(&self, pins: &Pins) -> Vec<Rc<Loaded>> {
         let pinned: HashSet<_> = pins.modules.iter().map(|pin| &pin.file).collect();
-        let mut going: Vec<Rc<Loaded>> = Vec::new();
         let mut gone = HashSet::default();
-        for module in self.active() {
-            if !pinned.contains(&module.file) || targets(module).any(|id| gone.contains(id)) {
-                gone.insert(module.id.clone());
-                going.push(module.clone());
+        // A module that was loaded again comes after those that need it, so one pass will not do.
+        loop {
+            let count = gone.len();
+            for module in self.active() {
+                if !pinned.contains(&module.file) || targets(module).any(|id| gone.contains(id)) {
+                    gone.insert(module.id.clone());
+                }
+            }
+            if gone.len() == count {
+                break;
             }
         }
+        let going = self.active().iter().filter(|one| gone.contains(&one.id));
+        going.cloned().collect()
+    }
+
+    /// Notes each withdrawn module whose place another member of its family has taken.
+    fn note_family_replacements(&mut self, withdrawn: &[Rc<Loaded>], when: Owner) {
+        for old in withdrawn {
+            let is_kin = |new: &&Rc<Loaded>| {
+                let mut families = new.families.iter();
+                families.any(|family| old.families.contains(family))
+            };
+            let successor = self.active().iter().find(is_kin);
+            if let Some(new) = successor.filter(|new| !new.id.same_name(&old.id)) {
+                let replacement = self.replacement(&old.id, &new.id, when);
+                self.transaction.replacements.push(replacement);
+            }
+        }
+    }
+
+    /// Takes out some modules, and gives the others.
+    fn withdraw_for_pins(&mut self, going: &[Rc<Loaded>], pins: &Pins) -> HashSet<ModuleId> {
         for old in going.iter().rev() {
             let mut successors = pins.modules.iter().filter(|pin| pin.id != old.id);
             if let Some(new) = successors.find(|pin| pin.id.same_name(&old.id)) {
