@@ -40,20 +40,39 @@ pub fn fit(
     Ok(new_search(universe).run(tasks)?.to_vec())
 }
 
-/// Tells what can be loaded beside some modules. Each answer uses what the earlier ones have shown.
-pub struct Beside<'a>(Search<'a>);
+/// Tells what can be loaded beside some modules.
+pub struct Beside<'a> {
+    universe: &'a dyn Universe,
+    /// Each means one module, which needs nothing.
+    fixed: &'a [Requirement],
+    search: Search<'a>,
+    questions: usize,
+}
 
 impl<'a> Beside<'a> {
-    /// Each of the `fixed` requirements has to mean one module, which needs nothing.
-    pub fn new(universe: &'a dyn Universe, fixed: &[Requirement]) -> Result<Self, Failure> {
+    /// A search shares its work among this many questions. In one that knew the whole site, each
+    /// choice of a compiler would rule out thousands of modules that have no bearing on the question.
+    const QUESTIONS_PER_SEARCH: usize = 32;
+
+    pub fn new(universe: &'a dyn Universe, fixed: &'a [Requirement]) -> Result<Self, Failure> {
         let mut search = new_search(universe);
         search.run(fixed.iter().map(as_goal).map(Task::Meet).collect())?;
-        Ok(Beside(search))
+        Ok(Beside {
+            universe,
+            fixed,
+            search,
+            questions: 0,
+        })
     }
 
     /// What would have to be added in order to meet a requirement. It is empty if nothing would do.
     pub fn additions_for(&mut self, wanted: &Requirement) -> Result<Vec<Rc<Pick>>, Failure> {
-        self.0.try_out(vec![Task::MeetIfPossible(as_goal(wanted))])
+        if self.questions == Self::QUESTIONS_PER_SEARCH {
+            *self = Beside::new(self.universe, self.fixed)?;
+        }
+        self.questions += 1;
+        self.search
+            .try_out(vec![Task::MeetIfPossible(as_goal(wanted))])
     }
 }
 
