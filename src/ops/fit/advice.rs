@@ -32,6 +32,9 @@ enum Forecast {
 /// Puts one warning in the place of all those about broken requirements.
 pub fn summarise(cx: &Context, requests: &[Request], outcome: &mut Outcome) {
     let is_loss = |notice: &Notice| matches!(notice, Notice::LostRequirement(_));
+    let Some(place) = outcome.notices.iter().position(is_loss) else {
+        return;
+    };
     let losses: Vec<_> = outcome
         .notices
         .extract_if(.., |notice| is_loss(notice))
@@ -48,7 +51,9 @@ pub fn summarise(cx: &Context, requests: &[Request], outcome: &mut Outcome) {
     };
     let others = losses.len() - 1;
     let summary = first.clone().also(Advice { others, hint });
-    outcome.notices.push(Notice::LostRequirement(summary));
+    outcome
+        .notices
+        .insert(place, Notice::LostRequirement(summary));
 }
 
 /// Adds to a load's refusal of two scripts that other versions of them would fit, if that is so.

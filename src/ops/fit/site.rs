@@ -4,7 +4,7 @@
 //! the index, and a module behind another needs one of the modules that open its tree.
 
 use std::cell::{OnceCell, RefCell};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -24,6 +24,9 @@ const ROUND_LIMIT: usize = 20;
 
 /// Modules in order of preference.
 pub type Nodes = Vec<Rc<Node>>;
+
+/// A node's path, and the index's number for its tree, since a tree can have several views.
+type NodeKey = (PathBuf, Option<usize>);
 
 /// One module in one tree.
 pub struct Node {
@@ -47,8 +50,7 @@ pub struct Site<'a> {
     pub lessons: &'a Lessons,
     /// The index's entries by the first part of their names.
     entries: HashMap<String, Vec<Entry>>,
-    /// By path, and by the index's number for the tree, since a tree can have several views.
-    nodes: RefCell<HashMap<(PathBuf, Option<usize>), Rc<Node>>>,
+    nodes: RefCell<HashMap<NodeKey, Rc<Node>>>,
     by_file: RefCell<HashMap<*const ModuleFile, Rc<Node>>>,
     meanings: RefCell<HashMap<Request, Rc<Meaning>>>,
     /// Thousands of modules have the same needs, which are parsed once.
@@ -108,11 +110,11 @@ impl<'a> Site<'a> {
     }
 
     /// The node of a file, whether or not the index lists it.
-    pub fn node_at(&self, id: &ModuleId, path: &PathBuf) -> Rc<Node> {
+    pub fn node_at(&self, id: &ModuleId, path: &Path) -> Rc<Node> {
         let mut entries = self.entries_like(id.full()).iter();
         let entry =
             entries.find(|entry| entry.full() == id.full() && self.index.path(entry) == *path);
-        self.make_node(id.clone(), path.clone(), entry)
+        self.make_node(id.clone(), path.to_owned(), entry)
     }
 
     /// The node of a file that the solver has been given.
@@ -185,7 +187,7 @@ impl<'a> Site<'a> {
     fn relations(
         &self,
         id: &ModuleId,
-        path: &PathBuf,
+        path: &Path,
         entry: Option<&Entry>,
         loaded: Option<&Loaded>,
     ) -> Relations {
@@ -194,7 +196,7 @@ impl<'a> Site<'a> {
         }
         let of_file = || match entry {
             Some(entry) => self.index.relations(entry),
-            None => relations_of(self.catalog, &ModuleFile::new(id.clone(), path.clone())),
+            None => relations_of(self.catalog, &ModuleFile::new(id.clone(), path.to_owned())),
         };
         match loaded {
             Some(module) => self.shell.relations_of(module, of_file),
