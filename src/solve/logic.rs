@@ -79,6 +79,8 @@ pub struct Logic {
     propagated: usize,
     /// A clause that was false when it was added.
     broken: Option<Premise>,
+    /// How often a clause has been looked at, which is where nearly all the time goes.
+    pub steps: usize,
 }
 
 impl Logic {
@@ -253,6 +255,7 @@ impl Logic {
     fn visit_watchers(&mut self, falsified: Literal) -> Result<(), Premise> {
         let mut place = 0;
         while let Some(&id) = self.watchers[falsified.0].get(place) {
+            self.steps += 1;
             let literals = &mut self.clauses[id].literals;
             if literals.len() > 1 && literals[0] == falsified {
                 literals.swap(0, 1);

@@ -13,8 +13,8 @@ use super::present::{Policy, Present, offenders, survivors};
 use super::tasks::{Task, Tasks};
 use super::{DeadEnd, Failure, Goal, Origin, Pick, Universe};
 
-/// How many conflicts one run may learn from.
-const CONFLICT_LIMIT: usize = 100_000;
+/// How many steps of the logic one run may take: a few seconds' worth. Tests are not optimised.
+const STEP_LIMIT: usize = if cfg!(test) { 3_000_000 } else { 100_000_000 };
 
 /// How far a search looks.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,6 @@ pub struct Search<'a> {
     policy: Policy,
     scope: Scope,
     held_back: bool,
-    conflicts: usize,
     clauses: Clauses,
     position: Position,
     /// Where the walk was just before each decision.
@@ -73,7 +72,6 @@ impl<'a> Search<'a> {
             policy,
             scope,
             held_back: false,
-            conflicts: 0,
             clauses: Clauses::default(),
             position: Position::default(),
             before_decisions: Vec::new(),
@@ -89,7 +87,7 @@ impl<'a> Search<'a> {
 
     /// Does the tasks in order, and gives the picks that are sure.
     pub fn run(&mut self, tasks: Vec<Task>) -> Result<&[Rc<Pick>], Failure> {
-        self.conflicts = 0;
+        self.clauses.logic.steps = 0;
         for task in tasks.into_iter().rev() {
             self.position.tasks.push(task);
         }
@@ -294,8 +292,7 @@ impl<'a> Search<'a> {
                 let dead_ends = self.clauses.dead_ends(broken);
                 return Err(Stop::Failed(Failure::DeadEnds(dead_ends)));
             }
-            self.conflicts += 1;
-            if self.conflicts > CONFLICT_LIMIT {
+            if self.clauses.logic.steps > STEP_LIMIT {
                 return Err(Stop::Failed(Failure::TooHard));
             }
             let undone = self.before_decisions.drain(self.clauses.logic.level()..);

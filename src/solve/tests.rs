@@ -338,3 +338,23 @@ fn a_dead_end_is_not_reached_twice() {
     .unwrap();
     assert!(picks.iter().all(|pick| pick.file.id.version() == Some("1")));
 }
+
+/// There is one more pigeon than there are holes, which no search settles quickly.
+#[test]
+fn giving_up_is_not_taken_for_a_clash() {
+    let mut site = Site::default();
+    let mut goals = Vec::new();
+    for pigeon in 0..17 {
+        for hole in 0..16 {
+            let mut manifest = Manifest::default();
+            manifest.families.push(format!("hole{hole}"));
+            site.add(&format!("pigeon{pigeon}/{hole}"), manifest);
+        }
+        goals.push(Goal::new(
+            requirement(&format!("pigeon{pigeon}")),
+            Origin::User,
+        ));
+    }
+    let outcome = solve(&site, &[], &goals[0], &goals[1..]);
+    assert!(matches!(outcome, Err(Failure::TooHard)), "{outcome:?}");
+}
