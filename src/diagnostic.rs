@@ -246,3 +246,16 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
     let (_, choice) = close.into_iter().min()?;
     Some(choice)
 }
+
+/// The most items that [`abridged`] gives in full.
+pub const LONGEST_IN_FULL: usize = 8;
+
+/// Items with commas between them. Of a long list there are only the first few, and a count.
+pub fn abridged(items: &[String]) -> String {
+    const FIRST_FEW: usize = 4;
+    if items.len() <= LONGEST_IN_FULL {
+        return items.join(", ");
+    }
+    let others = items.len() - FIRST_FEW;
+    format!("{}, and {others} more", items[..FIRST_FEW].join(", "))
+}

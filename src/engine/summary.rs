@@ -3,7 +3,12 @@
 use std::rc::Rc;
 
 use super::Session;
+use crate::diagnostic::{LONGEST_IN_FULL, abridged};
+use crate::name::ModuleId;
 use crate::state::Loaded;
+
+/// A module, and the words for what has happened to it.
+type Mention<'a> = (&'a Rc<Loaded>, String);
 
 impl Session<'_> {
     /// One line for each kind of side effect that the command has had.
@@ -14,15 +19,16 @@ impl Session<'_> {
         let pairs = self.before.active.iter().zip(self.active());
         let untouched = pairs.take_while(|(old, new)| Rc::ptr_eq(old, new)).count();
         for old in &self.before.active[untouched..] {
+            let replaced_by = |new: &ModuleId| (old, format!("{} => {new}", old.id));
             match self.successor(old) {
-                Some(new) if new.id != old.id => replaced.push(format!("{} => {}", old.id, new.id)),
-                Some(new) if new.file != old.file => reloaded.push(old.id.to_string()),
+                Some(new) if new.id != old.id => replaced.push(replaced_by(&new.id)),
+                Some(new) if new.file != old.file => reloaded.push(named(old)),
                 Some(_) => {}
-                None if self.is_inactive(&old.id) => deactivated.push(old.id.to_string()),
+                None if self.is_inactive(&old.id) => deactivated.push(named(old)),
                 None => {
                     let mut replacements = self.transaction.replacements.oldest_first();
                     if let Some(first) = replacements.find(|one| one.old == old.id) {
-                        replaced.push(format!("{} => {}", old.id, first.new));
+                        replaced.push(replaced_by(&first.new));
                     }
                 }
             }
@@ -32,7 +38,7 @@ impl Session<'_> {
             .inactive
             .iter()
             .filter_map(|old| self.successor(old));
-        let reactivated = reactivated.map(|module| module.id.to_string()).collect();
+        let reactivated = reactivated.map(named).collect();
 
         let kinds = [
             ("replaced", replaced),
@@ -43,7 +49,7 @@ impl Session<'_> {
         let mut lines = Vec::new();
         for (kind, modules) in kinds {
             if !modules.is_empty() {
-                lines.push(format!("{kind}: {}", modules.join(", ")));
+                lines.push(format!("{kind}: {}", in_brief(modules)));
             }
         }
         lines
@@ -58,4 +64,17 @@ impl Session<'_> {
         let same_version = versions.clone().find(|module| module.id == old.id);
         same_version.or_else(|| versions.find(|module| !self.was_active(&module.id)))
     }
+}
+
+fn named(module: &Rc<Loaded>) -> Mention<'_> {
+    (module, module.id.to_string())
+}
+
+/// A long list is cut short, so in it the modules that the user asked for come first.
+fn in_brief(mut mentions: Vec<Mention>) -> String {
+    if mentions.len() > LONGEST_IN_FULL {
+        mentions.sort_by_key(|(module, _)| module.automatic);
+    }
+    let words: Vec<String> = mentions.into_iter().map(|(_, words)| words).collect();
+    abridged(&words)
 }
