@@ -16,6 +16,12 @@ use crate::modulefile::Directive;
 pub struct Places {
     /// The directories of its libraries.
     pub libraries: Vec<PathBuf>,
+    /// The directories in which only a linker, or a program that it has linked, finds libraries.
+    pub linked_libraries: Vec<PathBuf>,
+    /// The directories of its headers.
+    pub headers: Vec<PathBuf>,
+    /// The directories that it gives to CMake, each of which may hold `lib` and `include`.
+    pub prefixes: Vec<PathBuf>,
     /// The variables that it sets to an absolute path, each with that path.
     pub variables: Vec<(String, PathBuf)>,
     /// The trees that it puts on MODULEPATH.
@@ -26,6 +32,9 @@ pub struct Places {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct StoredPlaces {
     libraries: Vec<MaskedPath>,
+    linked_libraries: Vec<MaskedPath>,
+    headers: Vec<MaskedPath>,
+    prefixes: Vec<MaskedPath>,
     variables: Vec<(String, MaskedPath)>,
 }
 
@@ -44,11 +53,26 @@ impl StoredPlaces {
                     let library = |entry| library_directory(key.name(), entry);
                     let libraries = entries.iter().filter_map(library);
                     places.libraries.extend(libraries.map(masked));
+                    if let Some(list) = places.list_for_builds(key.name()) {
+                        list.extend(entries.iter().map(masked));
+                    }
                 }
                 _ => {}
             }
         }
         places
+    }
+
+    /// Where the entries of a variable are kept, if it is one that compilers or CMake search.
+    fn list_for_builds(&mut self, variable: &str) -> Option<&mut Vec<MaskedPath>> {
+        match variable {
+            "LIBRARY_PATH" | "LD_RUN_PATH" => Some(&mut self.linked_libraries),
+            "CPATH" | "C_INCLUDE_PATH" | "CPLUS_INCLUDE_PATH" | "INCLUDE" => {
+                Some(&mut self.headers)
+            }
+            "CMAKE_PREFIX_PATH" => Some(&mut self.prefixes),
+            _ => None,
+        }
     }
 }
 
@@ -72,10 +96,16 @@ impl Index<'_> {
     /// The places that a module names, given its details.
     pub fn places(&self, entry: &Entry, details: &Details) -> Places {
         let tree = &self.trees[entry.tree];
-        let mut places = Places::default();
-        for library in &details.places.libraries {
-            places.libraries.push(library.resolve(&tree.env));
-        }
+        let resolve = |paths: &[MaskedPath]| -> Vec<PathBuf> {
+            paths.iter().map(|path| path.resolve(&tree.env)).collect()
+        };
+        let mut places = Places {
+            libraries: resolve(&details.places.libraries),
+            linked_libraries: resolve(&details.places.linked_libraries),
+            headers: resolve(&details.places.headers),
+            prefixes: resolve(&details.places.prefixes),
+            ..Places::default()
+        };
         for (name, value) in &details.places.variables {
             let variable = (name.clone(), value.resolve(&tree.env));
             places.variables.push(variable);

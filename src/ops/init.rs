@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::error::Error;
 use crate::config::{installation, whole_file};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Cause, Result};
 use crate::env::Environment;
 use crate::shell::init::{self, Identity};
 use crate::shell::{Shell, ShellCode};
@@ -34,6 +34,18 @@ pub fn init(
 pub fn completions(shell: Shell, rmod: &Path) -> Result<ShellCode> {
     Ok(init::completions(shell, rmod).ok_or(Error::NoCompletionForShell)?)
 }
+
+/// The code that has a shell name the modules with a command that it has not found.
+pub fn not_found_handler(shell: Shell, rmod: &Path) -> Result<ShellCode> {
+    Ok(init::not_found_handler(shell, rmod).ok_or(NoHandlerForShell)?)
+}
+
+/// The other shells run nothing when a command is missing.
+#[derive(Debug, thiserror::Error)]
+#[error("--command-not-found is for bash, zsh and fish")]
+struct NoHandlerForShell;
+
+impl Cause for NoHandlerForShell {}
 
 /// tcsh has no functions, so its `module` is an alias that sources this file.
 fn install_tcsh_body(path: &Path) -> io::Result<()> {

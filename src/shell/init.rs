@@ -97,6 +97,21 @@ pub fn completions(shell: Shell, rmod: &Path) -> Option<ShellCode> {
     Some(code)
 }
 
+/// The handler that names the modules with a missing command, or `None` for a shell that has no
+/// place for one.
+pub fn not_found_handler(shell: Shell, rmod: &Path) -> Option<ShellCode> {
+    let script = match shell {
+        Shell::Bash => include_str!("../../shells/not-found.bash"),
+        Shell::Zsh => include_str!("../../shells/not-found.zsh"),
+        Shell::Fish => include_str!("../../shells/not-found.fish"),
+        _ => return None,
+    };
+    let placeholders = [("@RMOD@", bytes_of(Some(rmod)))];
+    let mut code = ShellCode::default();
+    template::add(&mut code, shell, script, &placeholders);
+    Some(code)
+}
+
 /// The code that removes the functions that [`code`] has defined.
 pub fn removal_of_functions(shell: Shell) -> ShellCode {
     let command = match shell {

@@ -32,6 +32,9 @@ pub struct Init {
     /// bash, zsh, ksh, sh, fish, tcsh or rc
     #[arg(value_name = "SHELL", hide_possible_values = true)]
     shell_name: Shell,
+    /// When a command is not found, name the modules that have it (bash, zsh and fish)
+    #[arg(long)]
+    command_not_found: bool,
     /// The kind of start-up file that is calling. Only rmod's own files give it.
     #[arg(long, default_value = "user", hide = true)]
     from: StartUp,
@@ -64,6 +67,9 @@ impl Command for Init {
                 }
                 None => init::init(&env, shell, &rmod, identity)?,
             };
+            if self.command_not_found {
+                code.append(init::not_found_handler(shell, &rmod)?.as_bytes());
+            }
             if follows_modules {
                 // A fault in the site's files must not keep a user from having `module` either.
                 match self.first_changes(app, env.with(&exports.changes), &settings) {

@@ -11,8 +11,9 @@ use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::ops::search::found::{Detail, SearchRequest};
 use crate::ops::search::keyword::keyword;
-use crate::ops::search::provides::{ProvidesRequest, provides};
+use crate::ops::search::provides::{ProvidesRequest, provides, ways_to_command};
 use crate::ops::search::spider::spider;
+use crate::render::search::provides::missing_command;
 
 /// The options of `spider`, `keyword` and `category`.
 #[derive(Args)]
@@ -122,8 +123,11 @@ impl Command for Category {
 /// `provides`.
 #[derive(Args)]
 pub struct Provides {
-    /// A package or a command, such as numpy, numpy/1.17 or mpicc
+    /// A package, a command, a library or a header, such as numpy/1.17, mpicc, libmpi.so or mpi.h
     name: String,
+    /// The shell has not found this command. Only the scripts in `shells/` give the option.
+    #[arg(long, hide = true)]
+    not_found: bool,
     #[command(flatten)]
     filter: FilterOptions,
     #[command(flatten)]
@@ -134,6 +138,13 @@ pub struct Provides {
 
 impl Command for Provides {
     fn run(self, app: &App) -> Result<Status> {
+        if self.not_found {
+            let lines = app.run(&[&self.quiet], |cx| Ok(ways_to_command(cx, &self.name)))?;
+            if !lines.is_empty() {
+                app.console.say(&missing_command(&self.name, &lines));
+            }
+            return Ok(Status::from(!lines.is_empty()));
+        }
         let request = ProvidesRequest {
             name: self.name,
             syntax: self.filter.regexp.syntax(),

@@ -17,7 +17,7 @@ use super::stamp::digest;
 use crate::config::{Settings, whole_file};
 
 /// Opens the file. An index with another opening is passed over.
-const FORMAT: [u8; 12] = *b"rmod index 7";
+const FORMAT: [u8; 12] = *b"rmod index 8";
 
 /// The ending of an index's file.
 pub(super) const EXTENSION: &str = "index";

@@ -1,24 +1,20 @@
-//! `provides`: finds the modules that supply a package or a command.
-
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+//! `provides`: finds the modules that supply a package, a command, a library or a header.
 
 use serde::Serialize;
 
+use super::error::Error as NoAnswer;
+use super::files::{FileKind, FileSearch};
 use super::found::{Detail, FoundModule, describe};
-use super::fresh::{Shown, find_fresh, with_index};
+use super::fresh::{Shown, by_name, find_fresh, with_index};
+use super::load_line::load_line;
 use super::patterns::{Patterns, Syntax};
-use crate::diagnostic::{Result, nearest};
+use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::index::{Depth, Entry, Hidden, Index};
 use crate::ops::context::Context;
 use crate::ops::error::Error;
 use crate::ops::names::path_text;
 
-/// The package or command to look for.
+/// What to look for.
 pub struct ProvidesRequest {
     pub name: String,
     pub syntax: Syntax,
@@ -39,7 +35,7 @@ pub struct Provider {
     pub supplies: Vec<Supply>,
 }
 
-/// A package or a command that a module supplies.
+/// Something that a module supplies.
 #[derive(Serialize)]
 #[serde(tag = "kind", content = "what")]
 pub enum Supply {
@@ -52,14 +48,20 @@ pub enum Supply {
     /// The path of a program in a directory that the module puts on PATH.
     #[serde(rename = "command")]
     Command(String),
+    /// The path of a library.
+    #[serde(rename = "library")]
+    Library(String),
+    /// The path of a header.
+    #[serde(rename = "header")]
+    Header(String),
 }
 
-/// Searches all modules. Programs are looked for on disk, so one that is newly installed is found.
+/// Searches all modules. Files are looked for on disk, so one that is newly installed is found.
 pub fn provides(cx: &Context, request: &ProvidesRequest) -> Result<ProvidesReport> {
     let finder = Finder {
-        name: &request.name,
+        request,
         patterns: Patterns::new(std::slice::from_ref(&request.name), request.syntax)?,
-        is_program: RefCell::default(),
+        files: FileSearch::new(&request.name),
     };
     with_index(cx, Depth::Everything, |index| {
         let found = find_fresh(cx, index, Shown::All, |index| {
@@ -68,11 +70,7 @@ pub fn provides(cx: &Context, request: &ProvidesRequest) -> Result<ProvidesRepor
             entries
         });
         if found.is_empty() {
-            let error = Error::NoModuleProvides {
-                name: request.name.clone(),
-                nearest: nearest(&request.name, index.packages()).map(String::from),
-            };
-            return Err(error.into());
+            return Err(finder.nothing_found(cx, index));
         }
         let mut modules = Vec::new();
         for module in describe(index, &found, Detail::Full) {
@@ -83,51 +81,74 @@ pub fn provides(cx: &Context, request: &ProvidesRequest) -> Result<ProvidesRepor
     })
 }
 
+/// For a command that the shell has not found: a `module load` line for each name that has it.
+pub fn ways_to_command(cx: &Context, command: &str) -> Vec<String> {
+    let files = FileSearch::new(command);
+    let has_command = |index: &Index, entry: &Entry| {
+        let details = index.details(entry);
+        let programs = files.find(FileKind::Program, index, entry, &details);
+        !programs.is_empty() || details.commands.iter().any(|name| name == command)
+    };
+    with_index(cx, Depth::Everything, |index| {
+        let found = find_fresh(cx, index, Shown::All, |index| {
+            let mut entries = index.find(Hidden::Omit, |_, _| true);
+            entries.retain(|entry| has_command(index, entry));
+            entries
+        });
+        let lines = by_name(&found).filter_map(|versions| load_line(cx, index, versions));
+        lines.collect()
+    })
+}
+
 struct Finder<'a> {
-    name: &'a str,
+    request: &'a ProvidesRequest,
     patterns: Patterns,
-    /// Many modules share a directory, and each path is looked at only once.
-    is_program: RefCell<HashMap<PathBuf, bool>>,
+    files: FileSearch<'a>,
 }
 
 impl Finder<'_> {
     fn supplies(&self, index: &Index, entry: &Entry) -> Vec<Supply> {
         let details = index.details(entry);
         let mut supplies = Vec::new();
-        for package in details.provides {
-            if self.patterns.matches_package(&package) {
-                supplies.push(Supply::Package(package));
+        for package in &details.provides {
+            if self.patterns.matches_package(package) {
+                supplies.push(Supply::Package(package.clone()));
             }
         }
-        for command in details.commands {
-            if command == self.name {
-                supplies.push(Supply::ContainerCommand(command));
+        for command in &details.commands {
+            if *command == self.request.name {
+                supplies.push(Supply::ContainerCommand(command.clone()));
             }
         }
-        for directory in &details.paths {
-            if let Some(program) = self.program_in(Path::new(OsStr::from_bytes(directory))) {
-                supplies.push(Supply::Command(path_text(&program)));
-            }
-        }
+        let paths = |kind| {
+            let files = self.files.find(kind, index, entry, &details);
+            files.into_iter().map(|file| path_text(&file))
+        };
+        supplies.extend(paths(FileKind::Program).map(Supply::Command));
+        supplies.extend(paths(FileKind::Library).map(Supply::Library));
+        supplies.extend(paths(FileKind::Header).map(Supply::Header));
         supplies
     }
 
-    fn program_in(&self, directory: &Path) -> Option<PathBuf> {
-        if !directory.is_absolute() || self.name.contains('/') {
-            return None;
+    fn nothing_found(&self, cx: &Context, index: &Index) -> Diagnostic {
+        let name = self.request.name.clone();
+        if let Some(load_line) = self.way_to_namesake(cx, index) {
+            return NoAnswer::OnlyAModule { name, load_line }.into();
         }
-        let path = directory.join(self.name);
-        let mut known = self.is_program.borrow_mut();
-        let is_program = known
-            .entry(path.clone())
-            .or_insert_with(|| is_executable(&path));
-        is_program.then_some(path)
+        if self.files.is_for_builds() {
+            return NoAnswer::NoSuchFile { name }.into();
+        }
+        let nearest = nearest(&name, index.packages()).map(String::from);
+        Error::NoModuleProvides { name, nearest }.into()
     }
-}
 
-fn is_executable(path: &Path) -> bool {
-    let Ok(metadata) = path.metadata() else {
-        return false;
-    };
-    metadata.is_file() && metadata.permissions().mode() & 0o111 != 0
+    /// The command that loads a module which has the very name, in any letter case.
+    fn way_to_namesake(&self, cx: &Context, index: &Index) -> Option<String> {
+        let patterns = &self.patterns;
+        let mut entries = index.find(self.request.hidden, |_, _| true);
+        entries
+            .retain(|entry| patterns.is_exactly(entry.name()) || patterns.is_exactly(entry.full()));
+        index.sort_versions(&mut entries);
+        load_line(cx, index, &entries)
+    }
 }

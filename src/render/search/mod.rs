@@ -1,6 +1,6 @@
 //! The answers of `spider`, `keyword` and `provides`.
 
-mod provides;
+pub mod provides;
 
 use super::avail::{name_line, version_lines};
 use super::marks::{Legend, Look, Marked};
