@@ -10,6 +10,15 @@ function __rmod_complete {
   done <<<"$(@RMOD@ __complete -- "${COMP_WORDS[@]:0:COMP_CWORD}" "${COMP_WORDS[COMP_CWORD]-}" 2>/dev/null)";
   # With no candidates the loop has read one empty line. An empty reply lets bash offer files.
   [[ ${COMPREPLY[0]} != "''" ]] || COMPREPLY=();
+  # bash cuts the word down to what the candidates share, which is less than was typed if they
+  # differ in case. A blank candidate makes it leave the word alone.
+  local typed=${COMP_WORDS[COMP_CWORD]-};
+  for word in ${COMPREPLY[@]+"${COMPREPLY[@]}"}; do
+    if [[ ${word:0:${#typed}} != "${COMPREPLY[0]:0:${#typed}}" ]]; then
+      COMPREPLY+=(' ');
+      break;
+    fi;
+  done;
 };
 
 complete -o default -F __rmod_complete rmod module ml;

@@ -8,7 +8,7 @@ function __rmod_candidates {
 function __rmod_complete {
   local reply;
   __rmod_candidates "${(@)words[1,CURRENT]}";
-  compadd -a reply || _files;
+  compadd -M 'm:{a-zA-Z}={A-Za-z}' -a reply || _files;
 };
 
 # For zsh's older completion, which needs no compinit.
@@ -22,7 +22,7 @@ function __rmod_compctl {
 if (( ${+functions[compdef]} )); then
   compdef __rmod_complete rmod module ml;
 elif [[ -o interactive ]]; then
-  compctl -K __rmod_compctl + -f rmod module ml;
+  compctl -M 'm:{a-zA-Z}={A-Za-z}' -K __rmod_compctl + -f rmod module ml;
 
   # A compinit later in the start-up files would give `module` to zsh's own completer. So this runs
   # once, before the first prompt, and takes it back.

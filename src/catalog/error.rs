@@ -87,6 +87,7 @@ impl NotFound {
     pub fn nearest(&self) -> Option<&str> {
         match &self.advice {
             Advice::DidYouMean { module } => Some(module),
+            Advice::DidYouMeanOneOf { others, .. } => others.first().map(String::as_str),
             _ => None,
         }
     }
@@ -151,6 +152,9 @@ pub enum Advice {
 
     #[error("did you mean {module}?")]
     DidYouMean { module: String },
+
+    #[error("did you mean {} or {last}?", others.join(", "))]
+    DidYouMeanOneOf { others: Vec<String>, last: String },
 
     #[error("there is {}", versions.join(", "))]
     AllVersions { versions: Vec<String> },

@@ -12,6 +12,9 @@ use crate::lang::is_modulefile;
 use crate::name::Request;
 
 const VERSIONS_SHOWN: usize = 8;
+const NAMES_SHOWN: usize = 5;
+/// A shorter word is a part of too many names.
+const SHORTEST_PART: usize = 3;
 
 impl Catalog {
     /// The error for a request that nothing answers. Its cause is a [`NotFound`].
@@ -42,10 +45,50 @@ impl Catalog {
         if !is_known && let Some(advice) = self.advice_on_a_slip(path, &names) {
             return advice;
         }
-        match nearest(typed_name, names.iter().map(String::as_str)) {
-            Some(name) if name != typed_name => self.corrected(name, &path[typed_name.len()..]),
-            _ => self.other_versions(path),
+        let rest = &path[typed_name.len()..];
+        let similar = if is_known {
+            Vec::new()
+        } else {
+            self.similar_names(typed_name, &names)
+        };
+        let modules = similar.iter().map(|name| self.corrected(name, rest));
+        let mut others: Vec<String> = modules.collect();
+        match others.pop() {
+            None => self.other_versions(path),
+            Some(module) if others.is_empty() => Advice::DidYouMean { module },
+            Some(last) => Advice::DidYouMeanOneOf { others, last },
         }
+    }
+
+    /// The names that a word is a slip for or a part of, with the likeliest first.
+    fn similar_names<'a>(&self, word: &str, names: &'a [String]) -> Vec<&'a str> {
+        let word = word.to_lowercase();
+        let names = || names.iter().map(String::as_str);
+        let closest = nearest(&word, names());
+        let distance = closest.map(|name| strsim::osa_distance(&word, &name.to_lowercase()));
+        if distance == Some(0) || word.len() < SHORTEST_PART {
+            return Vec::from_iter(closest);
+        }
+
+        let mut containing: Vec<&str> = names().collect();
+        containing.retain(|name| name.to_lowercase().contains(&word));
+        containing.sort_by_key(|name| (name.len(), *name));
+        containing.dedup();
+        containing.retain(|name| self.can_be_loaded(name));
+
+        // A name that differs in several letters is only a last resort.
+        let slip = closest.filter(|_| distance == Some(1) || containing.is_empty());
+        containing.retain(|name| Some(*name) != slip);
+        slip.into_iter()
+            .chain(containing)
+            .take(NAMES_SHOWN)
+            .collect()
+    }
+
+    fn can_be_loaded(&self, module: &str) -> bool {
+        module
+            .parse()
+            .is_ok_and(|request| self.available(&request).is_some())
     }
 
     fn file_that_is_no_modulefile(&self, path: &str) -> Option<PathBuf> {
@@ -71,16 +114,18 @@ impl Catalog {
             return Some(Advice::VersionAlone { version });
         }
         let module = names.iter().find_map(|name| with_slash(path, name))?;
+        if !self.can_be_loaded(&module) {
+            return Some(self.other_versions(&module));
+        }
         Some(Advice::DidYouMean { module })
     }
 
-    /// Suggests `name`, with the `rest` of the request if the two together name a module.
-    fn corrected(&self, name: &str, rest: &str) -> Advice {
+    /// Gives `name`, with the `rest` of the request if the two together name a module.
+    fn corrected(&self, name: &str, rest: &str) -> String {
         let full_name = format!("{name}{rest}");
         let files = self.ranked(name, Ranking::HighestFirst).unwrap_or_default();
         let exists = files.iter().any(|file| file.id.full() == full_name);
-        let module = if exists { full_name } else { name.to_owned() };
-        Advice::DidYouMean { module }
+        if exists { full_name } else { name.to_owned() }
     }
 
     /// Lists the name's versions, starting with those that are most like the request.

@@ -8,13 +8,23 @@ use super::names::path_text;
 /// With more names than this, it is not worth reading each directory to see whether it is empty.
 const NAMES_CHECKED: usize = 20;
 
+/// Whether a candidate starts with the word so far, in any letter case.
+pub fn completes(word: &str, candidate: &str) -> bool {
+    candidate.to_lowercase().starts_with(&word.to_lowercase())
+}
+
 /// The names on MODULEPATH that start with `word`, and the versions once only one name is left.
 pub fn available_modules(cx: &Context, word: &str) -> Vec<String> {
-    if let Some((name, _)) = word.split_once('/') {
-        return versions(cx, name);
-    }
     let mut names = cx.catalog().first_parts();
-    names.retain(|name| name.starts_with(word));
+    if let Some((typed, _)) = word.split_once('/') {
+        let exact = versions(cx, typed);
+        if !exact.is_empty() {
+            return exact;
+        }
+        names.retain(|name| name.to_lowercase() == typed.to_lowercase());
+        return names.iter().flat_map(|name| versions(cx, name)).collect();
+    }
+    names.retain(|name| completes(word, name));
     names.sort();
     names.dedup();
     if names.len() <= NAMES_CHECKED {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::support::{Site, program};
 
 /// What is typed before the Tab, and the line that it must give.
-const CASES: [(&str, &str); 10] = [
+const CASES: [(&str, &str); 14] = [
     ("module spid", "module spider"),
     ("rmod load --dry", "rmod load --dry-run"),
     ("module -q load Tens", "module -q load TensorFlow"),
@@ -14,6 +14,10 @@ const CASES: [(&str, &str); 10] = [
     ("module unload ", "module unload zlib/1.2"),
     ("module swap zlib zlib/1.3", "module swap zlib zlib/1.3-new"),
     ("ml Tens", "ml TensorFlow"),
+    ("module load tens", "module load TensorFlow"),
+    ("module load tensorflow/2", "module load TensorFlow/2.4"),
+    ("module unload ZL", "module unload zlib/1.2"),
+    ("module load pyto", "module load PyTorch"),
     ("ml -z", "ml -zlib/1.2"),
     ("rmod check nig", "rmod check night.sh"),
     ("rmod index bu", "rmod index build"),
@@ -25,6 +29,19 @@ const PATIENCE: Duration = Duration::from_secs(60);
 #[test]
 fn bash_completes() {
     assert_completes("bash", "--norc", r#"eval "$(rmod init bash)""#);
+}
+
+#[test]
+fn bash_keeps_a_word_whose_candidates_differ_in_case() {
+    let Some(terminal) = Terminal::start(site(), "bash", "--norc") else {
+        return;
+    };
+    terminal.type_text(r#"eval "$(rmod init bash)"; printf 'is %s\n' ready"#);
+    terminal.press(&["Enter"]);
+    terminal.wait_for("is ready");
+    terminal.type_text("module load pyt");
+    terminal.press(&["Tab", "C-a", "%", "C-e"]);
+    terminal.wait_for("%module load pyt");
 }
 
 #[test]
@@ -65,6 +82,8 @@ fn site() -> Site {
     let site = Site::new(&[
         ("TensorFlow/1.15.yaml", ""),
         ("TensorFlow/2.4.yaml", ""),
+        ("PyTorch/2.yaml", ""),
+        ("Python/3.yaml", ""),
         ("zlib/1.2.yaml", ""),
         ("zlib/1.3-new.yaml", ""),
     ]);

@@ -9,7 +9,7 @@ use crate::cli::command::{Command, Status};
 use crate::cli::options::StreamOptions;
 use crate::cli::released;
 use crate::diagnostic::Result;
-use crate::ops::complete::{available_modules, loaded_modules, trees};
+use crate::ops::complete::{available_modules, completes, loaded_modules, trees};
 use crate::ops::context::Context;
 use crate::ops::stash;
 use crate::shell::Shell;
@@ -36,7 +36,7 @@ impl Command for Complete {
             cx.catalog().take_warnings();
             Ok(candidates)
         })?;
-        candidates.retain(|candidate| candidate.starts_with(word));
+        candidates.retain(|candidate| completes(word, candidate));
         candidates.sort();
         candidates.dedup();
         app.print_text(&candidates, self.output.layout())?;
