@@ -1,5 +1,7 @@
 //! `list` and `is-loaded`: questions about the loaded modules.
 
+mod lost_paths;
+
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -11,6 +13,7 @@ use crate::diagnostic::Result;
 use crate::modulefile::{Properties, Standing};
 use crate::name::{Request, VariantSyntax, Variants};
 use crate::state::Loaded;
+pub use lost_paths::warn_of_lost_paths;
 
 /// The loaded modules that match the patterns.
 #[derive(Serialize)]

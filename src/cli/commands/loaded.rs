@@ -33,7 +33,11 @@ impl Command for List {
         let layout = self.output.layout();
         let query = query(self.patterns, &self.filter);
         app.run(&[], |cx| match (layout.format, cx.manners()) {
-            (Format::Text, _) => app.print_listing(cx, "list", &*people::list(cx, &query)?, layout),
+            (Format::Text, _) => {
+                app.print_listing(cx, "list", &*people::list(cx, &query)?, layout)?;
+                list::warn_of_lost_paths(cx);
+                Ok(())
+            }
             (Format::Terse, Manners::Lmod) => app.print_text(&terse::list(cx, &query)?, layout),
             (format, _) => {
                 let report = list::list(cx, &self.filter.regexp.patterns(&query.words)?)?;

@@ -14,6 +14,7 @@ use crate::diagnostic::Result;
 use crate::index::Hidden;
 use crate::modulefile::Mode;
 use crate::ops::context::{Context, Setup, Verbosity};
+use crate::ops::list::warn_of_lost_paths;
 use crate::render::printable::printable_with_colours;
 
 /// `__modules_report`. Of the options that exclude each other, the grammar passes on only one.
@@ -113,6 +114,9 @@ impl ModulesReport {
             }
         };
         app.deliver(&printable_with_colours(&text, medium.colour), layout)?;
+        if self.report == Report::List {
+            warn_of_lost_paths(cx);
+        }
         let last_failure = failures.pop();
         failures.iter().for_each(|it| app.console.error(it));
         last_failure.map_or(Ok(()), Err)
