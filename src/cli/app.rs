@@ -14,7 +14,7 @@ use crate::compat::OLDER_TOOLS;
 use crate::compat::grammar::Vocabulary;
 use crate::compat::lmod::listing::hooks::with_messages;
 use crate::compat::lmod::messages::{Severity, in_site_words};
-use crate::compat::screen::Errors;
+use crate::compat::screen::{Errors, Pager};
 use crate::compat::{lmod, modules};
 use crate::config::{Manners, TypedCommand};
 use crate::diagnostic::Result;
@@ -59,7 +59,7 @@ impl App<'_> {
             match cx.manners() {
                 Manners::Lmod => self.console.adopt(lmod::screen::read(older, &self.env)),
                 Manners::Modules => self.console.adopt(modules::screen::read(older, &self.env)),
-                Manners::Rmod => {}
+                Manners::Rmod => self.console.page_with(pager::of_site(cx)),
             }
             operation(cx).map_err(|error| in_site_words(cx, Severity::Error, error))
         })
@@ -119,7 +119,9 @@ impl App<'_> {
     pub fn deliver(&self, text: &str, layout: Layout) -> Result<()> {
         let stream = self.stream(layout);
         let Some(screen) = self.console.screen() else {
-            return stream.write(text.as_bytes());
+            let pager = self.console.pager_for(text, stream);
+            let pager = pager.filter(|_| layout.format == Format::Text);
+            return self.show(text, stream, pager);
         };
         let is_redirected = screen.redirects == Some(true) && layout.stream == Stream::Stdout;
         if let Caller::Lmod(Some(shell)) = self.caller
@@ -129,8 +131,16 @@ impl App<'_> {
             return self.console.code(&shell.print(text));
         }
         let is_for_person = stream.is_terminal() && !text.is_empty();
-        match &screen.pager {
-            Some(pager) if is_for_person && pager::show(pager, text, stream, &self.env) => Ok(()),
+        self.show(
+            text,
+            stream,
+            screen.pager.as_ref().filter(|_| is_for_person),
+        )
+    }
+
+    fn show(&self, text: &str, stream: Stream, pager: Option<&Pager>) -> Result<()> {
+        match pager {
+            Some(pager) if pager::show(pager, text, stream, &self.env) => Ok(()),
             _ => stream.write(text.as_bytes()),
         }
     }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use clap::builder::StyledStr;
 use rustix::termios::Winsize;
 
-use crate::compat::screen::{Colouring, Errors, Screen};
+use crate::compat::screen::{Colouring, Errors, Pager, Screen};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Notice;
 use crate::env::Environment;
@@ -27,6 +27,8 @@ pub use stream::{Stream, wait_until_stdout_is_read};
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 /// For a terminal that does not say how wide it is.
 const DEFAULT_WIDTH: usize = 80;
+/// For one that does not say how high it is.
+const DEFAULT_HEIGHT: usize = 24;
 
 /// The user's end of a command.
 pub struct Console {
@@ -35,6 +37,8 @@ pub struct Console {
     columns: Option<usize>,
     /// An older tool's settings, once they have been read for a command that follows its manners.
     screen: OnceCell<Screen>,
+    /// The pager for a command that follows rmod's own manners.
+    own_pager: OnceCell<Option<Pager>>,
     /// When the present task began or its progress bar was last drawn, and whether it has been.
     last_progress: Cell<Option<Instant>>,
     has_progress_bar: Cell<bool>,
@@ -47,6 +51,7 @@ impl Console {
             allows_colour: env.text("NO_COLOR").is_none() && env.text("TERM") != Some("dumb"),
             columns: env.text("COLUMNS").and_then(|text| text.parse().ok()),
             screen: OnceCell::new(),
+            own_pager: OnceCell::new(),
             last_progress: Cell::new(None),
             has_progress_bar: Cell::new(false),
         }
@@ -60,6 +65,21 @@ impl Console {
     /// Those settings, if they have been adopted.
     pub fn screen(&self) -> Option<&Screen> {
         self.screen.get()
+    }
+
+    /// Sets the pager for the long listings of a command that follows rmod's own manners.
+    pub fn page_with(&self, pager: Option<Pager>) {
+        self.own_pager.get_or_init(|| pager);
+    }
+
+    /// That pager, if the text is for a terminal and would not fit on it above the prompt.
+    pub fn pager_for(&self, text: &str, stream: Stream) -> Option<&Pager> {
+        let pager = self.own_pager.get()?.as_ref()?;
+        let height = match stream.window()?.ws_row {
+            0 => DEFAULT_HEIGHT,
+            rows => usize::from(rows),
+        };
+        (text.lines().count() >= height).then_some(pager)
     }
 
     /// What is to become of the message of a failure.

@@ -9,10 +9,26 @@ use signal_hook::consts::{SIGINT, SIGQUIT};
 
 use super::console::Stream;
 use crate::compat::screen::Pager;
+use crate::compat::{lmod, modules};
+use crate::config::Manners;
 use crate::env::Environment;
+use crate::ops::context::Context;
 
 /// The statuses with which `sh` says that it could not run a command.
 const NOT_RUN: [i32; 2] = [126, 127];
+
+/// The pager for `rmod` itself. It is the one that `module` has, so a user chooses it only once.
+/// There is none if stdout is being captured.
+pub fn of_site(cx: &Context) -> Option<Pager> {
+    if !Stream::Stdout.is_terminal() || cx.env().text("TERM") == Some("dumb") {
+        return None;
+    }
+    let older = &cx.settings().older;
+    match cx.settings().dialect.manners {
+        Manners::Modules => modules::screen::read(older, cx.env()).pager,
+        Manners::Lmod | Manners::Rmod => lmod::screen::read(older, cx.env()).pager,
+    }
+}
 
 /// Shows the text on a stream's terminal, and waits for the user. Returns false if the pager
 /// cannot be run, so that the text is still to be printed.

@@ -4,12 +4,13 @@ use super::extensions::extensions;
 use super::marks::{Legend, Look, Mark, Marked};
 use super::page::{Cell, FAINT, HEADING, PLAIN, Page, Render, STRONG};
 use crate::index::Entry;
-use crate::ops::avail::{Alias, AvailReport, AvailableModule};
+use crate::ops::avail::{Alias, AvailReport, AvailableModule, LeftOut};
 use crate::ops::index::StatusReport;
 use crate::ops::overview::OverviewReport;
 use crate::ops::search::fresh::by_name;
 use crate::ops::search::order::NameOrder;
 use crate::ops::search::patterns::Patterns;
+use crate::shell::ShellCode;
 
 impl Render for Marked<AvailReport> {
     fn render(&self, page: &mut Page) {
@@ -30,6 +31,23 @@ impl Render for Marked<AvailReport> {
         }
         extensions(page, &report.packages);
         legend.render(page);
+        if let Some(left_out) = &report.left_out {
+            page.section(FAINT, &remark_on(left_out));
+        }
+    }
+}
+
+/// Says how many names are not shown. A pipe gets them all.
+fn remark_on(left_out: &LeftOut) -> String {
+    let mut line = ShellCode::default();
+    line.append(b"module --redirect avail");
+    for pattern in &left_out.patterns {
+        line.word(pattern.as_bytes());
+    }
+    let line = String::from_utf8_lossy(line.as_bytes());
+    match left_out.names {
+        1 => format!("1 other name matches: `{line} | cat` lists it"),
+        names => format!("{names} other names match: `{line} | cat` lists them"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The listing of the loaded modules.
 
-use super::marks::{Legend, Look, Marked};
-use super::page::{Cell, FAINT, HEADING, PLAIN, Page, Render, STRONG, paint};
+use super::marks::{Legend, Look, Mark, Marked};
+use super::page::{Cell, FAINT, HEADING, Medium, PLAIN, Page, Render, STRONG, paint};
 use crate::ops::list::{ListReport, LoadedModule};
 
 impl Render for Marked<ListReport> {
@@ -18,7 +18,7 @@ impl Render for Marked<ListReport> {
         for (title, modules) in titled_lists {
             if !modules.is_empty() {
                 page.section(HEADING, title);
-                page.columns(&numbered(modules, look, &mut legend));
+                page.columns(&numbered(modules, look, page.medium(), &mut legend));
             }
         }
         legend.render(page);
@@ -52,13 +52,22 @@ pub fn remark_if_empty(report: &ListReport) -> Option<&'static str> {
     }
 }
 
-fn numbered(modules: &[LoadedModule], look: &Look, legend: &mut Legend) -> Vec<Cell> {
+fn numbered(
+    modules: &[LoadedModule],
+    look: &Look,
+    medium: Medium,
+    legend: &mut Legend,
+) -> Vec<Cell> {
     let digits = modules.len().to_string().len();
     let mut cells = Vec::new();
     for (module, number) in modules.iter().zip(1..) {
         let style = if module.automatic { PLAIN } else { STRONG };
         let mut marks = look.standing_marks(module.standing);
         marks.extend(look.property_marks(&module.properties));
+        // Scripts read this listing from a pipe, so there it stays as they know it.
+        if module.automatic && medium.is_screen {
+            marks.push(Mark::new("dep", "came with another module", FAINT));
+        }
         legend.add(&marks);
 
         let mut start = format!("{number:>digits$}) ");

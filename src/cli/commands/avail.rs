@@ -60,7 +60,8 @@ impl Command for Avail {
                 app.print_json(&avail::avail(cx, &request, Labels::None)?, layout)
             }
             (Format::Text, _) if !terse::shows_extensions(cx) => {
-                app.print_listing(cx, "avail", &*people::avail(cx, &query, versions)?, layout)
+                let listing = people::avail(cx, &query, versions, app.medium(layout))?;
+                app.print_listing(cx, "avail", &*listing, layout)
             }
             (Format::Text, _) | (Format::Terse, Manners::Lmod) => {
                 app.print_text(&terse::avail(cx, &query, versions)?, layout)

@@ -3,6 +3,7 @@
 //! No modulefile is evaluated for these, unless properties or packages are asked for.
 
 mod defaults;
+mod narrow;
 mod report;
 mod request;
 mod search;
@@ -15,7 +16,7 @@ use super::search::fresh::with_index;
 use crate::diagnostic::Result;
 use crate::index::{Depth, Entry, Index};
 use defaults::mark;
-pub use report::{Alias, AvailReport, AvailableModule, TreeName};
+pub use report::{Alias, AvailReport, AvailableModule, LeftOut, TreeName};
 pub use request::{AvailRequest, Company, Labels, Versions};
 pub use search::find;
 use search::matching_packages;
@@ -103,6 +104,7 @@ fn report<M>(
         trees,
         has_a_tree: index.has_a_tree(),
         packages: BTreeSet::new(),
+        left_out: None,
     }
 }
 

@@ -23,6 +23,15 @@ pub struct AvailReport<M = AvailableModule> {
     /// The names of the matching packages that modules on MODULEPATH provide.
     #[serde(skip)]
     pub packages: BTreeSet<String>,
+    /// What matches, but has been taken out to fit a screen.
+    #[serde(skip)]
+    pub left_out: Option<LeftOut>,
+}
+
+/// The names that hold a pattern only as a part of themselves.
+pub struct LeftOut {
+    pub names: usize,
+    pub patterns: Vec<String>,
 }
 
 /// A MODULEPATH entry, and what the site calls it.

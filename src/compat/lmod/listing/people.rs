@@ -18,7 +18,7 @@ use crate::ops::search::patterns::Patterns;
 use crate::ops::{avail, overview};
 use crate::render::avail::nothing_available;
 use crate::render::marks::Marked;
-use crate::render::page::Render;
+use crate::render::page::{Medium, Render};
 
 /// What scripts look for when `avail` finds nothing. It must not hold the word that they asked for.
 const NOTHING_AVAILABLE: [&str; 2] = [
@@ -30,7 +30,12 @@ const NOTHING_AVAILABLE: [&str; 2] = [
 const NOTHING_MATCHES: &str = "None found.";
 
 /// Lists the modules on MODULEPATH.
-pub fn avail(cx: &Context, query: &Query, versions: Versions) -> Result<Box<dyn Render>> {
+pub fn avail(
+    cx: &Context,
+    query: &Query,
+    versions: Versions,
+    medium: Medium,
+) -> Result<Box<dyn Render>> {
     let paths = tree_paths(cx);
     let headings = hooks::headings(cx, &paths);
     let request = query.request(cx, query.patterns(cx, &query.words)?, versions, &headings);
@@ -38,6 +43,9 @@ pub fn avail(cx: &Context, query: &Query, versions: Versions) -> Result<Box<dyn 
     require_tree(cx, report.has_a_tree)?;
     if report.modules.is_empty() && report.aliases.is_empty() && report.packages.is_empty() {
         return Ok(nothing_found(cx, &request.patterns));
+    }
+    if medium.is_screen && request.whole_trees.is_empty() {
+        report.narrow(&request.patterns);
     }
 
     for (number, tree) in report.trees.iter_mut().enumerate() {
