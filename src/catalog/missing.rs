@@ -74,7 +74,15 @@ impl Catalog {
         containing.retain(|name| name.to_lowercase().contains(&word));
         containing.sort_by_key(|name| (name.len(), *name));
         containing.dedup();
-        containing.retain(|name| self.can_be_loaded(name));
+        // The software that a site has installed most often is the likeliest to be meant.
+        containing.sort_by_cached_key(|name| {
+            let versions = self.ranked(name, Ranking::HighestFirst);
+            Reverse(versions.unwrap_or_default().len())
+        });
+        let loadable = containing
+            .into_iter()
+            .filter(|name| self.can_be_loaded(name));
+        let mut containing: Vec<&str> = loadable.take(NAMES_SHOWN).collect();
 
         // A name that differs in several letters is only a last resort.
         let slip = closest.filter(|_| distance == Some(1) || containing.is_empty());
