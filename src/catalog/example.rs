@@ -1,7 +1,9 @@
 //! The example site, which is compiled in from `modulefiles/` and written out on first use.
 
 use std::fs;
+use std::fs::Permissions;
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::error::Error;
@@ -15,7 +17,11 @@ include!(concat!(env!("OUT_DIR"), "/example_site.rs"));
 /// Writes every file of the example site under a directory.
 pub fn write(site: &Path) -> io::Result<()> {
     for (name, text) in FILES {
-        whole_file::write(&site.join(name), text.as_bytes())?;
+        let path = site.join(name);
+        whole_file::write(&path, text.as_bytes())?;
+        if text.starts_with("#!") {
+            fs::set_permissions(&path, Permissions::from_mode(0o755))?;
+        }
     }
     Ok(())
 }
