@@ -31,6 +31,8 @@ pub enum Error {
     ScriptSetsUpModule,
     #[error("sourcing it exports no variable")]
     ScriptExportsNothing,
+    #[error("conda's variables cannot be read from it: {why}")]
+    BadCondaVariables { why: String },
 }
 
 impl Cause for Error {
@@ -83,6 +85,10 @@ pub enum Note {
     ScriptFailed { script: PathBuf },
     #[error("YAML has no functions or completions, so these are left out: {}", names.join(", "))]
     FunctionsLeftOut { names: Vec<String> },
+    #[error(
+        "activation puts the environment's lib on LD_LIBRARY_PATH, which breaks ssh and curl, so that is left out"
+    )]
+    LibrariesLeftOut,
 }
 
 impl Cause for Note {}

@@ -3,6 +3,7 @@
 pub mod convert;
 mod create;
 mod draft;
+pub mod environment;
 mod error;
 mod placeholder;
 pub mod scaffold;

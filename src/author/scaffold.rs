@@ -20,15 +20,8 @@ const LIBRARY_DIRECTORIES: [&str; 4] = [
 ];
 
 /// Adds the programs, libraries, headers, manuals and Python packages under a prefix.
-pub fn add_prefix(draft: &mut Draft, typed: &Path) -> Result<()> {
-    let prefix = Prefix::open(typed)?;
+pub fn add_prefix(draft: &mut Draft, prefix: Prefix) -> Result<()> {
     let root = utf8(&prefix.root)?;
-    if root.contains(':') {
-        return Err(Error::ColonInPrefix {
-            prefix: prefix.root,
-        }
-        .into());
-    }
     let mut search_paths = Vec::from(prefix.search_paths());
     search_paths.retain(|(_, directories)| !directories.is_empty());
     if search_paths.is_empty() {
@@ -70,13 +63,13 @@ pub(super) fn utf8(path: &Path) -> Result<String> {
 }
 
 /// A directory under which software is installed.
-struct Prefix {
-    root: PathBuf,
+pub struct Prefix {
+    pub root: PathBuf,
 }
 
 impl Prefix {
     /// Symbolic links stay as they were typed, unless a `..` could lead back out of one.
-    fn open(typed: &Path) -> Result<Self> {
+    pub fn open(typed: &Path) -> Result<Self> {
         let cannot_list = |error| Diagnostic::io("list", typed, error);
         fs::read_dir(typed).map_err(cannot_list)?;
         let root = if typed.components().any(|part| part == Component::ParentDir) {
@@ -84,6 +77,9 @@ impl Prefix {
         } else {
             normal(typed)
         };
+        if utf8(&root)?.contains(':') {
+            return Err(Error::ColonInPrefix { prefix: root }.into());
+        }
         Ok(Prefix { root })
     }
 
@@ -158,7 +154,7 @@ impl Prefix {
 }
 
 /// The paths in a directory. There are none if it cannot be read.
-fn entries(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn entries(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let listing = fs::read_dir(directory).into_iter().flatten();
     listing.flatten().map(|entry| entry.path())
 }

@@ -7,9 +7,13 @@ use super::change::request::Change;
 use super::context::Context;
 use super::error::Error;
 use super::script::{Grammar, ScriptCommand};
-use crate::author::{self, Draft, IfExists, scaffold, script};
+use crate::author::scaffold::{self, Prefix};
+use crate::author::script::{self, AddCall};
+use crate::author::{self, Draft, IfExists, environment};
 use crate::catalog::{is_ignored, normal, without_extension};
 use crate::diagnostic::Result;
+use crate::engine::Force;
+use crate::env::Op;
 use crate::name::{ModuleId, Request};
 
 /// These cannot be a part of a module's name, since they mean something else in a request.
@@ -88,8 +92,8 @@ fn draft(
         Some(description) => description.clone(),
         None => id.full().replace('/', " "),
     };
+    let add_line = |draft: &mut Draft, words: &[&str]| add_module_line(draft, words, grammar);
     if let Some(path) = &request.script {
-        let add_line = |draft: &mut Draft, words: &[&str]| add_module_line(draft, words, grammar);
         let arguments = &request.script_arguments;
         for note in script::add_setup_script(&mut draft, cx.catalog(), path, arguments, &add_line)?
         {
@@ -97,7 +101,7 @@ fn draft(
         }
     }
     if let Some(prefix) = &request.prefix {
-        scaffold::add_prefix(&mut draft, prefix)?;
+        add_prefix(cx, &mut draft, Prefix::open(prefix)?, &add_line)?;
     }
     if let Some(image) = &request.image {
         let mut commands = request.commands.clone();
@@ -107,6 +111,42 @@ fn draft(
         scaffold::add_image(&mut draft, image, commands)?;
     }
     Ok(draft)
+}
+
+fn add_prefix(cx: &Context, draft: &mut Draft, prefix: Prefix, add_line: AddCall) -> Result<()> {
+    let Some(kind) = environment::Kind::of(&prefix.root) else {
+        return scaffold::add_prefix(draft, prefix);
+    };
+    for note in environment::add(draft, cx.catalog(), &prefix.root, kind, add_line)? {
+        cx.note(&note.to_string());
+    }
+    // A virtual environment runs the Python that it was made from, which may need its module.
+    if let Some(directory) = environment::base_python_directory(&prefix.root)
+        && let Some(module) = module_with_on_path(cx, &directory)?
+        && !draft.depends.contains(&module)
+    {
+        draft.depends.push(module);
+    }
+    Ok(())
+}
+
+/// The loaded module that has put a directory on PATH.
+fn module_with_on_path(cx: &Context, directory: &Path) -> Result<Option<String>> {
+    let Ok(wanted) = directory.canonicalize() else {
+        return Ok(None);
+    };
+    let is_wanted = |entry: PathBuf| entry.canonicalize().is_ok_and(|found| found == wanted);
+    let recording = cx.trial_session(Force::Off)?.recording();
+    for (module, key, op) in &recording.steps {
+        if let Op::Add { entries, .. } = op
+            && key.is_variable("PATH")
+            && std::env::split_paths(entries.joined.as_path()).any(is_wanted)
+        {
+            let (loaded, _) = &recording.modules[*module];
+            return Ok(Some(loaded.id.to_string()));
+        }
+    }
+    Ok(None)
 }
 
 /// Turns a set-up script's `module` line into dependencies. Returns false if it cannot be one.

@@ -31,9 +31,9 @@ pub struct Draft {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     conflicts: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    family: Vec<String>,
+    pub(super) family: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    provides: Vec<String>,
+    pub(super) provides: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     sticky: bool,
     #[serde(skip_serializing_if = "String::is_empty")]

@@ -3,7 +3,7 @@
 mod inputs;
 mod stand_in;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -14,6 +14,9 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{End, Entries, Key, Kind, Op};
 use crate::modulefile::{Directive, Mode};
 use crate::shell::ShellCode;
+
+/// With a script's number after it, this names a variable that is set if that script fails.
+const FAILED: &str = "RMOD_SCRIPT_FAILED_";
 
 /// Applies one of the script's `module` or `ml` commands, given as words, to the draft's
 /// dependencies. It returns false for a command that YAML cannot express.
@@ -29,10 +32,7 @@ pub fn add_setup_script(
     add_call: AddCall,
 ) -> Result<Vec<Note>> {
     let in_script = |error: Diagnostic| error.at(script, None);
-    let text = std::fs::read(script).map_err(|error| Diagnostic::io("read", script, error))?;
-    if text.starts_with_str("\u{feff}") || text.contains_str("\r\n") {
-        return Err(in_script(Error::WindowsScript.into()));
-    }
+    let text = read(script)?;
     let mut recorder = Recorder::new(catalog, Mode::Load);
     let has_succeeded = source(catalog, script, arguments, &mut recorder)?;
     let added = add_changes(draft, recorder.directives, add_call).map_err(in_script)?;
@@ -51,6 +51,81 @@ pub fn add_setup_script(
         notes.push(Note::FunctionsLeftOut { names });
     }
     Ok(notes)
+}
+
+/// Sources bash scripts one after another in a bare shell, after a `prologue` whose own changes do
+/// not count. It gives their changes, and a note for each script that failed.
+pub(super) fn source_all(
+    catalog: &Catalog,
+    prologue: &ShellCode,
+    scripts: &[PathBuf],
+) -> Result<(Vec<Directive>, Vec<Note>)> {
+    if scripts.is_empty() {
+        return Ok((Vec::new(), Vec::new()));
+    }
+    let mut sourcing = ShellCode::default();
+    for (number, script) in scripts.iter().enumerate() {
+        read(script)?;
+        sourcing.append(b"source ");
+        sourcing.word(utf8(script)?.as_bytes());
+        sourcing.append(format!(" || export {FAILED}{number}=1\n").as_bytes());
+    }
+    // Only one file can be sourced, so these lines are handed over as that file.
+    let mut code = prologue.clone();
+    code.append(b"printf -v __rmod_sourcing %s");
+    code.word(sourcing.as_bytes());
+    let prologue = format!(
+        "{}\n{}",
+        code.as_bytes().as_bstr(),
+        stand_in::definitions("bash")
+    );
+    let line = br#"<(printf %s "$__rmod_sourcing")"#;
+    let mut recorder = Recorder::new(catalog, Mode::Load);
+    let languages = catalog.languages();
+    languages.source(&prologue, "bash", line, &mut recorder)?;
+
+    let mut changes = Vec::new();
+    let mut notes = Vec::new();
+    for change in recorder.directives {
+        match failed_script(&change, scripts).cloned() {
+            Some(script) => notes.push(Note::ScriptFailed { script }),
+            None => changes.push(change),
+        }
+    }
+    Ok((changes, notes))
+}
+
+/// The script whose failure the change reports, if it is such a report.
+fn failed_script<'a>(change: &Directive, scripts: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let Directive::Edit(key, _) = change else {
+        return None;
+    };
+    let number: usize = key.name().strip_prefix(FAILED)?.parse().ok()?;
+    scripts.get(number)
+}
+
+/// Adds the changes that [`source_all`] gave. The notes say what is left out.
+pub(super) fn add_sourced(
+    draft: &mut Draft,
+    changes: Vec<Directive>,
+    add_call: AddCall,
+) -> Result<Vec<Note>> {
+    let added = add_changes(draft, changes, add_call)?;
+    let mut notes = added.commands_left_out;
+    if !added.functions_left_out.is_empty() {
+        let names = added.functions_left_out;
+        notes.push(Note::FunctionsLeftOut { names });
+    }
+    Ok(notes)
+}
+
+/// Reads a script, and refuses one that a shell would misread.
+fn read(script: &Path) -> Result<Vec<u8>> {
+    let text = std::fs::read(script).map_err(|error| Diagnostic::io("read", script, error))?;
+    if text.starts_with_str("\u{feff}") || text.contains_str("\r\n") {
+        return Err(Diagnostic::from(Error::WindowsScript).at(script, None));
+    }
+    Ok(text)
 }
 
 /// Sources the script in the shell that its extension names, and says whether it succeeded.

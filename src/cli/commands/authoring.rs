@@ -20,10 +20,10 @@ pub struct New {
     /// The module to write
     #[arg(value_name = "NAME/VERSION")]
     module: String,
-    /// The directory that holds the software's bin, lib and so on
+    /// The directory that holds the software's bin and lib, or a conda or virtual environment
     #[arg(long, value_name = "DIRECTORY")]
     prefix: Option<PathBuf>,
-    /// A script to source, such as a virtual environment's bin/activate
+    /// A script to source, such as a vendor's setvars.sh
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// A container image: a URI or a file
