@@ -170,7 +170,7 @@ const FINDING: &[Entry] = &[
     .example("module category chemistry"),
     Entry::new::<search::Provides>(
         "provides",
-        "Find the modules that have a package or a command",
+        "Find the modules with a package, command, library or header",
     )
     .example("module provides numpy"),
     Entry::new::<show::Show>("show", "Show what loading a module does")
