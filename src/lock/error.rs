@@ -81,6 +81,21 @@ pub enum Drift<'a> {
         now: PathBuf,
     },
 
+    #[error("{module}: it now needs {needed}")]
+    NewNeed { module: &'a str, needed: String },
+
+    #[error("the modules still give the same values")]
+    SameEffects,
+
+    #[error("the modules' shell code, or a change that outlasts them, is not the same")]
+    OtherCode,
+
+    #[error("what that changes is not known, since a trial load fails: {reason}")]
+    EffectsUnknown { reason: String },
+
+    #[error("{module}: its directory {directory} is missing")]
+    SoftwareMissing { module: &'a str, directory: &'a str },
+
     #[error("{module}: its image, {image}, is missing")]
     ImageMissing { module: &'a str, image: &'a str },
 

@@ -1,4 +1,5 @@
-//! A lock: the types that are written as YAML. Format 2 is format 1 with variants.
+//! A lock: the types that are written as YAML. Format 2 is format 1 with variants, and format 3
+//! adds the directories of the software. A lock is written in the lowest format that will do.
 //!
 //! Users keep locks for years, and the checksum is taken of these types as JSON. So the names, the
 //! order and the types of their fields never change. A new field is left out where it is empty.
@@ -13,6 +14,9 @@ pub const FORMAT: u32 = 1;
 
 /// The format of a lock that has variants.
 pub const VARIANTS_FORMAT: u32 = 2;
+
+/// The format of a lock that has directories of software.
+pub const SOFTWARE_FORMAT: u32 = 3;
 
 /// The whole of a lock file.
 #[derive(Serialize, Deserialize)]
@@ -51,6 +55,9 @@ pub(super) struct LockedModule {
     pub file: String,
     /// The digest of the file.
     pub sha256: String,
+    /// The directories that its values pointed to, and that existed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub software: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub container: Option<LockedContainer>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

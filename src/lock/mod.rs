@@ -8,6 +8,8 @@ mod file;
 mod format;
 mod image;
 mod module;
+mod moves;
+mod software;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,8 @@ pub use drift::different_effects;
 pub use effects::ContainerCommands;
 use error::Error;
 pub use format::Lock;
-use format::{FORMAT, LockedModule, VARIANTS_FORMAT};
+use format::{FORMAT, LockedModule, SOFTWARE_FORMAT, VARIANTS_FORMAT};
+pub use moves::Moves;
 
 impl Lock {
     /// A lock of the recording's modules, as yet without their effects. It reads their files and
@@ -34,8 +37,9 @@ impl Lock {
         warn: &dyn Fn(Diagnostic),
     ) -> Result<Self> {
         let mut modules = Vec::new();
-        for (loaded, container) in &recording.modules {
+        for (index, (loaded, container)) in recording.modules.iter().enumerate() {
             let mut module = LockedModule::new(loaded)?;
+            module.software = software::directories_of(recording, index);
             if let Some(container) = container {
                 module.container = Some(image::lock_container(container, store, warn)?);
             }
@@ -51,8 +55,11 @@ impl Lock {
         }
 
         let has_variants = modules.iter().any(|module| !module.variants.is_empty());
+        let has_software = modules.iter().any(|module| !module.software.is_empty());
         Ok(Lock {
-            format: if has_variants {
+            format: if has_software {
+                SOFTWARE_FORMAT
+            } else if has_variants {
                 VARIANTS_FORMAT
             } else {
                 FORMAT

@@ -36,6 +36,7 @@ impl LockedModule {
             automatic: loaded.automatic,
             file: text(loaded.file.as_os_str().as_bytes())?,
             sha256,
+            software: Vec::new(),
             container: None,
             record: None,
         })

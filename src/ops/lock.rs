@@ -1,17 +1,18 @@
 //! Writing a lock, checking one for drift, and restoring one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::context::{Context, Execution};
 use super::error::Error;
+use crate::catalog::{Catalog, Programs, normal};
 use crate::config::whole_file;
 use crate::container::Store;
 use crate::diagnostic::{Category, Diagnostic, Result};
-use crate::engine::{Force, Session};
-use crate::lock::{ContainerCommands, Lock, different_effects};
-use crate::state::Recording;
+use crate::engine::{Force, Session, Writing};
+use crate::lock::{ContainerCommands, Lock, Moves, different_effects};
+use crate::state::{Recording, State};
 
 /// The lock that is meant when none is named.
 pub const DEFAULT_FILE: &str = "rmod.lock";
@@ -78,7 +79,7 @@ fn record_from_files(cx: &Context, force: Force) -> Result<Recording> {
     session.forget_all();
     let from_files = session.restore_recording(cx.env().get("MODULEPATH"), &in_shell)?;
 
-    let differences = different_effects(&in_shell, &from_files);
+    let differences = different_effects(&in_shell, &from_files, &Moves::default());
     let is_same = differences.is_empty() && has_same_modules(&in_shell, &from_files);
     if !is_same && force == Force::Off {
         return Err(Error::ShellIsStale { differences }.into());
@@ -123,7 +124,14 @@ pub fn check(cx: &Context, path: &Path) -> Result<()> {
 
 /// Loads what a lock holds in place of the session's modules.
 pub fn restore(cx: &Context, session: &mut Session, path: &Path, source: LockSource) -> Result<()> {
-    let lock = Lock::read(path)?;
+    let mut lock = Lock::read(path)?;
+    let moves = match source {
+        LockSource::Modulefiles => {
+            let file = normal(path);
+            lock.follow_moves(&own_trees(cx, session), file.parent().unwrap_or(&file))
+        }
+        LockSource::RecordedEffects => Moves::default(),
+    };
     // Evaluating a container module's file writes its commands, so only a replay has to.
     let commands = match (source, cx.setup().execution) {
         (LockSource::RecordedEffects, Execution::Real) => ContainerCommands::Install,
@@ -133,13 +141,23 @@ pub fn restore(cx: &Context, session: &mut Session, path: &Path, source: LockSou
         .to_recording(cx.env(), commands)
         .map_err(|error| error.at(path, None))?;
     match source {
-        LockSource::Modulefiles => load_and_compare(cx, session, &lock, &locked, path),
+        LockSource::Modulefiles => load_and_compare(cx, session, &lock, &locked, &moves, path),
         LockSource::RecordedEffects => {
             let usable = check_effects_are_usable(cx, &lock, &locked);
             usable.map_err(|error| Diagnostic::from(error).at(path, None))?;
             session.play(lock.modulepath().as_ref(), &locked)
         }
     }
+}
+
+/// The trees that are on MODULEPATH whichever modules are loaded.
+fn own_trees(cx: &Context, session: &mut Session) -> Vec<PathBuf> {
+    let opened = session.openings();
+    let trees = cx.catalog().trees();
+    let roots = trees.iter().map(|tree| tree.root.clone());
+    roots
+        .filter(|root| opened.iter().all(|(tree, _)| tree != root))
+        .collect()
 }
 
 fn check_effects_are_usable(cx: &Context, lock: &Lock, locked: &Recording) -> Result<(), Error> {
@@ -157,11 +175,15 @@ fn load_and_compare(
     session: &mut Session,
     lock: &Lock,
     locked: &Recording,
+    moves: &Moves,
     path: &Path,
 ) -> Result<()> {
-    // The files are compared first, so that one which has changed does not get to run.
+    // The files are compared first, so that one which has changed does not get to run a program.
     let store = Store::new(cx.env(), cx.settings())?;
-    let drift = lock.drift_on_disk(cx.settings().dialect.name, &store);
+    let mut drift = lock.drift_on_disk(cx.settings().dialect.name, &store);
+    if !drift.is_empty() && !session.is_forced() && lock.has_effects() && lock.has_changed_files() {
+        drift.extend(consequences(cx, lock, moves));
+    }
     refuse_drift(session, lock, path, drift)?;
 
     let loaded = session.restore_recording(lock.modulepath().as_ref(), locked);
@@ -172,10 +194,28 @@ fn load_and_compare(
             .with_category(Category::Refused)
     })?;
     let mut drift = lock.drift_in_modules(&loaded);
-    if drift.is_empty() && lock.has_effects() {
-        drift = different_effects(locked, &loaded);
+    if lock.has_effects() {
+        drift.extend(different_effects(locked, &loaded, moves));
     }
+    drift.extend(lock.drift_in_software(&loaded, moves));
     refuse_drift(session, lock, path, drift)
+}
+
+/// What the changed files do differently. They are loaded where they can run no program and write
+/// no file.
+fn consequences(cx: &Context, lock: &Lock, moves: &Moves) -> Vec<String> {
+    let compare = |catalog: &Catalog, lock: &&Lock| -> Result<Vec<String>> {
+        let locked = lock.to_recording(catalog.env(), ContainerCommands::Locate)?;
+        let state = State::read(catalog.env())?;
+        let mut session = Session::new(catalog, state, Force::Off, Writing::Never);
+        session.forget_all();
+        let loaded = session.restore_recording(lock.modulepath().as_ref(), &locked);
+        Ok(lock.consequences(&locked, loaded, moves))
+    };
+    let catalog = cx.catalog();
+    let outcomes =
+        catalog.map_files_with(Programs::Forbidden, cx.env(), &[lock], &|_, _| {}, compare);
+    outcomes.into_iter().flatten().flatten().collect()
 }
 
 fn refuse_drift(session: &mut Session, lock: &Lock, path: &Path, drift: Vec<String>) -> Result<()> {

@@ -1,0 +1,1 @@
+env: {set: {TOOLS: /usr/bin}}
