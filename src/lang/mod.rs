@@ -30,7 +30,7 @@ pub use lua::{CALLED_HOOKS, Data, HookAnswer, LuaPattern, SitePackage};
 pub use script::CommandMemo;
 use script::{PrivateVariables, RuleBook, Script, ShellScript};
 pub use tcl::check_magic_line;
-pub use yaml::{json_schema, yaml_keys};
+pub use yaml::{Document as YamlDocument, json_schema, yaml_keys};
 
 /// The endings of modulefiles' names. Where two files differ only in this, the earlier wins.
 pub const EXTENSIONS: [&str; 4] = [".yaml", ".yml", ".lua", ""];

@@ -31,6 +31,7 @@ pub mod login_files;
 pub mod names;
 pub mod new;
 pub mod overview;
+pub mod project;
 pub mod questions;
 pub mod record;
 pub mod run;

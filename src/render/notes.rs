@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::ops::collections::{DisableReport, RemoveReport, SaveReport};
 use crate::ops::context::Execution;
 use crate::ops::index::{BuildReport, ClearReport};
+use crate::ops::project::save::ProjectReport;
 use crate::shell::ShellCode;
 
 /// A report that is given as notes on stderr.
@@ -29,6 +30,29 @@ impl Announce for SaveReport {
         let mut note = format!("the loaded modules {are} saved as {}", self.name);
         if self.replaces {
             note.push_str(", in place of the earlier ones");
+        }
+        vec![note]
+    }
+}
+
+impl Announce for ProjectReport {
+    fn notes(&self, execution: Execution) -> Vec<String> {
+        let are = tense(execution, "are", "would be");
+        let mut note = format!(
+            "the modules that you asked for {are} saved in {}",
+            self.file
+        );
+        let lists = [
+            ("removed", &self.removed),
+            ("added", &self.added),
+            ("left out, as the site's defaults", &self.left_out),
+        ];
+        for (heading, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
+            note.push_str(&format!("\n  {heading}: {}", items.join(", ")));
+        }
+        if let Some(kept) = &self.kept_as {
+            let is = tense(execution, "is", "would be");
+            note.push_str(&format!("\n  the earlier file {is} kept as {kept}"));
         }
         vec![note]
     }

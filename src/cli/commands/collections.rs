@@ -13,6 +13,7 @@ use crate::diagnostic::Result;
 use crate::engine::Force;
 use crate::ops::collections::{self, DEFAULT_NAME};
 use crate::ops::context::Context;
+use crate::ops::project;
 use crate::ops::script::ScriptCommand;
 use crate::ops::search::patterns::{Patterns, Syntax};
 use crate::ops::stash;
@@ -21,10 +22,10 @@ use crate::render::notes::Announce;
 /// `save`.
 #[derive(Args)]
 pub struct Save {
-    /// The name of the collection, or the path of its file
+    /// The name of the collection, or the path of its file. A path that ends in .yaml is a project file
     #[arg(default_value = DEFAULT_NAME)]
     name: String,
-    /// Save even if that empties the collection
+    /// Save even if that empties the collection, or replaces a project file that cannot be updated
     #[arg(short, long)]
     force: bool,
     #[command(flatten)]
@@ -37,6 +38,10 @@ impl Command for Save {
     fn run(self, app: &App) -> Result<Status> {
         app.run(&[&self.dry_run, &self.quiet], |cx| {
             let force = Force::from(self.force);
+            if project::file::is_path_among_collections(cx, &self.name) {
+                app.announce(cx, &project::save::save(cx, &self.name, force)?);
+                return Ok(Status::Success);
+            }
             let report = match cx.manners() {
                 Manners::Lmod => lmod::save(cx, &self.name, force)?,
                 // To Environment Modules, MODULEPATH alone is worth saving.
@@ -154,6 +159,9 @@ impl Command for Describe {
 /// Prints what a collection holds.
 pub(super) fn describe(app: &App, cx: &Context, typed: Option<&str>, layout: Layout) -> Result<()> {
     let name = typed.unwrap_or(DEFAULT_NAME);
+    if project::file::is_to_read(cx, name) {
+        return app.print(&project::save::describe(name)?, layout);
+    }
     match (layout.format, cx.manners()) {
         (Format::Json, _) | (_, Manners::Rmod) => {
             app.print(&collections::describe(cx, name)?, layout)

@@ -19,13 +19,13 @@ use crate::ops::change::request::{Change, ChangeRequest};
 use crate::ops::context::Context;
 use crate::ops::lock::{self, CheckReport, Contents};
 use crate::ops::script::ScriptCommand;
-use crate::ops::{check, check_syntax, run, usage};
+use crate::ops::{check, check_syntax, project, run, usage};
 use crate::render::findings::FaultsOnly;
 
 /// `run`.
 #[derive(Args)]
 pub struct Run {
-    /// The modules to load for the command
+    /// The modules to load for the command. The first may be the path of a project file
     #[arg(value_name = "MODULE")]
     modules: Vec<String>,
     /// The command and its arguments
@@ -49,8 +49,16 @@ impl Run {
         let mut changes = Vec::new();
         // Restoring a lock unloads everything anyway.
         changes.extend(self.lock.change().or(self.purge.then_some(Change::Purge)));
+        let mut modules = self.modules.clone();
+        let starts_with_project = modules
+            .first()
+            .is_some_and(|first| project::file::is_path_among_modules(first));
+        if starts_with_project {
+            let file = modules.remove(0);
+            changes.push(Change::LoadProject { file });
+        }
         changes.push(Change::Load {
-            modules: self.modules.clone(),
+            modules,
             unload: Vec::new(),
         });
         ChangeRequest {
@@ -94,7 +102,7 @@ impl Command for Run {
 #[derive(Args)]
 #[command(mut_arg("quiet", |option| option.help("Show only the errors")))]
 pub struct Check {
-    /// A job script. Nothing in it is run
+    /// A job script, of which nothing is run, or a project file
     #[arg(value_name = "SCRIPT", required = true)]
     scripts: Vec<PathBuf>,
     #[command(flatten)]
@@ -124,10 +132,10 @@ impl Command for Check {
 /// `lock`.
 #[derive(Args)]
 pub struct Lock {
-    /// The same as --output
+    /// A project file to lock in place of the loaded modules. Any other file is the same as --output
     file: Option<PathBuf>,
     /// The lock to write or check, or `-` for stdout [default: rmod.lock]
-    #[arg(short, long, value_name = "FILE", conflicts_with = "file")]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write nothing, and fail if anything has drifted from the lock
     #[arg(long)]
@@ -148,8 +156,14 @@ pub struct Lock {
 
 impl Lock {
     fn path(&self) -> &Path {
-        let named = self.output.as_deref().or(self.file.as_deref());
+        let file = self.file.as_deref().filter(|_| self.project().is_none());
+        let named = self.output.as_deref().or(file);
         named.unwrap_or(Path::new(lock::DEFAULT_FILE))
+    }
+
+    fn project(&self) -> Option<&Path> {
+        let file = self.file.as_deref();
+        file.filter(|file| self.output.is_some() || project::jobs::is_to_lock(file))
     }
 
     fn write(&self, app: &App, cx: &Context) -> Result<Status> {
@@ -159,13 +173,22 @@ impl Lock {
         } else {
             Contents::WithEffects
         };
-        let text = lock::create(cx, contents, force)?;
+        let (text, modules) = match self.project() {
+            Some(file) => (
+                project::jobs::create_lock(cx, file, contents, force)?,
+                format!("the modules of {}", file.display()),
+            ),
+            None => (
+                lock::create(cx, contents, force)?,
+                "the loaded modules".to_owned(),
+            ),
+        };
         if self.path() == Path::new("-") || cx.is_dry_run() {
             app.print_file(&text)?;
         } else {
             lock::write(self.path(), &text, force)?;
             cx.note(&format!(
-                "the loaded modules are locked in {}",
+                "{modules} are locked in {}",
                 self.path().display()
             ));
         }
@@ -173,7 +196,11 @@ impl Lock {
     }
 
     fn check(&self, app: &App, cx: &Context) -> Result<Status> {
-        let outcome = lock::check(cx, self.path());
+        let outcome = match self.project() {
+            Some(file) => project::jobs::check_lock(cx, file, self.path()),
+            None => Ok(()),
+        };
+        let outcome = outcome.and_then(|()| lock::check(cx, self.path()));
         let layout = self.report.layout();
         if layout.format == Format::Json {
             let report = CheckReport::from(outcome);

@@ -8,6 +8,25 @@ use crate::env::{Entries, Op, Owner, Value, split};
 use crate::state::Recording;
 
 impl Session<'_> {
+    /// Unloads all but the sticky modules, and loads others. MODULEPATH keeps the user's entries.
+    ///
+    /// A module that was loaded only to open a tree counts as a dependency afterwards.
+    pub fn in_place_of_all(&mut self, load: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.remove_all(self.context.force);
+        self.settle()?;
+        load(self)?;
+        self.forget_what_has_gone();
+        for (_, opener) in self.openings() {
+            if !opener.sticky
+                && !self.named().contains(&opener.id)
+                && let Some(module) = self.transaction.module_mut(&opener.id)
+            {
+                module.automatic = true;
+            }
+        }
+        Ok(())
+    }
+
     /// Restores a list. `modulepath` is as it stood with all of the list's modules loaded.
     /// `recording` is what the list was made from, unless that was a collection.
     pub(super) fn restore_list(

@@ -20,11 +20,16 @@ const YES_OR_NO: [(&str, bool); 6] = [
     ("off", false),
 ];
 
+/// The keys of a file that only lists modules, and describes itself.
+const KEYS_OF_A_LIST: [&str; 5] = ["depends", "description", "homepage", "help", "keywords"];
+
 /// All that a YAML modulefile says, with its substitutions still to be made.
 #[derive(Default)]
 pub struct Document {
     /// The part that the solver can use without evaluating the file.
     pub manifest: Rc<Manifest>,
+    /// It has a key that does something, apart from `depends`.
+    pub does_more_than_depend: bool,
     pub(super) description: Option<String>,
     pub(super) homepage: Option<String>,
     pub(super) help: Option<String>,
@@ -55,6 +60,7 @@ impl Document {
             if value.is_empty() {
                 continue;
             }
+            document.does_more_than_depend |= !KEYS_OF_A_LIST.contains(&&**key);
             match &**key {
                 "description" => document.description = value.optional_text(key)?,
                 "homepage" => document.homepage = value.optional_text(key)?,

@@ -3,6 +3,7 @@
 //! Each is one transaction of the engine. It ends in a difference for the shell, or in nothing.
 
 pub mod preview;
+mod project;
 pub mod request;
 mod restore;
 mod route;
@@ -145,6 +146,8 @@ fn apply(
         Change::RestoreCollection { name } => {
             restore::restore(cx, session, name.as_deref(), request)
         }
+        Change::RestoreProject { file } => project::restore(cx, session, file, request),
+        Change::LoadProject { file } => project::load(cx, session, file, request),
         Change::RestoreLock { path, source } => lock::restore(cx, session, path, *source),
         Change::Use {
             directories,

@@ -59,6 +59,14 @@ pub enum Change {
     RestoreCollection {
         name: Option<String>,
     },
+    /// Loads a project file's modules in place of the loaded ones.
+    RestoreProject {
+        file: String,
+    },
+    /// Loads a project file's modules beside the loaded ones.
+    LoadProject {
+        file: String,
+    },
     RestoreLock {
         path: PathBuf,
         source: LockSource,
@@ -152,6 +160,7 @@ impl Change {
             | Change::TryLoad { modules }
             | Change::LoadAny { modules } => modules,
             Change::Swap { modules } => &modules[modules.len().saturating_sub(1)..],
+            Change::LoadProject { file } => std::slice::from_ref(file),
             _ => &[],
         }
     }

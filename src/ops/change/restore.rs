@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::project;
 use super::request::{ChangeRequest, Occasion};
 use crate::config::{Manners, ResetTarget};
 use crate::diagnostic::{Category, Diagnostic, Result};
@@ -10,8 +11,9 @@ use crate::lang::Data;
 use crate::ops::collections::{DEFAULT_NAME, INITIAL_NAME, SYSTEM_NAME};
 use crate::ops::context::Context;
 use crate::ops::error::Error;
+use crate::ops::project::{error as project_error, file as project_file};
 
-/// Loads a collection in place of the session's modules.
+/// Loads a collection or a project file in place of the session's modules.
 ///
 /// With no name and no default collection, the site's default modules are loaded. With no name and
 /// at a login, whatever can be loaded is.
@@ -29,6 +31,10 @@ pub fn restore(
     let name = typed.unwrap_or(DEFAULT_NAME);
     if means_login(cx, name) {
         return restore_defaults(cx, session, request, completeness);
+    }
+    if project_file::is_to_read(cx, name) {
+        project::restore(cx, session, name, request)?;
+        return call_hook(session, name, Some(Path::new(name)));
     }
     let restoring = Restoring {
         occasion,
@@ -54,6 +60,9 @@ pub fn restore(
         }
         Err(error) if is_named_like_a_lock(name) => {
             Err(error.also(Error::LockIsNoCollection { name: name.into() }))
+        }
+        Err(error) if error.category == Category::Missing && is_project_file_here(name) => {
+            Err(error.also(project_error::Error::NeedsSlash { name: name.into() }))
         }
         Ok((_, Err(error))) | Err(error) => Err(error),
     }
@@ -152,4 +161,9 @@ fn call_hook(session: &mut Session, name: &str, file: Option<&Path>) -> Result<(
 fn is_named_like_a_lock(name: &str) -> bool {
     let ending = Path::new(name).extension();
     ending.is_some_and(|ending| ending == "lock")
+}
+
+fn is_project_file_here(name: &str) -> bool {
+    let path = Path::new(name);
+    project_file::has_ending(path) && path.is_file()
 }

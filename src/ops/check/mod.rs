@@ -7,6 +7,7 @@ mod checker;
 pub mod findings;
 mod play;
 mod problem;
+mod project_file;
 mod review;
 mod text;
 
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::context::Context;
+use super::project;
 use super::script::Grammar;
 use crate::diagnostic::{Place, Result};
 use crate::job::{self, Header, Scheduler, Script, ShellState, Syntax};
@@ -42,7 +44,9 @@ pub fn check(
 ) -> CheckReport {
     let mut findings = Findings::default();
     for path in scripts {
-        if let Err(error) = check_script(cx, path, grammar, fitting, &mut findings) {
+        if project::file::has_ending(path) {
+            project_file::check(cx, path, fitting, &mut findings);
+        } else if let Err(error) = check_script(cx, path, grammar, fitting, &mut findings) {
             findings.add(Severity::Fault, Place::new(path, None), error);
         }
     }

@@ -77,3 +77,14 @@ pub fn load(cx: &Context, session: &mut Session, order: &Order) -> Result<()> {
 pub fn is_refusal(failure: &Diagnostic) -> bool {
     matches!(failure.cause(), Some(Error::NothingFits { .. }))
 }
+
+/// The requests and patterns that a failure of the search puts the blame on.
+pub fn culprits(failure: &Diagnostic) -> &[String] {
+    match failure.cause() {
+        Some(Error::NothingFits { labels, .. }) => labels,
+        Some(Error::NothingMatches { pattern } | Error::SeveralNames { pattern, .. }) => {
+            std::slice::from_ref(pattern)
+        }
+        _ => &[],
+    }
+}

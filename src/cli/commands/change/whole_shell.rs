@@ -69,7 +69,7 @@ impl ShellChange for Update {
 /// `restore`.
 #[derive(Args)]
 pub struct Restore {
-    /// The collection [default: `default`, or else the modules of a fresh login]
+    /// The collection, or the path of a project file [default: `default`, or else the modules of a fresh login]
     #[arg(conflicts_with = "lock")]
     name: Option<String>,
     #[command(flatten)]
