@@ -4,7 +4,7 @@
 //! opens with the command `:`, since a Bourne shell does not allow an empty one.
 
 /// Takes the place of every csh expression. It is a command whose status is not known.
-const CONDITION: &str = "csh_condition";
+pub const CONDITION: &str = "csh_condition";
 
 /// The Bourne shell text for a C shell script.
 pub fn as_bourne(text: &str) -> String {
@@ -23,6 +23,10 @@ fn translate(line: &str) -> String {
     match keyword {
         "set" => {
             let (name, value) = rest.split_once('=').unwrap_or((rest, ""));
+            if name.trim_end() == "path" {
+                // csh keeps PATH in step with this list, which is not followed.
+                return "PATH=$(:)".into();
+            }
             format!("{}={}", name.trim_end(), value.trim_start())
         }
         "setenv" => {

@@ -1,6 +1,15 @@
 //! What the top of a job script tells the scheduler: the shell, the GPUs, and the environment.
 
+mod directives;
+mod others;
+mod sbatch;
+mod slurm;
+
 use std::path::Path;
+
+use super::error::BadDirective;
+use directives::Directives;
+pub(super) use sbatch::{Takes, long_option, short_option};
 
 const BOURNE_SHELLS: [&str; 13] = [
     "sh", "ash", "bash", "rbash", "dash", "ksh", "ksh93", "mksh", "oksh", "pdksh", "posh", "yash",
@@ -14,6 +23,8 @@ pub enum Scheduler {
     Slurm,
     /// PBS Pro or Torque.
     Pbs,
+    Lsf,
+    GridEngine,
 }
 
 /// The language that a script is written in.
@@ -28,8 +39,10 @@ pub enum Syntax {
 /// What a script's `#!` line and its scheduler's directives say.
 #[derive(Default)]
 pub struct Header {
-    /// The scheduler of the first directive.
+    /// The scheduler of the first directive that counts.
     pub scheduler: Option<Scheduler>,
+    /// The scheduler that the script seems to be meant for, even if no directive counts.
+    pub meant_for: Option<Scheduler>,
     /// The name of the interpreter, such as `bash`.
     pub shell: Option<String>,
     /// The script runs in a login shell.
@@ -38,12 +51,20 @@ pub struct Header {
     pub has_gpu: bool,
     /// The job does not inherit the modules of the shell that submits it.
     pub starts_afresh: bool,
+    /// It is not given the environment of a login in their place, either.
+    pub inherits_nothing: bool,
+    /// The names and values of the variables that the directives give to the job.
+    pub(super) variables: Vec<(String, String)>,
+    /// `srun` starts its programs without the environment that the script has built.
+    pub srun_drops_environment: bool,
+    /// The whole script runs in a container, which has its own commands.
+    pub is_in_container: bool,
+    /// Unless it is told a directory, the job starts at home, and not where it was submitted.
+    pub starts_at_home: bool,
     /// The directory in which the job is told to start.
     directory: Option<String>,
-    /// The line of the first directive that follows a command. The scheduler ignores it.
-    pub late: Option<u32>,
-    /// The job has `#PBS -V`.
-    exports_all_to_pbs: bool,
+    /// What is wrong with the directives, and on which lines.
+    pub mistakes: Vec<(u32, BadDirective)>,
 }
 
 impl Header {
@@ -55,23 +76,20 @@ impl Header {
             header.read_interpreter(interpreter);
         }
 
-        let mut is_past_a_command = false;
-        for (line, number) in text.lines().zip(1..) {
-            let Some(scheduler) = scheduler_of(line) else {
-                is_past_a_command |= is_command(line);
-                continue;
-            };
-            if is_past_a_command {
-                header.late = Some(number);
-                break;
+        let directives = Directives::of(text);
+        header.scheduler = directives.scheduler();
+        header.meant_for = directives.meant_for(text);
+        slurm::read(&mut header, &directives.words(Scheduler::Slurm));
+        header.srun_drops_environment &= !text.contains("SLURM_EXPORT_ENV");
+        match header.scheduler {
+            // `sbatch` takes the resources of `#PBS` lines too.
+            Some(Scheduler::Slurm) => {
+                header.has_gpu |= others::pbs_has_gpu(&directives.words(Scheduler::Pbs));
             }
-            header.read_directive(scheduler, line);
+            Some(scheduler) => others::read(&mut header, scheduler, &directives.words(scheduler)),
+            None => {}
         }
-
-        if header.scheduler == Some(Scheduler::Pbs) {
-            header.is_login = true;
-            header.starts_afresh = !header.exports_all_to_pbs;
-        }
+        header.mistakes.extend(directives.mistakes);
         header
     }
 
@@ -103,51 +121,12 @@ impl Header {
         self.shell = programs.map(file_name).find(|name| name != "env");
     }
 
-    fn read_directive(&mut self, scheduler: Scheduler, line: &str) {
-        self.scheduler.get_or_insert(scheduler);
-        for option in options(line) {
-            match scheduler {
-                Scheduler::Slurm => self.read_slurm_option(option),
-                Scheduler::Pbs => self.read_pbs_option(option),
-            }
+    /// Notes the items of a list such as `A=1,B` that give a value.
+    fn read_variables(&mut self, list: &str) {
+        for (name, value) in list.split(',').filter_map(|item| item.split_once('=')) {
+            self.variables.push((name.trim().into(), value.into()));
         }
     }
-
-    fn read_slurm_option(&mut self, DirectiveOption { name, value }: DirectiveOption) {
-        let mut items = value.split(',');
-        match name {
-            "--export" => self.starts_afresh = !items.any(|item| item.eq_ignore_ascii_case("ALL")),
-            "--chdir" | "-D" => self.directory = Some(value.into()),
-            "--gres" | "--tres-per-task" => self.has_gpu |= items.any(is_slurm_gpu),
-            "-G" | "--gpus" => self.has_gpu |= is_more_than_none(value),
-            _ if name.starts_with("--gpus-per-") => self.has_gpu |= is_more_than_none(value),
-            _ => {}
-        }
-    }
-
-    fn read_pbs_option(&mut self, DirectiveOption { name, value }: DirectiveOption) {
-        match name {
-            "-d" => self.directory = Some(value.into()),
-            "-l" => self.has_gpu |= value.split([':', ',', '+']).any(is_pbs_gpu),
-            "-S" => self.shell = Some(file_name(value)),
-            "-V" => self.exports_all_to_pbs = true,
-            _ => {}
-        }
-    }
-}
-
-/// The scheduler for which a line is a directive. Slurm does not allow one to be indented.
-fn scheduler_of(line: &str) -> Option<Scheduler> {
-    match line.split_whitespace().next()? {
-        "#SBATCH" if line.starts_with('#') => Some(Scheduler::Slurm),
-        "#PBS" => Some(Scheduler::Pbs),
-        _ => None,
-    }
-}
-
-fn is_command(line: &str) -> bool {
-    let line = line.trim_start();
-    !line.is_empty() && !line.starts_with('#')
 }
 
 fn asks_for_login(word: &str) -> bool {
@@ -162,47 +141,7 @@ fn file_name(path: &str) -> String {
     name.to_string_lossy().into()
 }
 
-/// Reads a generic resource such as `gpu:a100:2` or `gres/gpu=1`. A shard is a part of a GPU.
-fn is_slurm_gpu(resource: &str) -> bool {
-    let mut fields = resource.split([':', '=', '/']);
-    let name = fields.find(|field| *field != "gres");
-    matches!(name, Some("gpu" | "shard")) && is_more_than_none(resource)
-}
-
-/// Reads a resource such as `ngpus=1`, which may be the first of a chunk, as in `select=ngpus=1`.
-fn is_pbs_gpu(resource: &str) -> bool {
-    let name = resource.rsplit('=').nth(1);
-    matches!(name, Some("gpus" | "ngpus")) && is_more_than_none(resource)
-}
-
 /// A request ends in its count, unless that is left to be 1.
 fn is_more_than_none(request: &str) -> bool {
     request.rsplit([':', '=']).next() != Some("0")
-}
-
-/// One option of a directive. Its value is empty if it has none.
-struct DirectiveOption<'a> {
-    name: &'a str,
-    value: &'a str,
-}
-
-/// Reads `--name=value`, `--name value`, `-Nvalue` and `-N value`, up to a comment.
-fn options(directive: &str) -> Vec<DirectiveOption<'_>> {
-    let words = directive.split_whitespace().skip(1);
-    let mut words = words.take_while(|word| !word.starts_with('#')).peekable();
-    let mut options = Vec::new();
-    while let Some(word) = words.next() {
-        let halves = if word.starts_with("--") {
-            word.split_once('=')
-        } else {
-            word.split_at_checked(2)
-        };
-        let (name, mut value) = halves.unwrap_or((word, ""));
-        if value.is_empty() {
-            value = words.next_if(|next| !next.starts_with('-')).unwrap_or("");
-        }
-        let value = value.trim_matches(['"', '\'']);
-        options.push(DirectiveOption { name, value });
-    }
-    options
 }

@@ -7,6 +7,7 @@ mod conditions;
 mod csh;
 mod error;
 mod header;
+mod launchers;
 mod paths;
 mod script;
 mod shell;
@@ -18,16 +19,18 @@ mod words;
 
 pub use error::Unjudged;
 pub use header::{Header, Scheduler, Syntax};
+pub use launchers::{Program, Starter};
 pub use script::Script;
 pub use shell::{Doubt, ShellState, UNKNOWN};
 pub use visitor::{Call, Status, Visitor};
 
 /// Follows a script from the state `start`, and then reports the module lines that it never met.
 pub fn follow(script: Script, header: &Header, mut start: ShellState, visitor: &mut dyn Visitor) {
-    start.first_index = header.first_array_index();
+    start.receive(header);
     let source = syntax::Source::parse(script, header.syntax());
     let coverage = walk::walk_script(source, start, visitor);
     unreached::report(source, &coverage, visitor);
+    visitor.finish();
 }
 
 #[cfg(test)]

@@ -20,6 +20,8 @@ pub struct Script {
     pub has_bom: bool,
     /// The file has lines that end in CRLF.
     pub has_crlf: bool,
+    /// The file's lines end in CR alone.
+    pub has_bare_cr: bool,
 }
 
 impl Script {
@@ -43,13 +45,20 @@ impl Script {
 
     pub(super) fn from_bytes(path: &Path, bytes: &[u8]) -> Self {
         let text = bytes.to_str_lossy();
+        let mut plain = text
+            .trim_start_matches(BYTE_ORDER_MARK)
+            .replace("\r\n", "\n");
+        // A CR further down may be meant, as in a pattern for `sed`.
+        let has_bare_cr = plain.lines().next().is_some_and(|line| line.contains('\r'));
+        if has_bare_cr {
+            plain = plain.replace('\r', "\n");
+        }
         Script {
             path: path.to_owned(),
             has_bom: text.starts_with(BYTE_ORDER_MARK),
             has_crlf: text.contains("\r\n"),
-            text: text
-                .trim_start_matches(BYTE_ORDER_MARK)
-                .replace("\r\n", "\n"),
+            has_bare_cr,
+            text: plain,
         }
     }
 }

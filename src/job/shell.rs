@@ -4,17 +4,30 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::Header;
 use crate::env::Environment;
 
 /// Stands, in a word, for a part that only running the script would tell.
 pub const UNKNOWN: char = '\u{fffc}';
 
 /// These variables have other values in the job than in the shell that checks it.
-const JOB_VARIABLES: [&str; 4] = ["SCRATCHDIR", "TMPDIR", "HOSTNAME", "CUDA_VISIBLE_DEVICES"];
-const JOB_PREFIXES: [&str; 3] = ["SLURM_", "SLURMD_", "PBS_"];
+const JOB_VARIABLES: [&str; 6] = [
+    "JOB_ID",
+    "NSLOTS",
+    "SCRATCHDIR",
+    "TMPDIR",
+    "HOSTNAME",
+    "CUDA_VISIBLE_DEVICES",
+];
+const JOB_PREFIXES: [&str; 5] = ["SLURM_", "SLURMD_", "PBS_", "LSB_", "SGE_"];
 
 /// These name the directory from which the job is submitted, which is where it is being checked.
-const SUBMIT_DIRECTORIES: [&str; 2] = ["SLURM_SUBMIT_DIR", "PBS_O_WORKDIR"];
+const SUBMIT_DIRECTORIES: [&str; 4] = [
+    "SLURM_SUBMIT_DIR",
+    "PBS_O_WORKDIR",
+    "LS_SUBCWD",
+    "SGE_O_WORKDIR",
+];
 
 /// A larger value counts as unknown, since a loop can double a value in every turn.
 const VALUE_LIMIT: usize = 64 << 10;
@@ -56,6 +69,8 @@ pub struct ShellState {
     pub doubt: Doubt,
     /// No module that was loaded before the script started is left.
     pub is_purged: bool,
+    /// Code that could not be followed may have changed PATH, or defined functions.
+    pub may_have_other_commands: bool,
     /// The variables that are not exported, and the arguments of the present function.
     variables: BTreeMap<String, Items>,
     /// The index of an array's first item.
@@ -78,7 +93,7 @@ impl ShellState {
     }
 
     /// The absolute form of a path, unless that depends on an unknown working directory.
-    pub(super) fn resolve(&self, path: &Path) -> Option<PathBuf> {
+    pub fn resolve(&self, path: &Path) -> Option<PathBuf> {
         if path.is_absolute() {
             return Some(path.to_owned());
         }
@@ -100,6 +115,24 @@ impl ShellState {
             return Some(unknown());
         }
         self.env.get(name).map(|value| vec![value.to_string()])
+    }
+
+    /// Takes in what the script's header says of its shell and its variables.
+    pub(super) fn receive(&mut self, header: &Header) {
+        self.first_index = header.first_array_index();
+        if header.starts_at_home && header.directory().is_none() {
+            self.directory = self.env.path("HOME").map(Path::to_owned);
+        }
+        for (name, value) in &header.variables {
+            // Schedulers differ on whether an inherited value wins, and on whether they expand `$`.
+            let differs = self.env.text(name).is_some_and(|own| own != value);
+            let items = if (differs && !header.starts_afresh) || value.contains('$') {
+                unknown()
+            } else {
+                vec![value.clone()]
+            };
+            self.assign(name, Some(items), Export::Always);
+        }
     }
 
     /// Does what `NAME=VALUE` does.
@@ -155,6 +188,7 @@ impl ShellState {
     /// Makes this state stand for another too, by forgetting whatever the two disagree on.
     pub(super) fn absorb(&mut self, other: &ShellState) {
         let differs = |name| self.env.get(name) != other.env.get(name);
+        let path_differs = differs("PATH");
         let from_difference = if differs("MODULEPATH") {
             Doubt::Trees
         } else if differs("LOADEDMODULES") {
@@ -163,6 +197,7 @@ impl ShellState {
             Doubt::None
         };
         self.doubt = self.doubt.max(other.doubt).max(from_difference);
+        self.may_have_other_commands |= other.may_have_other_commands || path_differs;
 
         for (name, items) in &mut self.variables {
             if other.variables.get(name) != Some(items) {

@@ -1,6 +1,6 @@
 //! What is reported while a script is followed, and to whom.
 
-use super::{ShellState, Unjudged};
+use super::{Program, ShellState, Unjudged};
 use crate::diagnostic::Place;
 
 /// The commands that work on modules.
@@ -16,12 +16,18 @@ pub trait Visitor {
 
     /// Notes a line that may matter to modules, and about which nothing can be said.
     fn unjudged(&mut self, place: Place, reason: Unjudged);
+
+    /// Notes a name that the shell or a launcher will look up, as a part of `call`.
+    fn program(&mut self, _call: &Call, _program: &Program, _shell: &ShellState) {}
+
+    /// Is told that every path has been followed.
+    fn finish(&mut self) {}
 }
 
-/// One use of `module`, `ml` or `rmod` in a script.
+/// One command in a script, such as a use of `module`, `ml` or `rmod`.
 pub struct Call<'a> {
     pub place: Place,
-    /// The program's name, without its directory, and then its arguments.
+    /// The program's name and then its arguments. A module command's name has no directory.
     pub words: &'a [String],
     /// What it prints is given to `eval`.
     pub is_evaluated: bool,

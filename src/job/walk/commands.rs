@@ -45,6 +45,7 @@ impl Walker<'_> {
             return self.call_function(function, arguments, context, shell);
         }
 
+        self.visit_programs(node, &expanded, context, &mut shell);
         match (program.as_str(), arguments) {
             ("source" | ".", [file, ..]) => return self.source_file(node, file, context, shell),
             ("exit", _) => {}
@@ -104,6 +105,7 @@ impl Walker<'_> {
             if words.first().is_some_and(|program| is_rmod(program)) {
                 return self.visit_call(inner, &words, Output::Evaluated, context, shell);
             }
+            shell.may_have_other_commands = true;
             return Status::Unknown;
         }
         let code = arguments.join(" ");
@@ -112,7 +114,10 @@ impl Walker<'_> {
             Some(program) if MODULE_COMMANDS.contains(&program.as_str()) => {
                 self.visit_call(node, &words, Output::Printed, context, shell)
             }
-            _ => Status::Unknown,
+            _ => {
+                shell.may_have_other_commands = true;
+                Status::Unknown
+            }
         }
     }
 

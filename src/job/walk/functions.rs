@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::mem;
 use std::path::Path;
 
-use super::{Context, Node, OnFailure, Walker};
+use super::{Context, Node, OnFailure, Walker, programs};
 use crate::job::paths::{Outcomes, Paths};
 use crate::job::shell::Export;
 use crate::job::syntax::Source;
@@ -87,6 +87,9 @@ impl Walker<'_> {
         let path = Path::new(name);
         if is_set_up_file(path) {
             self.visitor.other_command(&["source".into(), name.into()]);
+            if is_of_python_environment(path) {
+                programs::activate(path, &mut shell);
+            }
             return Outcomes::new(shell, Status::Unknown);
         }
         let found = shell.resolve(path);
@@ -127,10 +130,11 @@ impl Walker<'_> {
 /// Such a file is not followed. It loads nothing for the job, and at most defines `module`, as it
 /// has done for the shell that checks the script.
 fn is_set_up_file(path: &Path) -> bool {
-    path.starts_with("/etc")
-        || path.ends_with("activate")
-        || path.ends_with("profile.d/conda.sh")
-        || is_init_file(path)
+    path.starts_with("/etc") || is_of_python_environment(path) || is_init_file(path)
+}
+
+fn is_of_python_environment(path: &Path) -> bool {
+    path.ends_with("activate") || path.ends_with("profile.d/conda.sh")
 }
 
 /// Whether a path is one such as `$MODULESHOME/init/bash`, and not a project's `init/tools.sh`.

@@ -4,6 +4,7 @@ mod assignments;
 mod commands;
 mod control;
 mod functions;
+mod programs;
 
 use std::collections::{HashMap, HashSet};
 

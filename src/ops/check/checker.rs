@@ -18,6 +18,7 @@ use crate::shell::Shell;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
     DefiningModule,
+    ExportingToSrun,
     Purging,
     RequestingGpu,
 }

@@ -1,5 +1,9 @@
 //! Plays one `module`, `ml` or `rmod` line of a script as the real command.
 
+mod commands;
+mod names;
+mod suppliers;
+
 use std::path::Path;
 use std::rc::Rc;
 
@@ -10,17 +14,19 @@ use super::review;
 use crate::catalog::NotFound;
 use crate::diagnostic::{Place, Result};
 use crate::engine::Outcome;
-use crate::job::{Call, Doubt, ShellState, Status, UNKNOWN, Unjudged, Visitor};
+use crate::job::{Call, Doubt, Program, ShellState, Status, UNKNOWN, Unjudged, Visitor};
 use crate::ops::change::change;
 use crate::ops::change::request::{Change, ChangeRequest, Fitting};
 use crate::ops::context::{Auto, Context};
 use crate::ops::names::path_text;
 use crate::ops::script::{Grammar, ScriptCommand};
 use crate::ops::{avail, collections, list};
+use commands::Commands;
 
 /// Is handed each module line as a script is followed.
 pub struct Player<'a> {
     checker: Checker<'a>,
+    commands: Commands,
     grammar: &'a dyn Grammar,
     /// For the loads that do not say whether their versions are to fit.
     fitting: Fitting,
@@ -43,6 +49,17 @@ impl Visitor for Player<'_> {
             review::module_is_defined(&mut self.checker, call, state);
         }
         self.play_command(command, call, state)
+    }
+
+    fn program(&mut self, call: &Call, program: &Program, state: &ShellState) {
+        self.commands.visit(&mut self.checker, call, program, state);
+        if program.name == "srun" {
+            review::srun_passes_modules_on(&mut self.checker, call, state);
+        }
+    }
+
+    fn finish(&mut self) {
+        self.commands.report(&mut self.checker);
     }
 
     fn unjudged(&mut self, place: Place, reason: Unjudged) {
@@ -68,15 +85,16 @@ impl<'a> Player<'a> {
     pub fn new(checker: Checker<'a>, grammar: &'a dyn Grammar, fitting: Fitting) -> Self {
         Player {
             checker,
+            commands: Commands::default(),
             grammar,
             fitting,
         }
     }
 
     /// Gives the shell the modules of a fresh login, for a job that inherits none.
-    pub fn log_in(&self, state: &mut ShellState) -> Result<()> {
+    pub fn log_in(&mut self, state: &mut ShellState) -> Result<()> {
         let outcome = self.try_change(state, Auto::Usual, &Change::Reset.into())?;
-        state.env = Rc::new(state.env.with(&outcome.difference.changes));
+        self.apply(&outcome, state);
         state.is_purged = true;
         Ok(())
     }
@@ -198,8 +216,14 @@ impl<'a> Player<'a> {
         }
         let last_change = &request.changes[request.changes.len() - 1];
         review::change(&mut self.checker, call, state, last_change, &outcome);
-        state.env = Rc::new(state.env.with(&outcome.difference.changes));
+        self.apply(&outcome, state);
         status
+    }
+
+    fn apply(&mut self, outcome: &Outcome, state: &mut ShellState) {
+        let after = state.env.with(&outcome.difference.changes);
+        self.commands.learn(outcome, &state.env, &after);
+        state.env = Rc::new(after);
     }
 
     fn try_change(

@@ -149,9 +149,22 @@ pub fn gpu_is_requested(checker: &mut Checker, call: &Call, what: &str) {
     if !checker.header.has_gpu && checker.close_topic(Topic::RequestingGpu) {
         let problem = Problem::NoGpuRequested {
             what: what.to_owned(),
-            scheduler: checker.header.scheduler,
+            scheduler: checker.header.meant_for,
         };
         checker.advise(call, problem);
+    }
+}
+
+/// Advises a script whose `--export` keeps the loaded modules from the programs of `srun`.
+pub fn srun_passes_modules_on(checker: &mut Checker, call: &Call, state: &ShellState) {
+    let may_export = |word: &String| word.starts_with("--export") || word == "rmod";
+    let loaded = state.env.text("LOADEDMODULES").unwrap_or_default();
+    if checker.header.srun_drops_environment
+        && !loaded.is_empty()
+        && !call.words.iter().any(may_export)
+        && checker.close_topic(Topic::ExportingToSrun)
+    {
+        checker.advise(call, Problem::SrunDropsModules);
     }
 }
 
@@ -187,7 +200,13 @@ pub fn image(checker: &mut Checker, call: &Call, state: &ShellState, target: &Pa
 /// Advises a script whose shell will not have `module` to define it.
 pub fn module_is_defined(checker: &mut Checker, call: &Call, state: &ShellState) {
     let shell = checker.header.shell.as_deref().unwrap_or("bash");
-    if shell == "bash" || checker.header.is_login {
+    if checker.header.is_login {
+        return;
+    }
+    if shell == "bash" {
+        if checker.header.inherits_nothing {
+            checker.advise(call, Problem::ModuleNotExported);
+        }
         return;
     }
     let home = state.env.path("HOME").unwrap_or(Path::new("/"));

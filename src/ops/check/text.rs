@@ -16,13 +16,13 @@ pub fn check(script: &Script, header: &Header, findings: &mut Findings) {
     if script.has_crlf {
         add(Severity::Fault, 1, Problem::WindowsLineEnds);
     }
+    if script.has_bare_cr {
+        add(Severity::Fault, 1, Problem::OldMacLineEnds);
+    }
     for (text, line) in script.text.lines().zip(1..) {
         if is_cut_module_line(text) {
             add(Severity::Fault, line, Problem::BlankAfterBackslash);
         }
-    }
-    if let Some(line) = header.late {
-        add(Severity::Advice, line, Problem::LateDirective);
     }
     match &header.shell {
         None if header.scheduler == Some(Scheduler::Slurm) => {
@@ -33,6 +33,14 @@ pub fn check(script: &Script, header: &Header, findings: &mut Findings) {
             add(Severity::Unjudged, 1, Problem::OtherLanguage { shell });
         }
         _ => {}
+    }
+    for (line, mistake) in &header.mistakes {
+        let severity = if mistake.may_be_accepted() {
+            Severity::Advice
+        } else {
+            Severity::Fault
+        };
+        findings.add(severity, Place::new(&script.path, *line), mistake.clone());
     }
 }
 
