@@ -120,9 +120,6 @@ impl ShellState {
     /// Takes in what the script's header says of its shell and its variables.
     pub(super) fn receive(&mut self, header: &Header) {
         self.first_index = header.first_array_index();
-        if header.starts_at_home && header.directory().is_none() {
-            self.directory = self.env.path("HOME").map(Path::to_owned);
-        }
         for (name, value) in &header.variables {
             // Schedulers differ on whether an inherited value wins, and on whether they expand `$`.
             let differs = self.env.text(name).is_some_and(|own| own != value);

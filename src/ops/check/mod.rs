@@ -19,7 +19,7 @@ use super::context::Context;
 use super::project;
 use super::script::Grammar;
 use crate::diagnostic::{Place, Result};
-use crate::job::{self, Header, Scheduler, Script, ShellState, Syntax};
+use crate::job::{self, Header, Script, ShellState, Syntax};
 use crate::ops::change::request::Fitting;
 use checker::Checker;
 use findings::{Finding, Findings, Severity};
@@ -82,12 +82,12 @@ fn check_script(
     Ok(())
 }
 
-/// Slurm starts a job where it was submitted, and PBS in the home directory.
+/// Slurm and LSF start a job where it was submitted, and the others in the home directory.
 fn start_directory(cx: &Context, header: &Header) -> Option<PathBuf> {
-    let directory = match (header.directory(), header.scheduler) {
+    let directory = match (header.directory(), header.starts_at_home) {
         (Some(named), _) => Some(named),
-        (None, Some(Scheduler::Pbs)) => cx.env().path("HOME"),
-        (None, _) => None,
+        (None, true) => cx.env().path("HOME"),
+        (None, false) => None,
     };
     std::path::absolute(directory.unwrap_or(Path::new("."))).ok()
 }

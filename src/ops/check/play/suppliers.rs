@@ -11,13 +11,14 @@ use std::rc::Rc;
 
 use crate::env::{Environment, Value};
 use crate::index::{Depth, Entry, Hidden, Index};
+use crate::modulefile::Ban;
 use crate::ops::check::problem::Supplier;
 use crate::ops::context::Context;
 use crate::ops::listener::Silence;
 use crate::ops::search::fresh::with_index;
 
 /// Trees that have no more names than this in all are quick to search.
-const SMALL_SITE: usize = 100;
+const SMALL_SITE: usize = 50;
 
 /// The commands to look for.
 pub struct Search<'a> {
@@ -84,7 +85,9 @@ fn find_in(index: &Index, names: &BTreeSet<&str>) -> HashMap<String, Supplier> {
     let mut entries_by_name: HashMap<&str, Vec<Entry>> = HashMap::new();
     // Many modules may share a directory, and each is looked at only once.
     let mut in_directory: HashMap<Vec<u8>, Vec<&str>> = HashMap::new();
-    for entry in index.find(Hidden::Omit, |_, _| true) {
+    let mut loadable = index.find(Hidden::Omit, |_, _| true);
+    loadable.retain(|entry| entry.standing().ban != Some(Ban::InForce));
+    for entry in loadable {
         let details = index.details(&entry);
         let mut supplied = names.clone();
         supplied.retain(|name| details.commands.iter().any(|command| command == name));
