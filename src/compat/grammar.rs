@@ -53,6 +53,7 @@ const RMOD_ONLY: &[&str] = &[
     "compare",
     "container",
     "convert",
+    "kernel",
     "lint",
     "lock",
     "new",

@@ -23,6 +23,7 @@ pub mod fit;
 mod hooks;
 pub mod index;
 pub mod init;
+pub mod kernel;
 pub mod lint;
 pub mod list;
 pub mod listener;

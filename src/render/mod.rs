@@ -13,6 +13,7 @@ pub mod container;
 pub mod extensions;
 pub mod findings;
 pub mod json;
+mod kernels;
 pub mod list;
 pub mod markdown;
 pub mod marks;

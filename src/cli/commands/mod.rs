@@ -15,6 +15,7 @@ mod index;
 mod init;
 mod internal;
 mod jobs;
+mod kernel;
 mod lmod_programs;
 mod lmod_query;
 mod loaded;
@@ -221,6 +222,8 @@ const RUNNING: &[Entry] = &[
         .example("rmod run tensorflow -- python train.py"),
     Entry::new::<jobs::Check>("check", "Find what would go wrong in job scripts")
         .example("rmod check job.sh"),
+    Entry::new::<kernel::Kernel>("kernel", "Make a Jupyter kernel of the loaded modules")
+        .example("rmod kernel thesis"),
     Entry::parent(
         "container",
         "Build, pull and run container images",
