@@ -37,7 +37,9 @@ pub fn with_list(text: &str, project: &Project, list: &NewList) -> Result<String
     }
     let body = text.trim_start_matches('\u{feff}');
     let mark = &text[..text.len() - body.len()];
-    let mut lines: Vec<String> = body.lines().map(String::from).collect();
+    // To YAML, a CR alone ends a line too.
+    let unix_body = body.replace("\r\n", "\n").replace('\r', "\n");
+    let mut lines: Vec<String> = unix_body.lines().map(String::from).collect();
     let section = find_section(&lines);
     match &section {
         Some(section) => match item_lines(&lines, section, project) {
@@ -49,7 +51,7 @@ pub fn with_list(text: &str, project: &Project, list: &NewList) -> Result<String
             lines.extend(list.items().map(|item| item_line(USUAL_START, item)));
         }
     }
-    let line_end = if body.contains("\r\n") { "\r\n" } else { "\n" };
+    let line_end = line_end_of(body);
     let edited = format!("{mark}{}{line_end}", lines.join(line_end));
 
     // YAML has more layouts than these edits know, so the result is read back.
@@ -60,6 +62,11 @@ pub fn with_list(text: &str, project: &Project, list: &NewList) -> Result<String
             Err(Diagnostic::from(Error::CannotEdit).at(&project.path, line))
         }
     }
+}
+
+fn line_end_of(text: &str) -> &'static str {
+    let mut ends = ["\r\n", "\n", "\r"].into_iter();
+    ends.find(|end| text.contains(end)).unwrap_or("\n")
 }
 
 /// The lines from the key to the last one of its value.
