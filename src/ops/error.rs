@@ -1,8 +1,9 @@
 //! The ways in which an operation fails or warns, and the words for each.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Category, Cause};
+use crate::shell::ShellCode;
 
 /// Why an operation failed. `check` and the container operations have lists of their own.
 #[derive(Debug, thiserror::Error)]
@@ -165,9 +166,12 @@ impl Cause for Error {
             Error::NoDefaultModules => "`module --force reset` unloads every module".to_owned(),
             Error::EmptyingCollection { name } => format!("module --force save {name}"),
             Error::LockIsNoCollection { name } => {
+                let name = ShellCode::as_typed(name);
                 format!("for a lock: module restore --lock {name}")
             }
-            Error::Drift { has_effects, .. } => drift_hint(*has_effects),
+            Error::Drift {
+                path, has_effects, ..
+            } => drift_hint(path, *has_effects),
             _ => self.fixed_hint()?.to_owned(),
         };
         Some(hint)
@@ -207,14 +211,15 @@ impl Error {
     }
 }
 
-fn drift_hint(has_effects: bool) -> String {
+fn drift_hint(lock: &Path, has_effects: bool) -> String {
     let frozen = if has_effects {
         "--frozen applies what it recorded, "
     } else {
         ""
     };
+    let lock = ShellCode::as_typed(&lock.to_string_lossy());
     format!(
-        "{frozen}--force takes them as they are now, and `rmod lock` writes it anew; \
+        "{frozen}--force takes them as they are now, and `rmod lock -o {lock}` writes it anew; \
          with --no-effects, values may differ"
     )
 }

@@ -58,6 +58,13 @@ impl ShellCode {
         }
     }
 
+    /// A word as a person would type it, for a command in a hint.
+    pub fn as_typed(word: &str) -> String {
+        let mut code = ShellCode::default();
+        code.word(word.as_bytes());
+        String::from_utf8_lossy(code.as_bytes()).into_owned()
+    }
+
     /// Reads back the words of a line that [`Self::word`] wrote.
     pub fn words(line: &[u8]) -> Vec<Vec<u8>> {
         let mut words = Vec::new();

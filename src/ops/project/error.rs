@@ -1,6 +1,7 @@
 //! The ways in which a project file fails to be written, read or met, and the words for each.
 
 use crate::diagnostic::{Category, Cause, Place};
+use crate::shell::ShellCode;
 
 /// A failure, or a warning, to do with a project file.
 #[derive(Debug, thiserror::Error)]
@@ -58,15 +59,25 @@ impl Cause for Error {
     fn hint(&self) -> Option<String> {
         Some(match self {
             Error::NothingToSave { file } => {
-                format!("load the modules first; `module save --force {file}` saves none")
+                let word = ShellCode::as_typed(file);
+                format!("load the modules first; `module save --force {word}` saves none")
             }
-            Error::NotUpdated { file } => format!(
-                "edit it by hand; `module save --force {file}` writes it anew, and keeps it as {file}~"
-            ),
+            Error::NotUpdated { file } => {
+                let word = ShellCode::as_typed(file);
+                format!(
+                    "edit it by hand; `module save --force {word}` writes it anew, and keeps it as {file}~"
+                )
+            }
             Error::NameIsTaken { .. } => "give the file another name".to_owned(),
-            Error::NeedsSlash { name } => format!("for the project file: module restore ./{name}"),
+            Error::NeedsSlash { name } => {
+                let word = ShellCode::as_typed(&format!("./{name}"));
+                format!("for the project file: module restore {word}")
+            }
             Error::Clash => "change a version in the file, or leave it out".to_owned(),
-            Error::LockIsStale { lock, file, .. } => format!("rmod lock {file} -o {lock}"),
+            Error::LockIsStale { lock, file, .. } => {
+                let (file, lock) = (ShellCode::as_typed(file), ShellCode::as_typed(lock));
+                format!("rmod lock {file} -o {lock}")
+            }
             Error::CannotEdit | Error::SavedByPath { .. } | Error::WrongEnding { .. } => {
                 return None;
             }

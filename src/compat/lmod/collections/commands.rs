@@ -2,6 +2,8 @@
 //!
 //! Lmod only warns when it does not save a collection, or does not find one. The status is 0 then.
 
+use std::path::Path;
+
 use super::{PIN_VERSIONS, is_fit_name, system_suffix};
 use crate::collection::{self, Member};
 use crate::diagnostic::{Cause, Diagnostic, Result};
@@ -9,7 +11,9 @@ use crate::engine::Force;
 use crate::name::below;
 use crate::ops::collections::{self, DisableReport, SYSTEM_NAME, SaveReport};
 use crate::ops::context::Context;
+use crate::ops::project;
 use crate::render::page::{Cell, HEADING, PLAIN, Page, Render};
+use crate::shell::ShellCode;
 
 /// Why a collection is not saved.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +30,10 @@ impl Cause for NotSaved {
     fn hint(&self) -> Option<String> {
         match self {
             NotSaved::Empty(name) => Some(format!("module --force save {name}")),
+            NotSaved::Dot(name) if project::file::has_ending(Path::new(name)) => {
+                let word = ShellCode::as_typed(&format!("./{name}"));
+                Some(format!("for a project file: module save {word}"))
+            }
             _ => None,
         }
     }
