@@ -171,7 +171,7 @@ impl Commands {
             .text("PATH")
             .is_none_or(|path| path.contains(UNKNOWN));
         let has_own_directory = || {
-            let inherited = paths_in(&checker.cx.env(), "PATH");
+            let inherited = paths_in(checker.cx.env(), "PATH");
             searched_for(program, state).iter().any(|directory| {
                 let is_given =
                     inherited.contains(directory) || self.module_directories.contains(directory);
