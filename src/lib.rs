@@ -9,6 +9,7 @@ mod fuzz;
 // Layer 0: what everything else is made of.
 mod diagnostic;
 mod digest;
+mod elf;
 mod glob;
 mod parallel;
 

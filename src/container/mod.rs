@@ -9,6 +9,7 @@
 
 mod bind;
 pub mod commands;
+pub mod contents;
 pub mod cuda;
 mod error;
 mod image;

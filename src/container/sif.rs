@@ -21,6 +21,13 @@ const DESCRIPTOR_EXTENT_AT: usize = 17;
 /// The first bytes of a descriptor that is in use and describes a JSON object.
 const JSON_IN_USE: [u8; 5] = [0x06, 0x40, 0, 0, 1];
 
+/// The same for a partition, and where its descriptor says what it is for.
+const PARTITION_IN_USE: [u8; 5] = [0x04, 0x40, 0, 0, 1];
+const PARTITION_ROLE_AT: usize = 205;
+/// The partition that holds the container's files, and one that is laid over them.
+pub const SYSTEM_PARTITION: u8 = 2;
+pub const OVERLAY_PARTITION: u8 = 4;
+
 /// No more than this is read at once, whatever size a damaged header claims.
 const READ_LIMIT: u64 = 1 << 20;
 
@@ -76,6 +83,20 @@ pub fn json_objects(file: &File) -> Option<impl Iterator<Item = Vec<u8>>> {
     }
     let extents = extents.into_iter();
     Some(extents.filter_map(|extent| read_extent(file, extent)))
+}
+
+/// Where a SIF file's partition with this role starts.
+pub fn partition(file: &File, role: u8) -> Option<u64> {
+    let header = Header::read(file, HEADER_SIZE as u64);
+    if !header.has_at(SIF_MAGIC_AT, SIF_MAGIC) {
+        return None;
+    }
+    let table = read_extent(file, extent_at(&header.0, TABLE_EXTENT_AT)?)?;
+    let descriptor = table.chunks(DESCRIPTOR_SIZE).find(|descriptor| {
+        descriptor.starts_with(&PARTITION_IN_USE)
+            && descriptor.get(PARTITION_ROLE_AT) == Some(&role)
+    })?;
+    number_at(descriptor, DESCRIPTOR_EXTENT_AT)
 }
 
 fn number_at(bytes: &[u8], offset: usize) -> Option<u64> {
