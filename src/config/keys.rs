@@ -63,6 +63,7 @@ settings! {
     shared_index: PathBuf = "RMOD_SHARED_INDEX";
     container_runtime: PathBuf = "RMOD_CONTAINER_RUNTIME";
     container_runtime_module: Request = "RMOD_CONTAINER_RUNTIME_MODULE";
+    container_keep_variables: Vec<String> = "RMOD_CONTAINER_KEEP_VARIABLES";
     image_store: PathBuf = "RMOD_IMAGE_STORE";
     shared_images: PathBuf = "RMOD_SHARED_IMAGES";
     labels: BTreeMap<PathBuf, String> = "RMOD_LABELS";

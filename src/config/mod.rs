@@ -124,6 +124,8 @@ pub struct Settings {
     pub container_runtime: Option<PathBuf>,
     /// A module that is loaded to find the container runtime.
     pub container_runtime_module: Option<Request>,
+    /// More variables that keep, in a container, the values that modules gave them.
+    pub container_keep_variables: Vec<String>,
     /// Where the user's pulled images are kept.
     pub image_store: Option<PathBuf>,
     /// Where the site keeps images for everyone.
@@ -253,6 +255,7 @@ impl Settings {
             shared_index: None,
             container_runtime: None,
             container_runtime_module: None,
+            container_keep_variables: Vec::new(),
             image_store: None,
             shared_images: None,
             lmod_build: None,

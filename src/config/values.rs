@@ -113,6 +113,17 @@ impl FromVariable for String {
     }
 }
 
+/// Names are joined by colons, commas or spaces.
+impl FromVariable for Vec<String> {
+    fn from_variable(env: &Environment, variable: &str) -> Result<Option<Self>> {
+        let Some(text) = env.text(variable) else {
+            return Ok(None);
+        };
+        let names = text.split([':', ',', ' ']).filter(|name| !name.is_empty());
+        Ok(Some(names.map(String::from).collect()))
+    }
+}
+
 impl FromVariable for PathBuf {
     fn from_variable(env: &Environment, variable: &str) -> Result<Option<Self>> {
         Ok(env.text(variable).map(PathBuf::from))

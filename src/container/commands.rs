@@ -128,6 +128,9 @@ fn start_of_script(rmod: &Path, container: &Container) -> ShellCode {
         ContainerGpu::Vendor(Gpu::Amd) => code.word(b"--rocm"),
         ContainerGpu::None => code.word(b"--no-gpu"),
     }
+    if let Some(venv) = &container.venv {
+        code.word(&[b"--venv=", &**venv].concat());
+    }
     for bind in &container.binds {
         code.word(&[b"--bind=", &**bind].concat());
     }

@@ -41,6 +41,22 @@ pub enum Error {
     #[error("the image {} is truncated: it has {size} bytes", path.display())]
     TruncatedHeader { path: PathBuf, size: u64 },
 
+    #[error("{} is an OCI-SIF image, which rmod does not support", .0.display())]
+    OciSif(PathBuf),
+    #[error("rmod does not support --oci, in which a job's variables do not reach the container")]
+    OciMode,
+    #[error("`pull` keeps image files in the store, and the runtime has made a sandbox")]
+    PulledSandbox,
+
+    #[error("{} is neither empty nor a virtual environment", .0.display())]
+    NotAVenv(PathBuf),
+    #[error("the virtual environment {} cannot go on PATH: its path has a colon", .0.display())]
+    ColonInVenv(PathBuf),
+    #[error("a running instance cannot be given a virtual environment")]
+    VenvInInstance,
+    #[error("cannot use the virtual environment {} with this image", directory.display())]
+    VenvUnusable { directory: PathBuf, stderr: String },
+
     #[error("the output comes first")]
     OutputIsUri(PathBuf),
     #[error("cannot write {}: {} is not a directory", output.display(), parent.display())]
@@ -88,7 +104,9 @@ impl Cause for Error {
 
     fn details(&self) -> Vec<String> {
         match self {
-            Error::QueryFailed { stderr, .. } => stderr.lines().map(String::from).collect(),
+            Error::QueryFailed { stderr, .. } | Error::VenvUnusable { stderr, .. } => {
+                stderr.lines().map(String::from).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -110,6 +128,19 @@ impl Cause for Error {
             }
             Error::Truncated { .. } | Error::TruncatedHeader { .. } => {
                 "check the free space, and copy or build it again"
+            }
+            Error::OciSif(_) => {
+                "pull or build it again from its source, with -X--no-oci if your site has made \
+                 OCI mode the default"
+            }
+            Error::OciMode => {
+                "leave out --oci and SINGULARITY_OCI; -X--compat gives much the same isolation"
+            }
+            Error::PulledSandbox => "rmod container build --sandbox DIRECTORY URI",
+            Error::NotAVenv(_) | Error::ColonInVenv(_) => "choose another directory",
+            Error::VenvInInstance => "name the instance's image instead",
+            Error::VenvUnusable { .. } => {
+                "the image needs `python3` on its PATH, and each Python needs a directory of its own"
             }
             Error::OutputIsUri(uri) => &format!("rmod container build OUTPUT {}", uri.display()),
             Error::OutputExists(_) => "choose another name, or replace it with --force",

@@ -31,12 +31,13 @@ impl Source {
     }
 }
 
-/// Makes a module's image and binds absolute, starting from the directory of its modulefile.
+/// Makes a module's paths absolute, starting from the directory of its modulefile.
 pub fn anchored(mut container: Container, directory: &Path) -> Container {
     let anchor = |path: &Value| Value::from(directory.join(path.as_path()).as_os_str().as_bytes());
     if Uri::parse(container.image.as_path().as_os_str()).is_none() {
         container.image = anchor(&container.image);
     }
+    container.venv = container.venv.as_ref().map(anchor);
     container.binds.retain(|bind| !bind.is_empty());
     for bind in &mut container.binds {
         *bind = anchor(bind);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Error;
-use super::format::{Lock, SOFTWARE_FORMAT};
+use super::format::{CONTAINER_FORMAT, Lock};
 use crate::config::yaml_fault;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest;
@@ -51,7 +51,10 @@ impl Lock {
         }
         let text = text.trim_start_matches('\u{feff}');
         let mut lines = text.lines().filter(|line| !line.starts_with('#'));
-        if !matches!(lines.next(), Some("format: 1" | "format: 2" | "format: 3")) {
+        if !matches!(
+            lines.next(),
+            Some("format: 1" | "format: 2" | "format: 3" | "format: 4")
+        ) {
             return false;
         }
         // A collection has the same first line.
@@ -68,7 +71,7 @@ impl Lock {
             Err(_) => from_yaml::<Header>(text).ok().map(|header| header.format),
         };
         if let Some(format) = format
-            && format > SOFTWARE_FORMAT
+            && format > CONTAINER_FORMAT
         {
             return Err(Diagnostic::from(Error::NewerFormat { format }).at(path, None));
         }

@@ -1,5 +1,6 @@
-//! A lock: the types that are written as YAML. Format 2 is format 1 with variants, and format 3
-//! adds the directories of the software. A lock is written in the lowest format that will do.
+//! A lock: the types that are written as YAML. Format 2 is format 1 with variants, format 3 adds
+//! the directories of the software, and format 4 adds to containers. A lock is written in the
+//! lowest format that will do.
 //!
 //! Users keep locks for years, and the checksum is taken of these types as JSON. So the names, the
 //! order and the types of their fields never change. A new field is left out where it is empty.
@@ -17,6 +18,9 @@ pub const VARIANTS_FORMAT: u32 = 2;
 
 /// The format of a lock that has directories of software.
 pub const SOFTWARE_FORMAT: u32 = 3;
+
+/// The format of a lock with a container that has more than an image, commands, binds and variables.
+pub const CONTAINER_FORMAT: u32 = 4;
 
 /// The whole of a lock file.
 #[derive(Serialize, Deserialize)]
@@ -96,6 +100,15 @@ pub(super) struct LockedContainer {
     pub gpu: String,
     pub bind: Vec<String>,
     pub env: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub venv: Option<String>,
+}
+
+impl LockedContainer {
+    /// Whether it has a field that came with [`CONTAINER_FORMAT`].
+    pub fn needs_container_format(&self) -> bool {
+        self.venv.is_some()
+    }
 }
 
 /// Steps that one module took, with none of another's in between.

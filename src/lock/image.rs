@@ -51,6 +51,7 @@ impl LockedContainer {
             gpu: GPUS.word(container.gpu).to_owned(),
             bind: binds.collect::<Result<_, _>>()?,
             env,
+            venv: container.venv.as_ref().map(|path| text(path)).transpose()?,
         })
     }
 
@@ -64,6 +65,7 @@ impl LockedContainer {
             image: (&self.image).into(),
             commands: self.commands.clone(),
             gpu: GPUS.meaning(&self.gpu)?,
+            venv: self.venv.as_ref().map(Into::into),
             binds: self.bind.iter().map(Into::into).collect(),
             env,
         })

@@ -23,7 +23,7 @@ pub use drift::different_effects;
 pub use effects::ContainerCommands;
 use error::Error;
 pub use format::Lock;
-use format::{FORMAT, LockedModule, SOFTWARE_FORMAT, VARIANTS_FORMAT};
+use format::{CONTAINER_FORMAT, FORMAT, LockedModule, SOFTWARE_FORMAT, VARIANTS_FORMAT};
 pub use moves::Moves;
 
 impl Lock {
@@ -56,8 +56,12 @@ impl Lock {
 
         let has_variants = modules.iter().any(|module| !module.variants.is_empty());
         let has_software = modules.iter().any(|module| !module.software.is_empty());
+        let mut containers = modules.iter().flat_map(|module| &module.container);
+        let has_new_container = containers.any(|container| container.needs_container_format());
         Ok(Lock {
-            format: if has_software {
+            format: if has_new_container {
+                CONTAINER_FORMAT
+            } else if has_software {
                 SOFTWARE_FORMAT
             } else if has_variants {
                 VARIANTS_FORMAT

@@ -107,6 +107,8 @@ pub struct Container {
     pub binds: Vec<Value>,
     /// The variables to set inside.
     pub env: Vec<(Key, Value)>,
+    /// The directory of a Python virtual environment on top of the image's packages.
+    pub venv: Option<Value>,
 }
 
 /// Which GPUs a container is given.

@@ -35,6 +35,7 @@ pub struct ConfigReport {
     pub shared_index: Option<String>,
     pub container_runtime: Option<String>,
     pub container_runtime_module: Option<String>,
+    pub container_keep_variables: Vec<String>,
     pub image_store: Option<String>,
     pub shared_images: Option<String>,
     /// Each as `TREE=LABEL`.
@@ -94,6 +95,7 @@ pub fn config(cx: &Context) -> ConfigReport {
             .container_runtime_module
             .as_ref()
             .map(ToString::to_string),
+        container_keep_variables: settings.container_keep_variables.clone(),
         image_store: store.map(|store| path_text(&store.own)),
         shared_images: path(&settings.shared_images),
         labels: labels

@@ -18,6 +18,7 @@ const KEYS: &[&str] = &[
     "shared_index",
     "container_runtime",
     "container_runtime_module",
+    "container_keep_variables",
     "image_store",
     "shared_images",
     "labels",

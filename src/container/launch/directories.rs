@@ -36,11 +36,11 @@ pub fn bind_automatically(
     let here = here.filter(|_| !preferences.declines_working_directory);
 
     for directory in wanted_directories(here.as_deref(), &runtime.env) {
-        // A second bind below one of the user's would undo its `ro`.
-        let mut earlier = preferences.binds.iter().chain(binds.iter());
-        let is_covered = earlier.any(|bind| directory.starts_with(&bind.destination));
-        if !is_covered && !is_bound_by_runtime(&directory, &runtime.env) {
-            binds.extend(nearest_bind(&directory, runtime));
+        if !is_mounted(&directory, binds, preferences)
+            && !is_bound_by_runtime(&directory, &runtime.env)
+            && let Some(bind) = nearest_bind(&directory, runtime)
+        {
+            bind_unless_mounted(binds, bind, preferences);
         }
     }
 
@@ -51,6 +51,23 @@ pub fn bind_automatically(
         }
         _ => WorkingDirectory::LeftToRuntime,
     }
+}
+
+/// Adds a bind of rmod's own, in such a way that whatever the user has mounted wins.
+pub fn bind_unless_mounted(binds: &mut Vec<Bind>, new: Bind, preferences: &Preferences) {
+    // A second bind below one of the user's would undo its `ro`.
+    if is_mounted(&new.destination, binds, preferences) {
+        return;
+    }
+    // A later bind above one of the user's would hide it.
+    let is_below = |bind: &Bind| bind.destination.starts_with(&new.destination);
+    let position = binds.iter().position(is_below).unwrap_or(binds.len());
+    binds.insert(position, new);
+}
+
+fn is_mounted(directory: &Path, binds: &[Bind], preferences: &Preferences) -> bool {
+    let mut all = preferences.binds.iter().chain(binds);
+    all.any(|bind| directory.starts_with(&bind.destination))
 }
 
 /// The physical directories, parents first, and then the links by which variables name them.

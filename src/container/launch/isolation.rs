@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use super::directories::SCRATCH_VARIABLES;
+use super::job_settings::is_job_setting;
 use crate::container::Runtime;
 use crate::env::{Definitions, Environment, Key, Kind, Ledger, Value};
 use crate::state::{self, State};
@@ -29,8 +30,9 @@ const MODULE_SYSTEM_FUNCTIONS: [&str; 5] = ["module", "ml", "clearMT", "clearLmo
 
 /// The runtime's environment as if no module had been loaded.
 ///
-/// What modules did for the runtime itself, and to the scratch directories, stays.
-pub fn without_modules(runtime: &Runtime, state: &State) -> Environment {
+/// What modules did for the runtime itself, to the scratch directories and to a job's settings
+/// stays. `also_kept` has patterns for more such settings.
+pub fn without_modules(runtime: &Runtime, state: &State, also_kept: &[String]) -> Environment {
     let mut ledger = Ledger::open(Rc::new(runtime.env.clone()), state.histories.clone());
     for module in &state.active {
         ledger.withdraw(module.owner);
@@ -44,6 +46,7 @@ pub fn without_modules(runtime: &Runtime, state: &State) -> Environment {
             continue;
         }
         match change.key.kind() {
+            Kind::Variable if is_job_setting(name, also_kept) => {}
             Kind::Variable => env.set(name, change.value),
             Kind::Function => functions.push(name.to_owned()),
             _ => {}

@@ -5,6 +5,9 @@
 mod directories;
 mod gpu;
 mod isolation;
+mod job_settings;
+mod venv;
+mod venv_setup;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -18,6 +21,7 @@ use crate::state::State;
 
 pub use directories::WorkingDirectory;
 pub use gpu::GpuAccess;
+pub use venv::Venv;
 
 /// What a launch starts in the container.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,11 +44,22 @@ pub struct LaunchRequest {
     pub default_env: Vec<(Key, Value)>,
     /// Variables to set inside, whatever else sets them.
     pub env: Vec<(Key, Value)>,
+    /// Patterns for more variables that keep the values that modules gave them.
+    pub kept_variables: Vec<String>,
+    pub venv: Option<Venv>,
     /// Options that go to the runtime as they were typed.
     pub runtime_options: Vec<OsString>,
 }
 
 impl LaunchRequest {
+    /// Asks for the virtual environment in a directory, unless one has been asked for already.
+    pub fn add_venv(&mut self, directory: &Path) -> Result<()> {
+        if self.venv.is_none() {
+            self.venv = Some(Venv::at(directory)?);
+        }
+        Ok(())
+    }
+
     /// Adds what a container module asks for. A choice of GPU that the user made stays.
     pub fn add_module(&mut self, module: &Container) -> Result<()> {
         if self.gpu == ContainerGpu::Auto {
@@ -53,6 +68,9 @@ impl LaunchRequest {
         for list in &module.binds {
             let binds = Bind::parse_list(list.as_path().as_os_str())?;
             self.binds.extend(binds);
+        }
+        if let Some(directory) = &module.venv {
+            self.add_venv(directory.as_path())?;
         }
         self.default_env.extend_from_slice(&module.env);
         Ok(())
@@ -93,7 +111,7 @@ pub struct LaunchPlan {
     pub action: Action,
     pub arguments: Vec<OsString>,
     pub gpus: GpuAccess,
-    /// The binds that were asked for, and then those that rmod adds.
+    /// The binds that were asked for and those that rmod adds, in the order of mounting.
     pub binds: Vec<Bind>,
     pub working_directory: WorkingDirectory,
     /// The variables that the container inherits: the host's, without what modules did to them.
@@ -104,6 +122,8 @@ pub struct LaunchPlan {
     pub env: Vec<(Key, Value)>,
     /// Options that go to the runtime as they were typed.
     pub runtime_options: Vec<OsString>,
+    /// The virtual environment whose programs come first on PATH.
+    pub venv: Option<Venv>,
     /// What the user should be told before the launch.
     pub warnings: Vec<Diagnostic>,
 }
@@ -133,11 +153,18 @@ impl LaunchPlan {
         } else if !preferences.is_contained {
             working_directory = directories::bind_automatically(&mut binds, &preferences, runtime);
         }
+        if let Some(venv) = &request.venv {
+            directories::bind_unless_mounted(
+                &mut binds,
+                Bind::in_place(venv.directory()),
+                &preferences,
+            );
+        }
         if let WorkingDirectory::KeptOut(path) = &working_directory {
             warnings.push(Warning::WorkingDirectoryNotBound(path.clone()).into());
         }
 
-        let inherited_env = isolation::without_modules(runtime, state);
+        let inherited_env = isolation::without_modules(runtime, state, &request.kept_variables);
         let mut default_env = isolation::default_variables(&inherited_env);
         default_env.extend(request.default_env);
 
@@ -151,6 +178,7 @@ impl LaunchPlan {
             inherited_env,
             default_env,
             env: request.env,
+            venv: request.venv,
             runtime_options: request.runtime_options,
             warnings,
         }

@@ -3,7 +3,7 @@
 //! To add a runtime, implement [`Driver`] in a module beside `apptainer` and list it in `DRIVERS`.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Runtime;
 use crate::container::error::Obstacle;
@@ -26,6 +26,15 @@ pub trait Driver {
 
     /// Reads what the user has told the runtime through its own options and variables.
     fn preferences(&self, runtime: &Runtime, options: &[OsString]) -> Preferences;
+
+    /// Refuses those of the user's options under which rmod could not keep its promises.
+    fn check_options(&self, runtime: &Runtime, options: &[OsString]) -> Result<()>;
+
+    /// The processor for which the user's options have an image pulled, if they name one.
+    fn processor_asked(&self, runtime: &Runtime, options: &[OsString]) -> Option<String>;
+
+    /// Asks the runtime what it brings with it.
+    fn abilities(&self, runtime: &Runtime) -> Abilities;
 
     /// Whether the runtime's command line can express a bind.
     fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool;
@@ -73,4 +82,14 @@ pub struct Preferences {
     pub declined_gpus: Vec<Gpu>,
     /// The binds that the runtime will make in any case.
     pub binds: Vec<Bind>,
+}
+
+/// What an installation of a runtime can do, as far as that decides what it needs of the node.
+pub struct Abilities {
+    /// The directories in which it keeps its own copies of programs such as `mksquashfs`.
+    pub helper_directories: Vec<PathBuf>,
+    /// It can act as root in a build, for a user who has no range in `/etc/subuid`.
+    pub fakes_root_without_range: bool,
+    /// It mounts images with FUSE even when it is setuid.
+    pub always_uses_fuse: bool,
 }

@@ -18,7 +18,7 @@ use crate::machine::SYSTEM_PATH;
 use crate::process::CommandLine;
 
 use driver::Driver;
-pub use driver::Preferences;
+pub use driver::{Abilities, Preferences};
 
 /// Every family of runtimes, the preferred one first. The first also serves any unknown program.
 const DRIVERS: [&dyn Driver; 1] = [&apptainer::Apptainer];
@@ -97,6 +97,21 @@ impl Runtime {
         let ask = || self.ask(&self.line("--version"));
         let version = self.version.get_or_init(ask);
         version.as_deref().map_err(Diagnostic::clone)
+    }
+
+    /// Refuses those of the user's options for the runtime that rmod does not support.
+    pub fn check_options(&self, options: &[OsString]) -> Result<()> {
+        self.driver.check_options(self, options)
+    }
+
+    /// The processor for which the user's options have an image pulled, if they name one.
+    pub fn processor_asked(&self, options: &[OsString]) -> Option<String> {
+        self.driver.processor_asked(self, options)
+    }
+
+    /// Starts the runtime to learn what it brings with it.
+    pub fn abilities(&self) -> Abilities {
+        self.driver.abilities(self)
     }
 
     pub(super) fn preferences(&self, options: &[OsString]) -> Preferences {

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::Document;
-use super::error::LineResult;
+use super::error::{Error, LineResult};
 use super::scope::{Scope, USUAL_LENGTH};
 use super::sections::{ContainerSection, EnvSection};
 use super::template::Template;
@@ -213,11 +213,18 @@ fn add_to_modulepath(template: &Template, scope: &mut Scope) -> LineResult<()> {
 fn container(section: &ContainerSection, scope: &mut Scope) -> LineResult<Container> {
     let mut container = Container {
         image: scope.value(&section.image)?,
-        commands: section.commands.clone(),
+        commands: Vec::new(),
         gpu: section.gpu,
         binds: Vec::new(),
         env: Vec::new(),
+        venv: None,
     };
+    for command in &section.commands {
+        container.commands.push(container_command(command, scope)?);
+    }
+    if let Some(venv) = &section.venv {
+        container.venv = Some(scope.value(venv)?).filter(|path| !path.is_empty());
+    }
     for bind in &section.binds {
         container.binds.push(scope.value(bind)?);
     }
@@ -225,6 +232,18 @@ fn container(section: &ContainerSection, scope: &mut Scope) -> LineResult<Contai
         container.env.push((variable.clone(), scope.value(value)?));
     }
     Ok(container)
+}
+
+/// A command is a name on the image's PATH, or a path in the image. Its last part names a script.
+fn container_command(template: &Template, scope: &mut Scope) -> LineResult<String> {
+    let value = scope.value(template)?;
+    let path = value.as_path();
+    match path.to_str() {
+        Some(command) if path.file_name().is_some() && !command.contains('\0') => {
+            Ok(command.to_owned())
+        }
+        _ => Err(Error::NotACommand(path.display().to_string()).at(template.line)),
+    }
 }
 
 /// Takes each `..` out of a path, unless a symbolic link would make that another directory.

@@ -135,6 +135,7 @@ pub const CONTAINER: &[Field] = &[
         "The host's directories to show inside: SOURCE[:DESTINATION][:ro]",
     ),
     field("env", Names(&Text), "Variables inside the container"),
+    field("venv", Text, "A directory for added Python packages"),
 ];
 
 /// The keys that a section may have.

@@ -1,7 +1,5 @@
 //! Reads the sections of a YAML modulefile: `env`, `aliases`, `needs` and `container`.
 
-use std::path::Path;
-
 use super::error::{Error, LineError, LineResult};
 use super::node::{Node, Pair};
 use super::schema;
@@ -74,10 +72,11 @@ impl EnvSection {
 /// The section `container`: an image, and the commands that run in it.
 pub struct ContainerSection {
     pub image: Template,
-    pub commands: Vec<String>,
+    pub commands: Vec<Template>,
     pub gpu: ContainerGpu,
     pub binds: Vec<Template>,
     pub env: Vec<(Key, Template)>,
+    pub venv: Option<Template>,
 }
 
 impl ContainerSection {
@@ -87,6 +86,7 @@ impl ContainerSection {
         let mut gpu = ContainerGpu::Auto;
         let mut binds = Vec::new();
         let mut env = Vec::new();
+        let mut venv = None;
         let fields = section.fields("`container`", schema::keys(schema::CONTAINER))?;
         for Pair { key, value, .. } in fields {
             if value.is_empty() {
@@ -96,6 +96,7 @@ impl ContainerSection {
                 "image" => image = Some(Template::read(value, key)?),
                 "commands" => commands = container_commands(value)?,
                 "gpu" => gpu = value.choice(key, &CONTAINER_GPUS)?,
+                "venv" => venv = Some(Template::read(value, key)?),
                 "bind" => binds = templates(value, key)?,
                 "env" => env = by_name(value, key, Kind::Variable, Template::read)?,
                 _ => unreachable!("the schema has a key that is not read: {key}"),
@@ -107,6 +108,7 @@ impl ContainerSection {
             gpu,
             binds,
             env,
+            venv,
         })
     }
 }
@@ -168,20 +170,9 @@ fn separator(node: &Node, variable: &str) -> LineResult<Value> {
     Ok(text.into())
 }
 
-/// A command is a name on the image's PATH, or a path in the image. Its last part names a script.
-fn container_commands(list: &Node) -> LineResult<Vec<String>> {
-    let mut commands = Vec::new();
-    for item in list.items() {
-        if item.is_empty() {
-            continue;
-        }
-        let command = item.text("commands")?;
-        if Path::new(command).file_name().is_none() || command.contains('\0') {
-            return Err(Error::NotACommand(command.into()).at(item.line));
-        }
-        commands.push(command.to_owned());
-    }
-    Ok(commands)
+fn container_commands(list: &Node) -> LineResult<Vec<Template>> {
+    let items = list.items().iter().filter(|item| !item.is_empty());
+    items.map(|item| Template::read(item, "commands")).collect()
 }
 
 /// Reads a map whose keys are the names of variables or of aliases.

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use super::error::Error;
 use super::resolver::{Resolver, RuntimeOptions};
-use crate::container::{Action, Bind, LaunchPlan, LaunchRequest, Source, Transport, Uri};
+use crate::container::{Action, Bind, LaunchPlan, LaunchRequest, Runtime, Source, Transport, Uri};
 use crate::diagnostic::Result;
 use crate::env::{Environment, Key, Kind, Value};
 use crate::modulefile::ContainerGpu;
@@ -28,6 +28,8 @@ pub struct TypedLaunch {
     pub env: Vec<OsString>,
     /// The same, for variables that give way to the user's own settings for the runtime.
     pub default_env: Vec<OsString>,
+    /// The directory of a Python virtual environment. It wins over a module's.
+    pub venv: Option<PathBuf>,
     pub runtime_options: RuntimeOptions,
 }
 
@@ -50,22 +52,47 @@ pub fn prepare(cx: &Context, launch: TypedLaunch) -> Result<Prepared> {
         default_env: parse_variables(&launch.default_env, cx.env())?,
         env: parse_variables(&launch.env, cx.env())?,
         binds: Bind::parse_all(&launch.binds)?,
+        kept_variables: cx.settings().container_keep_variables.clone(),
+        venv: None,
         runtime_options: launch.runtime_options.words,
     };
+    if let Some(directory) = &launch.venv {
+        request.add_venv(directory)?;
+    }
     if let Some(module) = &target.module {
         request.add_module(module)?;
     }
     let runtime = resolver.runtime()?;
+    runtime.check_options(&request.runtime_options)?;
     let image = resolver.open(&target.source, launch.runtime_options.transport)?;
 
     let plan = LaunchPlan::new(request, image, &runtime, resolver.state());
     for warning in &plan.warnings {
         cx.warn(warning.clone());
     }
+    prepare_venv(cx, &plan, &runtime)?;
     Ok(Prepared {
         command: runtime.launch_line(&plan)?,
         skipped_pulls: resolver.skipped_pulls,
     })
+}
+
+fn prepare_venv(cx: &Context, plan: &LaunchPlan, runtime: &Runtime) -> Result<()> {
+    let Some(venv) = &plan.venv else {
+        return Ok(());
+    };
+    let directory = venv.directory().display();
+    if venv.is_new() && cx.is_dry_run() {
+        cx.note(&format!(
+            "the virtual environment {directory} would be made first"
+        ));
+    } else if venv.is_new() {
+        cx.note(&format!("making the virtual environment {directory}"));
+    }
+    if cx.is_dry_run() {
+        return Ok(());
+    }
+    plan.prepare_venv(runtime)
 }
 
 /// Checks a target as a launch would, and gives its URI if it has yet to be pulled.

@@ -92,6 +92,9 @@ fn for_container(container: &Container) -> Vec<Call> {
         call("container_commands", &container.commands),
         call("container_gpu", [gpu]),
     ];
+    if let Some(venv) = &container.venv {
+        calls.push(call("container_venv", [venv]));
+    }
     for bind in &container.binds {
         calls.push(call("container_bind", [bind]));
     }

@@ -34,6 +34,9 @@ struct LaunchOptions {
     /// Set a variable in the container; with no value, to the one that it has here
     #[arg(long, value_name = "NAME=VALUE")]
     env: Vec<OsString>,
+    /// Use a Python virtual environment on top of the image's packages; it is made if need be
+    #[arg(long, value_name = "DIRECTORY")]
+    venv: Option<PathBuf>,
     /// A module's `env`, which the user's APPTAINERENV_NAME wins over
     #[arg(long, hide = true)]
     default_env: Vec<OsString>,
@@ -69,6 +72,7 @@ impl LaunchOptions {
             runtime_options: self.image.for_runtime(),
             binds: self.bind,
             env: self.env,
+            venv: self.venv,
             default_env: self.default_env,
         };
         app.run(&[&SiteCodeIfNeeded, &self.image], |cx| {

@@ -6,9 +6,10 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use super::options::{UserOptions, gpu_switch};
 use super::version::Feature;
 use super::{bind, variables};
-use crate::container::launch::{GpuAccess, WorkingDirectory};
+use crate::container::launch::{GpuAccess, Venv, WorkingDirectory};
 use crate::container::{Action, LaunchPlan, Runtime};
 use crate::diagnostic::Result;
+use crate::env::Key;
 use crate::machine::Gpu;
 use crate::process::CommandLine;
 
@@ -47,6 +48,9 @@ pub fn command_line(runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine>
     add_working_directory(&mut line, &plan.working_directory);
     let values = passing_of_values(runtime, plan)?;
     add_variables(&mut line, plan, values);
+    if let Some(venv) = &plan.venv {
+        activate(&mut line, venv, values);
+    }
 
     line.push(&plan.runtime_options);
     line.push([plan.target.path()]);
@@ -106,12 +110,32 @@ fn add_variables(line: &mut CommandLine, plan: &LaunchPlan, passing: Passing) {
     }
 }
 
+/// Puts a virtual environment's programs first on PATH, however the user has changed that.
+fn activate(line: &mut CommandLine, venv: &Venv, passing: Passing) {
+    let directory = venv.directory().as_os_str().as_bytes();
+    let directory = match passing {
+        Passing::Verbatim => directory.to_vec(),
+        Passing::Evaluated => escape(directory, SPECIAL_IN_VALUES),
+    };
+    let mut front = [&directory[..], b"/bin"].concat();
+    variables::set_inside(&mut line.env, &Key::own("VIRTUAL_ENV"), &directory.into());
+
+    // The runtime ignores PREPEND_PATH if it is given the whole of PATH.
+    let mut key = Key::own("PATH");
+    if !variables::is_set_inside(&line.env, &key) {
+        key = Key::own("PREPEND_PATH");
+    }
+    if let Some(rest) = variables::get_inside(&line.env, &key).filter(|rest| !rest.is_empty()) {
+        front = [&front[..], rest].join(&b':');
+    }
+    variables::set_inside(&mut line.env, &key, &front.into());
+}
+
 /// The runtime evaluates the values of variables, unless the user has turned that off.
 fn passing_of_values(runtime: &Runtime, plan: &LaunchPlan) -> Result<Passing> {
     let options = UserOptions::new(runtime, &plan.runtime_options);
-    // A runtime that lacks one of these options refuses it, so its version does not matter.
-    let is_given = |name| options.switch_option(name) == Some(true);
-    if is_given("no-eval") || is_given("oci") {
+    // A runtime that lacks the option refuses it, so its version does not matter.
+    if options.switch_option("no-eval") == Some(true) {
         return Ok(Passing::Verbatim);
     }
     let is_implied = options.is_on("no-eval") || options.is_on("compat");

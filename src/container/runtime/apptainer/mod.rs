@@ -3,15 +3,16 @@
 mod bind;
 mod failure;
 mod launch;
+mod mounts;
 mod options;
 mod variables;
 mod version;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Driver, Preferences, Runtime};
-use crate::container::error::Obstacle;
+use super::{Abilities, Driver, Preferences, Runtime};
+use crate::container::error::{Error, Obstacle};
 use crate::container::{
     Bind, Build, IfExists, Image, LaunchPlan, Metadata, OutputForm, Privilege, Pull, Transport, Uri,
 };
@@ -20,6 +21,7 @@ use crate::env::Environment;
 use crate::process::CommandLine;
 
 use options::UserOptions;
+use version::Feature;
 
 const PROGRAMS: [&str; 2] = ["apptainer", "singularity"];
 
@@ -43,6 +45,34 @@ impl Driver for Apptainer {
 
     fn preferences(&self, runtime: &Runtime, options: &[OsString]) -> Preferences {
         UserOptions::new(runtime, options).preferences()
+    }
+
+    fn check_options(&self, runtime: &Runtime, options: &[OsString]) -> Result<()> {
+        let options = UserOptions::new(runtime, options);
+        // Apptainer has no such mode, and ignores the variable.
+        let obeys_variable = !runtime.path.ends_with("apptainer");
+        if options.is_on("oci") && (options.has("oci") || obeys_variable) {
+            return Err(Error::OciMode.into());
+        }
+        Ok(())
+    }
+
+    fn processor_asked(&self, runtime: &Runtime, options: &[OsString]) -> Option<String> {
+        let options = UserOptions::new(runtime, options);
+        // A platform is written `linux/arm64/v8`.
+        let platform = options.values("platform").pop();
+        let of_platform = platform.and_then(|platform| platform.split('/').nth(1));
+        let processor = of_platform.or_else(|| options.values("arch").pop())?;
+        Some(processor.to_owned())
+    }
+
+    fn abilities(&self, runtime: &Runtime) -> Abilities {
+        let has = |feature: Feature| feature.is_in(runtime).unwrap_or(false);
+        Abilities {
+            helper_directories: helper_directories(runtime),
+            fakes_root_without_range: has(Feature::FakerootWithoutRange),
+            always_uses_fuse: has(Feature::FuseWhenSetuid),
+        }
     }
 
     fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool {
@@ -110,14 +140,20 @@ impl Driver for Apptainer {
     }
 
     fn is_setuid(&self, runtime: &Runtime) -> bool {
-        let configuration = runtime.ask(&runtime.line("buildcfg")).unwrap_or_default();
-        let mut lines = configuration.lines();
-        let Some(libexec) = lines.find_map(|line| line.strip_prefix("LIBEXECDIR=")) else {
-            return false;
-        };
-        let starter = |program| Path::new(libexec).join(program).join("bin/starter-suid");
-        PROGRAMS.iter().any(|program| starter(program).exists())
+        let mut directories = helper_directories(runtime).into_iter();
+        directories.any(|directory| directory.join("starter-suid").exists())
     }
+}
+
+/// Where the runtime keeps its starter, and any programs that it bundles.
+fn helper_directories(runtime: &Runtime) -> Vec<PathBuf> {
+    let configuration = runtime.ask(&runtime.line("buildcfg")).unwrap_or_default();
+    let mut lines = configuration.lines();
+    let Some(libexec) = lines.find_map(|line| line.strip_prefix("LIBEXECDIR=")) else {
+        return Vec::new();
+    };
+    let directory_of = |program| Path::new(libexec).join(program).join("bin");
+    PROGRAMS.map(directory_of).to_vec()
 }
 
 /// Turns TLS off by a variable, because the spelling of the option depends on the version.

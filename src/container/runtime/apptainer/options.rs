@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use super::mounts;
 use super::variables::{self, BIND_SETTINGS};
 use crate::container::runtime::Preferences;
 use crate::container::{Bind, Runtime};
@@ -17,7 +18,13 @@ const SHORT_SWITCHES: [(&str, char); 4] = [
 ];
 
 /// The one-letter options that take a value. In `-Bwork`, all that follows the `B` is its value.
-const LETTERS_WITH_A_VALUE: [char; 5] = ['B', 'H', 'S', 'W', 'o'];
+const SHORT_OPTIONS: [(&str, char); 5] = [
+    ("bind", 'B'),
+    ("home", 'H'),
+    ("overlay", 'o'),
+    ("scratch", 'S'),
+    ("workdir", 'W'),
+];
 
 /// These ask for less of the host, or for an image that can get no new mount points.
 const CONTAINING_SWITCHES: [&str; 4] = ["contain", "containall", "compat", "writable"];
@@ -60,12 +67,12 @@ impl<'a> UserOptions<'a> {
         last_first.find_map(|word| switch_set_by(word, name))
     }
 
-    /// The values that an option is given, as `--name=VALUE` or `--name VALUE`.
+    /// The values that an option is given, as `--name=VALUE`, `--name VALUE` or by its letter.
     pub fn values(self, name: &str) -> Vec<&'a str> {
         let mut values = Vec::new();
         let mut words = self.words();
         while let Some(word) = words.next() {
-            match long_option(word) {
+            match long_option(word).or_else(|| short_option(word)) {
                 Some((given, Some(value))) if given == name => values.push(value),
                 Some((given, None)) if given == name => values.extend(words.next()),
                 _ => {}
@@ -112,19 +119,37 @@ impl<'a> UserOptions<'a> {
             || settings.any(|setting| variables::get(self.env, setting).is_some())
     }
 
-    /// A list that is faulty is passed over here, and reported by the runtime.
+    /// Everything that the user has the runtime mount. What is faulty is passed over here, and
+    /// reported by the runtime.
     fn binds(self) -> Vec<Bind> {
-        let mut lists = Vec::new();
-        for setting in BIND_SETTINGS {
-            lists.extend(variables::get(self.env, setting));
-        }
-        lists.extend(self.values("bind"));
+        let mut lists = self.values_anywhere("bind", &BIND_SETTINGS);
+        lists.extend(self.values_anywhere("home", &["HOME"]));
 
         let mut binds = Vec::new();
         for list in lists {
             binds.extend(Bind::parse_list(list.as_ref()).unwrap_or_default());
         }
+        for text in self.values_anywhere("mount", &["MOUNT"]) {
+            binds.extend(mounts::of_mount_option(text));
+        }
+        for list in self.values_anywhere("scratch", &["SCRATCH", "SCRATCHDIR"]) {
+            binds.extend(list.split(',').filter_map(mounts::without_source));
+        }
+        // The last word of such a value is the mount point.
+        for command in self.values_anywhere("fusemount", &["FUSESPEC"]) {
+            binds.extend(command.rsplit(' ').next().and_then(mounts::without_source));
+        }
         binds
+    }
+
+    /// The values of an option, and of the runtime's variables for it.
+    fn values_anywhere(self, name: &str, settings: &[&str]) -> Vec<&'a str> {
+        let mut values = Vec::new();
+        for setting in settings {
+            values.extend(variables::get(self.env, setting));
+        }
+        values.extend(self.values(name));
+        values
     }
 }
 
@@ -145,6 +170,23 @@ fn long_option(word: &str) -> Option<(&str, Option<&str>)> {
     }
 }
 
+/// Reads `-B`, `-BVALUE`, `-B=VALUE` or `-eB` as the option's long name and its value.
+fn short_option(word: &str) -> Option<(&str, Option<&str>)> {
+    let letters = word.strip_prefix('-')?;
+    let mut options = letters
+        .char_indices()
+        .take_while(|(_, c)| c.is_ascii_alphabetic());
+    let (index, name) = options.find_map(|(index, c)| Some((index, option_with_letter(c)?)))?;
+    let rest = &letters[index + 1..];
+    let value = rest.strip_prefix('=').unwrap_or(rest);
+    Some((name, Some(value).filter(|value| !value.is_empty())))
+}
+
+fn option_with_letter(letter: char) -> Option<&'static str> {
+    let (name, _) = SHORT_OPTIONS.into_iter().find(|(_, c)| *c == letter)?;
+    Some(name)
+}
+
 /// What one word sets a switch to, if it sets it.
 fn switch_set_by(word: &str, name: &str) -> Option<bool> {
     if let Some((given, value)) = long_option(word) {
@@ -152,7 +194,7 @@ fn switch_set_by(word: &str, name: &str) -> Option<bool> {
     }
     let (_, letter) = SHORT_SWITCHES.into_iter().find(|(long, _)| *long == name)?;
     let (before, after) = word.strip_prefix('-')?.split_once(letter)?;
-    let is_switch = |c: char| c.is_alphabetic() && !LETTERS_WITH_A_VALUE.contains(&c);
+    let is_switch = |c: char| c.is_alphabetic() && option_with_letter(c).is_none();
     if !before.chars().all(is_switch) {
         return None;
     }

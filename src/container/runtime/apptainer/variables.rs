@@ -24,8 +24,13 @@ pub fn set(env: &mut Environment, setting: &str, value: Option<Value>) {
 
 /// Whether the runtime has been told to set a variable in the container.
 pub fn is_set_inside(env: &Environment, key: &Key) -> bool {
+    get_inside(env, key).is_some()
+}
+
+/// The value that the runtime has been told to give a variable in the container.
+pub fn get_inside<'a>(env: &'a Environment, key: &Key) -> Option<&'a Value> {
     let mut prefixes = PREFIXES.iter();
-    prefixes.any(|prefix| env.get(&format!("{prefix}ENV_{key}")).is_some())
+    prefixes.find_map(|prefix| env.get(&format!("{prefix}ENV_{key}")))
 }
 
 /// Tells the runtime to set a variable in the container.

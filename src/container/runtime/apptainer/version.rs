@@ -3,6 +3,9 @@
 use crate::container::Runtime;
 use crate::diagnostic::Result;
 
+/// Stands for the first version with a feature, if no version has it.
+const NEVER: [u32; 2] = [u32::MAX, 0];
+
 /// A feature that the oldest supported runtime, Singularity 3.8, lacks.
 #[derive(Clone, Copy)]
 pub enum Feature {
@@ -10,6 +13,10 @@ pub enum Feature {
     Mount,
     /// `--no-eval`, which `--compat` then implies.
     NoEval,
+    /// `--fakeroot` for a user who has no range in `/etc/subuid`.
+    FakerootWithoutRange,
+    /// A setuid installation mounts images with FUSE, and not with the kernel's driver.
+    FuseWhenSetuid,
 }
 
 impl Feature {
@@ -29,7 +36,8 @@ impl Feature {
     fn first_apptainer(self) -> [u32; 2] {
         match self {
             Feature::Mount => [1, 0],
-            Feature::NoEval => [1, 1],
+            Feature::NoEval | Feature::FakerootWithoutRange => [1, 1],
+            Feature::FuseWhenSetuid => [1, 3],
         }
     }
 
@@ -37,6 +45,7 @@ impl Feature {
         match self {
             Feature::Mount => [3, 9],
             Feature::NoEval => [3, 10],
+            Feature::FakerootWithoutRange | Feature::FuseWhenSetuid => NEVER,
         }
     }
 }
