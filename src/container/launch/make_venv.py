@@ -4,7 +4,6 @@ rmod runs this inside an image, with the directory as its argument. Images are o
 keeps to what Python 3.5 has.
 """
 
-# ruff: noqa: E402
 import sys
 
 # The working directory must not supply the modules below.

@@ -1,0 +1,4 @@
+container:
+  image: docker://127.0.0.1:5000/python@sha256:0000000000000000000000000000000000000000000000000000000000000000
+  commands: [pip]
+  venv: /srv/packages
