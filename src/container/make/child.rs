@@ -14,6 +14,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+use super::orphans::Orphans;
 use super::{Input, Listener};
 use crate::container::Runtime;
 use crate::container::error::{Error, Task};
@@ -75,6 +76,7 @@ fn supervise(
 ) -> io::Result<Ending> {
     let mut signals = Signals::catch()?;
     let (mut reader, writer) = output_channel(listener)?;
+    let mut orphans = Orphans::adopt();
     let mut child = spawn(runtime, line, input, writer)?;
 
     let mut last_output = Vec::new();
@@ -98,7 +100,14 @@ fn supervise(
             None if size == Some(0) => break child.wait()?,
             _ => exited = child.try_wait()?,
         }
+        // A helper that goes on writing must not keep rmod here.
+        if exited.is_some_and(|status| !status.success()) {
+            orphans.stop();
+        }
     };
+    if !status.success() || signals.has_taken_one {
+        orphans.stop();
+    }
     Ok(Ending {
         status,
         was_interrupted: signals.release(),

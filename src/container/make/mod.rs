@@ -2,6 +2,7 @@
 
 mod build;
 mod child;
+mod orphans;
 mod output;
 mod pull;
 
