@@ -58,6 +58,9 @@ impl Image {
             Format::Squashfs
         } else if header.is_sif() {
             check_whole(given, size, header.sif_size())?;
+            if header.is_oci_sif(&file) {
+                return Err(Error::OciSif(given.to_owned()).into());
+            }
             Format::Sif
         } else {
             Format::Unknown

@@ -13,6 +13,7 @@ const SQUASHFS_SIZE_AT: usize = 40;
 const HEADER_SIZE: usize = 128;
 const SIF_MAGIC: &[u8] = b"SIF_MAGIC";
 const SIF_MAGIC_AT: usize = 32;
+const PROCESSOR_AT: Range<usize> = 45..47;
 const TABLE_EXTENT_AT: usize = 96;
 const DATA_EXTENT_AT: usize = 112;
 
@@ -27,6 +28,9 @@ const PARTITION_ROLE_AT: usize = 205;
 /// The partition that holds the container's files, and one that is laid over them.
 pub const SYSTEM_PARTITION: u8 = 2;
 pub const OVERLAY_PARTITION: u8 = 4;
+
+/// The first bytes of the descriptor of an OCI index, which only an OCI-SIF image has.
+const OCI_INDEX_IN_USE: [u8; 5] = [0x0a, 0x40, 0, 0, 1];
 
 /// No more than this is read at once, whatever size a damaged header claims.
 const READ_LIMIT: u64 = 1 << 20;
@@ -51,6 +55,21 @@ impl Header {
     /// The size of the whole SIF file, unless the header is too short to say.
     pub fn sif_size(&self) -> Option<u64> {
         Some(extent_at(&self.0, DATA_EXTENT_AT)?.end)
+    }
+
+    /// The two digits by which a SIF file names its processor.
+    pub fn processor_number(&self) -> Option<&[u8]> {
+        self.0.get(PROCESSOR_AT).filter(|_| self.is_sif())
+    }
+
+    /// Whether the SIF file holds an OCI image, as SingularityCE makes in its OCI mode.
+    pub fn is_oci_sif(&self, file: &File) -> bool {
+        let extent = extent_at(&self.0, TABLE_EXTENT_AT);
+        let table = extent
+            .and_then(|extent| read_extent(file, extent))
+            .unwrap_or_default();
+        let mut descriptors = table.chunks(DESCRIPTOR_SIZE);
+        descriptors.any(|descriptor| descriptor.starts_with(&OCI_INDEX_IN_USE))
     }
 
     /// Where the squashfs file system starts, if this is a bare squashfs image.

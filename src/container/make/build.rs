@@ -48,6 +48,7 @@ impl Build<'_> {
     /// Checks the request, and returns the command line for a dry run to show. A real build writes
     /// under a temporary name.
     pub fn command_line(&self, runtime: &Runtime) -> Result<CommandLine> {
+        runtime.check_options(self.runtime_options)?;
         if !runtime.driver.builds_in_place(runtime, self) {
             self.check_output()?;
         }

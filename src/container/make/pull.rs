@@ -9,7 +9,7 @@ use super::{IfExists, Input, Listener, Transport, child};
 use crate::container::error::{Error, Task};
 use crate::container::staging::Staging;
 use crate::container::uri::FileTime;
-use crate::container::{Image, Runtime, Store, Uri, store};
+use crate::container::{Format, Image, Runtime, Store, Uri, store};
 use crate::diagnostic::Result;
 use crate::process::CommandLine;
 
@@ -60,7 +60,9 @@ impl Pull<'_> {
         let line = runtime.driver.pull_line(runtime, self, &pulled);
         let task = Task::Pull(uri.to_string());
         child::run(runtime, &line, task, self.input, listener)?;
-        Image::open(&pulled)?;
+        if Image::open(&pulled)?.format == Format::Sandbox {
+            return Err(Error::PulledSandbox.into());
+        }
         store.add(uri, &pulled).map_err(unwritable)?;
         Ok(image)
     }
