@@ -5,7 +5,8 @@
 //! command line. Only `runtime/` knows a runtime's options and variables.
 //!
 //! Nothing here writes to the disk except [`Build::run`], [`Pull::run`], [`StoredImage::remove`],
-//! [`Store::remove_leftover`] and [`commands::install`]. A dry run calls none of them.
+//! [`Store::remove_leftover`], [`LaunchPlan::prepare_venv`] and the upkeep of [`commands`]. A dry
+//! run calls none of them.
 
 mod bind;
 pub mod commands;
@@ -28,7 +29,7 @@ pub use image::{Format, Image};
 pub use launch::{Action, LaunchPlan, LaunchRequest, LaunchTarget};
 pub use make::{Build, IfExists, Input, Listener, OutputForm, Privilege, Pull, Transport};
 pub use metadata::Metadata;
-pub use runtime::Runtime;
+pub use runtime::{Abilities, Runtime};
 pub use source::{Source, anchored};
 pub use store::{Store, StoredImage};
 pub use uri::Uri;

@@ -37,6 +37,11 @@ impl User {
         self.group_names.get_or_init(look_up)
     }
 
+    /// Whether `getsubids` is installed and knows a range of further user ids for the user.
+    pub fn has_subordinate_ids(&self) -> bool {
+        output_of("getsubids", &[self.name()]).is_some_and(|ranges| !ranges.is_empty())
+    }
+
     /// The line for a name or an id in one of the system's lists, `passwd` or `group`.
     pub fn look_up(&self, list: &str, key: &str) -> Option<String> {
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);

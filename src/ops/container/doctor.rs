@@ -1,5 +1,7 @@
 //! `container doctor`: what containers need of this node, each fault with its fix.
 
+mod building;
+
 use std::fs;
 use std::io;
 use std::path::Path;
@@ -9,11 +11,13 @@ use serde::Serialize;
 
 use super::resolver::Resolver;
 use super::size::Size;
-use crate::container::{Runtime, cuda};
+use crate::container::{Abilities, Runtime, cuda};
 use crate::diagnostic::Diagnostic;
 use crate::env::Environment;
 use crate::machine::{self, Gpu};
 use crate::ops::context::Context;
+
+use building::Builder;
 
 /// A deep-learning image takes some 5 GB as a file, and twice that unpacked.
 const ROOM_WANTED: Size = Size(15_000_000_000);
@@ -101,7 +105,7 @@ impl Finding {
 /// How the runtime gets the rights that it needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Installation {
-    /// It needs neither user namespaces nor FUSE.
+    /// It needs no user namespaces, and can open /dev/fuse whoever owns it.
     Setuid,
     Unprivileged,
 }
@@ -122,7 +126,17 @@ pub fn doctor(cx: &Context) -> DoctorReport {
     };
 
     checks.push(check_namespaces(installation));
-    checks.push(check_fuse(installation, env));
+    let abilities = runtime.map(Runtime::abilities);
+    checks.push(check_fuse(installation, abilities.as_ref(), env));
+    if let Some((runtime, abilities)) = runtime.zip(abilities.as_ref()) {
+        let builder = Builder {
+            runtime,
+            abilities,
+            installation,
+        };
+        checks.push(builder.check_squashfs_tools());
+        checks.push(builder.check_fakeroot(cx.catalog().user()));
+    }
     checks.push(check_gpu());
     checks.push(match resolver.store() {
         Ok(store) => check_room("store", &store.own, "RMOD_IMAGE_STORE"),
@@ -186,12 +200,18 @@ impl NamespaceSetting {
     }
 }
 
-fn check_fuse(installation: Installation, env: &Environment) -> Finding {
+fn check_fuse(
+    installation: Installation,
+    abilities: Option<&Abilities>,
+    env: &Environment,
+) -> Finding {
     const CHECK: &str = "FUSE";
     let Err(error) = can_open("/dev/fuse") else {
         return Finding::new(CHECK, "/dev/fuse is usable");
     };
-    if installation == Installation::Setuid {
+    let needs_device = abilities.is_some_and(|abilities| abilities.always_uses_fuse);
+    let lacks_device = needs_device && error.kind() == io::ErrorKind::NotFound;
+    if installation == Installation::Setuid && !lacks_device {
         return Finding::new(CHECK, "missing, but the runtime is setuid");
     }
     if env.text("APPTAINER_UNSQUASH").is_some() {
