@@ -221,6 +221,9 @@ fn expand_container_script(words: &mut Vec<OsString>) {
         && flag == commands::SCRIPT_FLAG
         && let Some(arguments) = commands::arguments(Path::new(script))
     {
+        if let Some(directory) = Path::new(script).parent() {
+            commands::note_use(directory);
+        }
         words.splice(..2, arguments);
     }
 }

@@ -3,6 +3,8 @@
 //! They are scripts because `srun`, `mpirun` and `xargs` cannot call shell functions. The directory
 //! is named for its content and never changes, so a queued job finds what it was given.
 
+mod unused;
+
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Write};
@@ -22,6 +24,8 @@ use crate::modulefile::{Container, ContainerGpu, read_source};
 use crate::name::ModuleId;
 use crate::shell::ShellCode;
 
+pub use unused::{UnusedCommands, note_use};
+
 /// The directory, among rmod's data, that holds every module's directory of commands.
 const PARENT: &str = "container-commands";
 
@@ -39,7 +43,9 @@ pub fn install(env: &Environment, module: &ModuleId, container: &Container) -> R
     let install =
         |directory: &Path| whole_file::make_directory(directory, |new| scripts.write(new));
     let directory = installation::shared_file(env, &scripts.directory_name(), install);
-    directory.map_err(|error| scripts.unwritable(error).into())
+    let directory = directory.map_err(|error| scripts.unwritable(error))?;
+    note_use(&directory);
+    Ok(directory)
 }
 
 /// The directory that [`install`] would return. No script is written, as befits a dry run.

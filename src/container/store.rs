@@ -1,4 +1,7 @@
-//! The store of pulled images: a SIF file for each URI, and beside it a record of its origin.
+//! The store of pulled images: a SIF file for each URI and processor, and beside it a record of its
+//! origin. Format 1 had no processor in its names, and its images are still used where they fit.
+
+mod processor;
 
 use std::fs;
 use std::io;
@@ -16,7 +19,9 @@ use crate::digest;
 use crate::env::Environment;
 use crate::machine;
 
-const FORMAT: u32 = 1;
+use processor::Processor;
+
+const FORMAT: u32 = 2;
 
 /// The directories in which pulled images are looked for.
 pub struct Store {
@@ -24,6 +29,8 @@ pub struct Store {
     pub own: PathBuf,
     /// The site's directory, which is only read.
     pub shared: Option<PathBuf>,
+    /// The processor whose images are found and added.
+    processor: Processor,
 }
 
 /// An image in a store.
@@ -32,6 +39,10 @@ pub struct StoredImage {
     pub record: Record,
     /// Whether it is in the site's directory.
     pub is_shared: bool,
+    /// The processor that it is for, if that is known.
+    pub processor: Option<String>,
+    /// Whether it is for another processor than this node's.
+    pub is_foreign: bool,
 }
 
 /// The JSON file beside an image. Users keep these, so keys may be added but never changed.
@@ -45,6 +56,9 @@ pub struct Record {
     modified: FileTime,
     /// The local time of the pull.
     pub pulled: String,
+    /// The processor in the image's file name, which format 1 lacks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    processor: Option<Processor>,
 }
 
 impl Store {
@@ -59,17 +73,24 @@ impl Store {
         Ok(Store {
             shared: shared.filter(|shared| *shared != own),
             own,
+            processor: Processor::of_node(),
         })
+    }
+
+    /// The same directories, as a node with the named processor sees them.
+    pub fn for_processor(self, name: &str) -> Self {
+        let processor = Processor::named(name);
+        Store { processor, ..self }
     }
 
     /// The path at which a pull puts the image.
     pub fn own_place(&self, uri: &Uri) -> PathBuf {
-        image_path(&self.own, uri)
+        self.place_in(&self.own, uri)
     }
 
     /// The image for a URI, from the user's directory or else the site's.
     pub fn find(&self, uri: &Uri) -> Option<PathBuf> {
-        let mut paths = self.directories().map(|path| image_path(path, uri));
+        let mut paths = self.directories().map(|path| self.place_in(path, uri));
         paths.find(|image| is_current(image, uri))
     }
 
@@ -81,7 +102,11 @@ impl Store {
                 let Some(record) = Record::of(&path) else {
                     continue;
                 };
+                let processor = record.processor.clone();
+                let processor = processor.or_else(|| Processor::of_image(&path));
                 images.push(StoredImage {
+                    is_foreign: processor.as_ref().is_some_and(|its| *its != self.processor),
+                    processor: processor.map(|processor| processor.to_string()),
                     path,
                     record,
                     is_shared: *directory != self.own,
@@ -120,8 +145,11 @@ impl Store {
     pub(super) fn add(&self, uri: &Uri, pulled: &Path) -> io::Result<()> {
         fs::File::open(pulled)?.sync_all()?;
         let found = pulled.metadata()?;
+        let image = self.own_place(uri);
+        let has_plain_name = image == image_path(&self.own, uri, None);
         let record = Record {
             format: FORMAT,
+            processor: (!has_plain_name).then(|| self.processor.clone()),
             uri: uri.to_string(),
             sha256: digest::of_file(pulled)?,
             size: found.len(),
@@ -129,9 +157,20 @@ impl Store {
             pulled: machine::now(),
         };
         // The record goes first, so that no image is ever without one.
-        let image = self.own_place(uri);
         whole_file::write(&record_path(&image), &serde_json::to_vec_pretty(&record)?)?;
         fs::rename(pulled, image)
+    }
+
+    /// An image of format 1 keeps its name, even when it is pulled again.
+    fn place_in(&self, directory: &Path, uri: &Uri) -> PathBuf {
+        let named = image_path(directory, uri, Some(&self.processor));
+        let plain = image_path(directory, uri, None);
+        let fits =
+            |path| Processor::of_image(path).unwrap_or_else(Processor::of_node) == self.processor;
+        if !named.exists() && plain.exists() && fits(&plain) {
+            return plain;
+        }
+        named
     }
 
     fn directories(&self) -> impl Iterator<Item = &PathBuf> {
@@ -155,7 +194,8 @@ impl Record {
         let json = fs::read(record_path(image)).ok()?;
         let record: Record = serde_json::from_slice(&json).ok()?;
         let uri = Uri::parse(record.uri.as_ref())?;
-        (image_path(image.parent()?, &uri) == image).then_some(record)
+        let expected = image_path(image.parent()?, &uri, record.processor.as_ref());
+        (expected == image).then_some(record)
     }
 
     fn still_describes(&self, image: &Path) -> bool {
@@ -178,8 +218,12 @@ pub fn modified(file: &fs::Metadata) -> FileTime {
     (file.mtime(), file.mtime_nsec())
 }
 
-fn image_path(directory: &Path, uri: &Uri) -> PathBuf {
-    directory.join(uri.file_name() + ".sif")
+fn image_path(directory: &Path, uri: &Uri, processor: Option<&Processor>) -> PathBuf {
+    let name = uri.file_name();
+    directory.join(match processor {
+        Some(processor) => format!("{name}.{processor}.sif"),
+        None => format!("{name}.sif"),
+    })
 }
 
 fn record_path(image: &Path) -> PathBuf {

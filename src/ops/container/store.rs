@@ -1,6 +1,6 @@
 //! `container pull`, `container list` and `container prune`: the store of pulled images.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -9,6 +9,7 @@ use super::error::Error;
 use super::resolver::{Resolver, RuntimeOptions, container_of};
 use super::size::Size;
 use crate::catalog::normal;
+use crate::container::commands::UnusedCommands;
 use crate::container::{IfExists, Input, Pull, Source, Store, StoredImage, Uri};
 use crate::diagnostic::Result;
 use crate::ops::context::Context;
@@ -43,6 +44,11 @@ pub struct ListedImage {
     pub pulled: String,
     /// It is in the site's store.
     pub shared: bool,
+    /// The processor that it is for, as `uname -m` names it.
+    pub processor: Option<String>,
+    /// It is for another processor than this node's.
+    #[serde(skip)]
+    pub is_foreign: bool,
 }
 
 /// What `prune` would remove from the user's store.
@@ -51,6 +57,7 @@ pub struct Pruning {
     pub images: Vec<StoredImage>,
     /// The directories of pulls that never finished.
     pub leftovers: Vec<PathBuf>,
+    pub commands: Vec<UnusedCommands>,
 }
 
 /// Pulls each target that the store lacks. `report` is told of each as soon as it is there.
@@ -60,7 +67,7 @@ pub fn pull(
     report: &dyn Fn(Made) -> Result<()>,
 ) -> Result<()> {
     let mut resolver = Resolver::new(cx);
-    let store = resolver.store()?;
+    let mut store = resolver.store()?;
     refuse_output_file(&request.targets)?;
     let mut sources = Vec::new();
     for typed in &request.targets {
@@ -72,8 +79,19 @@ pub fn pull(
         sources.push(target.source);
     }
 
-    let is_wanted =
-        |uri: &&Uri| request.if_exists == IfExists::Replace || store.find(uri).is_none();
+    // A login node may pull for compute nodes of another kind.
+    let words = &request.runtime_options.words;
+    let mut processor = None;
+    if !words.is_empty() {
+        processor = resolver.runtime()?.processor_asked(words);
+    }
+    if let Some(name) = &processor {
+        store = store.for_processor(name);
+    }
+
+    let is_wanted = |uri: &&Uri| {
+        request.if_exists == IfExists::Replace || processor.is_some() || store.find(uri).is_none()
+    };
     for source in &sources {
         let Some(uri) = source.uri().filter(is_wanted) else {
             let present = resolver.open(source, request.runtime_options.transport)?;
@@ -81,12 +99,13 @@ pub fn pull(
             continue;
         };
         let runtime = resolver.runtime()?;
+        runtime.check_options(words)?;
         let pull = Pull {
             uri,
             if_exists: request.if_exists,
             transport: request.runtime_options.transport,
             input: Input::Inherited,
-            runtime_options: &request.runtime_options.words,
+            runtime_options: words,
         };
         if cx.is_dry_run() {
             report(Made::WouldRun(pull.command_line(&store, &runtime)))?;
@@ -126,6 +145,8 @@ pub fn list(cx: &Context) -> Result<ImageList> {
             digest: format!("sha256:{}", image.record.sha256),
             pulled: image.record.pulled,
             shared: image.is_shared,
+            processor: image.processor,
+            is_foreign: image.is_foreign,
         });
     }
     Ok(ImageList {
@@ -134,63 +155,64 @@ pub fn list(cx: &Context) -> Result<ImageList> {
     })
 }
 
-/// Chooses the images to remove: the targets, or else all that no loaded module uses.
+/// Chooses what to remove: the targets' images, or else all that no loaded module uses and the
+/// commands that have long been unused. A URI stands for its images for every processor.
 pub fn plan_pruning(cx: &Context, targets: &[PathBuf]) -> Result<Pruning> {
     let mut resolver = Resolver::new(cx);
     let store = resolver.store()?;
     let mut images = store.list();
     images.retain(|image| !image.is_shared);
     let mut leftovers = Vec::new();
+    let mut commands = Vec::new();
 
     if targets.is_empty() {
-        let in_use = images_in_use(cx, &resolver, &store);
-        images.retain(|image| !in_use.contains(&image.path));
+        let in_use = sources_in_use(cx, &resolver);
+        images.retain(|image| !in_use.iter().any(|source| comes_from(image, source)));
         leftovers = store.leftovers();
+        commands = UnusedCommands::find(cx.env());
     } else {
         let mut chosen = Vec::new();
         for target in targets {
-            let path = place_in_store(&mut resolver, &store, target)?;
-            if images.iter().all(|image| image.path != path) {
+            let source = resolver.target(target)?.source;
+            if !images.iter().any(|image| comes_from(image, &source)) {
                 let target = target.clone();
                 return Err(Error::NotInStore { target }.into());
             }
-            chosen.push(path);
+            chosen.push(source);
         }
-        images.retain(|image| chosen.contains(&image.path));
+        images.retain(|image| chosen.iter().any(|source| comes_from(image, source)));
     }
     Ok(Pruning {
         store: store.own,
         images,
         leftovers,
+        commands,
     })
 }
 
-fn images_in_use(cx: &Context, resolver: &Resolver, store: &Store) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
+fn sources_in_use(cx: &Context, resolver: &Resolver) -> Vec<Source> {
+    let mut sources = Vec::new();
     for module in &resolver.state().active {
         match container_of(cx, module) {
-            Ok(Some(container)) => {
-                let source = Source::of(container.image.as_path());
-                paths.extend(source.uri().map(|uri| store.own_place(uri)));
-            }
+            Ok(Some(container)) => sources.push(Source::of(container.image.as_path())),
             Ok(None) => {}
             Err(error) => cx.warn(error),
         }
     }
-    paths
+    sources
 }
 
-fn place_in_store(resolver: &mut Resolver, store: &Store, target: &Path) -> Result<PathBuf> {
-    match resolver.target(target)?.source {
-        Source::Uri(uri) => Ok(store.own_place(&uri)),
-        Source::Path(path) => Ok(normal(&path)),
+fn comes_from(image: &StoredImage, source: &Source) -> bool {
+    match source {
+        Source::Uri(uri) => image.record.uri == uri.as_str(),
+        Source::Path(path) => image.path == normal(path),
     }
 }
 
 impl Pruning {
     /// Whether there is nothing to remove.
     pub fn is_empty(&self) -> bool {
-        self.images.is_empty() && self.leftovers.is_empty()
+        self.images.is_empty() && self.leftovers.is_empty() && self.commands.is_empty()
     }
 
     /// Removes it all.
@@ -200,6 +222,9 @@ impl Pruning {
         }
         for directory in &self.leftovers {
             Store::remove_leftover(directory)?;
+        }
+        for commands in &self.commands {
+            commands.remove()?;
         }
         Ok(())
     }
