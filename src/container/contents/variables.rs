@@ -8,7 +8,12 @@ use super::files::Contents;
 const SCRIPTS: &str = "/.singularity.d/env";
 
 /// The runtime writes these into every image. They say nothing about the image's software.
-const RUNTIME_SCRIPTS: [&str; 3] = ["94-appsbase.sh", "95-apps.sh", "99-base.sh"];
+const RUNTIME_SCRIPTS: [&str; 4] = [
+    "94-appsbase.sh",
+    "95-apps.sh",
+    "99-base.sh",
+    "99-runtimevars.sh",
+];
 
 /// The PATH that the runtimes start from.
 const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
