@@ -25,6 +25,12 @@ pub enum Error {
     EmptyPrefix { prefix: PathBuf },
     #[error("{uri} names no image")]
     NoImageInUri { uri: String },
+    #[error("the image has no command {}", missing.join(", "))]
+    NotInImage {
+        missing: Vec<String>,
+        /// The commands that the image was probably made for.
+        proposed: Vec<String>,
+    },
     #[error("it has CRLF line ends or a byte-order mark, which a shell misreads")]
     WindowsScript,
     #[error("it sets `module` up, which a module must not do")]
@@ -58,6 +64,13 @@ impl Cause for Error {
             Error::ModulefileExists { .. } => "choose another version, or add --force",
             Error::OutputExists { .. } => "choose an empty directory for --output",
             Error::EmptyPrefix { .. } => "name the directory that holds bin or lib",
+            Error::NotInImage { proposed, .. } if proposed.is_empty() => {
+                "`rmod container inspect IMAGE` lists its commands; name them with --command"
+            }
+            Error::NotInImage { proposed, .. } => &format!(
+                "name others with --command, such as: {}",
+                proposed.join(" ")
+            ),
             Error::WindowsScript => "convert it with dos2unix",
             Error::ScriptSetsUpModule => "take that line out of a copy of it",
             _ => return None,
@@ -66,7 +79,7 @@ impl Cause for Error {
     }
 }
 
-/// Something that a module made from a set-up script may lack.
+/// Something that a new module may lack.
 #[derive(Debug, thiserror::Error)]
 pub enum Note {
     #[error("`{command}` is left out")]
@@ -89,6 +102,14 @@ pub enum Note {
         "activation puts the environment's lib on LD_LIBRARY_PATH, which breaks ssh and curl, so that is left out"
     )]
     LibrariesLeftOut,
+    #[error("the module offers these commands of the image: {}", commands.join(" "))]
+    CommandsProposed { commands: Vec<String> },
+    #[error("only the running image can show whether these are on its PATH: {}", missing.join(" "))]
+    CommandsNotOnPath { missing: Vec<String> },
+    #[error("the commands are not checked, since the image has not been pulled")]
+    ImageNotPulled,
+    #[error("the commands are not checked, since rmod cannot look into an image of this kind")]
+    ImageUnreadable,
 }
 
 impl Cause for Note {}

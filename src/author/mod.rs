@@ -5,6 +5,7 @@ mod create;
 mod draft;
 pub mod environment;
 mod error;
+pub mod image;
 mod placeholder;
 pub mod scaffold;
 pub mod script;

@@ -9,8 +9,10 @@ use super::error::Error;
 use super::script::{Grammar, ScriptCommand};
 use crate::author::scaffold::{self, Prefix};
 use crate::author::script::{self, AddCall};
-use crate::author::{self, Draft, IfExists, environment};
+use crate::author::{self, Draft, IfExists, Note, environment};
 use crate::catalog::{is_ignored, normal, without_extension};
+use crate::container::contents::Contents;
+use crate::container::{Image, Source, Store};
 use crate::diagnostic::Result;
 use crate::engine::Force;
 use crate::env::Op;
@@ -104,13 +106,31 @@ fn draft(
         add_prefix(cx, &mut draft, Prefix::open(prefix)?, &add_line)?;
     }
     if let Some(image) = &request.image {
-        let mut commands = request.commands.clone();
-        if commands.is_empty() {
-            commands.extend(id.name().rsplit('/').next().map(String::from));
-        }
+        let own_name = id.name().rsplit('/').next().unwrap_or_default();
+        let contents = look_into(cx, image)?;
+        let (commands, note) =
+            author::image::commands(contents.as_ref().ok(), &request.commands, own_name)?;
         scaffold::add_image(&mut draft, image, commands)?;
+        if let Some(note) = note.or(contents.err()) {
+            cx.note(&note.to_string());
+        }
     }
     Ok(draft)
+}
+
+/// An image's contents, or why they cannot be seen. Writing a module never pulls an image.
+fn look_into(cx: &Context, typed: &Path) -> Result<Result<Contents, Note>> {
+    let path = match Source::of(typed) {
+        Source::Path(path) => Some(path),
+        Source::Uri(uri) => {
+            let store = Store::new(cx.env(), cx.settings()).ok();
+            store.and_then(|store| store.find(&uri))
+        }
+    };
+    let Some(path) = path else {
+        return Ok(Err(Note::ImageNotPulled));
+    };
+    Ok(Contents::open(&Image::open(&path)?).ok_or(Note::ImageUnreadable))
 }
 
 fn add_prefix(cx: &Context, draft: &mut Draft, prefix: Prefix, add_line: AddCall) -> Result<()> {

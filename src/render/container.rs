@@ -61,12 +61,17 @@ impl Render for Pruning {
 
 impl Render for ImageReport {
     fn render(&self, page: &mut Page) {
+        let mpi = self.mpi.as_ref();
+        let mpi = mpi.map(|mpi| format!("{} ({})", mpi.family, mpi.library));
         let rows = [
             ("path", Some(self.path.clone())),
             ("format", Some(self.format.to_owned())),
             ("size", self.size.map(|size| size.to_string())),
             ("uri", self.uri.clone()),
             ("digest", self.digest.clone()),
+            ("processor", self.processor.clone()),
+            ("glibc", self.glibc.clone()),
+            ("mpi", mpi),
             ("cuda", self.cuda.clone()),
             ("least_driver", self.least_driver.clone()),
             (
@@ -85,6 +90,12 @@ impl Render for ImageReport {
         }
         for (key, value) in &self.labels {
             page.line(PLAIN, &format!("  {key}: {}", plain_text(value)));
+        }
+        if let Some(help) = &self.help {
+            page.section(HEADING, "Help:");
+            for line in help.lines() {
+                page.line(PLAIN, format!("  {line}").trim_end());
+            }
         }
     }
 }

@@ -29,7 +29,8 @@ pub struct New {
     /// A container image: a URI or a file
     #[arg(long, value_name = "URI")]
     image: Option<PathBuf>,
-    /// A command to run in the image; may be repeated [default: the module's name]
+    /// A command to run in the image; may be repeated [default: the module's name, or else
+    /// the image's own commands]
     #[arg(long, value_name = "NAME", requires = "image")]
     command: Vec<String>,
     /// One line on what the software is

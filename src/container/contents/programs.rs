@@ -10,6 +10,9 @@ const HELP: &str = "/.singularity.d/runscript.help";
 /// The directories in which a Linux distribution keeps its commands.
 const SYSTEM_DIRECTORIES: [&str; 4] = ["/bin", "/sbin", "/usr/bin", "/usr/sbin"];
 
+/// How deep a search of the whole image goes. It reaches `/opt/conda/envs/NAME/bin`.
+const DEEPEST_SEARCH: usize = 6;
+
 impl Contents {
     /// The programs on the container's PATH, by name.
     pub fn commands(&self) -> BTreeMap<String, PathBuf> {
@@ -25,6 +28,20 @@ impl Contents {
             }
         }
         commands
+    }
+
+    /// Whether there is a program of this name anywhere, on PATH or not.
+    pub fn has_program(&self, name: &str) -> bool {
+        let mut level = vec![PathBuf::from("/")];
+        for _ in 0..=DEEPEST_SEARCH {
+            if level.iter().any(|path| self.is_program(&path.join(name))) {
+                return true;
+            }
+            level = level.iter().flat_map(|path| self.list(path)).collect();
+            // A link would only lead to what is searched in any case.
+            level.retain(|path| self.resolve(path).as_ref() == Some(path));
+        }
+        false
     }
 
     /// The commands that the image was probably made for, which a module could offer.

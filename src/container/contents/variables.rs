@@ -1,11 +1,14 @@
-//! The search paths that an image's scripts set, worked out without running the scripts.
+//! An image's own scripts, and the search paths that they set, worked out without running them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::files::Contents;
+use crate::container::Metadata;
 
 const SCRIPTS: &str = "/.singularity.d/env";
+const LABELS: &str = "/.singularity.d/labels.json";
+const RUNSCRIPT: &str = "/.singularity.d/runscript";
 
 /// The runtime writes these into every image. They say nothing about the image's software.
 const RUNTIME_SCRIPTS: [&str; 4] = [
@@ -28,6 +31,21 @@ pub struct SearchPaths {
 }
 
 impl Contents {
+    /// The metadata of an image that keeps no copy beside its file system.
+    pub fn metadata(&self) -> Metadata {
+        let text = |path: &Path| {
+            let bytes = self.read(path).unwrap_or_default();
+            String::from_utf8_lossy(&bytes).into_owned()
+        };
+        let scripts = self.list(Path::new(SCRIPTS)).into_iter();
+        let scripts = scripts.map(|path| (path.display().to_string(), text(&path)));
+        Metadata {
+            environment: scripts.collect(),
+            labels: serde_json::from_str(&text(Path::new(LABELS))).unwrap_or_default(),
+            runscript: text(Path::new(RUNSCRIPT)),
+        }
+    }
+
     /// Follows the plain assignments in the scripts that set the container's variables.
     pub fn search_paths(&self) -> SearchPaths {
         let mut variables = Variables::new();

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::launch::Prepared;
 use super::resolver::{Resolver, RuntimeOptions, Target};
 use super::size::Size;
+use crate::container::contents::Contents;
 use crate::container::{Format, Image, cuda};
 use crate::diagnostic::Result;
 use crate::ops::context::Context;
@@ -35,9 +36,23 @@ pub struct ImageReport {
     /// The version of CUDA in the image, and the oldest NVIDIA driver that runs it.
     pub cuda: Option<String>,
     pub least_driver: Option<String>,
-    /// The commands that a container module offers.
+    /// The processor that its programs were built for, as `uname -m` names it.
+    pub processor: Option<String>,
+    pub glibc: Option<String>,
+    pub mpi: Option<MpiReport>,
+    /// The text of its definition file's `%help` section.
+    pub help: Option<String>,
+    /// The commands that a container module offers, or else all those on the image's PATH.
     pub commands: Option<Vec<String>>,
     pub labels: BTreeMap<String, serde_json::Value>,
+}
+
+/// The MPI library in an image.
+#[derive(Serialize)]
+pub struct MpiReport {
+    /// The family of libraries that share its binary interface.
+    pub family: String,
+    pub library: String,
 }
 
 /// Looks at an image, and pulls it first if need be.
@@ -64,7 +79,12 @@ pub fn inspect(cx: &Context, typed: &Path, options: &RuntimeOptions) -> Result<I
 }
 
 fn describe(resolver: &mut Resolver, target: Target, image: &Image) -> Result<ImageReport> {
-    let metadata = match image.metadata() {
+    let contents = Contents::open(image);
+    let contents = contents.as_ref();
+    let metadata = match image
+        .metadata()
+        .or_else(|| contents.map(Contents::metadata))
+    {
         Some(metadata) => metadata,
         None => resolver.runtime()?.read_metadata(image)?,
     };
@@ -74,6 +94,10 @@ fn describe(resolver: &mut Resolver, target: Target, image: &Image) -> Result<Im
         .map(|stored| stored.record);
     let typed_uri = target.source.uri().map(ToString::to_string);
     let cuda_version = cuda::version(&metadata);
+    let processor = contents.and_then(Contents::processor);
+    let glibc = contents.and_then(Contents::glibc_release);
+    let of_module = target.module.map(|module| module.commands);
+    let of_image = || Some(contents?.commands().into_keys().collect());
     Ok(ImageReport {
         path: path_text(&image.path),
         format: match image.format {
@@ -89,7 +113,14 @@ fn describe(resolver: &mut Resolver, target: Target, image: &Image) -> Result<Im
         uri: typed_uri.or(record.map(|record| record.uri)),
         cuda: cuda_version.map(String::from),
         least_driver: cuda_version.and_then(cuda::least_driver).map(String::from),
-        commands: target.module.map(|module| module.commands),
+        processor: processor.map(|processor| processor.to_string()),
+        glibc: glibc.map(|glibc| glibc.to_string()),
+        mpi: contents.and_then(Contents::mpi).map(|mpi| MpiReport {
+            family: mpi.family.to_string(),
+            library: path_text(&mpi.path),
+        }),
+        help: contents.and_then(Contents::help),
+        commands: of_module.or_else(of_image),
         labels: metadata.labels,
     })
 }
