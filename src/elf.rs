@@ -3,6 +3,7 @@
 //! Only the parts that the loader itself reads are read, so a file's size does not matter.
 
 mod loader_cache;
+mod paged;
 mod platform;
 
 use std::fs::File;
@@ -42,7 +43,7 @@ pub struct Elf {
 impl Elf {
     /// Reads a file on this node. It is `None` if that is unreadable, damaged or not ELF.
     pub fn open(path: &Path) -> Option<Self> {
-        Elf::read(File::open(path).ok()?)
+        Elf::read(paged::Paged::new(File::open(path).ok()?).ok()?)
     }
 
     /// Reads a file from anywhere, such as one inside an image.

@@ -1,6 +1,9 @@
 //! Which NVIDIA driver an image's CUDA needs.
 
+use std::path::{Path, PathBuf};
+
 use super::Metadata;
+use super::contents::Contents;
 
 /// Each CUDA version with the oldest Linux driver that runs it, the newest first. From CUDA 11 on,
 /// one driver runs every minor version.
@@ -16,6 +19,54 @@ const LEAST_DRIVERS: [(&str, &str); 10] = [
     ("9", "384.81"),
     ("8", "367.48"),
 ];
+
+/// The same with CUDA's forward-compatibility libraries, which serve only data-centre GPUs.
+const LEAST_DRIVERS_WITH_COMPATIBILITY: [(&str, &str); 5] = [
+    ("13", "535"),
+    ("12.3", "470"),
+    ("12", "450"),
+    ("11", "418"),
+    ("10", "384"),
+];
+
+/// Where NVIDIA's images keep those libraries.
+const COMPATIBILITY_DIRECTORIES: [&str; 3] = [
+    "/usr/local/cuda/compat",
+    "/usr/local/cuda/compat/lib",
+    "/usr/local/cuda/compat/lib.real",
+];
+
+/// What an image's forward-compatibility libraries do for a driver that is too old.
+pub enum Compatibility {
+    /// The image has none, or the driver is too old even for them.
+    Unavailable,
+    /// They are on the container's library path.
+    InUse,
+    /// They are in this directory, which is not on that path.
+    Unused(PathBuf),
+}
+
+impl Compatibility {
+    /// `library_path` is the container's LD_LIBRARY_PATH.
+    pub fn of(image: &Contents, library_path: &[PathBuf], cuda: &str, driver: &str) -> Self {
+        let mut rows = LEAST_DRIVERS_WITH_COMPATIBILITY.into_iter();
+        let row = rows.find(|(since, _)| !is_older(cuda, since));
+        if row.is_none_or(|(_, least)| is_older(driver, least)) {
+            return Compatibility::Unavailable;
+        }
+        // The toolkit's `stubs` directory has a library of this name too, which can run nothing.
+        let has_driver = |directory: &Path| {
+            let library = directory.join("libcuda.so.1");
+            !directory.ends_with("stubs") && image.resolve(&library).is_some()
+        };
+        if library_path.iter().any(|directory| has_driver(directory)) {
+            return Compatibility::InUse;
+        }
+        let mut usual = COMPATIBILITY_DIRECTORIES.map(PathBuf::from).into_iter();
+        let found = usual.find(|directory| has_driver(directory));
+        found.map_or(Compatibility::Unavailable, Compatibility::Unused)
+    }
+}
 
 /// The image's CUDA version, from the last line that sets `CUDA_VERSION`.
 ///

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 
 use crate::diagnostic::{Category, Cause};
+use crate::elf::Glibc;
 
 /// Why an image cannot be found, made or launched.
 #[derive(Debug, thiserror::Error)]
@@ -261,17 +262,33 @@ pub enum Warning {
         driver: String,
         /// The newest CUDA that this node's driver runs.
         usable_cuda: Option<&'static str>,
+        /// The image's forward-compatibility libraries, which are not on its library path.
+        unused_compatibility: Option<PathBuf>,
     },
+    #[error("the GPU cannot be used: its driver needs glibc {needed}, and the image has {glibc}")]
+    GlibcTooOldForDriver { glibc: Glibc, needed: Glibc },
 }
 
 impl Cause for Warning {
     fn hint(&self) -> Option<String> {
-        let Warning::DriverTooOld { usable_cuda, .. } = self else {
+        let Warning::DriverTooOld {
+            usable_cuda,
+            unused_compatibility,
+            ..
+        } = self
+        else {
             return None;
         };
         let mut hint = "use a node with a newer driver".to_owned();
         if let Some(cuda) = usable_cuda {
             hint += &format!(", or an image with CUDA {cuda}");
+        }
+        if let Some(directory) = unused_compatibility {
+            hint = format!(
+                "on a data-centre GPU, put the image's {} on its LD_LIBRARY_PATH with --env; \
+                 or else {hint}",
+                directory.display()
+            );
         }
         Some(hint)
     }

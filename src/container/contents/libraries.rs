@@ -46,13 +46,14 @@ impl Contents {
         })
     }
 
-    /// Whether the image has a glibc, and it is older than this. It reads less than `glibc` does.
-    pub fn has_glibc_before(&self, needed: Glibc) -> bool {
-        let Some(libc) = self.libc() else {
-            return false;
-        };
-        let at_least = version_in_name(&libc).or_else(|| self.glibc_defined(&libc));
-        at_least < Some(needed) && self.glibc().is_some_and(|glibc| glibc < needed)
+    /// The image's glibc, if that is older than `needed`. It often reads less than `glibc` does.
+    pub fn glibc_before(&self, needed: Glibc) -> Option<Glibc> {
+        let libc = self.libc()?;
+        let at_least = version_in_name(&libc).or_else(|| self.glibc_defined(&libc))?;
+        if at_least >= needed {
+            return None;
+        }
+        self.glibc().filter(|glibc| *glibc < needed)
     }
 
     /// The version that the image's glibc calls itself. This reads the whole library.

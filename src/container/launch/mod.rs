@@ -4,6 +4,7 @@
 
 mod directories;
 mod gpu;
+mod gpu_files;
 mod isolation;
 mod job_settings;
 mod venv;
@@ -13,6 +14,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::error::Warning;
+use super::runtime::Preferences;
 use super::{Bind, Image, Runtime, Uri};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Environment, Key, Value};
@@ -20,7 +22,7 @@ use crate::modulefile::{Container, ContainerGpu};
 use crate::state::State;
 
 pub use directories::WorkingDirectory;
-pub use gpu::GpuAccess;
+pub use gpu::{GpuAccess, GpuDriver};
 pub use venv::Venv;
 
 /// What a launch starts in the container.
@@ -58,6 +60,17 @@ impl LaunchRequest {
             self.venv = Some(Venv::at(directory)?);
         }
         Ok(())
+    }
+
+    /// The LD_LIBRARY_PATH that the user gives the container, in place of the image's.
+    fn library_path<'a>(&'a self, preferences: &'a Preferences) -> Option<&'a Value> {
+        let last_in = |variables: &'a [(Key, Value)]| {
+            let mut variables = variables.iter();
+            let (_, value) = variables.rfind(|(key, _)| key.is_variable("LD_LIBRARY_PATH"))?;
+            Some(value)
+        };
+        let told = last_in(&self.env).or(preferences.library_path.as_ref());
+        told.or_else(|| last_in(&self.default_env))
     }
 
     /// Adds what a container module asks for. A choice of GPU that the user made stays.
@@ -139,9 +152,16 @@ impl LaunchPlan {
         let preferences = runtime.preferences(&request.runtime_options);
         let mut warnings = Vec::new();
 
-        let gpus = GpuAccess::choose(request.gpu, &preferences);
+        let gpus = GpuAccess::choose(
+            request.gpu,
+            target.image(),
+            runtime,
+            &request.runtime_options,
+            &preferences,
+        );
         if let Some(image) = target.image()
-            && let Some(warning) = gpus.check_driver(image, &runtime.env)
+            && let Some(warning) =
+                gpus.check_driver(image, &runtime.env, request.library_path(&preferences))
         {
             warnings.push(warning.into());
         }
@@ -159,6 +179,12 @@ impl LaunchPlan {
                 Bind::in_place(venv.directory()),
                 &preferences,
             );
+        }
+        for bind in gpus.binds() {
+            let mut earlier = preferences.binds.iter().chain(&binds);
+            if !earlier.any(|other| other.destination == bind.destination) {
+                binds.push(bind.clone());
+            }
         }
         if let WorkingDirectory::KeptOut(path) = &working_directory {
             warnings.push(Warning::WorkingDirectoryNotBound(path.clone()).into());

@@ -9,7 +9,7 @@ use super::Runtime;
 use crate::container::error::Obstacle;
 use crate::container::{Bind, Build, Image, LaunchPlan, Metadata, Pull};
 use crate::diagnostic::Result;
-use crate::env::Environment;
+use crate::env::{Environment, Value};
 use crate::machine::Gpu;
 use crate::process::CommandLine;
 
@@ -35,6 +35,9 @@ pub trait Driver {
 
     /// Asks the runtime what it brings with it.
     fn abilities(&self, runtime: &Runtime) -> Abilities;
+
+    /// What the runtime would bind for a GPU, unless rmod must leave that choice to it.
+    fn gpu_list(&self, runtime: &Runtime, options: &[OsString], gpu: Gpu) -> Option<GpuList>;
 
     /// Whether the runtime's command line can express a bind.
     fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool;
@@ -80,6 +83,8 @@ pub struct Preferences {
     pub names_start_directory: bool,
     /// The drivers that are not to be bound, even if the node has them.
     pub declined_gpus: Vec<Gpu>,
+    /// The LD_LIBRARY_PATH that the runtime is to set in the container.
+    pub library_path: Option<Value>,
     /// The binds that the runtime will make in any case.
     pub binds: Vec<Bind>,
 }
@@ -92,4 +97,14 @@ pub struct Abilities {
     pub fakes_root_without_range: bool,
     /// It mounts images with FUSE even when it is setuid.
     pub always_uses_fuse: bool,
+}
+
+/// The files that a runtime binds for one make of GPU.
+pub struct GpuList {
+    /// The starts of libraries' names, or whole paths.
+    pub libraries: Vec<String>,
+    /// The names of programs, and the paths of other files.
+    pub others: Vec<String>,
+    /// The container has a `/dev` of its own, so the GPU's devices must be bound too.
+    pub hides_devices: bool,
 }

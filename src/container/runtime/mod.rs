@@ -14,11 +14,11 @@ use super::error::Error;
 use super::{Bind, Image, LaunchPlan, Metadata, commands};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Environment, Value, split};
-use crate::machine::SYSTEM_PATH;
+use crate::machine::{Gpu, SYSTEM_PATH};
 use crate::process::CommandLine;
 
 use driver::Driver;
-pub use driver::{Abilities, Preferences};
+pub use driver::{Abilities, GpuList, Preferences};
 
 /// Every family of runtimes, the preferred one first. The first also serves any unknown program.
 const DRIVERS: [&dyn Driver; 1] = [&apptainer::Apptainer];
@@ -116,6 +116,10 @@ impl Runtime {
 
     pub(super) fn preferences(&self, options: &[OsString]) -> Preferences {
         self.driver.preferences(self, options)
+    }
+
+    pub(super) fn gpu_list(&self, options: &[OsString], gpu: Gpu) -> Option<GpuList> {
+        self.driver.gpu_list(self, options, gpu)
     }
 
     pub(super) fn can_bind(&self, bind: &Bind) -> bool {

@@ -6,7 +6,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use super::options::{UserOptions, gpu_switch};
 use super::version::Feature;
 use super::{bind, variables};
-use crate::container::launch::{GpuAccess, Venv, WorkingDirectory};
+use crate::container::launch::{GpuAccess, GpuDriver, Venv, WorkingDirectory};
 use crate::container::{Action, LaunchPlan, Runtime};
 use crate::diagnostic::Result;
 use crate::env::Key;
@@ -68,9 +68,9 @@ pub fn command_line(runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine>
 
 fn add_gpus(line: &mut CommandLine, access: &GpuAccess) {
     match access {
-        GpuAccess::Drivers(gpus) => {
-            for &gpu in gpus {
-                line.push([format!("--{}", gpu_switch(gpu))]);
+        GpuAccess::Drivers(drivers) => {
+            for driver in drivers {
+                add_driver(line, driver);
             }
         }
         GpuAccess::Denied => {
@@ -79,6 +79,18 @@ fn add_gpus(line: &mut CommandLine, access: &GpuAccess) {
                 line.push([format!("--no-{switch}")]);
             }
         }
+    }
+}
+
+/// `--containlibs` puts a library where `--nv` would. All the runtimes have it, but hide it.
+fn add_driver(line: &mut CommandLine, driver: &GpuDriver) {
+    let switch = gpu_switch(driver.gpu);
+    let Some(part) = &driver.part else {
+        return line.push([format!("--{switch}")]);
+    };
+    line.push([format!("--no-{switch}")]);
+    for library in &part.libraries {
+        line.push(["--containlibs".as_ref(), library.as_os_str()]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bind;
 mod failure;
+mod gpu;
 mod launch;
 mod mounts;
 mod options;
@@ -11,13 +12,14 @@ mod version;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Abilities, Driver, Preferences, Runtime};
+use super::{Abilities, Driver, GpuList, Preferences, Runtime};
 use crate::container::error::{Error, Obstacle};
 use crate::container::{
     Bind, Build, IfExists, Image, LaunchPlan, Metadata, OutputForm, Privilege, Pull, Transport, Uri,
 };
 use crate::diagnostic::Result;
 use crate::env::Environment;
+use crate::machine::Gpu;
 use crate::process::CommandLine;
 
 use options::UserOptions;
@@ -73,6 +75,10 @@ impl Driver for Apptainer {
             fakes_root_without_range: has(Feature::FakerootWithoutRange),
             always_uses_fuse: has(Feature::FuseWhenSetuid),
         }
+    }
+
+    fn gpu_list(&self, runtime: &Runtime, options: &[OsString], gpu: Gpu) -> Option<GpuList> {
+        gpu::list(runtime, options, gpu)
     }
 
     fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool {

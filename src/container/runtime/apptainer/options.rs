@@ -6,7 +6,7 @@ use super::mounts;
 use super::variables::{self, BIND_SETTINGS};
 use crate::container::runtime::Preferences;
 use crate::container::{Bind, Runtime};
-use crate::env::Environment;
+use crate::env::{Environment, Key};
 use crate::machine::Gpu;
 
 /// The one-letter forms of the switches that rmod looks for.
@@ -51,6 +51,7 @@ impl<'a> UserOptions<'a> {
             declines_working_directory: self.declines_working_directory(),
             names_start_directory: self.names_start_directory(),
             declined_gpus,
+            library_path: variables::get_inside(self.env, &Key::own("LD_LIBRARY_PATH")).cloned(),
             binds: self.binds(),
         }
     }
