@@ -26,6 +26,10 @@ impl Render for ImageList {
             );
             page.put(STRONG, &format!("{:width$}", image.uri));
             page.put(PLAIN, &facts);
+            page.put(
+                PLAIN,
+                &processor_note(image.processor.as_deref(), image.is_foreign),
+            );
             page.line(FAINT, if image.shared { "  (the site's)" } else { "" });
         }
     }
@@ -43,12 +47,13 @@ impl Render for Pruning {
             page.line(PLAIN, "Nothing to remove");
             return;
         }
-        page.line(STRONG, &format!("To remove from {}:", self.store.display()));
+        if !self.images.is_empty() || !self.leftovers.is_empty() {
+            page.line(STRONG, &format!("To remove from {}:", self.store.display()));
+        }
         for image in &self.images {
-            page.line(
-                PLAIN,
-                &format!("  {}  {}", image.record.uri, Size(image.record.size)),
-            );
+            let size = Size(image.record.size);
+            let note = processor_note(image.processor.as_deref(), image.is_foreign);
+            page.line(PLAIN, &format!("  {}  {size}{note}", image.record.uri));
         }
         for name in self.leftovers.iter().filter_map(|path| path.file_name()) {
             page.line(
@@ -56,6 +61,24 @@ impl Render for Pruning {
                 &format!("  {}  (an unfinished pull)", name.display()),
             );
         }
+        if let Some(parent) = self.commands.first().and_then(|first| first.path.parent()) {
+            page.line(STRONG, &format!("To remove from {}:", parent.display()));
+        }
+        for commands in &self.commands {
+            let name = commands.path.file_name().unwrap_or_default().display();
+            page.line(
+                PLAIN,
+                &format!("  {name}  (unused for {} days)", commands.days),
+            );
+        }
+    }
+}
+
+/// An image's processor is shown only if it is not this node's.
+fn processor_note(processor: Option<&str>, is_foreign: bool) -> String {
+    match processor {
+        Some(processor) if is_foreign => format!("  (for {processor})"),
+        _ => String::new(),
     }
 }
 
