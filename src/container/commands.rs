@@ -20,7 +20,7 @@ use crate::diagnostic::Result;
 use crate::digest;
 use crate::env::Environment;
 use crate::machine::Gpu;
-use crate::modulefile::{Container, ContainerGpu, read_source};
+use crate::modulefile::{Container, ContainerGpu, ContainerMpi, read_source};
 use crate::name::ModuleId;
 use crate::shell::ShellCode;
 
@@ -133,6 +133,9 @@ fn start_of_script(rmod: &Path, container: &Container) -> ShellCode {
         ContainerGpu::Vendor(Gpu::Nvidia) => code.word(b"--nv"),
         ContainerGpu::Vendor(Gpu::Amd) => code.word(b"--rocm"),
         ContainerGpu::None => code.word(b"--no-gpu"),
+    }
+    if container.mpi == ContainerMpi::Host {
+        code.word(b"--mpi");
     }
     if let Some(venv) = &container.venv {
         code.word(&[b"--venv=", &**venv].concat());

@@ -5,8 +5,8 @@
 //! command line. Only `runtime/` knows a runtime's options and variables.
 //!
 //! Nothing here writes to the disk except [`Build::run`], [`Pull::run`], [`StoredImage::remove`],
-//! [`Store::remove_leftover`], [`LaunchPlan::prepare_venv`] and the upkeep of [`commands`]. A dry
-//! run calls none of them.
+//! [`Store::remove_leftover`], [`LaunchPlan::prepare_venv`], [`LaunchPlan::join_ranks`] and the
+//! upkeep of [`commands`]. In a dry run, none of them does.
 
 mod bind;
 pub mod commands;
@@ -17,6 +17,8 @@ mod image;
 mod launch;
 mod make;
 mod metadata;
+mod mpi;
+mod ranks;
 mod runtime;
 mod sif;
 mod source;
@@ -29,6 +31,8 @@ pub use image::{Format, Image};
 pub use launch::{Action, LaunchPlan, LaunchRequest, LaunchTarget};
 pub use make::{Build, IfExists, Input, Listener, OutputForm, Privilege, Pull, Transport};
 pub use metadata::Metadata;
+pub use mpi::HostMpi;
+pub use ranks::Attendance;
 pub use runtime::{Abilities, Runtime};
 pub use source::{Source, anchored};
 pub use store::{Store, StoredImage};

@@ -102,12 +102,14 @@ pub(super) struct LockedContainer {
     pub env: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub venv: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mpi: Option<String>,
 }
 
 impl LockedContainer {
     /// Whether it has a field that came with [`CONTAINER_FORMAT`].
     pub fn needs_container_format(&self) -> bool {
-        self.venv.is_some()
+        self.venv.is_some() || self.mpi.is_some()
     }
 }
 

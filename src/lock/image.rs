@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use super::Error;
 use super::error::Drift;
 use super::format::LockedContainer;
-use super::words::{GPUS, text};
+use super::words::{GPUS, MPIS, text};
 use crate::container::{Source, Store};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Key, Kind};
-use crate::modulefile::Container;
+use crate::modulefile::{Container, ContainerMpi};
 
 /// The kinds of address in which `@sha256:…` makes the registry check what it serves.
 const SCHEMES_WITH_DIGESTS: [&str; 3] = ["docker", "docker-daemon", "oras"];
@@ -43,12 +43,14 @@ impl LockedContainer {
             env.insert(key.to_string(), text(value)?);
         }
         let binds = container.binds.iter().map(|bind| text(bind));
+        let mpi = Some(container.mpi).filter(|mpi| *mpi != ContainerMpi::Image);
         Ok(LockedContainer {
             image: text(&container.image)?,
             sha256: None,
             stamp: None,
             commands: container.commands.clone(),
             gpu: GPUS.word(container.gpu).to_owned(),
+            mpi: mpi.map(|mpi| MPIS.word(mpi).to_owned()),
             bind: binds.collect::<Result<_, _>>()?,
             env,
             venv: container.venv.as_ref().map(|path| text(path)).transpose()?,
@@ -65,6 +67,10 @@ impl LockedContainer {
             image: (&self.image).into(),
             commands: self.commands.clone(),
             gpu: GPUS.meaning(&self.gpu)?,
+            mpi: match &self.mpi {
+                Some(word) => MPIS.meaning(word)?,
+                None => ContainerMpi::Image,
+            },
             venv: self.venv.as_ref().map(Into::into),
             binds: self.bind.iter().map(Into::into).collect(),
             env,

@@ -3,7 +3,7 @@
 use super::Error;
 use crate::env::{End, IfPresent, Kind};
 use crate::machine::Gpu;
-use crate::modulefile::{Bond, ContainerGpu, Moment};
+use crate::modulefile::{Bond, ContainerGpu, ContainerMpi, Moment};
 
 /// The word for each variant of an enum.
 pub struct Words<T: 'static>(&'static [(T, &'static str)]);
@@ -40,6 +40,9 @@ pub const GPUS: Words<ContainerGpu> = Words(&[
     (ContainerGpu::Vendor(Gpu::Amd), "amd"),
     (ContainerGpu::None, "none"),
 ]);
+
+pub const MPIS: Words<ContainerMpi> =
+    Words(&[(ContainerMpi::Image, "image"), (ContainerMpi::Host, "host")]);
 
 /// These follow `set` and `unset`, as in `set-alias`.
 pub const KINDS: Words<Kind> = Words(&[

@@ -103,12 +103,21 @@ pub struct Container {
     /// The programs in the image that the module puts on PATH.
     pub commands: Vec<String>,
     pub gpu: ContainerGpu,
+    pub mpi: ContainerMpi,
     /// The directories to mount inside.
     pub binds: Vec<Value>,
     /// The variables to set inside.
     pub env: Vec<(Key, Value)>,
     /// The directory of a Python virtual environment on top of the image's packages.
     pub venv: Option<Value>,
+}
+
+/// Whose MPI library the programs in a container use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerMpi {
+    Image,
+    /// That of a module that is loaded on the host.
+    Host,
 }
 
 /// Which GPUs a container is given.

@@ -23,7 +23,7 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Environment, Value};
 use crate::name::{Fit, ModuleId, Request, VersionOrder};
-pub use directive::{Bond, Container, ContainerGpu, Directive, Moment, Needs};
+pub use directive::{Bond, Container, ContainerGpu, ContainerMpi, Directive, Moment, Needs};
 pub use effects::{Access, Effect, Effects, Evaluation, PathUse};
 pub use file::{ModuleFile, read_source, read_with};
 use inventory::Inventory;

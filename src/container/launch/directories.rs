@@ -122,7 +122,8 @@ fn start_in<'a>(here: PathBuf, binds: impl Iterator<Item = &'a Bind>) -> Working
     }
 }
 
-fn hides_software(directory: &Path) -> bool {
+/// Whether a bind at a path would hide software that an image has there.
+pub fn hides_software(directory: &Path) -> bool {
     PREFIXES.iter().any(|prefix| {
         let Ok(rest) = directory.strip_prefix(prefix) else {
             return false;

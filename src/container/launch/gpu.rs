@@ -95,7 +95,8 @@ impl GpuAccess {
         driver_too_old(image, library_path)
     }
 
-    fn drivers(&self) -> &[GpuDriver] {
+    /// The drivers that are bound.
+    pub fn drivers(&self) -> &[GpuDriver] {
         match self {
             GpuAccess::Drivers(drivers) => drivers,
             GpuAccess::Denied => &[],

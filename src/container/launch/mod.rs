@@ -14,6 +14,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::error::Warning;
+use super::ranks::SharedContainer;
 use super::runtime::Preferences;
 use super::{Bind, Image, Runtime, Uri};
 use crate::diagnostic::{Diagnostic, Result};
@@ -21,7 +22,7 @@ use crate::env::{Environment, Key, Value};
 use crate::modulefile::{Container, ContainerGpu};
 use crate::state::State;
 
-pub use directories::WorkingDirectory;
+pub use directories::{WorkingDirectory, hides_software};
 pub use gpu::{GpuAccess, GpuDriver};
 pub use venv::Venv;
 
@@ -137,6 +138,10 @@ pub struct LaunchPlan {
     pub runtime_options: Vec<OsString>,
     /// The virtual environment whose programs come first on PATH.
     pub venv: Option<Venv>,
+    /// Libraries of the host that go on the container's library path, for its MPI.
+    pub libraries: Vec<PathBuf>,
+    /// The container is shared with the other ranks on this node.
+    pub shared: Option<SharedContainer>,
     /// What the user should be told before the launch.
     pub warnings: Vec<Diagnostic>,
 }
@@ -205,6 +210,8 @@ impl LaunchPlan {
             default_env,
             env: request.env,
             venv: request.venv,
+            libraries: Vec::new(),
+            shared: None,
             runtime_options: request.runtime_options,
             warnings,
         }

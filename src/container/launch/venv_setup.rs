@@ -42,6 +42,8 @@ impl LaunchPlan {
             env: self.env.clone(),
             runtime_options: self.runtime_options.clone(),
             venv: None,
+            libraries: Vec::new(),
+            shared: None,
             warnings: Vec::new(),
         }
     }

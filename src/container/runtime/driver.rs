@@ -3,10 +3,12 @@
 //! To add a runtime, implement [`Driver`] in a module beside `apptainer` and list it in `DRIVERS`.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Runtime;
 use crate::container::error::Obstacle;
+use crate::container::ranks::{Reason, Sharing};
 use crate::container::{Bind, Build, Image, LaunchPlan, Metadata, Pull};
 use crate::diagnostic::Result;
 use crate::env::{Environment, Value};
@@ -41,6 +43,15 @@ pub trait Driver {
 
     /// Whether the runtime's command line can express a bind.
     fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool;
+
+    /// Whether the ranks on a node need to share a container, and whether they can.
+    fn sharing(&self, runtime: &Runtime, options: &[OsString]) -> Sharing;
+
+    /// Checks what the runtime needs of the user's account in order to share a container.
+    fn check_ready_to_share(&self, runtime: &Runtime) -> Result<(), Reason>;
+
+    /// Removes what is left of a container that the children of a former `launcher` shared.
+    fn forget_shared_container(&self, runtime: &Runtime, launcher: i32) -> io::Result<()>;
 
     /// The command line that carries out a launch.
     fn launch_line(&self, runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine>;

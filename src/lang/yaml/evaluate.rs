@@ -215,6 +215,7 @@ fn container(section: &ContainerSection, scope: &mut Scope) -> LineResult<Contai
         image: scope.value(&section.image)?,
         commands: Vec::new(),
         gpu: section.gpu,
+        mpi: section.mpi,
         binds: Vec::new(),
         env: Vec::new(),
         venv: None,

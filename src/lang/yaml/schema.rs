@@ -135,6 +135,7 @@ pub const CONTAINER: &[Field] = &[
         "The host's directories to show inside: SOURCE[:DESTINATION][:ro]",
     ),
     field("env", Names(&Text), "Variables inside the container"),
+    field("mpi", Choice(&["image", "host"]), "Whose MPI to use"),
     field("venv", Text, "A directory for added Python packages"),
 ];
 

@@ -6,7 +6,7 @@ use super::schema;
 use super::template::Template;
 use crate::env::{Key, Kind, Value};
 use crate::machine::Gpu;
-use crate::modulefile::{ContainerGpu, Needs};
+use crate::modulefile::{ContainerGpu, ContainerMpi, Needs};
 
 const GPU_VENDORS: [(&str, Gpu); 2] = [("nvidia", Gpu::Nvidia), ("amd", Gpu::Amd)];
 
@@ -16,6 +16,9 @@ const CONTAINER_GPUS: [(&str, ContainerGpu); 4] = [
     ("amd", ContainerGpu::Vendor(Gpu::Amd)),
     ("none", ContainerGpu::None),
 ];
+
+const CONTAINER_MPIS: [(&str, ContainerMpi); 2] =
+    [("image", ContainerMpi::Image), ("host", ContainerMpi::Host)];
 
 /// The section `env`: the changes that the module makes to variables.
 #[derive(Default)]
@@ -74,6 +77,7 @@ pub struct ContainerSection {
     pub image: Template,
     pub commands: Vec<Template>,
     pub gpu: ContainerGpu,
+    pub mpi: ContainerMpi,
     pub binds: Vec<Template>,
     pub env: Vec<(Key, Template)>,
     pub venv: Option<Template>,
@@ -84,6 +88,7 @@ impl ContainerSection {
         let mut image = None;
         let mut commands = Vec::new();
         let mut gpu = ContainerGpu::Auto;
+        let mut mpi = ContainerMpi::Image;
         let mut binds = Vec::new();
         let mut env = Vec::new();
         let mut venv = None;
@@ -96,6 +101,7 @@ impl ContainerSection {
                 "image" => image = Some(Template::read(value, key)?),
                 "commands" => commands = container_commands(value)?,
                 "gpu" => gpu = value.choice(key, &CONTAINER_GPUS)?,
+                "mpi" => mpi = value.choice(key, &CONTAINER_MPIS)?,
                 "venv" => venv = Some(Template::read(value, key)?),
                 "bind" => binds = templates(value, key)?,
                 "env" => env = by_name(value, key, Kind::Variable, Template::read)?,
@@ -106,6 +112,7 @@ impl ContainerSection {
             image: image.ok_or_else(|| Error::NoImage.at(section.line))?,
             commands,
             gpu,
+            mpi,
             binds,
             env,
             venv,

@@ -1,6 +1,7 @@
 //! `container doctor`: what containers need of this node, each fault with its fix.
 
 mod building;
+mod mpi;
 
 use std::fs;
 use std::io;
@@ -138,6 +139,8 @@ pub fn doctor(cx: &Context) -> DoctorReport {
         checks.push(builder.check_fakeroot(cx.catalog().user()));
     }
     checks.push(check_gpu());
+    checks.push(mpi::check_library(env, resolver.state()));
+    checks.extend(runtime.map(mpi::check_ranks));
     checks.push(match resolver.store() {
         Ok(store) => check_room("store", &store.own, "RMOD_IMAGE_STORE"),
         Err(error) => Finding::failed("store", &error),

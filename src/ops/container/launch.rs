@@ -8,10 +8,12 @@ use bstr::ByteSlice;
 
 use super::error::Error;
 use super::resolver::{Resolver, RuntimeOptions};
-use crate::container::{Action, Bind, LaunchPlan, LaunchRequest, Runtime, Source, Transport, Uri};
+use crate::container::{
+    Action, Attendance, Bind, HostMpi, LaunchPlan, LaunchRequest, Runtime, Source, Transport, Uri,
+};
 use crate::diagnostic::Result;
 use crate::env::{Environment, Key, Kind, Value};
-use crate::modulefile::ContainerGpu;
+use crate::modulefile::{ContainerGpu, ContainerMpi};
 use crate::ops::context::Context;
 use crate::process::CommandLine;
 
@@ -22,6 +24,7 @@ pub struct TypedLaunch {
     pub target: PathBuf,
     pub arguments: Vec<OsString>,
     pub gpu: ContainerGpu,
+    pub mpi: ContainerMpi,
     /// Lists of `SOURCE[:DESTINATION[:OPTIONS]]`.
     pub binds: Vec<OsString>,
     /// Each is `NAME=VALUE`, or `NAME` for the value that it has on the host.
@@ -64,9 +67,23 @@ pub fn prepare(cx: &Context, launch: TypedLaunch) -> Result<Prepared> {
     }
     let runtime = resolver.runtime()?;
     runtime.check_options(&request.runtime_options)?;
+    let mpi_of_module = target.module.as_ref().map(|module| module.mpi);
+    let mut host_mpi = None;
+    if launch.mpi == ContainerMpi::Host || mpi_of_module == Some(ContainerMpi::Host) {
+        host_mpi = Some(HostMpi::find(&runtime.env, resolver.state())?);
+    }
     let image = resolver.open(&target.source, launch.runtime_options.transport)?;
 
-    let plan = LaunchPlan::new(request, image, &runtime, resolver.state());
+    let mut plan = LaunchPlan::new(request, image, &runtime, resolver.state());
+    if let Some(host_mpi) = host_mpi {
+        plan.add_host_mpi(host_mpi, &runtime)?;
+    }
+    let attendance = if cx.is_dry_run() {
+        Attendance::DryRun
+    } else {
+        Attendance::Real
+    };
+    plan.join_ranks(&runtime, attendance)?;
     for warning in &plan.warnings {
         cx.warn(warning.clone());
     }

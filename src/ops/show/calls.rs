@@ -5,7 +5,9 @@
 use serde::Serialize;
 
 use crate::env::{End, Key, Kind, Op};
-use crate::modulefile::{Bond, Container, ContainerGpu, Directive, Needs, Requirement};
+use crate::modulefile::{
+    Bond, Container, ContainerGpu, ContainerMpi, Directive, Needs, Requirement,
+};
 
 /// A function's name and its arguments.
 #[derive(Serialize)]
@@ -92,6 +94,9 @@ fn for_container(container: &Container) -> Vec<Call> {
         call("container_commands", &container.commands),
         call("container_gpu", [gpu]),
     ];
+    if container.mpi == ContainerMpi::Host {
+        calls.push(call("container_mpi", ["host"]));
+    }
     if let Some(venv) = &container.venv {
         calls.push(call("container_venv", [venv]));
     }

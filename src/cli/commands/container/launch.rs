@@ -11,7 +11,7 @@ use crate::cli::command::{Command, Status};
 use crate::container::Action;
 use crate::diagnostic::Result;
 use crate::machine::Gpu;
-use crate::modulefile::ContainerGpu;
+use crate::modulefile::{ContainerGpu, ContainerMpi};
 use crate::ops::container::launch::{Prepared, TypedLaunch, prepare};
 use crate::ops::context::Context;
 use crate::ops::script::ScriptCommand;
@@ -28,6 +28,9 @@ struct LaunchOptions {
     /// Bind no GPU driver
     #[arg(long)]
     no_gpu: bool,
+    /// Use the MPI of a loaded module in place of the image's
+    #[arg(long)]
+    mpi: bool,
     /// Show a directory or a file of the host in the container
     #[arg(short = 'B', long, value_name = "SOURCE[:DESTINATION[:ro]]")]
     bind: Vec<OsString>,
@@ -69,6 +72,11 @@ impl LaunchOptions {
             target,
             arguments,
             gpu: self.gpu(),
+            mpi: if self.mpi {
+                ContainerMpi::Host
+            } else {
+                ContainerMpi::Image
+            },
             runtime_options: self.image.for_runtime(),
             binds: self.bind,
             env: self.env,

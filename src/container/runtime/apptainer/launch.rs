@@ -5,7 +5,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use super::options::{UserOptions, gpu_switch};
 use super::version::Feature;
-use super::{bind, variables};
+use super::{bind, libraries, sharing, variables};
 use crate::container::launch::{GpuAccess, GpuDriver, Venv, WorkingDirectory};
 use crate::container::{Action, LaunchPlan, Runtime};
 use crate::diagnostic::Result;
@@ -33,7 +33,9 @@ enum Passing {
 
 /// The command line that carries out a plan.
 pub fn command_line(runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine> {
+    let rank_command = sharing::rank_command(runtime, plan);
     let command = match plan.action {
+        _ if rank_command.is_some() => "exec",
         Action::Shell => "shell",
         Action::Exec => "exec",
         Action::Run => "run",
@@ -45,15 +47,20 @@ pub fn command_line(runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine>
     for bind in &plan.binds {
         line.push(bind::arguments(runtime, bind)?);
     }
+    if plan.shared.is_some() {
+        line.push(["--sharens"]);
+    }
     add_working_directory(&mut line, &plan.working_directory);
     let values = passing_of_values(runtime, plan)?;
     add_variables(&mut line, plan, values);
+    libraries::add(&mut line, plan);
     if let Some(venv) = &plan.venv {
         activate(&mut line, venv, values);
     }
 
     line.push(&plan.runtime_options);
     line.push([plan.target.path()]);
+    line.push(rank_command.unwrap_or_default());
     match passing_of_arguments(runtime, plan, values)? {
         Passing::Verbatim => line.push(&plan.arguments),
         Passing::Evaluated => {

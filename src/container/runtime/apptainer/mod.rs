@@ -4,16 +4,20 @@ mod bind;
 mod failure;
 mod gpu;
 mod launch;
+mod libraries;
 mod mounts;
 mod options;
+mod sharing;
 mod variables;
 mod version;
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Abilities, Driver, GpuList, Preferences, Runtime};
 use crate::container::error::{Error, Obstacle};
+use crate::container::ranks::{Reason, Sharing};
 use crate::container::{
     Bind, Build, IfExists, Image, LaunchPlan, Metadata, OutputForm, Privilege, Pull, Transport, Uri,
 };
@@ -83,6 +87,18 @@ impl Driver for Apptainer {
 
     fn can_bind(&self, runtime: &Runtime, bind: &Bind) -> bool {
         bind::arguments(runtime, bind).is_ok()
+    }
+
+    fn sharing(&self, runtime: &Runtime, options: &[OsString]) -> Sharing {
+        sharing::sharing(runtime, options)
+    }
+
+    fn check_ready_to_share(&self, runtime: &Runtime) -> Result<(), Reason> {
+        sharing::check_ready(runtime)
+    }
+
+    fn forget_shared_container(&self, runtime: &Runtime, launcher: i32) -> io::Result<()> {
+        sharing::forget_container(runtime, launcher)
     }
 
     fn launch_line(&self, runtime: &Runtime, plan: &LaunchPlan) -> Result<CommandLine> {

@@ -17,6 +17,8 @@ pub enum Feature {
     FakerootWithoutRange,
     /// A setuid installation mounts images with FUSE, and not with the kernel's driver.
     FuseWhenSetuid,
+    /// `--sharens`, by which the children of one process share a container.
+    ShareNs,
 }
 
 impl Feature {
@@ -37,7 +39,7 @@ impl Feature {
         match self {
             Feature::Mount => [1, 0],
             Feature::NoEval | Feature::FakerootWithoutRange => [1, 1],
-            Feature::FuseWhenSetuid => [1, 3],
+            Feature::FuseWhenSetuid | Feature::ShareNs => [1, 3],
         }
     }
 
@@ -45,7 +47,7 @@ impl Feature {
         match self {
             Feature::Mount => [3, 9],
             Feature::NoEval => [3, 10],
-            Feature::FakerootWithoutRange | Feature::FuseWhenSetuid => NEVER,
+            Feature::FakerootWithoutRange | Feature::FuseWhenSetuid | Feature::ShareNs => NEVER,
         }
     }
 }
