@@ -13,6 +13,7 @@ use crate::tools::Rmod;
 pub const STAND_IN: &str = "/bin/true";
 
 const DEFINITION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/containers/tiny.def");
+const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers");
 const RUNTIME_SETTING: &str = "RMOD_CONTAINER_RUNTIME";
 
 /// A tiny image, and a tree that has a container module for it and a plain module.
@@ -76,18 +77,58 @@ impl<'a> Containers<'a> {
         ]
     }
 
+    /// Builds an image with MPICH 4 and glibc, and writes a module for MPICH 5 on the host.
+    fn build_for_mpi(&self, runtime: &Path) -> Result<PathBuf> {
+        let definition = self.rmod.home.join("mpi.def");
+        let image = self.rmod.home.join("mpi.sif");
+        let system = format!("/lib/{}-linux-gnu", std::env::consts::ARCH);
+        let lines = [
+            format!("Bootstrap: localimage\nFrom: {}", self.image.display()),
+            "%files".to_owned(),
+            format!("{PEERS}/mpich-4/lib/libmpi.so.12 /opt/mpi/lib/libmpi.so.12"),
+            format!("{system}/libc.so.6 {system}/libc.so.6"),
+            format!("{system}/libm.so.6 {system}/libm.so.6\n"),
+        ];
+        fs::write(&definition, lines.join("\n"))?;
+        let module = format!("env: {{prepend: {{LD_LIBRARY_PATH: {PEERS}/mpich/lib}}}}");
+        fs::write(self.tree.join("mpich.yaml"), module)?;
+
+        let build = self.rmod.command(&self.tree, &["container", "build"]);
+        let build = build.argument(&image).argument(&definition);
+        build.variable(RUNTIME_SETTING, runtime).run()?;
+        Ok(image)
+    }
+
+    /// A launch of the image with MPI: without rmod, with it, and with the host's MPI.
+    fn mpi_launches(&self, image: &Path, runtime: &Path) -> Result<[Subject; 3]> {
+        let shell = self.rmod.shell_with(&self.tree, "mpich")?;
+        let launch = |words: &[&str]| {
+            let launch = self.rmod.command(&self.tree, words).in_shell(&shell);
+            let launch = launch.argument(image).argument("pwd");
+            launch.variable(RUNTIME_SETTING, runtime)
+        };
+        Ok([
+            self.runtime_alone(image, runtime),
+            launch(&["container", "exec"]).labelled("`container exec`"),
+            launch(&["container", "exec", "--mpi"]).labelled("`container exec --mpi`"),
+        ])
+    }
+
     /// The same launch without rmod, and then the two with it.
     fn launches_after_runtime_alone(&self, runtime: &Path) -> Vec<Subject> {
-        let helpers = runtime.with_file_name("");
-        let alone = Subject::new(runtime, &self.tree, &self.rmod.home)
-            .argument("exec")
-            .argument(&self.image)
-            .argument("pwd")
-            .variable("PATH", format!("/usr/bin:/bin:{}", helpers.display()))
-            .labelled("the runtime alone");
-        let mut subjects = vec![alone];
+        let mut subjects = vec![self.runtime_alone(&self.image, runtime)];
         subjects.extend(self.launches(runtime));
         subjects
+    }
+
+    fn runtime_alone(&self, image: &Path, runtime: &Path) -> Subject {
+        let helpers = runtime.with_file_name("");
+        Subject::new(runtime, &self.tree, &self.rmod.home)
+            .argument("exec")
+            .argument(image)
+            .argument("pwd")
+            .variable("PATH", format!("/usr/bin:/bin:{}", helpers.display()))
+            .labelled("the runtime alone")
     }
 }
 
@@ -99,7 +140,22 @@ pub fn report(rmod: &Rmod, runtime: &Path, rounds: usize) -> Result<()> {
     print_table(&title, &stand_in, rounds * 40)?;
     let real = containers.launches_after_runtime_alone(runtime);
     print_table("a launch, with the real runtime", &real, rounds * 8)?;
-    print_table("a load", &containers.loads(), rounds * 40)
+    print_table("a load", &containers.loads(), rounds * 40)?;
+
+    if !Path::new(PEERS).join("mpich-4").exists() {
+        println!("\nThe tables for `--mpi` need the MPICH that .ci/install installs.");
+        return Ok(());
+    }
+    let image = containers.build_for_mpi(runtime)?;
+    let stand_in = containers.mpi_launches(&image, Path::new(STAND_IN))?;
+    let title = format!("an image with MPI, with {STAND_IN} as the runtime");
+    print_table(&title, &stand_in, rounds * 40)?;
+    let real = containers.mpi_launches(&image, runtime)?;
+    print_table(
+        "an image with MPI, with the real runtime",
+        &real,
+        rounds * 8,
+    )
 }
 
 fn print_table(title: &str, subjects: &[Subject], runs: usize) -> Result<()> {
