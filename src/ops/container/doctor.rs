@@ -1,6 +1,7 @@
 //! `container doctor`: what containers need of this node, each fault with its fix.
 
 mod building;
+mod finding;
 mod mpi;
 
 use std::fs;
@@ -19,6 +20,8 @@ use crate::machine::{self, Gpu};
 use crate::ops::context::Context;
 
 use building::Builder;
+use finding::Installation;
+pub use finding::{Finding, Status};
 
 /// A deep-learning image takes some 5 GB as a file, and twice that unpacked.
 const ROOM_WANTED: Size = Size(15_000_000_000);
@@ -61,54 +64,6 @@ const NAMESPACE_SETTINGS: [NamespaceSetting; 3] = [
 pub struct DoctorReport {
     pub ok: bool,
     pub checks: Vec<Finding>,
-}
-
-/// The outcome of one check.
-#[derive(Serialize)]
-pub struct Finding {
-    pub check: &'static str,
-    pub status: Status,
-    pub found: String,
-    pub fix: Option<String>,
-}
-
-/// How a check came out.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Ok,
-    Warning,
-    Fault,
-}
-
-impl Finding {
-    fn new(check: &'static str, found: impl Into<String>) -> Self {
-        Finding {
-            check,
-            status: Status::Ok,
-            found: found.into(),
-            fix: None,
-        }
-    }
-
-    fn needing(mut self, status: Status, fix: impl Into<String>) -> Self {
-        self.status = status;
-        self.fix = Some(fix.into());
-        self
-    }
-
-    fn failed(check: &'static str, error: &Diagnostic) -> Self {
-        let fix = error.hint.as_deref().unwrap_or("install the runtime again");
-        Finding::new(check, error.to_string()).needing(Status::Fault, fix)
-    }
-}
-
-/// How the runtime gets the rights that it needs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Installation {
-    /// It needs no user namespaces, and can open /dev/fuse whoever owns it.
-    Setuid,
-    Unprivileged,
 }
 
 /// Runs every check.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::{Finding, Installation, Status};
+use super::finding::{Finding, Installation, Status};
 use crate::container::{Abilities, Runtime};
 use crate::machine::{SYSTEM_PATH, User};
 

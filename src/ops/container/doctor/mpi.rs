@@ -1,6 +1,6 @@
 //! The check of MPI: which library `--mpi` would take, and whether ranks can share a container.
 
-use super::{Finding, Status};
+use super::finding::{Finding, Status};
 use crate::container::{HostMpi, Runtime};
 use crate::diagnostic::Diagnostic;
 use crate::env::Environment;
