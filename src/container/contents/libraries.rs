@@ -13,13 +13,6 @@ const LIBC: &str = "libc.so.6";
 const BANNER: &str = " release version ";
 
 impl Contents {
-    /// Where the loader in the container finds a library, leaving a program's own RPATH aside.
-    pub fn find_library(&self, name: &str) -> Option<PathBuf> {
-        let directories = self.library_directories().into_iter();
-        let mut paths = directories.map(|directory| directory.join(name));
-        paths.find(|path| self.resolve(path).is_some())
-    }
-
     /// The directories of LD_LIBRARY_PATH, then those that `ldconfig` saw, then the system's.
     pub fn library_directories(&self) -> Vec<PathBuf> {
         let mut directories = self.search_paths().libraries;
