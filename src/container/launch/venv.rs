@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Stdio;
 
 use crate::container::error::Error;
@@ -102,13 +102,16 @@ impl Venv {
     }
 }
 
-/// Resolves the links in as much of a path as exists.
+/// Resolves each `..` in an absolute path, and the links in as much of it as exists.
 fn physical(path: &Path) -> PathBuf {
-    if let Ok(real) = path.canonicalize() {
-        return real;
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = real.canonicalize().unwrap_or(real);
+        }
     }
-    match path.parent().zip(path.file_name()) {
-        Some((parent, name)) => physical(parent).join(name),
-        None => path.to_owned(),
-    }
+    real
 }
