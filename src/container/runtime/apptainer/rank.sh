@@ -12,6 +12,7 @@ exec 2>/dev/null
 echo >"$rmod_roster/closed"
 set -- "$rmod_roster"/[0-9]*
 for rmod_file; do
+  [ "${rmod_file##*/}" != "$rmod_rank" ] || continue
   while [ ! -s "$rmod_file" ] && kill -0 "${rmod_file##*/}"; do sleep 0.05; done
 done
 [ $# != "$rmod_ranks" ] || rm -r "$rmod_roster"
