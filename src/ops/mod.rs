@@ -6,6 +6,7 @@
 
 pub mod audit;
 pub mod avail;
+pub mod catalogue;
 pub mod category;
 pub mod change;
 pub mod check;

@@ -5,6 +5,7 @@
 
 mod audit;
 pub mod avail;
+mod catalogue;
 pub mod category;
 pub mod collections;
 pub mod compare;

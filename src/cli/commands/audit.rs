@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::catalogue::Catalogue;
 use crate::cli::app::App;
 use crate::cli::command::{Command, Entry, Status};
 use crate::cli::options::{ReportOptions, SetupOption};
@@ -13,11 +14,15 @@ use crate::ops::audit::{AuditRequest, audit};
 use crate::ops::context::{BadSettings, Execution, Setup};
 
 /// The subcommands of `site`.
-pub const COMMANDS: &[Entry] = &[Entry::new::<Audit>(
-    "audit",
-    "List the site's settings and hooks, and what rmod does not honour",
-)
-.example("rmod site audit --with /usr/share/lmod/lmod/libexec/lmod")];
+pub const COMMANDS: &[Entry] = &[
+    Entry::new::<Audit>(
+        "audit",
+        "List the site's settings and hooks, and what rmod does not honour",
+    )
+    .example("rmod site audit --with /usr/share/lmod/lmod/libexec/lmod"),
+    Entry::new::<Catalogue>("catalogue", "Write the software list as a static web site")
+        .example("rmod site catalogue --output software"),
+];
 
 /// `site audit`.
 #[derive(Args)]

@@ -5,6 +5,7 @@
 mod audit;
 mod authoring;
 mod avail;
+mod catalogue;
 mod change;
 mod clear;
 mod collections;
