@@ -29,8 +29,8 @@ pub fn save(path: &Path, content: &[u8]) -> io::Result<()> {
     write_and_flush(&target, content, mode)
 }
 
-/// Writes a file without waiting for the disk. This is only for a cache that has checksums, and so
-/// notices if it has been cut short.
+/// Writes a file without waiting for the disk. This is only for what can be made again, such as a
+/// cache with checksums, which notices if it has been cut short.
 pub fn write_parts(path: &Path, parts: &[&[u8]], mode: u32) -> io::Result<()> {
     write_beside(path, parts, mode)?.persist(path)?;
     Ok(())

@@ -11,6 +11,7 @@ const NOTICES = {
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
