@@ -45,5 +45,6 @@ mod startup;
 pub mod stash;
 pub mod tree;
 pub mod trial;
+pub mod upkeep;
 pub mod usage;
 pub mod why;

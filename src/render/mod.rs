@@ -27,4 +27,5 @@ pub mod search;
 pub mod show;
 mod tested;
 pub mod tree;
+mod upkeep;
 pub mod why;

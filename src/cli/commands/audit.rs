@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::catalogue::Catalogue;
+use super::upkeep::{Diff, Usage};
 use crate::cli::app::App;
 use crate::cli::command::{Command, Entry, Status};
 use crate::cli::options::{ReportOptions, SetupOption};
@@ -22,6 +23,10 @@ pub const COMMANDS: &[Entry] = &[
     .example("rmod site audit --with /usr/share/lmod/lmod/libexec/lmod"),
     Entry::new::<Catalogue>("catalogue", "Write the software list as a static web site")
         .example("rmod site catalogue --output software"),
+    Entry::new::<Diff>("diff", "Say what a roll-out will change for users")
+        .example("rmod site diff /apps/modules /apps/staging/modules"),
+    Entry::new::<Usage>("usage", "Sum up the usage records")
+        .example("rmod site usage --since 90d --unused"),
 ];
 
 /// `site audit`.

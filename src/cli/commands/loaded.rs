@@ -12,6 +12,7 @@ use crate::compat::lmod::listing::{people, terse};
 use crate::config::Manners;
 use crate::diagnostic::Result;
 use crate::ops::script::ScriptCommand;
+use crate::ops::upkeep::dependents::dependents;
 use crate::ops::{list, tree, why};
 use crate::render::list::remark_if_empty;
 use crate::render::tree::Dot;
@@ -82,6 +83,10 @@ pub struct Tree {
     /// Print a graph for Graphviz
     #[arg(long)]
     dot: bool,
+    /// List everything on the site that needs these modules, directly or not
+    #[arg(long, requires = "modules")]
+    #[arg(conflicts_with_all = ["dot", "auto", "no_auto", "fit", "no_fit"])]
+    reverse: bool,
     #[command(flatten)]
     auto: AutoOption,
     #[command(flatten)]
@@ -93,6 +98,10 @@ pub struct Tree {
 impl Command for Tree {
     fn run(self, app: &App) -> Result<Status> {
         let layout = self.output.layout();
+        if self.reverse {
+            app.print(&app.run(&[], |cx| dependents(cx, &self.modules))?, layout)?;
+            return Ok(Status::Success);
+        }
         let report = app.run(&[&self.auto], |cx| {
             tree::tree(cx, &self.modules, self.fit.choice())
         })?;

@@ -29,6 +29,7 @@ mod setup;
 mod show;
 mod site;
 mod stash;
+mod upkeep;
 
 use super::command::{Entry, Group};
 use crate::compat::lmod::command_line::QUERY_COMMAND;
@@ -263,7 +264,7 @@ const SETTING_UP: &[Entry] = &[
     Entry::new::<setup::Config>("config", "Show the settings in force").example("rmod config"),
     Entry::parent("index", "Look after the search index", index::COMMANDS)
         .example("rmod index status"),
-    Entry::parent("site", "Check what a site has set up", audit::COMMANDS)
+    Entry::parent("site", "Look after a site and its trees", audit::COMMANDS)
         .example("rmod site audit"),
     Entry::new::<site::Compare>("compare", "Compare rmod with Lmod or Environment Modules")
         .example("rmod compare --sample 50"),
