@@ -46,6 +46,9 @@ pub struct Arguments {
     /// Time a load and a search on the seeded site and on one ten times its size, in place of the rest
     #[arg(long, conflicts_with = "site")]
     pub scale: bool,
+    /// Time the commands that look after --site, in place of the rest. `tree --reverse` is of the last --module [default: zlib]
+    #[arg(long, requires = "site", conflicts_with_all = ["containers", "against"])]
+    pub care: bool,
     /// Time another build of rmod beside this one, in place of Lmod and Environment Modules
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["containers", "scale", "rounds"])]
     pub against: Option<PathBuf>,

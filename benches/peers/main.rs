@@ -5,6 +5,7 @@
 
 mod against;
 mod arguments;
+mod care;
 mod containers;
 mod fitting;
 mod growth;
@@ -34,6 +35,10 @@ fn main() -> Result<()> {
     let scratch = scratch.path();
     if let Some(other) = &arguments.against {
         return against::report(&arguments, other, scratch);
+    }
+
+    if arguments.care {
+        return care::report(&arguments, scratch);
     }
 
     let tools = Tools::new(&arguments, scratch)?;

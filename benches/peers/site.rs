@@ -39,7 +39,8 @@ pub struct Site {
 }
 
 impl Site {
-    fn at(directory: &Path) -> Self {
+    /// The site in a directory.
+    pub fn at(directory: &Path) -> Self {
         let trees = Language::ALL.map(|language| Tree {
             path: language.tree_in(directory),
             language: Some(language),
