@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 
@@ -21,7 +21,7 @@ impl Finding {
 }
 
 /// How serious a finding is, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// It may be a mistake, or may be true only of this machine.
@@ -40,7 +40,7 @@ impl fmt::Display for Level {
 }
 
 /// The kinds of fault. Their names are part of the JSON output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Check {
     /// A file does not parse or run.
@@ -63,4 +63,12 @@ pub enum Check {
     Stale,
     /// A script that reads a variable fails even after its dependencies.
     Load,
+    /// A rule is about no module.
+    Rule,
+    /// A module's help fails.
+    Help,
+    /// Programs or libraries are looked for in the user's working directory.
+    Path,
+    /// A path entry is missing, or a program cannot start.
+    Software,
 }

@@ -1,5 +1,6 @@
 //! Finds the faults in a tree's directories and their files of rules.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::SystemTime;
@@ -8,7 +9,12 @@ use super::site::Site;
 use super::{Check, Finding, Level, Problem, rule_lines};
 use crate::catalog::{self, Catalog, Listing, Tree};
 use crate::config::Marker;
-use crate::modulefile::Rule;
+use crate::modulefile::{Rule, Subject};
+use crate::name::{Fit, Request};
+use crate::solve::Universe;
+
+/// shpc makes this the default on purpose, so that users must name a version.
+const NO_DEFAULT: &str = "/please_specify_a_version_number";
 
 /// Checks every directory of a tree. Names are looked up on the catalog's present MODULEPATH.
 pub fn check(catalog: &Catalog, site: &Site, tree: &Tree) -> Vec<Finding> {
@@ -25,6 +31,28 @@ pub fn check(catalog: &Catalog, site: &Site, tree: &Tree) -> Vec<Finding> {
 /// Whether any user may write to the file or directory.
 pub fn is_world_writable(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| found.mode() & 0o002 != 0)
+}
+
+/// Checks the directories above the trees, both as they are named and as links lead.
+pub fn check_parents(site: &Site) -> Vec<Finding> {
+    let mut parents = BTreeSet::new();
+    for root in site.checked_roots() {
+        let Ok(real) = root.canonicalize() else {
+            continue;
+        };
+        let above = root.ancestors().skip(1).chain(real.ancestors().skip(1));
+        parents.extend(above.filter_map(|parent| parent.canonicalize().ok()));
+    }
+    // A directory in a tree is checked with that tree.
+    parents.retain(|parent| !site.checked_roots().any(|root| parent.starts_with(root)));
+    // With the sticky bit, as on /tmp, nobody can replace what another user owns.
+    parents.retain(|parent| {
+        parent
+            .metadata()
+            .is_ok_and(|found| found.mode() & 0o1002 == 0o002)
+    });
+    let report = |path: &Path| Problem::WritableParent { path: path.into() }.at(path, None);
+    parents.iter().map(|path| report(path)).collect()
 }
 
 struct Checker<'a> {
@@ -109,6 +137,22 @@ impl Checker<'_> {
 
     fn check_rule(&mut self, file: &Path, rule: &Rule) {
         let finding = match rule {
+            Rule::Default { target, .. } if target.ends_with(NO_DEFAULT) => return,
+            Rule::Judge {
+                subject: Subject::Modules(request),
+                ..
+            } if self.fits_nothing(request) => {
+                let subject = request.to_string();
+                let line = rule_lines::line_naming(file, &subject);
+                Problem::IdleRule { subject }.at(file, line)
+            }
+            Rule::Judge {
+                subject: Subject::File(own),
+                ..
+            } if !own.exists() => {
+                let subject = own.display().to_string();
+                Problem::IdleRule { subject }.at(file, None)
+            }
             Rule::Default { target, .. } if self.is_missing(target) => {
                 let line = rule_lines::line_naming(file, target);
                 let target = target.clone();
@@ -133,6 +177,13 @@ impl Checker<'_> {
             _ => return,
         };
         self.findings.push(finding);
+    }
+
+    /// A lookup does not find a module that the rule itself hides, so the files are tried too.
+    fn fits_nothing(&self, request: &Request) -> bool {
+        let mut ids = self.site.modules.iter().map(|module| &module.file.id);
+        self.catalog.best(request).is_err()
+            && ids.all(|id| request.fit(id, self.catalog.order()) == Fit::No)
     }
 
     fn is_missing(&self, module: &str) -> bool {

@@ -128,6 +128,23 @@ impl Site {
         self.modules.iter().filter(|module| self.is_checked(module))
     }
 
+    /// The roots of the trees whose faults are reported.
+    pub fn checked_roots(&self) -> impl Iterator<Item = &Path> {
+        let checked = self.trees.iter().filter(|tree| tree.is_checked());
+        checked.map(|known| &*known.tree.root)
+    }
+
+    /// The deepest directory that holds all the checked trees that exist.
+    pub fn base(&self) -> Option<PathBuf> {
+        let roots: Vec<&Path> = self.checked_roots().filter(|root| root.exists()).collect();
+        let holds_all = |above: &&Path| roots.iter().all(|root| root.starts_with(above));
+        roots
+            .first()?
+            .ancestors()
+            .find(holds_all)
+            .map(Path::to_owned)
+    }
+
     /// Whether one of the trees has this root.
     pub fn has_tree_at(&self, root: &Path) -> bool {
         self.trees.iter().any(|known| known.tree.root == root)

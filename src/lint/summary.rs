@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
+
+use super::entries::{self, LooseEntry};
 use super::roots::{Clues, MissingRoot};
 use super::rules::is_world_writable;
 use crate::catalog::{Catalog, Recorder};
@@ -39,6 +42,11 @@ pub struct Summary {
     pub opens: Vec<PathBuf>,
     pub missing_root: Option<MissingRoot>,
     pub is_world_writable: bool,
+    /// Why its help cannot be shown, although the file runs.
+    pub help_fault: Option<Diagnostic>,
+    pub loose_entries: Vec<LooseEntry>,
+    pub library_directories: Vec<PathBuf>,
+    pub has_container: bool,
 }
 
 impl Summary {
@@ -56,14 +64,24 @@ impl Summary {
             is_world_writable: is_world_writable(&file.path),
             ..Summary::default()
         };
+        if summary.fault.is_none() {
+            summary.help_fault = help_fault(catalog, file);
+        }
         let mut clues = Clues::default();
         for directive in directives {
             clues.note(file, &directive);
+            let loose = entries::loose_entry(&directive, catalog.env());
+            summary.loose_entries.extend(loose);
+            let libraries = entries::library_directories(&directive);
+            summary.library_directories.extend(libraries);
             summary.add(catalog, file, directive);
         }
         // A value that was made from a missing variable says nothing of where the software is.
         if summary.lacks_a_variable {
             clues.forget_guesses();
+            summary
+                .loose_entries
+                .retain(|loose| !loose.entry.is_empty());
         }
         summary.missing_root = clues.missing_root();
         Some(summary)
@@ -89,6 +107,7 @@ impl Summary {
             Directive::Warn(warning) if Language::of(&file.path).is_none() => {
                 self.warnings.push(warning);
             }
+            Directive::Container(_) => self.has_container = true,
             Directive::Family(family) => self.families.push(family),
             Directive::Unload(_) | Directive::Purge { .. } => self.unloads = true,
             Directive::Edit(key, Op::Add { entries, .. }) if key.is_variable("MODULEPATH") => {
@@ -132,6 +151,23 @@ fn evaluate(catalog: &Catalog, file: &ModuleFile) -> (Vec<Directive>, Evaluation
         return run(Mode::Load);
     }
     (directives, evaluation)
+}
+
+/// Runs a script's own code for its help, where that can do no harm.
+fn help_fault(catalog: &Catalog, file: &ModuleFile) -> Option<Diagnostic> {
+    Language::of(&file.path)?;
+    let source = file.source().ok()?;
+    let signs = ["ModulesHelp", "mode help", "\"help\"", "'help'"];
+    if !signs.iter().any(|sign| source.contains_str(sign)) || !is_harmless(file) {
+        return None;
+    }
+    let mut recorder = Recorder::new(catalog, Mode::Help);
+    let failure = catalog
+        .languages()
+        .observe(file, &mut recorder)
+        .outcome
+        .err();
+    failure.filter(|error| error.category == Category::Fault)
 }
 
 /// Whether no branch of the script reaches outside rmod.

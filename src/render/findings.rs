@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::page::{PLAIN, Page, Render, STRONG};
-use crate::lint::Level;
+use crate::diagnostic::LONGEST_IN_FULL;
+use crate::lint::{Check, Level};
 use crate::ops::check::CheckReport;
 use crate::ops::check::findings::{Finding, Severity};
 use crate::ops::convert::ConvertReport;
@@ -123,20 +124,33 @@ fn tree_findings<'a>(
         body(
             page,
             &finding.message,
-            &finding.details,
+            &shown_details(finding),
             finding.fix.as_deref(),
             length,
         );
     }
 }
 
+/// One missing library can stop hundreds of programs. Only the JSON names them all.
+fn shown_details(finding: &lint::Finding) -> Vec<String> {
+    let mut details = finding.details.clone();
+    if finding.check == Check::Software && details.len() > LONGEST_IN_FULL {
+        let others = details.split_off(LONGEST_IN_FULL - 1);
+        details.push(format!("and by {} more", others.len()));
+    }
+    details
+}
+
 fn lint_summary(page: &mut Page, report: &LintReport) {
     let errors = tree_errors(report).count();
     let warnings = report.findings.len() - errors;
-    let summary = format!(
+    let mut summary = format!(
         "Modules: {}. Errors: {errors}. Warnings: {warnings}.",
         report.modules
     );
+    if let Some(known) = report.known {
+        summary += &format!(" In the baseline: {known}.");
+    }
     page.section(PLAIN, &summary);
 }
 

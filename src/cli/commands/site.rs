@@ -24,6 +24,12 @@ pub struct Lint {
     /// Fail for warnings too
     #[arg(long)]
     strict: bool,
+    /// Also check each module's paths, and its programs' interpreters and libraries
+    #[arg(long)]
+    software: bool,
+    /// Leave out the faults that are in this earlier --json report
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     #[command(flatten)]
     quiet: QuietOption,
     #[command(flatten)]
@@ -36,6 +42,8 @@ impl Command for Lint {
     fn run(self, app: &App) -> Result<Status> {
         let request = LintRequest {
             paths: self.trees,
+            software: self.software,
+            baseline: self.baseline,
             fails_at: if self.strict {
                 Level::Warning
             } else {

@@ -63,6 +63,8 @@ pub fn run(cx: &Context, trees: &[PathBuf]) -> Result<Faults> {
     let request = LintRequest {
         paths: trees.to_vec(),
         fails_at: Level::Error,
+        software: false,
+        baseline: None,
     };
     for finding in lint(cx, &request)?.findings {
         let path = finding.file.unwrap_or_default();
