@@ -1,4 +1,4 @@
-//! Finds the line on which a file of rules names a default or a virtual module.
+//! Finds the line on which a file of rules names a module.
 
 use std::path::Path;
 
@@ -18,6 +18,19 @@ pub fn line_naming(file: &Path, module: &str) -> Option<u32> {
         None => line_in_yaml(&source, module)?,
     };
     u32::try_from(line).ok()
+}
+
+/// The first line, other than a comment, that has the module as a whole word.
+pub fn line_with_word(file: &Path, module: &str) -> Option<u32> {
+    let source = read_source(file).ok()?;
+    let is_gap = |c: char| c.is_whitespace() || "\"'(){}[],:=".contains(c);
+    let index = source.to_str_lossy().lines().position(|line| {
+        let is_comment = ["#", "--"]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark));
+        !is_comment && line.split(is_gap).any(|word| names(word, module))
+    })?;
+    u32::try_from(index + 1).ok()
 }
 
 fn line_in_script(language: Language, source: &[u8], module: &str) -> Option<u64> {

@@ -143,7 +143,7 @@ impl Checker<'_> {
                 ..
             } if self.fits_nothing(request) => {
                 let subject = request.to_string();
-                let line = rule_lines::line_naming(file, &subject);
+                let line = rule_lines::line_with_word(file, &subject);
                 Problem::IdleRule { subject }.at(file, line)
             }
             Rule::Judge {

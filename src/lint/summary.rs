@@ -158,27 +158,46 @@ fn help_fault(catalog: &Catalog, file: &ModuleFile) -> Option<Diagnostic> {
     Language::of(&file.path)?;
     let source = file.source().ok()?;
     let signs = ["ModulesHelp", "mode help", "\"help\"", "'help'"];
-    if !signs.iter().any(|sign| source.contains_str(sign)) || !is_harmless(file) {
+    let only_reads = |effect: &Effect| {
+        !matches!(
+            effect,
+            Effect::WritesFiles | Effect::RunsProgram | Effect::IncludesCode
+        )
+    };
+    if !signs.iter().any(|sign| source.contains_str(sign)) || !has_only(file, only_reads) {
         return None;
     }
     let mut recorder = Recorder::new(catalog, Mode::Help);
-    let failure = catalog
-        .languages()
-        .observe(file, &mut recorder)
-        .outcome
-        .err();
-    failure.filter(|error| error.category == Category::Fault)
+    if let Err(failure) = catalog.languages().observe(file, &mut recorder).outcome {
+        return (failure.category == Category::Fault).then_some(failure);
+    }
+    // A Tcl procedure that fails gives only a warning.
+    recorder
+        .directives
+        .into_iter()
+        .find_map(|directive| match directive {
+            Directive::Warn(warning) => {
+                let reason = warning.message.split_once("ModulesHelp: ")?.1.to_owned();
+                Some(warning.reworded(reason))
+            }
+            _ => None,
+        })
 }
 
 /// Whether no branch of the script reaches outside rmod.
 fn is_harmless(file: &ModuleFile) -> bool {
+    has_only(file, |effect| {
+        matches!(effect, Effect::LoadedModules | Effect::AvailableModules)
+    })
+}
+
+/// Whether every effect of every branch of the script is an allowed one.
+fn has_only(file: &ModuleFile, is_allowed: impl Fn(&Effect) -> bool) -> bool {
     let (Some(language), Ok(source)) = (Language::of(&file.path), file.source()) else {
         return false;
     };
     let stays_inside = |concern: &Concern| match concern {
-        Concern::Effect { effect, .. } => {
-            matches!(effect, Effect::LoadedModules | Effect::AvailableModules)
-        }
+        Concern::Effect { effect, .. } => is_allowed(effect),
         // These are the very faults to find.
         Concern::UnknownName(_) | Concern::Syntax => true,
     };
