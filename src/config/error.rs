@@ -13,6 +13,12 @@ pub enum Error {
     #[error("{message}")]
     Yaml { message: String },
 
+    #[error("unknown field `{key}`")]
+    UnknownKey {
+        key: String,
+        known: &'static [&'static str],
+    },
+
     #[error("{variable} cannot be {value:?}")]
     UnknownChoice {
         variable: String,
@@ -51,11 +57,22 @@ impl Cause for Error {
                     None => format!("expected one of: {}", choices.join(", ")),
                 })
             }
+            Error::UnknownKey { key, known } => {
+                let meant = nearest(key, known.iter().copied())?;
+                Some(format!("did you mean `{meant}`?"))
+            }
             Error::BadLabel { .. } => Some("write DIRECTORY=LABEL".to_owned()),
             _ => None,
         }
     }
 }
+
+/// Marks a fault in the settings that stops no command.
+#[derive(Debug, thiserror::Error)]
+#[error("the other settings apply")]
+pub struct PassedOver;
+
+impl Cause for PassedOver {}
 
 /// A value that the `usage_log` setting cannot have.
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use serde::de::{DeserializeOwned, IgnoredAny};
+
 use super::Settings;
+use super::error::{Error, PassedOver};
 use super::values::{DialectName, FromVariable, UsageLog};
 use super::yaml::{mistake_behind, yaml_fault};
 use crate::diagnostic::{Diagnostic, Result};
@@ -16,9 +19,10 @@ use crate::name::Request;
 /// Makes, from the table, the shape of a settings file and the code that applies each row.
 macro_rules! settings {
     ($($key:ident: $type:ty = $variable:literal;)*) => {
+        const KEYS: &[&str] = &[$(stringify!($key),)*];
+
         /// A settings file, in which any key may be left out.
         #[derive(serde::Deserialize)]
-        #[serde(deny_unknown_fields)]
         struct File {
             $($key: Option<$type>,)*
         }
@@ -74,22 +78,67 @@ settings! {
     lmod_release: String = "RMOD_LMOD_RELEASE";
 }
 
-/// Applies a settings file, if it exists. A file with a fault changes nothing.
-pub fn apply_file(path: &Path, settings: &mut Settings) -> Result<()> {
-    let Some(text) = read_if_present(path)? else {
+/// Applies the site's file, and gives its faults. One file may serve several releases of rmod, so
+/// an unknown key does not keep the others from applying.
+pub fn apply_site_file(path: &Path, settings: &mut Settings) -> Vec<Diagnostic> {
+    match read(path) {
+        Ok(Some((file, unknown_keys))) => {
+            file.apply(path, settings);
+            let passed_over = |fault: Diagnostic| fault.also(PassedOver);
+            unknown_keys.into_iter().map(passed_over).collect()
+        }
+        Ok(None) => Vec::new(),
+        Err(fault) => vec![fault],
+    }
+}
+
+/// Applies the user's file, if it exists. A file with a fault changes nothing.
+pub fn apply_user_file(path: &Path, settings: &mut Settings) -> Result<()> {
+    let Some((file, unknown_keys)) = read(path)? else {
         return Ok(());
     };
-    let file: Option<File> = serde_saphyr::from_str(&text).map_err(|error| {
+    if let Some(fault) = unknown_keys.into_iter().next() {
+        return Err(fault);
+    }
+    file.apply(path, settings);
+    Ok(())
+}
+
+/// A file's settings, and a fault for each unknown key. It is `None` for an absent or empty file.
+fn read(path: &Path) -> Result<Option<(File, Vec<Diagnostic>)>> {
+    let Some(text) = read_if_present(path)? else {
+        return Ok(None);
+    };
+    let Some(file) = parse::<Option<File>>(&text, path)? else {
+        return Ok(None);
+    };
+    let keys: BTreeMap<String, IgnoredAny> = parse(&text, path)?;
+    let unknown = keys.into_keys().filter(|key| !KEYS.contains(&key.as_str()));
+    let fault_of = |key: String| {
+        let line = line_of(&key, &text);
+        Diagnostic::from(Error::UnknownKey { key, known: KEYS }).at(path, line)
+    };
+    Ok(Some((file, unknown.map(fault_of).collect())))
+}
+
+fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+    serde_saphyr::from_str(text).map_err(|error| {
         let fault = yaml_fault(&error, path);
         match mistake_behind(&error) {
             Some(mistake) => fault.also(mistake),
             None => fault,
         }
-    })?;
-    if let Some(file) = file {
-        file.apply(path, settings);
-    }
-    Ok(())
+    })
+}
+
+/// The number of the line that starts with the key, if one does.
+fn line_of(key: &str, text: &str) -> Option<u32> {
+    let has_key = |line: &str| {
+        let first = line.split(':').next().unwrap_or_default();
+        first.trim_matches([' ', '"', '\'', '\u{feff}']) == key
+    };
+    let mut lines = (1..).zip(text.lines());
+    lines.find_map(|(number, line)| has_key(line).then_some(number))
 }
 
 fn read_if_present(path: &Path) -> Result<Option<String>> {

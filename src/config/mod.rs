@@ -29,7 +29,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::name::Request;
 pub use dialect::{Dependent, Dialect, LMOD_VERSION, MODULES_VERSION, Manners, Marker, Second};
-pub use error::Error;
+pub use error::{Error, PassedOver};
 pub use handling::{Handling, StickyPurge};
 pub use layout::Layout;
 pub use naming::{IgnoreCase, Naming};
@@ -183,10 +183,10 @@ impl Settings {
         settings.typed = typed;
         let mut faults = Vec::new();
 
-        faults.extend(keys::apply_file(Path::new(SITE_FILE), &mut settings).err());
+        faults.extend(keys::apply_site_file(Path::new(SITE_FILE), &mut settings));
         if let Some(directory) = directories::config(env) {
             let user_file = directory.join("config.yaml");
-            faults.extend(keys::apply_file(&user_file, &mut settings).err());
+            faults.extend(keys::apply_user_file(&user_file, &mut settings).err());
         }
         keys::apply_variables(env, &mut settings, &mut faults);
         for source in sources {

@@ -7,7 +7,7 @@ use super::listener::Listener;
 use super::setup::{Auto, BadSettings, Setup, SiteCodeTiming, Verbosity};
 use crate::catalog::Catalog;
 use crate::collection::{Collections, Place};
-use crate::config::{Dependent, OlderSettings, Settings};
+use crate::config::{Dependent, OlderSettings, PassedOver, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::lang::Languages;
@@ -36,10 +36,18 @@ pub(super) fn open_catalog(
 
     offer_collections(catalog.languages(), setup);
 
-    if setup.bad_settings == BadSettings::Stop && !faults.is_empty() {
-        return Err(faults.swap_remove(0));
+    if setup.bad_settings == BadSettings::LeaveOut {
+        return Ok((catalog, faults));
     }
-    Ok((catalog, faults))
+    for fault in faults {
+        if fault.cause::<PassedOver>().is_none() {
+            return Err(fault);
+        }
+        if !catalog.settings().quiet {
+            listener.warning(&fault);
+        }
+    }
+    Ok((catalog, Vec::new()))
 }
 
 /// Lets modulefiles ask which collections the user has saved.
