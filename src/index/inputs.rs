@@ -37,8 +37,10 @@ pub(super) enum Source {
     Machine,
     Shell,
     Command,
-    /// Something that can be checked only by evaluating the file again, such as a program's output.
+    /// Something that can be checked only by evaluating the file again, such as the time.
     Uncheckable,
+    /// The same, where it may be closed to other users, such as a program's output.
+    Unobserved,
 }
 
 impl Source {
@@ -67,9 +69,8 @@ impl Source {
             Effect::Machine => Some(Source::Machine),
             Effect::Shell => Some(Source::Shell),
             Effect::Command => Some(Source::Command),
-            Effect::RunsProgram
-            | Effect::ReadsUnlistedFiles
-            | Effect::Clock
+            Effect::RunsProgram | Effect::ReadsUnlistedFiles => Some(Source::Unobserved),
+            Effect::Clock
             | Effect::Randomness
             | Effect::AvailableModules
             | Effect::DynamicModulepath => Some(Source::Uncheckable),
@@ -85,9 +86,7 @@ impl Source {
         let is_kernels = KERNEL_DIRECTORIES.iter().any(|top| path.starts_with(top));
         match used.access {
             Access::Write => None,
-            Access::Read | Access::List | Access::Include if is_kernels => {
-                Some(Source::Uncheckable)
-            }
+            Access::Read | Access::List | Access::Include if is_kernels => Some(Source::Unobserved),
             _ => Some(Source::Path(MaskedPath::new(path, variables, env))),
         }
     }
@@ -145,7 +144,7 @@ impl<'a> InputChecker<'a> {
             Source::Machine => *self.machine.get_or_init(stamp_of_machine),
             Source::Shell => Stamp::of_value(invocation.shell.name()),
             Source::Command => Stamp::of_value(invocation.command),
-            Source::Uncheckable => Stamp::UNKNOWN,
+            Source::Uncheckable | Source::Unobserved => Stamp::UNKNOWN,
         }
     }
 

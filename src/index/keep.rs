@@ -4,10 +4,13 @@ use std::fs::{self, Permissions};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::error::NoCacheDirectory;
-use super::record::{Directory, File};
-use super::tree_index::TreeIndex;
+use super::inputs::Source;
+use super::record::{Blob, Details, Directory, File};
+use super::stamp::SETTLING_SECONDS;
+use super::tree_index::{FEW_FILES, TreeIndex};
 use super::{Depth, Index, store};
 use crate::config::whole_file::UNFINISHED;
 use crate::diagnostic::{Diagnostic, Result};
@@ -41,6 +44,9 @@ impl Index<'_> {
         }
         let cache = self.catalog.settings().cache_dir.as_ref();
         for tree in self.trees_to_store().filter(|tree| tree.is_changed) {
+            if tree.changed_files <= FEW_FILES && is_from_site(tree, cache) {
+                continue;
+            }
             let cache = cache.ok_or(NoCacheDirectory)?;
             write(tree, cache, tree.directories.clone(), 0o600)?;
         }
@@ -60,6 +66,17 @@ impl Index<'_> {
             }
         }
         Ok(())
+    }
+
+    /// How long to wait before publishing, if many files are too new for their times to prove
+    /// anything. Each user would read those again, and store a copy of the index.
+    pub fn time_to_settle(&self) -> Option<Duration> {
+        let has_many_new = |tree: &TreeIndex| {
+            let new = tree.files().filter(|(_, file)| !file.stamp.is_known());
+            new.count() > FEW_FILES
+        };
+        let wait = Duration::from_secs(SETTLING_SECONDS.unsigned_abs());
+        self.trees_to_store().any(has_many_new).then_some(wait)
     }
 
     /// The status of each tree that exists.
@@ -107,6 +124,12 @@ fn is_unfinished(path: &Path) -> bool {
     name.as_bytes().starts_with(UNFINISHED.as_bytes())
 }
 
+/// Whether the tree's records were read from an index that is not in the user's cache.
+fn is_from_site(tree: &TreeIndex, cache: Option<&PathBuf>) -> bool {
+    let stored = tree.stored.as_ref();
+    stored.is_some_and(|stored| stored.path.parent() != cache.map(PathBuf::as_path))
+}
+
 fn status_of(tree: &TreeIndex) -> TreeStatus<'_> {
     let count = |test: fn(&File) -> bool| tree.files().filter(|(_, file)| test(file)).count();
     TreeStatus {
@@ -137,12 +160,30 @@ fn public_records(tree: &TreeIndex) -> Vec<Directory<'static>> {
     records.retain(|directory| Path::new(&*directory.path).ancestors().all(may_list));
     for directory in &mut records {
         for file in &mut directory.files {
-            if !is_public(root, file, &tree.env) {
+            let is_unobserved = file
+                .inputs
+                .iter()
+                .any(|one| one.source == Source::Unobserved);
+            let is_relied_on = file.has_properties || file.opening.is_some();
+            if !is_public(root, file, &tree.env) || is_unobserved && is_relied_on {
                 *file = File::unread(file.full_name.clone(), file.extension);
+            } else if is_unobserved {
+                forget_words(file);
             }
         }
     }
     records
+}
+
+/// What a file has learnt from a program may come from a closed file. Each search evaluates such a
+/// file again anyway. The record stays, so that `avail` need not.
+fn forget_words(file: &mut File) {
+    let nothing = postcard::to_allocvec(&Details::default());
+    file.details = nothing.ok().map(Blob::Fresh);
+    file.packages = "".into();
+    let mut inputs = std::mem::take(&mut file.inputs).into_vec();
+    inputs.retain(|input| input.source == Source::Unobserved);
+    file.inputs = inputs.into();
 }
 
 /// Whether all users can read a file, and whatever it read or included in its turn.

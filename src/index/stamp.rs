@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A second change within one tick of a file system's clock leaves no trace in a file's times. So
 /// the times prove nothing until they are this old.
-const SETTLING_SECONDS: i64 = 3;
+pub(super) const SETTLING_SECONDS: i64 = 3;
 
 /// A digest of the state of a file, a directory or a value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -14,6 +14,9 @@ use crate::catalog::{Catalog, Tree};
 use crate::env::Environment;
 use crate::modulefile::Relations;
 
+/// Reading so many files again at each search costs less than a user's copy of a shared index.
+pub(super) const FEW_FILES: usize = 50;
+
 /// Where a file's record is in a [`TreeIndex`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Position {
@@ -34,6 +37,8 @@ pub(super) struct TreeIndex {
     pub is_variant: bool,
     /// Whether the records differ from the stored ones.
     pub is_changed: bool,
+    /// How many files have been read again, and have given another record.
+    pub changed_files: usize,
     pub label: Label,
     pub stored: Option<Rc<Stored>>,
     /// `None` if the tree does not exist.
@@ -86,6 +91,7 @@ impl TreeIndex {
             openers: Vec::new(),
             is_variant: false,
             is_changed: scan.is_changed,
+            changed_files: 0,
             label,
             stored: stored.map(Rc::new),
             root: root.map(Rc::new),
@@ -102,12 +108,18 @@ impl TreeIndex {
             openers: Vec::new(),
             is_variant: true,
             is_changed: false,
+            changed_files: 0,
             label: self.label.clone(),
             stored: self.stored.clone(),
             root: self.root.clone(),
             has_markers: self.has_markers,
             evaluated: HashSet::default(),
         }
+    }
+
+    /// From now on, a file's age is measured from the present time.
+    pub fn open_root_again(&mut self) {
+        self.root = Root::open(&self.tree.root).map(Rc::new);
     }
 
     /// Whether this index belongs in a file. A variant does not, nor does a tree that is absent.
@@ -176,7 +188,7 @@ impl TreeIndex {
     pub fn replace(&mut self, position: Position, new: File<'static>) {
         let record = &mut self.directories[position.directory].files[position.file];
         let mut old = std::mem::replace(record, new);
-        if self.is_changed {
+        if self.changed_files > FEW_FILES {
             return;
         }
         // Stored details and fresh ones are the same if their bytes are.
@@ -184,7 +196,10 @@ impl TreeIndex {
         if self.encoded_details(&old) == self.encoded_details(new) {
             old.details.clone_from(&new.details);
         }
-        self.is_changed = old != *new;
+        if old != *new {
+            self.is_changed = true;
+            self.changed_files += 1;
+        }
     }
 
     /// What a module says of itself. `None` if it has not been evaluated, or the index is damaged.

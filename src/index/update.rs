@@ -65,6 +65,14 @@ impl Index<'_> {
         self.update(Edits::InEveryFile);
     }
 
+    /// Takes the stamps of the files that were too new to have one.
+    pub fn stamp_again(&mut self) {
+        for tree in &mut self.trees {
+            tree.open_root_again();
+        }
+        self.update(Edits::InOpeners);
+    }
+
     /// Evaluates every file that this command has not evaluated yet.
     pub fn rebuild(&mut self) {
         for number in 0..self.trees.len() {

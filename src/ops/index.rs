@@ -58,6 +58,13 @@ pub fn build(cx: &Context, scope: Scope) -> Result<BuildReport> {
     };
     with_index(cx, Depth::Everything, |index| {
         index.rebuild();
+        if shared_directory.is_some()
+            && !cx.is_dry_run()
+            && let Some(wait) = index.time_to_settle()
+        {
+            std::thread::sleep(wait);
+            index.stamp_again();
+        }
         let modules = index.find(Hidden::Include, |_, _| true);
         warn_of_failures(cx, index, &modules);
         match shared_directory {
