@@ -16,6 +16,9 @@ pub enum Error {
     #[error("collections are kept under HOME, which is not set")]
     NoHome,
 
+    #[error("root keeps no collections in a directory that another user owns")]
+    ForeignHome,
+
     #[error("there is no collection {name}")]
     NotFound {
         name: String,

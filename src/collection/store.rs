@@ -118,7 +118,11 @@ impl<'a> Collections<'a> {
             return Err(Error::BadName { name: name.into() });
         }
         let locations = OwnCollections.locations(self.place);
-        Ok(locations.first().ok_or(Error::NoHome)?.file(name))
+        match locations.first() {
+            Some(location) => Ok(location.file(name)),
+            None if self.place.env.path("HOME").is_some() => Err(Error::ForeignHome),
+            None => Err(Error::NoHome),
+        }
     }
 
     /// The files of a collection, of which there is at least one. The first is the one to read.

@@ -12,6 +12,30 @@ use crate::env::Environment;
 
 const ROOT: u32 = 0;
 
+/// The home directory from which rules, settings and collections may be taken.
+pub fn home(env: &Environment) -> Option<&Path> {
+    env.path("HOME").filter(|home| !is_foreign_to_root(home))
+}
+
+/// Whether rmod runs as root with another user's HOME, as it does after `sudo -E` or `su -m`.
+pub fn has_foreign_home(env: &Environment) -> bool {
+    env.path("HOME").is_some_and(is_foreign_to_root)
+}
+
+/// The environment for an older tool, which would run the files of any HOME that it is given.
+pub fn without_foreign_home(env: &Environment) -> Environment {
+    let mut env = env.clone();
+    if has_foreign_home(&env) {
+        env.set("HOME", Some("/".into()));
+    }
+    env
+}
+
+/// Whether rmod runs as root, and another user owns the directory.
+fn is_foreign_to_root(directory: &Path) -> bool {
+    geteuid().is_root() && directory.metadata().is_ok_and(|found| found.uid() != ROOT)
+}
+
 /// The directory of the user's settings and collections, if the user has a home.
 pub fn config(env: &Environment) -> Option<PathBuf> {
     xdg_directory(env, "XDG_CONFIG_HOME", ".config")
@@ -32,8 +56,10 @@ pub fn data(env: &Environment) -> io::Result<PathBuf> {
 
 fn xdg_directory(env: &Environment, variable: &str, under_home: &str) -> Option<PathBuf> {
     let base = match env.path(variable) {
+        // Whoever owns a directory above it can put another in its place.
+        Some(base) if base.ancestors().any(is_foreign_to_root) => return None,
         Some(base) => base.to_owned(),
-        None => env.path("HOME")?.join(under_home),
+        None => home(env)?.join(under_home),
     };
     Some(base.join("rmod"))
 }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::error::Error;
 use super::load::Load;
 use super::progress::{Frame, Requester};
-use super::{Notice, Session};
+use super::{Notice, Session, Writing};
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::modulefile::{Effect, Effects, Evaluation, Mode, ModuleFile, Trace};
 use crate::solve::Universe;
@@ -83,11 +83,14 @@ impl Session<'_> {
     pub(super) fn evaluate(&mut self, frame: Frame, file: &ModuleFile) -> Finished {
         // An optional module's own requirements are not optional.
         let was_trying = std::mem::take(&mut self.progress.is_trying);
+        let is_checking = &self.catalog().languages().is_checking;
+        let was_checking = is_checking.replace(self.context.writing == Writing::Never);
         self.progress.frames.push(frame);
         let mut outcome = self.keep_name_unique().and_then(|()| self.run_file(file));
         if self.frame().mode == Mode::Load {
             outcome = outcome.and_then(|()| self.run_load_hook());
         }
+        is_checking.set(was_checking);
         self.watch_end(&outcome);
         let frame = self.progress.frames.pop().expect("this call pushed it");
         self.progress.is_trying = was_trying;

@@ -89,6 +89,8 @@ pub struct Languages {
     pub invocation: Invocation,
     /// It is set just before any script writes a file or runs a program.
     pub may_have_written: Rc<Cell<bool>>,
+    /// It is set while a module is only tried out, so that scripts send nothing to the system log.
+    pub is_checking: Cell<bool>,
     /// Collections belong to a higher layer, which fills this in.
     pub has_collection: OnceCell<CollectionTest>,
     allows_side_effects: bool,
@@ -102,6 +104,9 @@ pub struct Languages {
     tcl_helpers: RefCell<Vec<Rc<tcl::Helper>>>,
 }
 
+/// `compare` sets this for the loads that it has another rmod make.
+pub const CHECKING_VARIABLE: &str = "__RMOD_CHECKING";
+
 impl Languages {
     /// Starts nothing yet.
     pub fn new(env: Rc<Environment>, settings: Rc<Settings>, invocation: Invocation) -> Self {
@@ -113,6 +118,7 @@ impl Languages {
             user: Arc::default(),
             invocation,
             may_have_written: Rc::default(),
+            is_checking: Cell::new(false),
             has_collection: OnceCell::new(),
             allows_side_effects: true,
             memo: None,
@@ -121,6 +127,11 @@ impl Languages {
             shared_code: RefCell::default(),
             tcl_helpers: RefCell::default(),
         }
+    }
+
+    /// Whether a load that happens now is a use of the module, and so may be logged.
+    pub fn may_log(&self) -> bool {
+        !self.is_checking.get() && self.env.get(CHECKING_VARIABLE).is_none()
     }
 
     /// The variables and the settings with which files run.

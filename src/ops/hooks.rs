@@ -94,7 +94,8 @@ impl CommandHooks<'_> {
 
     /// Whether the last hooks are still to be called. They log usage, so a dry run leaves them out.
     fn claim_ending(&self) -> bool {
-        self.execution == Execution::Real && !self.calls.has_ended.replace(true)
+        let is_use = self.execution == Execution::Real && self.catalog.languages().may_log();
+        is_use && !self.calls.has_ended.replace(true)
     }
 }
 

@@ -48,7 +48,7 @@ pub fn record(cx: &Context, outcome: &Outcome) {
     let Some(log) = &cx.settings().usage_log else {
         return;
     };
-    if cx.is_dry_run() {
+    if cx.is_dry_run() || !cx.catalog().languages().may_log() {
         return;
     }
     let records = new_records(cx, outcome);

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::settings::files::{config_directory, etc_directory};
 use crate::catalog::{Catalog, Recorder};
+use crate::config::directories;
 use crate::diagnostic::Result;
 use crate::lang::Data;
 use crate::modulefile::{ModuleFile, read_source};
@@ -98,12 +99,7 @@ pub fn existing_files(catalog: &Catalog) -> Vec<ModuleFile> {
     paths.extend(etc_directory(older).map(|etc| etc.join(FILE_NAME)));
     paths.push(config_directory(older).join(FILE_NAME));
     paths.push(PathBuf::from("/etc").join(FILE_NAME));
-    paths.extend(
-        catalog
-            .env()
-            .path("HOME")
-            .map(|home| home.join(".lmodrc.lua")),
-    );
+    paths.extend(directories::home(catalog.env()).map(|home| home.join(".lmodrc.lua")));
     paths.extend(older.paths("LMOD_RC").unwrap_or_default());
 
     let mut files = Vec::new();

@@ -6,6 +6,7 @@ use super::mark;
 use super::settings::ModulesSettings;
 use super::tcl_words::{self, text_word};
 use crate::collection::{Aside, Collection, Format, Location, Member, Omissions, Place};
+use crate::config::directories;
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::env::{Environment, Value};
 use crate::name::{Request, VariantSyntax};
@@ -32,7 +33,7 @@ impl Cause for UnknownLine {}
 
 impl Format for ModulesCollections {
     fn locations(&self, place: Place) -> Vec<Location> {
-        let Some(home) = place.env.path("HOME") else {
+        let Some(home) = directories::home(place.env) else {
             return Vec::new();
         };
         // Clusters that share a home directory tell their collections apart by a suffix.

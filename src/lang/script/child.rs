@@ -71,7 +71,13 @@ impl Script<'_> {
         }
         self.run_once(&identity, |script| {
             let mut command = Command::new("/bin/sh");
-            command.arg("-c").arg(text);
+            command.arg("-c");
+            if script.may_log() || !text.to_string_lossy().contains("logger") {
+                command.arg(text);
+            } else {
+                // A site's hook logs a load through `logger`, and this one is only a check.
+                command.arg(OsStr::from_bytes(&[b"logger() { :; }; ", line].concat()));
+            }
             let mut env = script.child_environment();
             for (name, value) in variables {
                 env.set(name, Some(value.as_slice().into()));

@@ -33,6 +33,11 @@ impl<'a> Script<'a> {
         }
     }
 
+    /// Whether the script may send a message to the system log.
+    pub fn may_log(&self) -> bool {
+        self.languages.may_log()
+    }
+
     /// Must be called before a program is run, and fails if none may be.
     pub fn before_program(&mut self) -> Result<()> {
         self.before_change(Effect::RunsProgram)

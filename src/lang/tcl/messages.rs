@@ -54,7 +54,7 @@ pub(super) fn puts(script: &mut Script, channel: &[u8], text: &[u8]) -> Answer {
 fn log(script: &mut Script, text: &[u8]) -> Result<()> {
     let logger = &script.dialect().logger;
     let logger = logger.as_deref().unwrap_or("logger -t modules");
-    if logger.is_empty() || !script.ask_mode().acts() {
+    if logger.is_empty() || !script.ask_mode().acts() || !script.may_log() {
         return Ok(());
     }
     if script.run_shell(logger.as_bytes(), text)?.status != 0 {

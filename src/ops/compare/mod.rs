@@ -15,10 +15,11 @@ use super::search::found::routes_as_text;
 use super::search::fresh::with_index;
 use super::search::patterns::Patterns;
 use crate::catalog::normal;
-use crate::config::installation::own_path;
+use crate::config::{directories, installation::own_path};
 use crate::diagnostic::Result;
 use crate::digest;
 use crate::index::{Depth, Hidden};
+use crate::lang::CHECKING_VARIABLE;
 use crate::parallel::{self, Threads};
 use difference::{Difference, Verdict};
 use tool::Tool;
@@ -67,7 +68,10 @@ type Case = Vec<String>;
 /// Runs both tools in a real bash for each module.
 pub fn compare(cx: &Context, request: &CompareRequest) -> Result<CompareReport> {
     let program = other_program(cx, request.program.as_deref())?;
-    let mut env = cx.env_without_modules()?;
+    let mut env = directories::without_foreign_home(&cx.env_without_modules()?);
+    // Checking a module is not using it, so neither tool is to log these loads.
+    env.set(CHECKING_VARIABLE, Some("1".into()));
+    env.set("MODULES_LOGGER", Some("".into()));
     env.set("BASH_ENV", None);
     env.set("RMOD_DIALECT", Some(dialect_of(&program).into()));
     cx.catalog().set_modulepath(env.get("MODULEPATH").cloned());

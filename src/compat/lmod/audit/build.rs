@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use super::settings::{is_incidental, judge};
 use crate::compat::lmod::lmodrc::Lmodrc;
 use crate::compat::lmod::settings::build::{BUILT_IN_PACKAGE, Report};
+use crate::config::directories;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::audit::{AuditRequest, Findings, Item, Kind, Verdict};
 use crate::ops::compare::{find_other_program, other_program};
@@ -39,11 +40,12 @@ pub(super) fn examine(cx: &Context, request: &AuditRequest, findings: &mut Findi
 }
 
 fn ask(cx: &Context, program: &Path) -> Result<Report> {
+    let env = directories::without_foreign_home(cx.env());
     let mut command = Command::new(program);
     command.args(["bash", "--config-json"]).stdin(Stdio::null());
     command.env_clear();
     for name in VARIABLES_TO_KEEP {
-        command.envs(cx.env().get(name).map(|value| (name, value.as_path())));
+        command.envs(env.get(name).map(|value| (name, value.as_path())));
     }
     let output = command.output();
     let output = output.map_err(|error| Diagnostic::io("run", program, error))?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::table::ModuleTable;
 use crate::collection::{Collection, Format, Location, Member, Omissions, Place, Trees};
+use crate::config::directories;
 use crate::diagnostic::Result;
 
 /// Where Lmod keeps collections under the home directory: the newer place, and the older.
@@ -18,7 +19,7 @@ pub struct LmodCollections;
 
 impl Format for LmodCollections {
     fn locations(&self, place: Place) -> Vec<Location> {
-        let Some(home) = place.env.path("HOME") else {
+        let Some(home) = directories::home(place.env) else {
             return Vec::new();
         };
         let locations = DIRECTORIES.map(|directory| Location {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::build::BUILT_IN_PACKAGE;
-use crate::config::{OlderSettings, Settings};
+use crate::config::{OlderSettings, Settings, directories};
 use crate::env::Environment;
 
 const DEFAULT_CONFIG_DIRECTORY: &str = "/etc/lmod";
@@ -52,7 +52,7 @@ pub fn find_site_package(settings: &mut Settings) {
 /// The files of rules for all trees, the strongest first. They need not exist.
 pub fn rule_files(env: &Environment, older: &OlderSettings) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    if let Some(home) = env.path("HOME") {
+    if let Some(home) = directories::home(env) {
         files.extend(USER_RULE_FILES.map(|name| home.join(name)));
     }
     files.extend(site_rule_files(older));

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::patterns;
 use crate::compat::lmod::home::StartUp;
 use crate::compat::modules::settings::files::{etc_directory, initrc, modulespath};
-use crate::config::Settings;
+use crate::config::{Settings, directories};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Outcome;
 use crate::env::{self, End, Environment, Key, Value};
@@ -60,7 +60,7 @@ fn listed_trees(file: &Path, env: &Environment) -> Result<Vec<PathBuf>> {
             .split_str(":")
             .filter(|word| !word.is_empty())
         {
-            let mut matches = patterns::directories(word, env.path("HOME"));
+            let mut matches = patterns::directories(word, directories::home(env));
             if matches.is_empty() {
                 matches.push(OsStr::from_bytes(word).into());
             }

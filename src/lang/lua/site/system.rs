@@ -100,6 +100,8 @@ pub(super) fn terminal(script: &mut Script, call: &Call) -> Answer {
 pub(super) fn syslog(script: &mut Script, call: &Call) -> Answer {
     script.before_writing()?;
     let message = call.bytes(0)?;
-    let _ = UnixDatagram::unbound().and_then(|socket| socket.send_to(&message, LOG_SOCKET));
+    if script.may_log() {
+        let _ = UnixDatagram::unbound().and_then(|socket| socket.send_to(&message, LOG_SOCKET));
+    }
     nothing()
 }

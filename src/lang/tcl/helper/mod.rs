@@ -15,7 +15,7 @@ use bstr::BString;
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::commands::COMMANDS;
-use crate::config::Settings;
+use crate::config::{Settings, directories};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::lang::error::Error;
@@ -143,6 +143,10 @@ fn spawn(tclsh: &Path, settings: &Settings, env: &Environment) -> Result<Child> 
         if let Some(value) = env.get(name) {
             command.env(name, value.as_path());
         }
+    }
+    if directories::has_foreign_home(env) {
+        // tclsh runs ~/.tclshrc as it starts.
+        command.env_remove("HOME");
     }
     for (name, value) in &settings.dialect.tclsh_variables {
         command.env(name, value.as_path());
