@@ -110,6 +110,8 @@ pub enum Note {
     ImageNotPulled,
     #[error("the commands are not checked, since rmod cannot look into an image of this kind")]
     ImageUnreadable,
+    #[error("rmod uses {} in its place, until you remove that", winner.display())]
+    Outranked { winner: PathBuf },
 }
 
 impl Cause for Note {}
@@ -196,6 +198,16 @@ pub enum Reason {
     DefinesFunction { name: String },
     #[error("in YAML: {message}")]
     YamlFails { message: String },
+
+    // A whole load, with its dependencies.
+    #[error("loaded with its dependencies, YAML would give {name} another value")]
+    WholeLoadDiffers { name: String },
+    #[error("with its dependencies it loads, and YAML would fail: {message}")]
+    WholeLoadFails { message: String },
+    #[error("it adds a path entry that another module adds too, and YAML would move that")]
+    SharesEntry,
+    #[error("a script loads it again to move its path entries, and YAML is loaded only once")]
+    Reloaded,
 
     // Its place in the tree.
     #[error(

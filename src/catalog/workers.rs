@@ -84,12 +84,13 @@ impl Catalog {
     /// Like [`Catalog::map_files`], as if the site had no code and no Lua packages of its own.
     pub fn map_files_without_site_code<J: Sync, R: Send>(
         &self,
+        programs: Programs,
         env: &Environment,
         jobs: &[J],
         progress: Progress,
         work: impl Fn(&Catalog, &J) -> R + Sync,
     ) -> Vec<R> {
-        let mut template = Template::new(self, env, Programs::RunOnce(Arc::default()));
+        let mut template = Template::new(self, env, programs);
         template.site_code = SiteCode::default();
         template.package_path.clear();
         template.map(jobs, progress, work)

@@ -7,7 +7,12 @@ use serde::Serialize;
 use super::context::Context;
 use super::names::path_text;
 use crate::author::convert::{self, Fate};
+use crate::catalog::Catalog;
 use crate::diagnostic::Result;
+use crate::engine::{Force, Session, Writing};
+use crate::env::Change;
+use crate::name::Request;
+use crate::state::State;
 
 /// What became of the modulefiles.
 #[derive(Serialize)]
@@ -26,7 +31,7 @@ pub struct CopiedFile {
 
 /// Converts a tree, or one file, into the tree `output`. A dry run writes nothing.
 pub fn convert(cx: &Context, source: &Path, output: &Path) -> Result<ConvertReport> {
-    let items = convert::plan(cx.catalog(), source, &cx.progress("converting"))?;
+    let items = convert::plan(cx.catalog(), source, load_alone, &cx.progress("converting"))?;
     if !cx.is_dry_run() {
         convert::write(&items, output)?;
     }
@@ -45,4 +50,11 @@ pub fn convert(cx: &Context, source: &Path, output: &Path) -> Result<ConvertRepo
         }
     }
     Ok(report)
+}
+
+/// What loading a module does to a shell that has none.
+fn load_alone(catalog: &Catalog, module: &Request) -> Result<Vec<Change>> {
+    let mut session = Session::new(catalog, State::default(), Force::Off, Writing::Never);
+    session.load(std::slice::from_ref(module))?;
+    Ok(session.finish()?.difference.changes)
 }

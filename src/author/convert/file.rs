@@ -7,6 +7,7 @@
 //! 2. Its runs under the probes have no effect that YAML would freeze, and agree with each other.
 //! 3. The YAML, when it is run in its turn, makes the same changes.
 
+use super::outline::Outline;
 use super::probe::{Probe, Shell};
 use super::rewrite::{self, Packages};
 use super::steps;
@@ -24,6 +25,8 @@ struct Behaviour {
     steps: Vec<Directive>,
     /// Its help and descriptions.
     prose: Vec<Directive>,
+    /// The modules that it loads only if they are not loaded.
+    guarded: Vec<Request>,
 }
 
 /// Converts a modulefile, of whose source `analysis` is the analysis.
@@ -32,7 +35,7 @@ pub fn into_yaml(
     file: &ModuleFile,
     language: Language,
     analysis: &Analysis,
-) -> Result<String, Reason> {
+) -> Result<(String, Outline), Reason> {
     let source = file.source().map_err(|error| Reason::Unreadable {
         message: error.message.clone(),
     })?;
@@ -54,7 +57,9 @@ pub fn into_yaml(
 
     let yaml = draft(file, &behaviour)?;
     check_yaml(catalog, file, &yaml, &behaviour)?;
-    Ok(yaml)
+    let dialect = &catalog.settings().dialect;
+    let outline = Outline::new(&file.id, &behaviour.steps, &behaviour.guarded, dialect);
+    Ok((yaml, outline))
 }
 
 fn check_syntax(analysis: &Analysis) -> Result<(), Reason> {
@@ -114,6 +119,7 @@ fn observe(trials: &mut Trials, analysis: &Analysis) -> Result<Behaviour, Reason
     }
     Ok(Behaviour {
         steps: load.directives,
+        guarded: load.asked_about,
         prose: trials.prose(Shell::Usual),
     })
 }

@@ -2,24 +2,27 @@
 //! express.
 //!
 //! [`plan`] lists the files (`inventory`), tries each script (`file`), and takes back the
-//! conversions that would break another file (`references`). [`write`] puts the result on disk.
+//! conversions that would break another file (`references`) or change a load (`whole_load`).
+//! [`write`] puts the result on disk.
 
 mod defaults;
 mod file;
 mod inventory;
+mod outline;
 mod output;
 mod probe;
 mod references;
 mod rewrite;
 mod steps;
 mod trials;
+mod whole_load;
 
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
 use super::{Error, Reason, placeholder};
-use crate::catalog::{Catalog, Tree, without_extension};
+use crate::catalog::{Catalog, Programs, Tree, without_extension};
 use crate::diagnostic::Result;
 use crate::env::Environment;
 use crate::lang::is_modulefile;
@@ -28,7 +31,9 @@ use crate::name::ModuleId;
 use crate::parallel::Progress;
 use crate::syntax::{self, Language, Mentions};
 use inventory::Inventory;
+use outline::Outline;
 pub use output::write;
+use whole_load::{Bench, Loader};
 
 /// What becomes of one file or directory of the source.
 pub enum Fate {
@@ -54,11 +59,27 @@ pub struct Item {
 }
 
 /// Decides what becomes of a tree, or of one modulefile. It writes nothing.
-pub fn plan(catalog: &Catalog, source: &Path, progress: Progress) -> Result<Vec<Item>> {
+pub fn plan(
+    catalog: &Catalog,
+    source: &Path,
+    loader: Loader,
+    progress: Progress,
+) -> Result<Vec<Item>> {
     let mut inventory = Inventory::of(catalog, source)?;
-    examine_scripts(catalog, &mut inventory, progress);
+    let mut outlines = examine_scripts(catalog, &mut inventory, progress);
     let mut items = inventory.items;
     references::keep_uncertain_names(catalog, &mut items);
+    references::keep_what_others_name(&mut items);
+    outlines.retain(|(position, _)| matches!(items[*position].fate, Fate::Converted(_)));
+    let bench = Bench {
+        catalog,
+        env: &trial_environment(catalog),
+        source: &inventory.tree.root,
+        loader,
+        progress,
+    };
+    bench.keep_what_differs(&mut items, outlines)?;
+    // A script that has just been kept may name others too.
     references::keep_what_others_name(&mut items);
     for item in &mut items {
         if matches!(item.fate, Fate::Converted(_)) {
@@ -83,12 +104,20 @@ struct Job {
     module: Option<(String, usize)>,
 }
 
-/// Gives each script its fate and its mentions.
-fn examine_scripts(catalog: &Catalog, inventory: &mut Inventory, progress: Progress) {
+/// Gives each script its fate and its mentions. Returns the outlines of the converted ones, each
+/// with the position of its item.
+fn examine_scripts(
+    catalog: &Catalog,
+    inventory: &mut Inventory,
+    progress: Progress,
+) -> Vec<(usize, Outline)> {
     let jobs = jobs(inventory);
-    let outcomes =
-        catalog.map_files_without_site_code(&trial_environment(catalog), &jobs, progress, examine);
-    for (job, (fate, mentions)) in jobs.iter().zip(outcomes) {
+    let env = trial_environment(catalog);
+    let programs = Programs::RunOnce(Default::default());
+    let outcomes = catalog.map_files_without_site_code(programs, &env, &jobs, progress, examine);
+    let mut outlines = Vec::new();
+    for (job, (fate, mentions, outline)) in jobs.iter().zip(outcomes) {
+        outlines.extend(outline.map(|outline| (job.item, outline)));
         let item = &mut inventory.items[job.item];
         item.mentions = mentions;
         item.fate = match job.module {
@@ -96,6 +125,7 @@ fn examine_scripts(catalog: &Catalog, inventory: &mut Inventory, progress: Progr
             None => fate_of_unlisted(catalog, &inventory.tree, item),
         };
     }
+    outlines
 }
 
 fn jobs(inventory: &Inventory) -> Vec<Job> {
@@ -125,18 +155,17 @@ fn trial_environment(catalog: &Catalog) -> Environment {
     env
 }
 
-fn examine(catalog: &Catalog, job: &Job) -> (Fate, Mentions) {
+fn examine(catalog: &Catalog, job: &Job) -> (Fate, Mentions, Option<Outline>) {
     let (full, name_length) = job.module.clone().unwrap_or_default();
     let file = ModuleFile::new(ModuleId::split_at(&full, name_length), job.path.clone());
     let analysis = syntax::analyse(job.language, file.source().unwrap_or_default());
     if job.module.is_none() || !is_modulefile(&file) {
-        return (Fate::Copied, analysis.mentions);
+        return (Fate::Copied, analysis.mentions, None);
     }
-    let fate = match file::into_yaml(catalog, &file, job.language, &analysis) {
-        Ok(yaml) => Fate::Converted(yaml),
-        Err(reason) => Fate::Kept(reason),
-    };
-    (fate, analysis.mentions)
+    match file::into_yaml(catalog, &file, job.language, &analysis) {
+        Ok((yaml, outline)) => (Fate::Converted(yaml), analysis.mentions, Some(outline)),
+        Err(reason) => (Fate::Kept(reason), analysis.mentions, None),
+    }
 }
 
 /// The catalog does not list a script if a file of the same name in another language wins over it.
