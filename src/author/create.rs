@@ -10,6 +10,7 @@ use crate::catalog::Catalog;
 use crate::config::whole_file;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::name::ModuleId;
+use crate::syntax::Language;
 
 /// What to do when the tree already has a file for the module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,26 +19,32 @@ pub enum IfExists {
     Replace,
 }
 
-/// Writes `yaml` as the tree's modulefile for `id`, and returns the file's path.
+/// Writes `text` as the tree's modulefile for `id`, and returns the file's path. With no
+/// language, the text is YAML.
 ///
 /// Of several processes that create one module with [`IfExists::Refuse`], exactly one succeeds.
 pub fn create_modulefile(
     catalog: &Catalog,
     tree: &Path,
     id: &ModuleId,
-    yaml: &str,
+    language: Option<Language>,
+    text: &str,
     if_exists: IfExists,
 ) -> Result<PathBuf> {
-    let path = tree.join(format!("{id}.yaml"));
+    let path = tree.join(match language {
+        None => format!("{id}.yaml"),
+        Some(Language::Lua) => format!("{id}.lua"),
+        Some(Language::Tcl) => id.to_string(),
+    });
     let written = match if_exists {
-        IfExists::Replace => whole_file::save(&path, yaml.as_bytes()),
+        IfExists::Replace => whole_file::save(&path, text.as_bytes()),
         IfExists::Refuse => {
-            // The new file would win over one in another language, so that counts too.
+            // Of two files for one module only one is used, so another language counts too.
             if let Some(old) = catalog.tree(tree).probe(catalog, id.full()) {
                 let path = old.path.clone();
                 return Err(Error::ModulefileExists { path }.into());
             }
-            create_new(&path, yaml)
+            create_new(&path, text)
         }
     };
     match written {
@@ -49,6 +56,16 @@ pub fn create_modulefile(
         }
         Err(error) => Err(Diagnostic::io("write", &path, error)),
     }
+}
+
+/// The file for the same module that rmod takes in place of the one at `path`, if there is one.
+pub fn winner_over(path: &Path) -> Option<PathBuf> {
+    let (stem, stronger): (PathBuf, &[&str]) = match Language::of(path)? {
+        Language::Lua => (path.with_extension(""), &["yaml", "yml"]),
+        Language::Tcl => (path.to_owned(), &["yaml", "yml", "lua"]),
+    };
+    let beside = |extension: &&str| PathBuf::from(format!("{}.{extension}", stem.display()));
+    stronger.iter().map(beside).find(|file| file.exists())
 }
 
 /// Writes the file under a temporary name, and then gives it its own if nothing has taken that.

@@ -1,4 +1,4 @@
-//! Writes YAML modulefiles: from a script in another language, or from software as it is installed.
+//! Writes modulefiles: from a script in another language, or from software as it is installed.
 
 pub mod convert;
 mod create;
@@ -10,6 +10,6 @@ mod placeholder;
 pub mod scaffold;
 pub mod script;
 
-pub use create::{IfExists, create_modulefile};
+pub use create::{IfExists, create_modulefile, winner_over};
 pub use draft::Draft;
 pub use error::{Error, Note, Reason};

@@ -1,4 +1,4 @@
-//! `new`: writes a YAML modulefile for installed software, a set-up script or an image.
+//! `new`: writes a modulefile for installed software, a set-up script or an image.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,14 @@ use crate::author::scaffold::{self, Prefix};
 use crate::author::script::{self, AddCall};
 use crate::author::{self, Draft, IfExists, Note, environment};
 use crate::catalog::{is_ignored, normal, without_extension};
+use crate::config::directories;
 use crate::container::contents::Contents;
 use crate::container::{Image, Source, Store};
 use crate::diagnostic::Result;
 use crate::engine::Force;
 use crate::env::Op;
 use crate::name::{ModuleId, Request};
+pub use crate::syntax::Language;
 
 /// These cannot be a part of a module's name, since they mean something else in a request.
 const RESERVED_PARTS: [&str; 5] = ["", ".", "..", "default", "latest"];
@@ -36,6 +38,8 @@ pub struct NewRequest {
     /// The tree to write to. By default it is the user's own.
     pub tree: Option<PathBuf>,
     pub if_exists: IfExists,
+    /// The language to write in, if it is not YAML.
+    pub language: Option<Language>,
 }
 
 /// The outcome of `new`.
@@ -53,7 +57,12 @@ pub enum NewReport {
 /// Writes the modulefile. `grammar` reads the `module` lines of a set-up script.
 pub fn new(cx: &Context, request: NewRequest, grammar: &dyn Grammar) -> Result<NewReport> {
     let id = module_id(&request.module)?;
-    let text = draft(cx, &id, &request, grammar)?.into_yaml()?;
+    let draft = draft(cx, &id, &request, grammar)?;
+    let language = request.language;
+    let text = match language {
+        Some(language) => draft.to_script(&id, language),
+        None => draft.into_yaml()?,
+    };
     if cx.is_dry_run() {
         return Ok(NewReport::Draft(text));
     }
@@ -61,7 +70,11 @@ pub fn new(cx: &Context, request: NewRequest, grammar: &dyn Grammar) -> Result<N
         Some(typed) => normal(typed),
         None => own_tree(cx)?,
     };
-    let path = author::create_modulefile(cx.catalog(), &tree, &id, &text, request.if_exists)?;
+    let path =
+        author::create_modulefile(cx.catalog(), &tree, &id, language, &text, request.if_exists)?;
+    if let Some(winner) = author::winner_over(&path) {
+        cx.warn(Note::Outranked { winner });
+    }
     let is_in_use = cx.catalog().trees().iter().any(|known| known.root == tree);
     Ok(NewReport::Written {
         module: id.to_string(),
@@ -208,7 +221,7 @@ fn own_tree(cx: &Context) -> Result<PathBuf> {
             return Ok(normal(&tree));
         }
     }
-    let home = env.path("HOME").ok_or(Error::NoOwnTree)?;
+    let home = directories::home(&env).ok_or(Error::NoOwnTree)?;
     Ok(home.join("modulefiles"))
 }
 

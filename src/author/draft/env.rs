@@ -11,17 +11,17 @@ use crate::env::{End, Entries, IfPresent, Op};
 #[derive(Default, Serialize)]
 pub struct Env {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    unset: Vec<String>,
+    pub(super) unset: Vec<String>,
     #[serde(skip_serializing_if = "Section::is_empty")]
-    set: Section<Items>,
+    pub(super) set: Section<Items>,
     #[serde(skip_serializing_if = "Section::is_empty")]
-    remove: Section<Items>,
+    pub(super) remove: Section<Items>,
     #[serde(skip_serializing_if = "Section::is_empty")]
-    prepend: Section<Items>,
+    pub(super) prepend: Section<Items>,
     #[serde(skip_serializing_if = "Section::is_empty")]
-    append: Section<Items>,
+    pub(super) append: Section<Items>,
     #[serde(skip_serializing_if = "Section::is_empty")]
-    separators: Section<String>,
+    pub(super) separators: Section<String>,
 }
 
 impl Env {

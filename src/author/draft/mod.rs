@@ -2,6 +2,7 @@
 
 mod env;
 mod root;
+mod script;
 mod section;
 
 use serde::Serialize;

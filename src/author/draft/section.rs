@@ -29,6 +29,11 @@ impl<T: Default> Section<T> {
         self.0.is_empty()
     }
 
+    /// The keys in their order, each with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
     /// The values, in the order of their keys.
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut().map(|(_, value)| value)

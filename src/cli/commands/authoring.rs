@@ -11,7 +11,7 @@ use crate::cli::options::{DryRunOption, QuietOption, ReportOptions};
 use crate::diagnostic::Result;
 use crate::lang::json_schema;
 use crate::ops::convert::convert;
-use crate::ops::new::{NewReport, NewRequest, new};
+use crate::ops::new::{Language, NewReport, NewRequest, new};
 use crate::render::notes::how_to_load;
 
 /// `new`.
@@ -39,6 +39,12 @@ pub struct New {
     /// The tree to write to [default: the first on MODULEPATH that you own, else ~/modulefiles]
     #[arg(short, long, value_name = "DIRECTORY")]
     output: Option<PathBuf>,
+    /// Write Lua, which Lmod reads too, in place of YAML
+    #[arg(long, conflicts_with_all = ["tcl", "image"])]
+    lua: bool,
+    /// Write Tcl, which Lmod and Environment Modules read too, in place of YAML
+    #[arg(long, conflicts_with = "image")]
+    tcl: bool,
     /// Replace the modulefile if it exists
     #[arg(short, long)]
     force: bool,
@@ -64,6 +70,11 @@ impl Command for New {
             image: self.image,
             commands: self.command,
             tree: self.output,
+            language: match (self.lua, self.tcl) {
+                (true, _) => Some(Language::Lua),
+                (_, true) => Some(Language::Tcl),
+                _ => None,
+            },
             if_exists: if self.force {
                 IfExists::Replace
             } else {
