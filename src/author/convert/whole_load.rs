@@ -68,7 +68,7 @@ impl Bench<'_> {
         while !pending.is_empty() {
             let copy = tempfile::tempdir()
                 .and_then(|copy| lay_out(items, copy.path()).map(|()| copy))
-                .map_err(|error| Diagnostic::io("write in", &std::env::temp_dir(), error))?;
+                .map_err(|error| Diagnostic::io("make a trial copy of", self.source, error))?;
             let loads = self.load_each(&names(&pending), copy.path());
             let mut reasons = BTreeMap::new();
             for (module, after) in pending.iter().zip(loads) {

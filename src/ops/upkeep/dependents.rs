@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::graph::{Build, Graph, with_graph};
+use super::graph::{Build, Graph};
+use super::links::with_graph;
 use crate::catalog::Catalog;
 use crate::diagnostic::Result;
 use crate::name::{Fit, Request};

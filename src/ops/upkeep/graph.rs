@@ -6,14 +6,10 @@ use std::path::PathBuf;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use crate::catalog::Catalog;
-use crate::diagnostic::Result;
 use crate::env::Value;
-use crate::index::{Depth, Entry, Hidden, Index};
+use crate::index::{Entry, Hidden, Index};
 use crate::modulefile::Need;
 use crate::name::ModuleId;
-use crate::ops::context::Context;
-use crate::ops::search::fresh::with_index;
 
 /// One build of a module. A hierarchy may have several with the same full name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -48,29 +44,17 @@ pub struct SiteTree {
     pub routes: Vec<Vec<String>>,
 }
 
-/// Asks about the site as a shell with no module loaded sees it.
-pub fn with_graph<T>(cx: &Context, ask: impl FnOnce(&Index, &Graph) -> T) -> Result<T> {
-    let env = cx.env_without_modules()?;
-    cx.catalog().set_modulepath(env.get("MODULEPATH").cloned());
-    Ok(with_index(cx, Depth::Everything, |index| {
-        let graph = Graph::read(cx.catalog(), index);
-        ask(index, &graph)
-    }))
-}
-
 impl Graph {
-    /// Checks the index against every file, and resolves every need.
-    pub fn read(catalog: &Catalog, index: &mut Index) -> Self {
+    /// Checks the index against every file, and lists its modules. They have no links yet.
+    pub fn unlinked(index: &mut Index) -> Self {
         index.refresh_all();
         let entries = index.find(Hidden::Include, |_, _| true);
         let trees = trees_of(index, &entries);
-        let mut graph = Graph {
+        Graph {
             entries,
             links: Vec::new(),
             trees,
-        };
-        graph.links = super::links::resolve(catalog, index, &graph);
-        graph
+        }
     }
 
     /// The tree that a module lies in.

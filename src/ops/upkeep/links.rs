@@ -4,11 +4,31 @@ use foldhash::HashMap;
 
 use super::graph::{Graph, Link, reach};
 use crate::catalog::Catalog;
-use crate::index::Index;
+use crate::diagnostic::Result;
+use crate::index::{Depth, Index};
 use crate::modulefile::Need;
+use crate::ops::context::Context;
+use crate::ops::search::fresh::with_index;
+
+/// Asks about the site as a shell with no module loaded sees it.
+pub fn with_graph<T>(cx: &Context, ask: impl FnOnce(&Index, &Graph) -> T) -> Result<T> {
+    let env = cx.env_without_modules()?;
+    cx.catalog().set_modulepath(env.get("MODULEPATH").cloned());
+    Ok(with_index(cx, Depth::Everything, |index| {
+        let graph = read_graph(cx.catalog(), index);
+        ask(index, &graph)
+    }))
+}
+
+/// Checks the index against every file, and resolves every need.
+pub fn read_graph(catalog: &Catalog, index: &mut Index) -> Graph {
+    let mut graph = Graph::unlinked(index);
+    graph.links = resolve(catalog, index, &graph);
+    graph
+}
 
 /// The links of every module of a graph that has none yet.
-pub fn resolve(catalog: &Catalog, index: &Index, graph: &Graph) -> Vec<Vec<Link>> {
+fn resolve(catalog: &Catalog, index: &Index, graph: &Graph) -> Vec<Vec<Link>> {
     let mut by_name: HashMap<&str, Vec<usize>> = HashMap::default();
     for (module, entry) in graph.entries.iter().enumerate() {
         by_name.entry(entry.full()).or_default().push(module);

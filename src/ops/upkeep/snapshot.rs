@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::effects::{self, Effects};
 use super::graph::{Build, Graph};
+use super::links::read_graph;
 use crate::catalog::Catalog;
 use crate::env::Environment;
 use crate::index::{Depth, Index};
@@ -33,7 +34,7 @@ impl Snapshot {
         let catalog = cx.catalog();
         catalog.set_modulepath(Some(bstr::join(":", roots).into()));
         with_index(cx, Depth::Everything, |index| {
-            let graph = Graph::read(catalog, index);
+            let graph = read_graph(catalog, index);
             let mut snapshot = Snapshot {
                 effects: effects::of_all(cx, index, &graph, bare),
                 graph,

@@ -7,7 +7,8 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::error::Error;
-use super::graph::{Build, Graph, reach, with_graph};
+use super::graph::{Build, Graph, reach};
+use super::links::with_graph;
 use super::log::{self, Record};
 use crate::diagnostic::Result;
 use crate::index::Index;
