@@ -19,7 +19,7 @@ use crate::ops::context::Context;
 /// How two states of a site differ. Each list is sorted by name.
 #[derive(Serialize)]
 pub struct DiffReport {
-    /// Nothing differs.
+    /// Every tree was compared, and nothing differs.
     pub ok: bool,
     pub added: Vec<Build>,
     pub removed: Vec<Build>,
@@ -66,7 +66,9 @@ pub fn diff(cx: &Context, old: &OsStr, new: &OsStr) -> Result<DiffReport> {
         return Err(Error::NothingToCompare.into());
     }
     let relocation = Relocation::new(&old_roots, &new_roots, &old.graph);
-    if let Some(warning) = relocation.passed_over(&new.graph) {
+    let passed_over = relocation.passed_over(&new.graph);
+    let is_complete = passed_over.is_none();
+    if let Some(warning) = passed_over {
         cx.warn(warning);
     }
 
@@ -95,7 +97,7 @@ pub fn diff(cx: &Context, old: &OsStr, new: &OsStr) -> Result<DiffReport> {
         }
     }
     let is_same = report.modules().next().is_none();
-    report.ok = is_same;
+    report.ok = is_complete && is_same;
     Ok(report)
 }
 
