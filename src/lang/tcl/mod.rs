@@ -9,6 +9,7 @@ mod config;
 mod conversation;
 mod edits;
 mod failure;
+mod guard;
 mod helper;
 mod internal;
 mod magic;
@@ -34,6 +35,7 @@ use crate::diagnostic::Result;
 use crate::modulefile::{Host, Mode};
 pub use helper::Helper;
 pub use magic::check_magic_line;
+use shortcut::Statement;
 
 /// What every Tcl modulefile starts with.
 pub const MAGIC: &[u8] = b"#%Module";
@@ -136,9 +138,9 @@ fn with_newlines(source: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(source.replace("\r\n", "\n").replace("\r", "\n"))
 }
 
-/// Performs the commands of a plain file.
-fn perform(script: &mut Script, commands: Vec<plain::Command>, answer: Answerer) -> Result<()> {
-    for command in commands {
+/// Performs the statements of a plain file.
+fn perform(script: &mut Script, statements: Vec<Statement>, answer: Answerer) -> Result<()> {
+    let mut ask = |command: &plain::Command| {
         let call = Call {
             name: &command.words[0].to_str_lossy(),
             arguments: &command.words[1..],
@@ -148,7 +150,25 @@ fn perform(script: &mut Script, commands: Vec<plain::Command>, answer: Answerer)
         script
             .count_call(size(&command.words))
             .and_then(|()| answer(script, &call))
-            .map_err(|error| script.locate(error, call.line))?;
+            .map_err(|error| script.locate(error, call.line))
+    };
+    for statement in statements {
+        let guard = match statement {
+            Statement::Guard(guard) => guard,
+            Statement::Command(command) => {
+                ask(&command)?;
+                continue;
+            }
+        };
+        let is_unloading = match &guard.is_unloading {
+            Some(question) => ask(question)? == ["1"],
+            None => false,
+        };
+        if is_unloading || ask(&guard.is_loaded)? != ["1"] {
+            for command in &guard.body {
+                ask(command)?;
+            }
+        }
     }
     Ok(())
 }

@@ -3,11 +3,18 @@
 use bstr::{BString, ByteSlice};
 
 use super::commands::{self, Delivery};
+use super::guard::Guard;
 use super::plain::{self, Command};
 use super::{Purpose, rules};
 
-/// The commands of a modulefile, if none gives a value and its only procedure is `ModulesHelp`.
-pub(super) fn modulefile(text: &[u8], purpose: Purpose) -> Option<Vec<Command>> {
+/// One statement of a file that needs no `tclsh`.
+pub(super) enum Statement {
+    Command(Command),
+    Guard(Guard),
+}
+
+/// The statements of a modulefile, if only guards use a value and its only procedure is `ModulesHelp`.
+pub(super) fn modulefile(text: &[u8], purpose: Purpose) -> Option<Vec<Statement>> {
     let parsed = plain::parse(text)?;
     let mut found = Vec::with_capacity(parsed.commands.len());
     let mut help = None;
@@ -16,20 +23,32 @@ pub(super) fn modulefile(text: &[u8], purpose: Purpose) -> Option<Vec<Command>> 
             help = command.words.pop();
             continue;
         }
-        match commands::find(command.words[0].to_str().ok()?)?.delivery {
+        if let Some(guard) = Guard::read(&command) {
+            let is_relation = |inner: &Command| delivery(inner) == Some(Delivery::Relation);
+            if !guard.body.iter().all(is_relation) {
+                return None;
+            }
+            found.push(Statement::Guard(guard));
+            continue;
+        }
+        match delivery(&command)? {
             Delivery::Awaited | Delivery::Declaration => return None,
             Delivery::Description if purpose == Purpose::Act => {}
-            _ => found.push(command),
+            _ => found.push(Statement::Command(command)),
         }
     }
     if let Some(body) = help
         && matches!(purpose, Purpose::Help | Purpose::Index)
     {
         for command in plain::parse(&body)?.commands {
-            found.push(as_help_text(command)?);
+            found.push(Statement::Command(as_help_text(command)?));
         }
     }
     Some(found)
+}
+
+fn delivery(command: &Command) -> Option<Delivery> {
+    Some(commands::find(command.words[0].to_str().ok()?)?.delivery)
 }
 
 fn defines_help(command: &Command) -> bool {
@@ -53,7 +72,7 @@ fn as_help_text(mut command: Command) -> Option<Command> {
 }
 
 /// The commands of a rule file, if it has nothing but rules and variables.
-pub(super) fn rule_file(text: &[u8]) -> Option<Vec<Command>> {
+pub(super) fn rule_file(text: &[u8]) -> Option<Vec<Statement>> {
     let parsed = plain::parse(text)?;
     let mut found = parsed.commands;
     if !found
@@ -69,5 +88,5 @@ pub(super) fn rule_file(text: &[u8]) -> Option<Vec<Command>> {
             found.push(Command { line: 1, words });
         }
     }
-    Some(found)
+    Some(found.into_iter().map(Statement::Command).collect())
 }
