@@ -8,6 +8,7 @@ mod csh;
 mod error;
 mod header;
 mod launchers;
+mod mentions;
 mod paths;
 mod script;
 mod shell;

@@ -182,6 +182,12 @@ impl ShellState {
         }
     }
 
+    /// Forgets the variables that are not exported, and that `is_needed` does not ask for.
+    pub(super) fn keep_variables(&mut self, is_needed: impl Fn(&str) -> bool) {
+        let is_kept = |name: &str| is_special_parameter(name) || is_needed(name);
+        self.variables.retain(|name, _| is_kept(name));
+    }
+
     /// Makes this state stand for another too, by forgetting whatever the two disagree on.
     pub(super) fn absorb(&mut self, other: &ShellState) {
         let differs = |name| self.env.get(name) != other.env.get(name);

@@ -8,6 +8,7 @@ mod programs;
 
 use std::collections::{HashMap, HashSet};
 
+use super::mentions::Mentions;
 use super::paths::{Outcomes, Paths};
 use super::syntax::{DEPTH_LIMIT, Source, children, field};
 use super::unreached::Coverage;
@@ -30,6 +31,7 @@ pub fn walk_script(
         visitor,
         main,
         functions: HashMap::new(),
+        has_foreign_function: false,
         jumps: Jumps::default(),
         locals: Vec::new(),
         covered_lines: HashSet::new(),
@@ -38,9 +40,14 @@ pub fn walk_script(
     let context = Context {
         source: main,
         on_failure: OnFailure::Unhandled,
-        depth: 0,
+        depth: 1,
     };
-    walker.walk(main.root(), context, start.into());
+    let mentions = Mentions::of(main);
+    let mut paths = Paths::from(start);
+    for statement in children(main.root()) {
+        paths = walker.walk(statement, context, paths).into_paths();
+        paths = walker.without_spent_variables(paths, &mentions, statement.end_byte());
+    }
     Coverage {
         lines: walker.covered_lines,
         was_cut_short: walker.steps > STEP_LIMIT,
@@ -84,6 +91,8 @@ struct Walker<'a> {
     /// The script that is being checked, as opposed to those that it sources.
     main: &'static Source,
     functions: HashMap<String, Function>,
+    /// A file that the script sources has defined a function.
+    has_foreign_function: bool,
     jumps: Jumps,
     /// The variables that the innermost function has declared `local`.
     locals: Vec<String>,
@@ -122,6 +131,7 @@ impl Walker<'_> {
                 Outcomes::new(paths, Status::Unknown)
             }
             "function_definition" => {
+                self.has_foreign_function |= !std::ptr::eq(context.source, self.main);
                 self.define_function(node, context.source);
                 Outcomes::new(paths, Status::Success)
             }
@@ -171,6 +181,20 @@ impl Walker<'_> {
             paths = outcomes.into_paths();
         }
         self.walk(*last, context, paths)
+    }
+
+    /// The paths without the variables that nothing after a place in the main script can read.
+    fn without_spent_variables(&self, paths: Paths, mentions: &Mentions, place: usize) -> Paths {
+        // The words of a function from another file have not been looked through.
+        if self.has_foreign_function {
+            return paths;
+        }
+        let mut kept = Paths::default();
+        for mut shell in paths {
+            shell.keep_variables(|name| mentions.may_read(name, place));
+            kept.add(shell);
+        }
+        kept
     }
 
     /// Records that the lines of a node need no report as unreached.
