@@ -8,6 +8,7 @@ use crate::diagnostic::Result;
 use crate::modulefile::{Bond, ModuleFile, Requirement};
 use crate::name::ModuleId;
 use crate::solve::Universe;
+use crate::state::Loaded;
 
 /// How a requirement is to be met.
 pub enum Choice {
@@ -46,7 +47,10 @@ impl Session<'_> {
             {
                 return Ok(Choice::Present(id));
             }
-            self.plan = self.make_plan(requirement, requester)?;
+            self.plan = match self.obvious_choice(requirement, requester) {
+                Some(file) => vec![file],
+                None => self.make_plan(requirement, requester)?,
+            };
             planned = self.planned(requirement);
         }
         let Some(candidate) = planned else {
@@ -90,6 +94,49 @@ impl Session<'_> {
             return None;
         }
         Some(Choice::Load(best))
+    }
+
+    /// The best file for a module that is loaded again, if it needs only what is loaded and stands in
+    /// nothing's way. The solver would take it too, but only after going through all that it needs,
+    /// and a change of compiler asks this for every module in turn.
+    fn obvious_choice(
+        &self,
+        requirement: &Requirement,
+        requester: Requester,
+    ) -> Option<Rc<ModuleFile>> {
+        let is_reload = matches!(requester, Requester::Reload { .. });
+        if !is_reload || !self.progress.frames.is_empty() || !self.progress.pending.is_empty() {
+            return None;
+        }
+        let [request] = &*requirement.any_of else {
+            return None;
+        };
+        let file = self.best_file(request)?;
+        let manifest = self.catalog().manifest(&file)?;
+        if !manifest.conflicts.is_empty() || !manifest.families.is_empty() {
+            return None;
+        }
+
+        let order = self.dialect().order;
+        let may_be_about_it = |conflict: &Requirement| {
+            let meanings = conflict
+                .any_of
+                .iter()
+                .map(|one| self.catalog().meaning(one));
+            meanings.flatten().any(|meaning| meaning.accepts(&file.id))
+        };
+        let is_in_the_way = |other: &Rc<Loaded>| {
+            request.is_related_to(&other.id)
+                || other.id.same_name(&file.id)
+                || other.conflicts.iter().any(may_be_about_it)
+        };
+        let is_met = |needed: &Requirement| {
+            let mut requests = needed.any_of.iter();
+            requests.any(|one| self.active().iter().any(|other| other.answers(one, order)))
+        };
+        let is_obvious =
+            manifest.depends.iter().all(is_met) && !self.active().iter().any(is_in_the_way);
+        is_obvious.then_some(file)
     }
 
     /// The best file of the first alternative that has any.

@@ -35,10 +35,14 @@ pub enum UnloadPass {
 impl Session<'_> {
     /// Unloads an active module or forgets an inactive one, whatever needs it.
     pub(super) fn remove(&mut self, id: &ModuleId) {
-        let dependencies = self.needed_by([id]);
+        // Only a module that was pulled in can go with it, and finding those takes the whole graph.
+        let has_automatic = self.active().iter().any(|module| module.automatic);
+        let dependencies = has_automatic.then(|| self.needed_by([id]));
         self.transaction.inactive.retain(|module| module.id != *id);
         self.withdraw(id, Dependencies::MayStay);
-        self.remove_unneeded(&dependencies);
+        if let Some(dependencies) = dependencies {
+            self.remove_unneeded(&dependencies);
+        }
     }
 
     /// Unloads a module because the file that is being evaluated says so.
