@@ -49,6 +49,9 @@ pub struct Arguments {
     /// Time the commands that look after --site, in place of the rest. `tree --reverse` is of the last --module [default: zlib]
     #[arg(long, requires = "site", conflicts_with_all = ["containers", "against"])]
     pub care: bool,
+    /// Time guarded loads, and work on very many modules or conditions, in place of the rest
+    #[arg(long, conflicts_with = "site")]
+    pub linear: bool,
     /// Time another build of rmod beside this one, in place of Lmod and Environment Modules
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["containers", "scale", "rounds"])]
     pub against: Option<PathBuf>,

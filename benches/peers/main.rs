@@ -11,6 +11,7 @@ mod fitting;
 mod growth;
 mod hooks;
 mod jobs;
+mod linear;
 mod loading;
 mod network;
 mod searching;
@@ -45,6 +46,9 @@ fn main() -> Result<()> {
     let rounds = arguments.rounds;
     if arguments.containers {
         return containers::report(&tools.rmod, &arguments.runtime, rounds);
+    }
+    if arguments.linear {
+        return linear::report(&tools.rmod, scratch, arguments.seed, rounds);
     }
     if arguments.scale {
         return growth::report_larger_site(&tools.rmod, &arguments, scratch);
