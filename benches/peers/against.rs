@@ -57,7 +57,7 @@ pub fn report(arguments: &Arguments, other: &Path, scratch: &Path) -> Result<()>
 struct Figures<'a> {
     arguments: &'a Arguments,
     workload: Workload,
-    /// Trees whose files have logic, so that Tcl needs `tclsh`.
+    /// Trees whose files test whether each dependency is loaded.
     guarded_trees: Vec<(Language, PathBuf)>,
     guarded_module: String,
 }
@@ -92,7 +92,7 @@ impl<'a> Figures<'a> {
         }
         for (language, tree) in &self.guarded_trees {
             let load = counted_load(rmod, tree, &self.guarded_module)?;
-            let label = format!("{}, {} with logic", load.label, language.name());
+            let label = format!("{}, {} with guards", load.label, language.name());
             subjects.push(load.labelled(label));
         }
         if let Some(typical) = modules.last() {
