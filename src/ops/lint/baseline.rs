@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use super::Finding;
+use super::finding::Finding;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lint::{Check, Level, NotABaseline};
 

@@ -1,6 +1,7 @@
 //! `lint`: finds faults in module trees.
 
 mod baseline;
+mod finding;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,10 +16,12 @@ use crate::catalog::{Catalog, normal};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Force, Outcome, Session, Writing};
 use crate::env::{Environment, Op, Value};
-use crate::lint::{self, Check, Level, Shell};
+use crate::lint::{self, Level, Shell};
 use crate::name::{ModuleId, Request};
 use crate::state::State;
 use baseline::Baseline;
+pub use finding::Finding;
+use finding::describe;
 
 /// What to check, and how hard to judge it.
 pub struct LintRequest {
@@ -44,18 +47,6 @@ pub struct LintReport {
     pub known: Option<usize>,
     /// The deepest directory that holds all the checked trees.
     pub base: Option<String>,
-}
-
-/// One fault, and where it is.
-#[derive(Serialize)]
-pub struct Finding {
-    pub level: Level,
-    pub check: Check,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    pub message: String,
-    pub details: Vec<String>,
-    pub fix: Option<String>,
 }
 
 /// Checks the trees. A single file is checked as a part of its tree.
@@ -214,17 +205,4 @@ fn keep_only(found: &mut lint::Report, paths: &[PathBuf]) {
         let place = finding.what.place.as_ref();
         place.is_some_and(|place| is_named(&place.file))
     });
-}
-
-fn describe(finding: &lint::Finding) -> Finding {
-    let place = finding.what.place.as_ref();
-    Finding {
-        level: finding.level,
-        check: finding.check,
-        file: place.map(|place| path_text(&place.file)),
-        line: place.and_then(|place| place.line),
-        message: finding.what.message.clone(),
-        details: finding.what.chain.clone(),
-        fix: finding.what.hint.clone(),
-    }
 }
