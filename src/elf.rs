@@ -2,6 +2,7 @@
 //!
 //! Only the parts that the loader itself reads are read, so a file's size does not matter.
 
+mod cursor;
 mod loader_cache;
 mod paged;
 mod platform;
@@ -14,6 +15,7 @@ use object::elf::{self, FileHeader32, FileHeader64};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader};
 use object::{Endianness, FileKind, ReadCache, ReadRef};
 
+pub use cursor::{Cursor, ReadAt};
 pub use loader_cache::{LOADER_CACHE, LoaderCache};
 pub use platform::{Glibc, Processor};
 
@@ -43,7 +45,8 @@ pub struct Elf {
 impl Elf {
     /// Reads a file on this node. It is `None` if that is unreadable, damaged or not ELF.
     pub fn open(path: &Path) -> Option<Self> {
-        Elf::read(paged::Paged::new(File::open(path).ok()?).ok()?)
+        let file = paged::Paged::new(File::open(path).ok()?).ok()?;
+        Elf::read(Cursor::new(file))
     }
 
     /// Reads a file from anywhere, such as one inside an image.

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
+
+use super::ReadAt;
 
 const PAGE_SIZE: u64 = 4096;
 
@@ -12,7 +14,6 @@ const PAGE_SIZE: u64 = 4096;
 pub struct Paged {
     file: File,
     size: u64,
-    position: u64,
     pages: BTreeMap<u64, Vec<u8>>,
 }
 
@@ -21,19 +22,19 @@ impl Paged {
         Ok(Paged {
             size: file.metadata()?.len(),
             file,
-            position: 0,
             pages: BTreeMap::new(),
         })
     }
 }
 
-impl Read for Paged {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.position >= self.size {
-            return Ok(0);
-        }
-        let within = self.position % PAGE_SIZE;
-        let start = self.position - within;
+impl ReadAt for Paged {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        let within = position % PAGE_SIZE;
+        let start = position - within;
         let page = match self.pages.entry(start) {
             Entry::Occupied(page) => page.into_mut(),
             Entry::Vacant(place) => {
@@ -42,20 +43,6 @@ impl Read for Paged {
                 place.insert(page)
             }
         };
-        let size = (&page[within as usize..]).read(buffer)?;
-        self.position += size as u64;
-        Ok(size)
-    }
-}
-
-impl Seek for Paged {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::End(distance) => self.size.checked_add_signed(distance),
-            SeekFrom::Current(distance) => self.position.checked_add_signed(distance),
-        };
-        self.position = position.ok_or(ErrorKind::InvalidInput)?;
-        Ok(self.position)
+        (&page[within as usize..]).read(buffer)
     }
 }

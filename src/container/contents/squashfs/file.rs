@@ -1,8 +1,9 @@
 //! Reads one file of a squashfs file system, at any position.
 
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind};
 
 use super::blocks::{Blocks, Place, field, size_on_disk};
+use crate::elf::ReadAt;
 
 const NO_FRAGMENT: u64 = u32::MAX as u64;
 const FRAGMENT_RECORD_SIZE: usize = 16;
@@ -24,7 +25,6 @@ pub struct Reader<'a> {
     size: u64,
     /// The position, the stored size, and the start of this file's part, for each block.
     parts: Vec<(u64, u32, usize)>,
-    position: u64,
 }
 
 impl<'a> Reader<'a> {
@@ -51,18 +51,17 @@ impl<'a> Reader<'a> {
             blocks,
             size: layout.size,
             parts,
-            position: 0,
         })
     }
 
-    /// Copies from the one block that holds the current position.
-    fn copy(&self, buffer: &mut [u8]) -> Option<usize> {
-        let index = self.position as usize / self.blocks.size;
-        let within = self.position as usize % self.blocks.size;
-        let &(position, stored, start) = self.parts.get(index)?;
-        let block = self.blocks.data(position, stored)?;
+    /// Copies from the one block that holds a position.
+    fn copy(&self, position: u64, buffer: &mut [u8]) -> Option<usize> {
+        let index = position as usize / self.blocks.size;
+        let within = position as usize % self.blocks.size;
+        let &(on_disk, stored, start) = self.parts.get(index)?;
+        let block = self.blocks.data(on_disk, stored)?;
         let rest = block.get(start + within..)?;
-        let left_in_file = (self.size - self.position) as usize;
+        let left_in_file = (self.size - position) as usize;
         let size = rest.len().min(buffer.len()).min(left_in_file);
         buffer[..size].copy_from_slice(&rest[..size]);
         Some(size)
@@ -78,25 +77,12 @@ fn fragment_record(blocks: &Blocks, table: u64, fragment: u64) -> Option<Vec<u8>
     blocks.table(&mut place, FRAGMENT_RECORD_SIZE)
 }
 
-impl Read for Reader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.position >= self.size {
-            return Ok(0);
-        }
-        let size = self.copy(buffer).ok_or(ErrorKind::InvalidData)?;
-        self.position += size as u64;
-        Ok(size)
+impl ReadAt for Reader<'_> {
+    fn size(&self) -> u64 {
+        self.size
     }
-}
 
-impl Seek for Reader<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::End(distance) => self.size.checked_add_signed(distance),
-            SeekFrom::Current(distance) => self.position.checked_add_signed(distance),
-        };
-        self.position = position.ok_or(ErrorKind::InvalidInput)?;
-        Ok(self.position)
+    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(self.copy(position, buffer).ok_or(ErrorKind::InvalidData)?)
     }
 }

@@ -15,6 +15,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::file_system::{FileSystem, Kind, OpenFile};
+use crate::elf::Cursor;
 use blocks::{Blocks, Compression, Place, field};
 use file::{Layout, Reader};
 
@@ -185,6 +186,6 @@ impl FileSystem for Squashfs {
             return None;
         };
         let reader = Reader::open(&self.blocks, self.fragment_table, layout)?;
-        Some(Box::new(reader))
+        Some(Box::new(Cursor::new(reader)))
     }
 }
