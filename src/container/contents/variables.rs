@@ -21,6 +21,11 @@ const RUNTIME_SCRIPTS: [&str; 4] = [
 /// The PATH that the runtimes start from.
 const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
+/// Linux starts no program that has a longer variable.
+const VALUE_LIMIT: usize = 128 << 10;
+/// How many defaults may stand one inside another.
+const DEPTH_LIMIT: usize = 32;
+
 /// Where a container looks for programs and libraries.
 pub struct SearchPaths {
     pub programs: Vec<PathBuf>,
@@ -91,27 +96,42 @@ impl Variables {
                 self.is_complete = false;
             }
             while let Some((name, value)) = words.find_map(|word| word.split_once('=')) {
-                self.values.insert(name.to_owned(), self.expand(value));
+                if let Some(value) = self.expand(value, 0) {
+                    self.values.insert(name.to_owned(), value);
+                } else {
+                    self.is_complete = false;
+                }
             }
         }
     }
 
-    /// Expands `$NAME`, `${NAME}`, `${NAME:-default}` and `${NAME:+other}`.
-    fn expand(&self, text: &str) -> String {
-        let Some((before, rest)) = text.split_once('$') else {
-            return text.to_owned();
-        };
-        let (reference, after) = match rest.strip_prefix('{') {
-            Some(inner) => split_at_closing_brace(inner),
-            None => rest.split_at(name_length(rest)),
-        };
-        let (name, operation) = reference.split_at(name_length(reference));
-        let value = self.values.get(name).filter(|value| !value.is_empty());
-        let value = match (operation.trim_start_matches(':').split_at_checked(1), value) {
-            (Some(("-", word)), None) | (Some(("+", word)), Some(_)) => self.expand(word),
-            _ => value.cloned().unwrap_or_default(),
-        };
-        format!("{before}{value}{}", self.expand(after))
+    /// Expands `$NAME`, `${NAME}`, `${NAME:-default}` and `${NAME:+other}`, unless that goes past a
+    /// limit. `depth` is the number of braces around the text.
+    fn expand(&self, mut text: &str, depth: usize) -> Option<String> {
+        if depth > DEPTH_LIMIT {
+            return None;
+        }
+        let mut expanded = String::new();
+        while let Some((before, rest)) = text.split_once('$') {
+            let (reference, after) = match rest.strip_prefix('{') {
+                Some(inner) => split_at_closing_brace(inner),
+                None => rest.split_at(name_length(rest)),
+            };
+            let (name, operation) = reference.split_at(name_length(reference));
+            let value = self.values.get(name).filter(|value| !value.is_empty());
+            expanded += before;
+            match (operation.trim_start_matches(':').split_at_checked(1), value) {
+                (Some(("-", word)), None) | (Some(("+", word)), Some(_)) => {
+                    expanded += &self.expand(word, depth + 1)?;
+                }
+                _ => expanded += value.map_or("", String::as_str),
+            }
+            if expanded.len() > VALUE_LIMIT {
+                return None;
+            }
+            text = after;
+        }
+        Some(expanded + text)
     }
 
     fn directories(&self, name: &str) -> Vec<PathBuf> {
@@ -142,4 +162,28 @@ fn split_at_closing_brace(text: &str) -> (&str, &str) {
         }
     }
     (text, "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Variables;
+
+    fn after(script: &str) -> Variables {
+        let mut variables = Variables::new();
+        variables.follow(script);
+        variables
+    }
+
+    #[test]
+    fn a_value_may_have_any_number_of_references() {
+        let variables = after(&format!("A=a\nB={}", "$A${C:-c}".repeat(50_000)));
+        assert_eq!(variables.values["B"], "ac".repeat(50_000));
+        assert!(variables.is_complete);
+    }
+
+    #[test]
+    fn a_value_past_a_limit_leaves_the_paths_in_doubt() {
+        assert!(!after(&"PATH=$PATH$PATH\n".repeat(100)).is_complete);
+        assert!(!after(&format!("A={}", "${B:-".repeat(50_000))).is_complete);
+    }
 }
