@@ -22,8 +22,8 @@ use crate::state::State;
 
 /// Everything that is fixed while one operation runs.
 pub struct Context<'a> {
-    /// It is never dropped. The process is about to end, and freeing a large catalog takes longer
-    /// than listing it.
+    /// Only a trial frees it. Otherwise the process is about to end, and freeing a large catalog
+    /// takes longer than listing it.
     catalog: ManuallyDrop<Catalog>,
     faults: Vec<Diagnostic>,
     listener: &'a dyn Listener,
@@ -51,6 +51,9 @@ impl<'a> Context<'a> {
             operation(&cx)
         };
         cx.close(outcome.as_ref().err());
+        if setup.execution == Execution::Trial {
+            drop(ManuallyDrop::into_inner(cx.catalog));
+        }
         outcome
     }
 
