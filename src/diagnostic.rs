@@ -57,7 +57,7 @@ pub enum Category {
 }
 
 /// A file, and the line in it where that is known.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: PathBuf,
     pub line: Option<u32>,

@@ -13,6 +13,17 @@ impl Cause for NotAScript {
     }
 }
 
+/// The script has more than this many MiB.
+#[derive(Debug, thiserror::Error)]
+#[error("a script of more than {0} MiB cannot be checked")]
+pub struct TooLarge(pub u64);
+
+impl Cause for TooLarge {
+    fn hint(&self) -> Option<String> {
+        Some("if it holds data, move that to a file of its own".to_owned())
+    }
+}
+
 /// Why nothing can be said about a line of a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unjudged {

@@ -1,7 +1,7 @@
 //! Tells which variables a script may still read, so that the others can be forgotten.
 //!
-//! Paths that differ only in forgotten variables become one again. Without that, each condition of
-//! a long script would have to copy all the variables that came before it.
+//! Paths that differ only in forgotten variables become one again, which leaves room to tell apart
+//! those that matter.
 
 use std::collections::HashMap;
 
@@ -47,9 +47,12 @@ impl Mentions {
         mentions
     }
 
-    /// Whether the script may read a variable after a place in its text.
-    pub fn may_read(&self, name: &str, place: usize) -> bool {
-        self.last_sourcing > place || self.last.get(name).is_none_or(|last| *last > place)
+    /// Each word, with the place after which the script cannot read it. The earliest comes first.
+    pub fn into_last_places(self) -> Vec<(usize, &'static str)> {
+        let with_place = |(word, last): (_, usize)| (last.max(self.last_sourcing), word);
+        let mut places: Vec<_> = self.last.into_iter().map(with_place).collect();
+        places.sort_unstable();
+        places
     }
 
     fn note_words(&mut self, text: &'static str, place: usize) {

@@ -6,6 +6,7 @@
 mod conditions;
 mod csh;
 mod error;
+mod exported;
 mod header;
 mod launchers;
 mod mentions;
@@ -13,12 +14,14 @@ mod paths;
 mod script;
 mod shell;
 mod syntax;
+mod table;
 mod unreached;
 mod visitor;
 mod walk;
 mod words;
 
 pub use error::Unjudged;
+pub use exported::Exported;
 pub use header::{Header, Scheduler, Syntax};
 pub use launchers::{Program, Starter};
 pub use script::Script;

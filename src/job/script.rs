@@ -1,12 +1,17 @@
 //! The text of a shell script, as it is read from a file.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::error::NotAScript;
+use super::error::{NotAScript, TooLarge};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::read_source;
+
+/// Slurm takes no script over half this size, unless a site allows it.
+const SIZE_LIMIT_IN_MIB: u64 = 8;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -27,9 +32,16 @@ pub struct Script {
 impl Script {
     /// Reads the script that the user named. It may be a pipe.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| Diagnostic::io("read", path, error))?;
+        let limit = SIZE_LIMIT_IN_MIB << 20;
+        let mut bytes = Vec::new();
+        let size = File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .map_err(|error| Diagnostic::io("read", path, error))?;
         if bytes.contains(&0) {
             return Err(Diagnostic::from(NotAScript).at(path, None));
+        }
+        if size as u64 > limit {
+            return Err(Diagnostic::from(TooLarge(SIZE_LIMIT_IN_MIB)).at(path, None));
         }
         Ok(Script::from_bytes(path, &bytes))
     }

@@ -1,10 +1,10 @@
 //! The state of the shell at one point on one path through a script.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Header;
+use super::table::Table;
+use super::{Exported, Header};
 use crate::env::Environment;
 
 /// Stands, in a word, for a part that only running the script would tell.
@@ -63,7 +63,7 @@ pub enum Export {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct ShellState {
     /// The exported variables, among which is the record of the loaded modules.
-    pub env: Rc<Environment>,
+    pub env: Exported,
     /// The working directory, or `None` after a `cd` to an unknown place.
     pub(super) directory: Option<PathBuf>,
     pub doubt: Doubt,
@@ -72,7 +72,7 @@ pub struct ShellState {
     /// Code that could not be followed may have changed PATH, or defined functions.
     pub may_have_other_commands: bool,
     /// The variables that are not exported, and the arguments of the present function.
-    variables: BTreeMap<String, Items>,
+    variables: Table<Items>,
     /// The index of an array's first item.
     pub(super) first_index: usize,
 }
@@ -81,7 +81,7 @@ impl ShellState {
     /// The shell in which a script starts.
     pub fn new(env: Rc<Environment>, directory: Option<PathBuf>) -> Self {
         ShellState {
-            env,
+            env: Exported::new(env),
             directory,
             ..ShellState::default()
         }
@@ -148,17 +148,11 @@ impl ShellState {
         // An exported variable is kept only in the environment, where modules can change it.
         let is_exported = export == Export::Always || self.env.get(name).is_some();
         if is_exported {
-            Rc::make_mut(&mut self.env).set(name, text.map(Into::into));
+            self.env.set(name, text.map(Into::into));
         }
         // `value` does not trust the environment for a job's variable, so that needs a copy here.
-        match value {
-            Some(items) if !is_exported || is_set_by_job(name) => {
-                self.variables.insert(name.to_owned(), items);
-            }
-            _ => {
-                self.variables.remove(name);
-            }
-        }
+        let is_kept_here = !is_exported || is_set_by_job(name);
+        self.variables.set(name, value.filter(|_| is_kept_here));
     }
 
     /// The arguments of the present function, if they are known.
@@ -168,24 +162,20 @@ impl ShellState {
 
     /// Sets `$1` to `$9`, `$@` and `$*`, or with `None` makes them unknown.
     pub(super) fn set_arguments(&mut self, arguments: Option<&[String]>) {
-        self.variables.retain(|name, _| !is_special_parameter(name));
-        let Some(arguments) = arguments else {
-            return;
-        };
         for number in 1..=9_usize {
-            let argument = arguments.get(number - 1).cloned();
-            let items = Items::from_iter(argument);
-            self.variables.insert(number.to_string(), items);
+            let items = arguments.map(|all| Items::from_iter(all.get(number - 1).cloned()));
+            self.variables.set(&number.to_string(), items);
         }
         for name in ["@", "*"] {
-            self.variables.insert(name.to_owned(), arguments.to_vec());
+            self.variables.set(name, arguments.map(<[String]>::to_vec));
         }
     }
 
-    /// Forgets the variables that are not exported, and that `is_needed` does not ask for.
-    pub(super) fn keep_variables(&mut self, is_needed: impl Fn(&str) -> bool) {
-        let is_kept = |name: &str| is_special_parameter(name) || is_needed(name);
-        self.variables.retain(|name, _| is_kept(name));
+    /// Forgets a variable, unless it is exported or is one of the shell's own parameters.
+    pub(super) fn forget(&mut self, name: &str) {
+        if !is_special_parameter(name) {
+            self.variables.set(name, None);
+        }
     }
 
     /// Makes this state stand for another too, by forgetting whatever the two disagree on.
@@ -202,10 +192,9 @@ impl ShellState {
         self.doubt = self.doubt.max(other.doubt).max(from_difference);
         self.may_have_other_commands |= other.may_have_other_commands || path_differs;
 
-        for (name, items) in &mut self.variables {
-            if other.variables.get(name) != Some(items) {
-                *items = unknown();
-            }
+        let theirs = Some(&other.variables);
+        for name in self.variables.disagreements(theirs, &unknown()) {
+            self.variables.set(&name, Some(unknown()));
         }
     }
 }

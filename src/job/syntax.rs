@@ -2,6 +2,9 @@
 //!
 //! The kinds of nodes and the names of their fields are those of `tree-sitter-bash`.
 
+use std::iter;
+
+use foldhash::HashMap;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::{Script, Syntax, csh};
@@ -15,7 +18,9 @@ pub struct Source {
     pub script: Script,
     /// The syntax that the script was written in. Its text and tree are always Bourne shell.
     pub syntax: Syntax,
-    tree: Tree,
+    tree: &'static Tree,
+    /// The parent of each node, by the node's id. The parser would search for it from the root.
+    parents: HashMap<usize, Node<'static>>,
 }
 
 impl Source {
@@ -31,16 +36,24 @@ impl Source {
         let tree = parser
             .parse(&script.text, None)
             .expect("only a parse that is cancelled gives no tree");
+        let tree = Box::leak(Box::new(tree));
         Box::leak(Box::new(Source {
             script,
             syntax,
             tree,
+            parents: parents_below(tree.root_node()),
         }))
     }
 
     /// The node for the whole script.
     pub fn root(&self) -> Node<'_> {
         self.tree.root_node()
+    }
+
+    /// The nodes around a command, from its parent to the root.
+    pub fn ancestors(&self, command: Node) -> impl Iterator<Item = Node<'static>> {
+        let parent = |node: &Node| self.parents.get(&node.id()).copied();
+        iter::successors(parent(&command), move |node| parent(node))
     }
 
     /// The text that a node covers.
@@ -83,6 +96,22 @@ impl Source {
         // A backslash before a name only keeps it from being taken for an alias.
         is_wrapped || written.trim_start_matches('\\') == name
     }
+}
+
+/// A leaf is left out, since it is never a command or around one.
+fn parents_below(root: Node) -> HashMap<usize, Node> {
+    let mut parents = HashMap::default();
+    let mut pending = vec![root];
+    let mut cursor = root.walk();
+    while let Some(node) = pending.pop() {
+        for child in node.children(&mut cursor) {
+            if child.child_count() > 0 {
+                parents.insert(child.id(), node);
+                pending.push(child);
+            }
+        }
+    }
+    parents
 }
 
 /// A node's children, without punctuation, keywords and comments.

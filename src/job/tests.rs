@@ -17,7 +17,7 @@ impl Visitor for Log {
         if call.is_tested {
             line += " (tested)";
         }
-        for (name, _) in shell.env.iter() {
+        for (name, _) in shell.env.to_environment().iter() {
             line += &format!(" (with {name})");
         }
         self.0.push(line);
@@ -144,7 +144,7 @@ fn only_a_module_tools_init_file_is_passed_over() {
 fn only_the_jobs_own_variables_are_distrusted() {
     let mut shell = ShellState::default();
     for name in ["HOSTNAME", "HOSTNAME_TOOL", "SLURM_JOB_ID", "SLURMTOOLS"] {
-        Rc::make_mut(&mut shell.env).set(name, Some("here".into()));
+        shell.env.set(name, Some("here".into()));
     }
     let is_known = |name| shell.value(name).unwrap() == ["here"];
     assert!(is_known("HOSTNAME_TOOL") && is_known("SLURMTOOLS"));

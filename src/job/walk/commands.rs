@@ -1,12 +1,11 @@
 //! Simple commands: `module` itself, the builtins that steer a script, and all other programs.
 
-use std::iter;
 use std::path::{Path, PathBuf};
 
 use super::{Context, Node, OnFailure, Walker};
 use crate::job::paths::Outcomes;
 use crate::job::shell::unknown;
-use crate::job::syntax::{children, field};
+use crate::job::syntax::{Source, children, field};
 use crate::job::visitor::MODULE_COMMANDS;
 use crate::job::{Call, ShellState, Status, UNKNOWN, conditions, words};
 
@@ -32,7 +31,7 @@ impl Walker<'_> {
         context: Context,
         mut shell: ShellState,
     ) -> Outcomes {
-        let expanded = words::split(&word_nodes(node), context.source, &shell);
+        let expanded = words::split(&word_nodes(node, context.source), context.source, &shell);
         let words = without_prefixes(&expanded);
         let Some((program, arguments)) = words.split_first() else {
             return Outcomes::new(shell, Status::Unknown);
@@ -99,7 +98,10 @@ impl Walker<'_> {
         context: Context,
         shell: &mut ShellState,
     ) -> Status {
-        if let Some(inner) = word_nodes(node).into_iter().find_map(substituted_command) {
+        if let Some(inner) = word_nodes(node, context.source)
+            .into_iter()
+            .find_map(substituted_command)
+        {
             let nodes = [field(inner, "name"), field(inner, "argument")].concat();
             let words = words::split(&nodes, context.source, shell);
             if words.first().is_some_and(|program| is_rmod(program)) {
@@ -127,7 +129,7 @@ impl Walker<'_> {
             return true;
         }
         let function = self.functions.get(program);
-        MODULE_COMMANDS.contains(&program) && function.is_none_or(|own| own.calls("eval"))
+        MODULE_COMMANDS.contains(&program) && function.is_none_or(|own| own.has_eval)
     }
 
     fn visit_call(
@@ -146,17 +148,17 @@ impl Walker<'_> {
             words: &words,
             is_evaluated: output == Output::Evaluated,
             is_tested: context.on_failure == OnFailure::Handled,
-            is_piped: is_stage_of_pipeline(node),
+            is_piped: is_stage_of_pipeline(node, context.source),
         };
         self.visitor.module_command(&call, shell)
     }
 }
 
 /// The nodes of a command's name and arguments.
-fn word_nodes(command: Node) -> Vec<Node> {
+fn word_nodes(command: Node, source: &Source) -> Vec<Node> {
     let mut nodes = [field(command, "name"), field(command, "argument")].concat();
     // In `a >file b`, the parser makes `b` a second destination of the redirection.
-    if let Some(parent) = command.parent()
+    if let Some(parent) = source.ancestors(command).next()
         && parent.kind() == "redirected_statement"
     {
         for redirection in field(parent, "redirect") {
@@ -189,8 +191,8 @@ fn is_rmod(program: &str) -> bool {
     file_name(program) == "rmod"
 }
 
-fn is_stage_of_pipeline(command: Node) -> bool {
-    let mut ancestors = iter::successors(command.parent(), Node::parent);
+fn is_stage_of_pipeline(command: Node, source: &Source) -> bool {
+    let mut ancestors = source.ancestors(command);
     let statement = ancestors.find(|node| node.kind() != "redirected_statement");
     statement.is_some_and(|node| node.kind() == "pipeline")
 }

@@ -1,5 +1,6 @@
 //! The statements that choose among paths: `&&` and `||`, `if`, `case`, and loops.
 
+use std::collections::HashSet;
 use std::mem;
 
 use super::{Context, Node, OnFailure, Walker};
@@ -84,8 +85,9 @@ impl Walker<'_> {
                 matches = matches.or(conditions::of_pattern(&expand(pattern), &word));
             }
             if matches != Status::Failure {
+                let start = patterns.last().map_or(0, Node::end_byte);
                 let mut body = children(item);
-                body.retain(|part| !patterns.contains(part));
+                body.retain(|part| part.start_byte() >= start);
                 let untested = context.with(OnFailure::Unhandled);
                 outcomes.add(self.sequence(&body, untested, shell.clone().into()));
             }
@@ -114,21 +116,21 @@ impl Walker<'_> {
         let condition = field(node, "condition");
         let tested = self.sequence(&condition, context.with(OnFailure::Handled), shell.into());
         let mut paths = tested.into_paths();
+        let body = field(node, "body");
         for value in values {
             if let Some(variable) = variable {
                 let name = context.source.text(variable);
                 paths.change_each(|shell| shell.set(name, vec![value.clone()]));
             }
-            paths = self.iteration(node, context, paths);
+            paths = self.iteration(&body, context, paths);
         }
         paths.add_all(mem::replace(&mut self.jumps.broken, outer_broken));
         Outcomes::new(paths, Status::Unknown)
     }
 
-    fn iteration(&mut self, node: Node, context: Context, paths: Paths) -> Paths {
+    fn iteration(&mut self, body: &[Node], context: Context, paths: Paths) -> Paths {
         let outer_continued = mem::take(&mut self.jumps.continued);
-        let body = field(node, "body");
-        let outcomes = self.sequence(&body, context.with(OnFailure::Unhandled), paths);
+        let outcomes = self.sequence(body, context.with(OnFailure::Unhandled), paths);
         let mut paths = outcomes.into_paths();
         paths.add_all(mem::replace(&mut self.jumps.continued, outer_continued));
         paths
@@ -136,7 +138,8 @@ impl Walker<'_> {
 
     /// Whether the statements that run after a failure handle it, or only stop the script.
     fn handling_by(&self, handler: &[Node], source: &Source) -> OnFailure {
-        let stops = |&statement: &Node| self.stops(statement, source, STOP_SEARCH_DEPTH);
+        let mut seen = HashSet::new();
+        let stops = |&statement: &Node| self.stops(statement, source, STOP_SEARCH_DEPTH, &mut seen);
         if handler.iter().any(stops) {
             OnFailure::Unhandled
         } else {
@@ -145,13 +148,21 @@ impl Walker<'_> {
     }
 
     /// Whether a statement surely ends the script or the present function.
-    fn stops(&self, node: Node, source: &Source, depth_left: usize) -> bool {
+    ///
+    /// `seen` has each function's body that has been searched in vain, with the depth of the search.
+    fn stops(
+        &self,
+        node: Node,
+        source: &Source,
+        depth_left: usize,
+        seen: &mut HashSet<(usize, usize)>,
+    ) -> bool {
         let Some(depth_left) = depth_left.checked_sub(1) else {
             return false;
         };
         if let "compound_statement" | "else_clause" | "redirected_statement" = node.kind() {
             let mut parts = children(node).into_iter();
-            return parts.any(|part| self.stops(part, source, depth_left));
+            return parts.any(|part| self.stops(part, source, depth_left, seen));
         }
         let Some(name) = source.command_name(node) else {
             return false;
@@ -159,7 +170,9 @@ impl Walker<'_> {
         match self.functions.get(name) {
             // A `return` in the function leads back to the caller, which goes on.
             Some(function) => {
-                self.stops(function.body, function.source, depth_left) && !function.calls("return")
+                !function.has_return
+                    && seen.insert((function.body.id(), depth_left))
+                    && self.stops(function.body, function.source, depth_left, seen)
             }
             None => STOPPING_COMMANDS.contains(&name),
         }

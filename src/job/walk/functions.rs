@@ -33,13 +33,10 @@ const INIT_FILES: [&str; 11] = [
 pub struct Function {
     pub source: &'static Source,
     pub body: Node,
-}
-
-impl Function {
-    /// Whether the function has a command of this name in it.
-    pub fn calls(&self, command: &str) -> bool {
-        self.source.has_command(self.body, command)
-    }
+    /// Whether `eval` stands anywhere in the body.
+    pub has_eval: bool,
+    /// Whether `return` stands anywhere in the body.
+    pub has_return: bool,
 }
 
 impl Walker<'_> {
@@ -48,7 +45,13 @@ impl Walker<'_> {
             && let Some(body) = definition.child_by_field_name("body")
         {
             let name = source.text(name).to_owned();
-            self.functions.insert(name, Function { source, body });
+            let function = Function {
+                source,
+                body,
+                has_eval: source.has_command(body, "eval"),
+                has_return: source.has_command(body, "return"),
+            };
+            self.functions.insert(name, function);
         }
     }
 

@@ -42,11 +42,15 @@ pub fn walk_script(
         on_failure: OnFailure::Unhandled,
         depth: 1,
     };
-    let mentions = Mentions::of(main);
+    let mut last_places = Mentions::of(main).into_last_places().into_iter().peekable();
     let mut paths = Paths::from(start);
     for statement in children(main.root()) {
         paths = walker.walk(statement, context, paths).into_paths();
-        paths = walker.without_spent_variables(paths, &mentions, statement.end_byte());
+        let mut spent = Vec::new();
+        while let Some((_, name)) = last_places.next_if(|last| last.0 <= statement.end_byte()) {
+            spent.push(name);
+        }
+        paths = walker.without_variables(paths, &spent);
     }
     Coverage {
         lines: walker.covered_lines,
@@ -183,15 +187,17 @@ impl Walker<'_> {
         self.walk(*last, context, paths)
     }
 
-    /// The paths without the variables that nothing after a place in the main script can read.
-    fn without_spent_variables(&self, paths: Paths, mentions: &Mentions, place: usize) -> Paths {
+    /// The paths without some variables that the rest of the main script does not mention.
+    fn without_variables(&self, paths: Paths, spent: &[&str]) -> Paths {
         // The words of a function from another file have not been looked through.
         if self.has_foreign_function {
             return paths;
         }
         let mut kept = Paths::default();
         for mut shell in paths {
-            shell.keep_variables(|name| mentions.may_read(name, place));
+            for name in spent {
+                shell.forget(name);
+            }
             kept.add(shell);
         }
         kept

@@ -1,6 +1,5 @@
 //! Shows the programs of a command to the visitor, and notes what may bring further commands.
 
-use std::iter;
 use std::path::Path;
 
 use super::{Context, Node, OnFailure, Walker};
@@ -23,7 +22,8 @@ impl Walker<'_> {
         shell: &mut ShellState,
     ) {
         let is_written = words[0] != csh::CONDITION;
-        if is_written && is_well_parsed(node) && !has_own_path(node, context.source) {
+        if is_written && is_well_parsed(node, context.source) && !has_own_path(node, context.source)
+        {
             let call = Call {
                 place: context.source.place(node),
                 words,
@@ -62,9 +62,8 @@ fn activates(words: &[String]) -> bool {
 }
 
 /// Where the parser is lost, any word may be taken for a command.
-fn is_well_parsed(command: Node) -> bool {
-    let mut ancestors = iter::successors(command.parent(), Node::parent);
-    !command.has_error() && !ancestors.any(|node| node.is_error())
+fn is_well_parsed(command: Node, source: &Source) -> bool {
+    !command.has_error() && !source.ancestors(command).any(|node| node.is_error())
 }
 
 /// Whether the command is one such as `PATH=bin tool`.

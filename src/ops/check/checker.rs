@@ -1,6 +1,9 @@
 //! What `check` knows while it follows one script, and how it judges a command that fails.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::findings::{Attempt, Findings, Severity};
 use super::problem::{Excuse, Problem};
@@ -30,7 +33,9 @@ pub struct Checker<'a> {
     pub header: &'a Header,
     pub findings: &'a mut Findings,
     /// The words of the script's other commands so far. Any of them may be a file that was made.
-    pub earlier_words: Vec<String>,
+    earlier_words: HashSet<String>,
+    /// The last part of each of those words, taken as a path.
+    earlier_file_names: HashSet<Option<OsString>>,
     closed_topics: Vec<Topic>,
 }
 
@@ -41,7 +46,8 @@ impl<'a> Checker<'a> {
             cx,
             header,
             findings,
-            earlier_words: Vec::new(),
+            earlier_words: HashSet::new(),
+            earlier_file_names: HashSet::new(),
             closed_topics: Vec::new(),
         }
     }
@@ -71,7 +77,8 @@ impl<'a> Checker<'a> {
         if let Some(directory) = state.directory() {
             let _ = std::env::set_current_dir(directory);
         }
-        let outcome = Context::run(state.env.clone(), setup, &Silence, operation);
+        let env = Rc::new(state.env.to_environment());
+        let outcome = Context::run(env, setup, &Silence, operation);
         if let Ok(directory) = own_directory {
             let _ = std::env::set_current_dir(directory);
         }
@@ -102,10 +109,23 @@ impl<'a> Checker<'a> {
         );
     }
 
+    /// Notes the words of a command that may make a file or a collection.
+    pub fn note_words(&mut self, words: &[String]) {
+        for word in words {
+            if self.earlier_words.insert(word.clone()) {
+                self.earlier_file_names.insert(file_name(Path::new(word)));
+            }
+        }
+    }
+
+    /// Whether an earlier line may have saved a collection of this name.
+    pub fn may_be_saved_earlier(&self, name: &str) -> bool {
+        self.earlier_words.contains(name)
+    }
+
     /// Whether a file that is missing now may have been made by an earlier line.
     pub fn may_be_made_earlier(&self, path: &Path) -> bool {
-        let names_it = |word: &String| Path::new(word).file_name() == path.file_name();
-        !path.exists() && self.earlier_words.iter().any(names_it)
+        !path.exists() && self.earlier_file_names.contains(&file_name(path))
     }
 
     /// Notes that a command fails, and gives the status with which the script is to be followed.
@@ -133,6 +153,10 @@ pub fn attempt(call: &Call) -> Attempt {
         place: call.place.clone(),
         words: call.words.to_vec(),
     }
+}
+
+fn file_name(path: &Path) -> Option<OsString> {
+    path.file_name().map(OsString::from)
 }
 
 fn excuse_for(error: &Diagnostic, call: &Call, state: &ShellState) -> Option<Excuse> {

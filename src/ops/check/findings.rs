@@ -1,6 +1,6 @@
 //! What `check` has found: each thing once, however many ways through the script lead to it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::ops::names::path_text;
 
 /// How much a finding matters.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The job would go wrong.
@@ -20,7 +20,7 @@ pub enum Severity {
 }
 
 /// One thing about one line of a script.
-#[derive(PartialEq, Eq, Serialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Finding {
     pub file: String,
     pub line: Option<u32>,
@@ -31,7 +31,7 @@ pub struct Finding {
 }
 
 /// One command at one place. In a loop, a line has a different command each time round.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Attempt {
     pub place: Place,
     pub words: Vec<String>,
@@ -42,7 +42,8 @@ pub struct Attempt {
 pub struct Findings {
     /// Each finding, with the attempt that it is the failure of, if it is one.
     all: Vec<(Finding, Option<Attempt>)>,
-    successes: Vec<Attempt>,
+    known: HashSet<Finding>,
+    successes: HashSet<Attempt>,
 }
 
 impl Findings {
@@ -62,18 +63,18 @@ impl Findings {
 
     /// Notes that a command works on one way through the script.
     pub fn add_success(&mut self, attempt: Attempt) {
-        self.successes.push(attempt);
+        self.successes.insert(attempt);
     }
 
     fn push(&mut self, finding: Finding, attempt: Option<Attempt>) {
-        if self.all.iter().all(|(known, _)| *known != finding) {
+        if self.known.insert(finding.clone()) {
             self.all.push((finding, attempt));
         }
     }
 
     /// The findings, by file and line, once every way through the scripts has been followed.
     pub fn into_sorted(mut self) -> Vec<Finding> {
-        let mut certain_failures = Vec::new();
+        let mut certain_failures = HashSet::new();
         for (finding, attempt) in &mut self.all {
             let (Severity::Fault, Some(attempt)) = (finding.severity, attempt) else {
                 continue;
@@ -82,7 +83,7 @@ impl Findings {
             if self.successes.contains(attempt) {
                 finding.excuse(Excuse::SometimesSucceeds);
             } else {
-                certain_failures.push(attempt.clone());
+                certain_failures.insert(attempt.clone());
             }
         }
 

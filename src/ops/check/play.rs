@@ -5,7 +5,6 @@ mod names;
 mod suppliers;
 
 use std::path::Path;
-use std::rc::Rc;
 
 use super::checker::{Checker, Topic, attempt};
 use super::findings::Severity;
@@ -67,7 +66,7 @@ impl Visitor for Player<'_> {
     }
 
     fn other_command(&mut self, words: &[String]) {
-        self.checker.earlier_words.extend_from_slice(words);
+        self.checker.note_words(words);
         // A sourced file may define `module`, unless it only activates a Python environment.
         if let [verb, file, ..] = words
             && (verb == "source" || verb == ".")
@@ -129,9 +128,9 @@ impl<'a> Player<'a> {
                     review::gpu_is_requested(&mut self.checker, call, "this container");
                 }
             }
-            ScriptCommand::MakeImage => self.checker.earlier_words.extend_from_slice(call.words),
-            ScriptCommand::Save { name } => self.checker.earlier_words.push(name),
-            ScriptCommand::WriteLock { path } => self.checker.earlier_words.push(path_text(&path)),
+            ScriptCommand::MakeImage => self.checker.note_words(call.words),
+            ScriptCommand::Save { name } => self.checker.note_words(&[name]),
+            ScriptCommand::WriteLock { path } => self.checker.note_words(&[path_text(&path)]),
             _ => {}
         }
         Status::Unknown
@@ -221,9 +220,9 @@ impl<'a> Player<'a> {
     }
 
     fn apply(&mut self, outcome: &Outcome, state: &mut ShellState) {
-        let after = state.env.with(&outcome.difference.changes);
-        self.commands.learn(outcome, &state.env, &after);
-        state.env = Rc::new(after);
+        let before = state.env.clone();
+        state.env.apply(&outcome.difference.changes);
+        self.commands.learn(outcome, &before, &state.env);
     }
 
     fn try_change(
@@ -262,8 +261,7 @@ impl<'a> Player<'a> {
             ),
             Change::RestoreCollection { name } => {
                 let name = name.as_deref().unwrap_or(collections::DEFAULT_NAME);
-                let may_be_saved_earlier =
-                    self.checker.earlier_words.iter().any(|word| word == name);
+                let may_be_saved_earlier = self.checker.may_be_saved_earlier(name);
                 (may_be_saved_earlier || has_unknown_word(call), Doubt::Trees)
             }
             // The stashes will be others by the time that the job runs.

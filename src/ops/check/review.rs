@@ -128,8 +128,8 @@ fn module_for_gpu<'a>(state: &ShellState, outcome: &'a Outcome) -> Option<&'a Mo
     let loaded_before = state.env.text("LOADEDMODULES").unwrap_or_default();
     let mut modules = outcome.state.active.iter().map(|module| &module.id);
     modules.find(|id| {
-        let is_new = loaded_before.split(':').all(|old| old != id.full());
-        is_new && GPU_NAMES.contains(&id.name().to_lowercase().as_str())
+        let is_new = || loaded_before.split(':').all(|old| old != id.full());
+        GPU_NAMES.contains(&id.name().to_lowercase().as_str()) && is_new()
     })
 }
 

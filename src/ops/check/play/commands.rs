@@ -2,14 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use super::names::{self, Effect};
 use super::suppliers::{self, Search, is_executable, paths_in};
 use crate::container;
 use crate::engine::Outcome;
-use crate::env::{Environment, Kind};
-use crate::job::{Call, Doubt, Program, ShellState, Starter, UNKNOWN};
+use crate::env::Kind;
+use crate::job::{Call, Doubt, Exported, Program, ShellState, Starter, UNKNOWN};
 use crate::modulefile::Directive;
 use crate::ops::check::checker::Checker;
 use crate::ops::check::findings::{Attempt, Severity};
@@ -40,14 +39,14 @@ struct Missing {
     /// Its only word is the command's name.
     attempt: Attempt,
     is_tested: bool,
-    env: Rc<Environment>,
+    env: Exported,
     /// The loaded modules have directories for PATH, and none of them is on this machine.
     is_software_absent: bool,
 }
 
 impl Commands {
     /// Notes the commands that a change of modules brings.
-    pub fn learn(&mut self, outcome: &Outcome, before: &Environment, after: &Environment) {
+    pub fn learn(&mut self, outcome: &Outcome, before: &Exported, after: &Exported) {
         for change in &outcome.difference.changes {
             if matches!(
                 change.key.kind(),
@@ -171,7 +170,7 @@ impl Commands {
             .text("PATH")
             .is_none_or(|path| path.contains(UNKNOWN));
         let has_own_directory = || {
-            let inherited = paths_in(checker.cx.env(), "PATH");
+            let inherited = paths_in(&Exported::new(checker.cx.env().clone()), "PATH");
             searched_for(program, state).iter().any(|directory| {
                 let is_given =
                     inherited.contains(directory) || self.module_directories.contains(directory);

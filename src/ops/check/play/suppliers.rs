@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use crate::env::{Environment, Value};
 use crate::index::{Depth, Entry, Hidden, Index};
+use crate::job::Exported;
 use crate::modulefile::Ban;
 use crate::ops::check::problem::Supplier;
 use crate::ops::context::Context;
@@ -20,11 +21,14 @@ use crate::ops::search::fresh::with_index;
 /// Trees that have no more names than this in all are quick to search.
 const SMALL_SITE: usize = 50;
 
+/// For more commands than this, listing a directory is quicker than asking for each.
+const FEW_COMMANDS: usize = 8;
+
 /// The commands to look for.
 pub struct Search<'a> {
     pub names: BTreeSet<&'a str>,
     /// The environment in which they are missing.
-    pub env: &'a Rc<Environment>,
+    pub env: &'a Exported,
     /// No directory that the loaded modules put on PATH is on this machine.
     pub is_software_absent: bool,
 }
@@ -34,7 +38,7 @@ pub fn find(cx: &Context, search: &Search) -> HashMap<String, Supplier> {
     let Some(env) = environment_to_search(search) else {
         return HashMap::new();
     };
-    let found = Context::run(env, cx.setup(), &Silence, |cx| {
+    let found = Context::run(Rc::new(env), cx.setup(), &Silence, |cx| {
         Ok(with_index(cx, Depth::Everything, |index| {
             index.refresh_all();
             find_in(index, &search.names)
@@ -51,7 +55,7 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 /// The entries of a list such as PATH.
-pub fn paths_in(env: &Environment, variable: &str) -> Vec<PathBuf> {
+pub fn paths_in(env: &Exported, variable: &str) -> Vec<PathBuf> {
     let entries = env.path(variable).map(std::env::split_paths);
     entries.into_iter().flatten().collect()
 }
@@ -60,10 +64,10 @@ pub fn paths_in(env: &Environment, variable: &str) -> Vec<PathBuf> {
 ///
 /// Where the software of the loaded modules is absent, that of their trees' other modules is likely
 /// to be. On a large site it would take far longer than the rest of the check to confirm that.
-fn environment_to_search(search: &Search) -> Option<Rc<Environment>> {
+fn environment_to_search(search: &Search) -> Option<Environment> {
     let mut trees = paths_in(search.env, "MODULEPATH");
     if !search.is_software_absent || !is_large(&trees) {
-        return Some(search.env.clone());
+        return Some(search.env.to_environment());
     }
     let loaded_files = paths_in(search.env, "_LMFILES_");
     trees.retain(|tree| tree.is_dir() && !loaded_files.iter().any(|file| file.starts_with(tree)));
@@ -71,9 +75,9 @@ fn environment_to_search(search: &Search) -> Option<Rc<Environment>> {
         return None;
     }
     let modulepath = std::env::join_paths(trees).ok()?;
-    let mut env = Environment::clone(search.env);
+    let mut env = search.env.to_environment();
     env.set("MODULEPATH", Some(Value::of_path(modulepath.as_ref())));
-    Some(Rc::new(env))
+    Some(env)
 }
 
 fn is_large(trees: &[PathBuf]) -> bool {
@@ -89,8 +93,9 @@ fn find_in(index: &Index, names: &BTreeSet<&str>) -> HashMap<String, Supplier> {
     loadable.retain(|entry| entry.standing().ban != Some(Ban::InForce));
     for entry in loadable {
         let details = index.details(&entry);
-        let mut supplied = names.clone();
-        supplied.retain(|name| details.commands.iter().any(|command| command == name));
+        let commands = details.commands.iter();
+        let commands = commands.filter_map(|command| names.get(command.as_str()));
+        let mut supplied: BTreeSet<&str> = commands.copied().collect();
         for directory in details.paths {
             let known = in_directory.entry(directory);
             supplied.extend(
@@ -112,8 +117,16 @@ fn find_in(index: &Index, names: &BTreeSet<&str>) -> HashMap<String, Supplier> {
 
 fn programs_in<'a>(directory: &[u8], names: &BTreeSet<&'a str>) -> Vec<&'a str> {
     let directory = Path::new(OsStr::from_bytes(directory));
-    let is_there = |name: &&str| directory.is_absolute() && is_executable(&directory.join(name));
-    names.iter().copied().filter(is_there).collect()
+    if !directory.is_absolute() {
+        return Vec::new();
+    }
+    let is_there = |name: &&str| is_executable(&directory.join(name));
+    if names.len() <= FEW_COMMANDS {
+        return names.iter().copied().filter(is_there).collect();
+    }
+    let files = directory.read_dir().into_iter().flatten().flatten();
+    let wanted = files.filter_map(|file| names.get(file.file_name().to_str()?));
+    wanted.copied().filter(is_there).collect()
 }
 
 /// Prefers a module that is named after the command, then one that can be loaded at once, and
