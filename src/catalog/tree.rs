@@ -27,6 +27,9 @@ pub struct Tree {
     /// An absolute path.
     pub root: PathBuf,
     reader: Rc<Reader>,
+    /// The root stands apart, because every lookup asks for it, and because comparing two empty
+    /// names is very slow with glibc on some processors.
+    top: RefCell<Rc<Directory>>,
     directories: RefCell<HashMap<String, Rc<Directory>>>,
     /// What [`Tree::probe`] found for each full name.
     probed: RefCell<HashMap<String, Option<Rc<ModuleFile>>>>,
@@ -50,6 +53,7 @@ impl Tree {
         Tree {
             root,
             reader,
+            top: RefCell::default(),
             directories: RefCell::default(),
             probed: RefCell::default(),
         }
@@ -57,6 +61,9 @@ impl Tree {
 
     /// What is known about a directory. This reads nothing.
     pub(super) fn directory(&self, name: &str) -> Rc<Directory> {
+        if name.is_empty() {
+            return self.top.borrow().clone();
+        }
         let mut directories = self.directories.borrow_mut();
         if let Some(known) = directories.get(name) {
             return known.clone();
@@ -71,9 +78,12 @@ impl Tree {
             needs_version_file,
             ..Directory::default()
         };
-        self.directories
-            .borrow_mut()
-            .insert(name.to_owned(), Rc::new(unread));
+        if name.is_empty() {
+            self.top.replace(Rc::new(unread));
+        } else {
+            let mut directories = self.directories.borrow_mut();
+            directories.insert(name.to_owned(), Rc::new(unread));
+        }
     }
 
     /// The absolute path of a module's file or, with [`Extension::NONE`], of a directory.
