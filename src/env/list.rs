@@ -69,6 +69,20 @@ pub fn replay(key: &Key, start: Option<&Value>, earlier: &[&Op], ops: &[&Op]) ->
     value
 }
 
+/// Whether an operation has a say in what later ones do, even after the whole value is replaced.
+pub fn has_lasting_effect(op: &Op) -> bool {
+    match op {
+        Op::Set(_) | Op::Unset | Op::Seed { .. } => true,
+        Op::Add { priority, .. } => *priority != 0 || adds_empty_entry(op),
+        Op::Remove(_) => false,
+    }
+}
+
+fn adds_empty_entry(op: &Op) -> bool {
+    let is_empty = |entries: &Entries| entries.joined.is_empty();
+    entries_left_in_place(op).is_some_and(is_empty) || is_bare_separator(op)
+}
+
 fn has_separator(op: &Op, separator: &Value) -> bool {
     op.entries()
         .is_some_and(|entries| entries.separator == *separator)
@@ -95,7 +109,7 @@ fn entries_left_in_place(op: &Op) -> Option<&Entries> {
 /// Entries stand in the order of their ranks. An entry that is not listed has the rank 0.
 type Ranks<'a> = HashMap<&'a [u8], i64>;
 
-/// What operations mean for those that come after them.
+/// What operations mean for those that come after them. [`has_lasting_effect`] must know of each.
 #[derive(Default)]
 struct LastingEffects<'a> {
     /// What the variable stands for while it is unset.
@@ -120,9 +134,7 @@ impl<'a> LastingEffects<'a> {
     }
 
     fn record(&mut self, op: &'a Op) {
-        if let Some(entries) = entries_left_in_place(op) {
-            self.has_empty_entry |= entries.joined.is_empty() || is_bare_separator(op);
-        }
+        self.has_empty_entry |= adds_empty_entry(op);
         match op {
             Op::Set(_) | Op::Unset => self.has_empty_entry = false,
             Op::Add {

@@ -12,8 +12,10 @@ mod ledger;
 mod list;
 mod merge;
 mod op;
+mod outline;
 #[cfg(test)]
 mod properties;
+pub mod stored;
 mod value;
 
 pub use environment::{Change, Environment};
@@ -22,4 +24,6 @@ pub use history::{Event, Owner, Step};
 pub use key::{Key, Kind, is_variable_name};
 pub use ledger::{Definitions, Ledger, Mark};
 pub use op::{End, Entries, IfPresent, Op, split};
+pub use outline::Outline;
+pub use stored::{Histories, History};
 pub use value::Value;

@@ -29,7 +29,7 @@ impl Shell {
         let mut ledger = Ledger::open(Rc::new(self.variables.clone()), stored);
         act(&mut ledger);
         self.variables = ledger.environment();
-        self.stored = ledger.close();
+        self.stored = ledger.close().into_list();
     }
 
     fn load(&mut self, owner: Owner, module: &Module) {

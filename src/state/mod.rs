@@ -14,7 +14,7 @@ mod wire;
 use std::rc::Rc;
 
 use crate::diagnostic::Result;
-use crate::env::{Change, Environment, Key, Op, Step};
+use crate::env::{Change, Environment, Histories, Key, Op};
 use crate::modulefile::{Container, Moment};
 pub use envelope::PREFIX;
 use error::Error;
@@ -29,7 +29,7 @@ pub struct State {
     /// Modules that MODULEPATH no longer reaches. They come back when it does.
     pub inactive: Vec<Rc<Loaded>>,
     /// For each key that a module has changed, the steps that made its value.
-    pub histories: Vec<(Key, Vec<Step>)>,
+    pub histories: Histories,
 }
 
 /// What some modules did, in a form that can be played into any environment. A lock holds one.

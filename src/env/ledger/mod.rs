@@ -4,8 +4,10 @@
 //! and values are worked out when they are read. So a savepoint is a length, and loading a module
 //! costs the same however many are loaded.
 //!
-//! This file has the ways of changing the ledger, and `read` has the ways of reading it.
+//! This file has the ways of changing the ledger, and `read` has the ways of reading it. `packed`
+//! lets it add to histories that it has not unpacked.
 
+mod packed;
 mod read;
 mod reassert;
 mod track;
@@ -15,7 +17,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::history::{self, Event, Owner, Step};
-use super::{Environment, Key, Kind, Op};
+use super::stored::AFTER_ARCHIVE;
+use super::{Environment, Histories, Key, Kind, Op};
 pub use read::Definitions;
 use track::{Dropped, Track};
 
@@ -23,6 +26,9 @@ use track::{Dropped, Track};
 pub struct Ledger {
     /// The variables as the command found them.
     start: Rc<Environment>,
+    /// The stored histories, for as long as they stay packed. Until then no step is dropped, and
+    /// only the keys that this command has changed have tracks.
+    packed: Option<Histories>,
     tracks: Vec<Track>,
     /// The index of each key's track.
     by_key: HashMap<Key, usize>,
@@ -45,19 +51,25 @@ pub struct Mark(usize);
 
 impl Ledger {
     /// Opens the ledger for a command. `stored` is what [`Ledger::close`] gave the last command.
-    pub fn open(start: Rc<Environment>, stored: Vec<(Key, Vec<Step>)>) -> Self {
-        let last_steps = stored.iter().filter_map(|(_, steps)| steps.last());
-        let clock = last_steps.map(|step| step.time).max().unwrap_or(0);
+    pub fn open(start: Rc<Environment>, stored: impl Into<Histories>) -> Self {
+        let stored = stored.into();
         let mut ledger = Ledger {
             start,
+            packed: None,
             tracks: Vec::new(),
             by_key: HashMap::default(),
             dropped: Dropped::default(),
             journal: Vec::new(),
-            clock,
+            clock: AFTER_ARCHIVE,
         };
-        for (key, steps) in stored {
-            ledger.add_track(key, steps);
+        if let Some((_, addition)) = stored.as_packed()
+            && addition.steps.is_empty()
+        {
+            ledger.packed = Some(stored);
+        } else {
+            let last_steps = stored.iter().filter_map(|(_, steps)| steps.last());
+            ledger.clock = last_steps.map(|step| step.time).max().unwrap_or(0);
+            ledger.take_in(stored);
         }
         ledger
     }
@@ -108,6 +120,7 @@ impl Ledger {
 
     /// Drops all of an owner's steps. The owner cannot be used again.
     pub fn withdraw(&mut self, owner: Owner) {
+        self.unpack();
         if self.dropped.owners.insert(owner) {
             self.journal.push(JournalEntry::Withdrew { owner });
             self.dropped.forget_values();
@@ -116,6 +129,7 @@ impl Ledger {
 
     /// Drops those operations on one key for which `is_unwanted` holds.
     pub fn cancel(&mut self, key: &Key, is_unwanted: impl Fn(Owner, &Op) -> bool) {
+        self.unpack();
         let mut times = Vec::new();
         for standing in self.standing(key) {
             if is_unwanted(standing.owner, standing.op) {
@@ -152,7 +166,11 @@ impl Ledger {
 
     /// Empties the ledger, and gives the histories to store for the next command. Those are the
     /// ones in which something can still be taken back.
-    pub fn close(&mut self) -> Vec<(Key, Vec<Step>)> {
+    pub fn close(&mut self) -> Histories {
+        if let Some(histories) = self.close_packed() {
+            return histories;
+        }
+        self.unpack();
         self.by_key.clear();
         let mut histories = Vec::with_capacity(self.tracks.len());
         for track in self.tracks.drain(..) {
@@ -161,7 +179,7 @@ impl Ledger {
                 histories.push((key, steps));
             }
         }
-        histories
+        histories.into()
     }
 
     /// Starts a key's track from its stored steps, and gives its index.
@@ -182,7 +200,7 @@ impl Ledger {
     fn push(&mut self, key: &Key, event: Event) -> usize {
         let track = match self.by_key.get(key) {
             Some(&track) => track,
-            None => self.add_track(key.clone(), Vec::new()),
+            None => self.start_track(key),
         };
         let step = self.next_step(event);
         self.tracks[track].steps.push(step);

@@ -2,7 +2,7 @@
 
 use super::Ledger;
 use super::track::{Standing, Track};
-use crate::env::{Change, Environment, Event, Key, Kind, Op, Owner, Value, split};
+use crate::env::{Change, Environment, Event, Key, Kind, Op, Owner, Step, Value, history, split};
 
 /// Which aliases, functions and completions a difference holds. rmod cannot see those that a shell
 /// has, so it cannot leave out the ones that are right already.
@@ -20,7 +20,7 @@ impl Ledger {
         match self.track(key) {
             Some(track) => track.value(&self.dropped),
             None if key.kind() == Kind::Variable => self.start.get(key.name()).cloned(),
-            None => None,
+            None => history::value(key, self.packed_steps(key)),
         }
     }
 
@@ -45,7 +45,8 @@ impl Ledger {
 
     /// How often an entry has been put into a list since it was last absent. A value from outside,
     /// or one that was set whole, counts once.
-    pub fn times_added(&self, key: &Key, entry: &[u8], separator: &[u8]) -> usize {
+    pub fn times_added(&mut self, key: &Key, entry: &[u8], separator: &[u8]) -> usize {
+        self.unpack();
         let copies = |list: &[u8]| split(list, separator).filter(|own| *own == entry).count();
         let Some(track) = self.track(key) else {
             return self.get(key).map_or(0, |value| copies(&value).min(1));
@@ -66,10 +67,14 @@ impl Ledger {
 
     /// The operations on all keys that have not been dropped, oldest first.
     pub fn all_ops(&self) -> Vec<(Owner, &Key, &Op)> {
+        let packed = self.packed.iter().flatten();
+        let packed = packed.map(|(key, steps)| (key, &steps[..]));
+        let tracks = self.tracks.iter();
+        let in_tracks = tracks.map(|track| (&track.key, self.steps_in(track)));
         let mut all = Vec::new();
-        for track in &self.tracks {
-            for standing in track.standing(&self.dropped) {
-                all.push((&track.key, standing));
+        for (key, steps) in packed.chain(in_tracks) {
+            for standing in self.dropped.standing(steps) {
+                all.push((key, standing));
             }
         }
         all.sort_by_key(|(_, standing)| standing.time);
@@ -80,10 +85,23 @@ impl Ledger {
 
     /// What the shell must change to agree with the ledger.
     pub fn difference(&self, definitions: Definitions) -> Vec<Change> {
+        let mut changes = Vec::new();
+        if definitions == Definitions::All {
+            changes.extend(self.packed_definitions());
+        }
         let tracks = self.tracks.iter();
-        tracks
-            .filter_map(|track| self.change_for(track, definitions))
-            .collect()
+        changes.extend(tracks.filter_map(|track| self.change_for(track, definitions)));
+        changes
+    }
+
+    /// The aliases, functions and completions that have no track, since they are still packed.
+    fn packed_definitions(&self) -> impl Iterator<Item = Change> {
+        let histories = self.packed.iter().flatten();
+        let definitions = histories.filter(|(key, _)| key.kind() != Kind::Variable);
+        definitions.map(|(key, steps)| Change {
+            key: key.clone(),
+            value: history::value(key, steps),
+        })
     }
 
     fn change_for(&self, track: &Track, definitions: Definitions) -> Option<Change> {
@@ -101,8 +119,23 @@ impl Ledger {
     }
 
     pub(super) fn standing(&self, key: &Key) -> impl Iterator<Item = Standing<'_>> {
-        let track = self.track(key).into_iter();
-        track.flat_map(|track| track.standing(&self.dropped))
+        let in_track = self
+            .track(key)
+            .map_or(&[][..], |track| self.steps_in(track));
+        let packed = self.dropped.standing(self.packed_steps(key));
+        packed.chain(self.dropped.standing(in_track))
+    }
+
+    /// A track's steps, without any that only stand in for packed ones.
+    fn steps_in<'a>(&self, track: &'a Track) -> &'a [Step] {
+        match self.packed {
+            Some(_) => &track.steps[track.found_at..],
+            None => &track.steps,
+        }
+    }
+
+    fn packed_steps(&self, key: &Key) -> &[Step] {
+        self.packed.as_ref().map_or(&[], |stored| stored.of(key))
     }
 
     fn track(&self, key: &Key) -> Option<&Track> {

@@ -16,6 +16,7 @@ impl Ledger {
     /// Takes again those steps of the wanted owners whose effect has been lost. A value that the
     /// user has changed to another is theirs, and stays.
     pub fn reassert(&mut self, is_wanted: impl Fn(Owner) -> bool) {
+        self.unpack();
         for index in 0..self.tracks.len() {
             for repeat in self.steps_to_repeat(&self.tracks[index], &is_wanted) {
                 let key = self.tracks[index].key.clone();

@@ -24,6 +24,16 @@ impl Dropped {
         self.revision += 1;
     }
 
+    /// The operations among some steps that have not been dropped.
+    pub fn standing<'a>(&'a self, steps: &'a [Step]) -> impl Iterator<Item = Standing<'a>> {
+        let kept = steps.iter().filter(|step| !self.contains(step));
+        kept.filter_map(|step| {
+            let (owner, op) = step.op()?;
+            let time = step.time;
+            Some(Standing { time, owner, op })
+        })
+    }
+
     fn contains(&self, step: &Step) -> bool {
         match step.event {
             Event::Op(owner, _) => self.owners.contains(&owner) || self.times.contains(&step.time),
@@ -71,14 +81,17 @@ impl Track {
         }
     }
 
+    /// Puts the whole stored history in the place of its outline.
+    pub fn replace_stored(&mut self, stored: Vec<Step>) {
+        let outline = ..self.found_at;
+        self.found_at = stored.len();
+        self.steps.splice(outline, stored);
+        self.cache.take();
+    }
+
     /// The operations that have not been dropped, oldest first.
     pub fn standing<'a>(&'a self, dropped: &'a Dropped) -> impl Iterator<Item = Standing<'a>> {
-        let steps = self.steps.iter().filter(|step| !dropped.contains(step));
-        steps.filter_map(|step| {
-            let (owner, op) = step.op()?;
-            let time = step.time;
-            Some(Standing { time, owner, op })
-        })
+        dropped.standing(&self.steps)
     }
 
     /// Whether this command has added or dropped a step.

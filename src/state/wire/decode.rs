@@ -33,7 +33,7 @@ pub fn decode(bytes: &[u8]) -> Option<State> {
     let mut state = State {
         active,
         inactive,
-        histories: histories(document.steps)?,
+        histories: histories(document.steps)?.into(),
     };
     notes::apply(rest, &mut state);
     Some(state)
