@@ -1,11 +1,13 @@
 //! What rmod knows about a shell: the loaded modules, and the ledger's histories.
 //!
 //! The state travels from one command to the next in `__RMOD_*` variables, so it follows a job to
-//! other nodes. `wire` turns it into bytes, and `envelope` turns those into variables.
+//! other nodes. `wire` turns it into bytes, and `envelope` turns those into variables. A large
+//! state is stored as a `log`, to which a load only adds.
 
 mod envelope;
 mod error;
 mod loaded;
+mod log;
 #[cfg(test)]
 mod tests;
 mod ties;
@@ -17,9 +19,14 @@ use crate::diagnostic::Result;
 use crate::env::{Change, Environment, Histories, Key, Op};
 use crate::modulefile::{Container, Moment};
 pub use envelope::PREFIX;
+use envelope::Part;
 use error::Error;
 pub use loaded::{Edge, Loaded};
 pub use ties::Ties;
+
+/// A state with fewer steps is rewritten too quickly for a log to pay. It stays in format 1, which
+/// every release can read.
+const STEPS_FOR_A_LOG: usize = 1000;
 
 /// All that one command leaves for the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,20 +55,32 @@ pub struct Recording {
 impl State {
     /// Reads the state from a shell's variables. A shell that has none has loaded nothing.
     pub fn read(env: &Environment) -> Result<Self> {
-        let Some(bytes) = envelope::open(env)? else {
-            return Ok(State::default());
+        let state = match &envelope::open(env)?[..] {
+            [] => Some(State::default()),
+            [only] => only.unpack().and_then(|bytes| wire::decode(&bytes)),
+            parts => log::read(parts),
         };
-        Ok(wire::decode(&bytes).ok_or(Error::Damaged)?)
+        Ok(state.ok_or(Error::Damaged)?)
     }
 
     /// The changes that store this state in place of the one in `env`. An empty state leaves no
     /// variable behind.
     pub fn write(&self, env: &Environment) -> Vec<Change> {
-        if self.is_empty() {
-            envelope::seal(None, env)
-        } else {
-            envelope::seal(Some(&wire::encode(self)), env)
+        envelope::seal(&self.parts(), env)
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        if let Some(parts) = log::continued(self) {
+            return parts;
         }
+        if self.is_empty() {
+            return Vec::new();
+        }
+        let step_count: usize = self.histories.iter().map(|(_, steps)| steps.len()).sum();
+        if step_count < STEPS_FOR_A_LOG {
+            return vec![Part::pack(&wire::encode(self))];
+        }
+        log::started(self)
     }
 
     fn is_empty(&self) -> bool {

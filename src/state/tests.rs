@@ -19,15 +19,20 @@ fn released_sample() -> Environment {
     env
 }
 
+fn released_bytes() -> Vec<u8> {
+    let parts = envelope::open(&released_sample()).unwrap();
+    parts[0].unpack().unwrap()
+}
+
 #[test]
 fn a_released_state_is_written_back_byte_for_byte() {
-    let bytes = envelope::open(&released_sample()).unwrap().unwrap();
+    let bytes = released_bytes();
     assert!(wire::encode(&wire::decode(&bytes).unwrap()) == bytes);
 }
 
 #[test]
 fn properties_and_standings_follow_the_released_document_as_notes() {
-    let released = envelope::open(&released_sample()).unwrap().unwrap();
+    let released = released_bytes();
     let mut state = wire::decode(&released).unwrap();
     let labelled = Rc::make_mut(&mut state.active[1]);
     labelled.properties.add("arch", "gpu");

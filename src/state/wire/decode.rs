@@ -1,12 +1,13 @@
 //! Reads a state in format 1. Every function here gives `None` for a damaged one.
 
+use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::rc::Rc;
 
 use super::{BONDS, IF_PRESENT, KINDS, flag, notes};
 use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireStep};
-use crate::env::{End, Entries, Event, Key, Op, Owner, Step, Value};
+use crate::env::{End, Entries, Event, History, Key, Op, Owner, Step, Value};
 use crate::modulefile::{Properties, Requirement, Standing};
 use crate::name::{ModuleId, Request, Variants};
 use crate::state::{Edge, Loaded, State, Ties};
@@ -24,30 +25,52 @@ pub fn decode(bytes: &[u8]) -> Option<State> {
     for stored in &document.modules {
         ids.push(ModuleId::new(stored.full, stored.name_len)?);
     }
+    let targets = Targets::new(ids);
     let mut active = Vec::with_capacity(count);
     for (index, stored) in document.modules.iter().enumerate() {
-        active.push(Rc::new(module(stored, index, &ids)?));
+        active.push(Rc::new(module(stored, index, &targets)?));
     }
     let inactive = active.split_off(document.active_count);
 
-    let mut state = State {
+    notes::apply(rest, &mut active);
+    Some(State {
         active,
         inactive,
-        histories: histories(document.steps)?.into(),
-    };
-    notes::apply(rest, &mut state);
-    Some(state)
+        histories: histories(document.steps, &mut 0)?.into(),
+    })
 }
 
-fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded> {
-    let id = ids[index].clone();
+/// The modules that an edge can lead to, by their indexes.
+pub(super) struct Targets(Vec<Target>);
+
+struct Target {
+    id: ModuleId,
+    /// The request for its full name, which most edges to it share.
+    exactly: OnceCell<Rc<[Request]>>,
+}
+
+impl Targets {
+    pub fn new(ids: Vec<ModuleId>) -> Self {
+        let target = |id| Target {
+            id,
+            exactly: OnceCell::new(),
+        };
+        Targets(ids.into_iter().map(target).collect())
+    }
+}
+
+pub(super) fn module(stored: &WireModule, index: usize, targets: &Targets) -> Option<Loaded> {
+    let id = targets.0[index].id.clone();
     let asked = match stored.asked {
         "" => Request::exactly(&id),
         text => text.parse().ok()?,
     };
     let has = |bit| stored.flags & bit != 0;
     let conflicts = stored.conflicts.iter().map(requirement);
-    let edges = stored.edges.iter().map(|one| edge(one, ids));
+    let mut edges = Vec::with_capacity(stored.edges.len());
+    for one in &stored.edges {
+        edges.push(edge(one, targets)?);
+    }
     Some(Loaded {
         id,
         file: OsStr::from_bytes(stored.file).into(),
@@ -64,7 +87,7 @@ fn module(stored: &WireModule, index: usize, ids: &[ModuleId]) -> Option<Loaded>
         undotted: has(flag::UNDOTTED),
         families: strings(&stored.families),
         conflicts: conflicts.collect::<Option<_>>()?,
-        edges: edges.collect::<Option<_>>()?,
+        edges,
         reads: strings(&stored.reads),
         properties: Properties::default(),
         standing: Standing::default(),
@@ -84,11 +107,13 @@ fn requirement(stored: &WireRequirement) -> Option<Requirement> {
     })
 }
 
-fn edge(stored: &WireEdge, ids: &[ModuleId]) -> Option<Edge> {
-    let target = stored.target.and_then(|index| ids.get(index));
+fn edge(stored: &WireEdge, targets: &Targets) -> Option<Edge> {
+    let target = stored.target.and_then(|index| targets.0.get(index));
     let requirement = if stored.requirement.any_of.is_empty() {
+        let Target { id, exactly } = target?;
+        let any_of = exactly.get_or_init(|| Rc::new([Request::exactly(id)]));
         Requirement {
-            any_of: Rc::new([Request::exactly(target?)]),
+            any_of: any_of.clone(),
             line: stored.requirement.line,
         }
     } else {
@@ -97,17 +122,17 @@ fn edge(stored: &WireEdge, ids: &[ModuleId]) -> Option<Edge> {
     Some(Edge {
         requirement,
         bond: entry_of(&BONDS, stored.bond)?,
-        target: target.cloned(),
+        target: target.map(|target| target.id.clone()),
     })
 }
 
-/// Sorts the one list of steps back into a history for each key.
-fn histories(steps: Vec<WireStep>) -> Option<Vec<(Key, Vec<Step>)>> {
+/// Sorts the one list of steps back into a history for each key. Each step moves the `clock` on.
+pub(super) fn histories(steps: Vec<WireStep>, clock: &mut u32) -> Option<Vec<History>> {
     let mut histories = Vec::new();
     let mut selected_key = 0;
     let mut selected_owner = Owner::USER;
     let colon = Value::from(":");
-    for (step, time) in steps.into_iter().zip(1..) {
+    for step in steps {
         match step {
             WireStep::NewKey { kind, name } => {
                 let key = Key::new(entry_of(&KINDS, kind)?, name).ok()?;
@@ -119,6 +144,8 @@ fn histories(steps: Vec<WireStep>) -> Option<Vec<(Key, Vec<Step>)>> {
             step => {
                 let event = event(step, selected_owner, &colon)?;
                 let (_, history) = histories.get_mut(selected_key)?;
+                *clock += 1;
+                let time = *clock;
                 history.push(Step { time, event });
             }
         }

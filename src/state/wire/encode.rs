@@ -1,39 +1,50 @@
 //! Writes a state in format 1.
 
 use std::os::unix::ffi::OsStrExt;
+use std::rc::Rc;
 
 use bstr::BStr;
 use foldhash::HashMap;
+use serde::Serialize;
 
 use super::{BONDS, IF_PRESENT, KINDS, flag, notes};
 use super::{Document, WireEdge, WireEntries, WireModule, WireRequirement, WireStep};
-use crate::env::{End, Entries, Event, IfPresent, Key, Op, Owner, Step};
+use crate::env::{End, Entries, Event, History, IfPresent, Op, Owner};
 use crate::modulefile::Requirement;
 use crate::name::{ModuleId, Request};
 use crate::state::{Edge, Loaded, State};
 
-/// A guess, so that the buffer seldom has to grow.
-const BYTES_PER_MODULE: usize = 1024;
-
 /// Each module's index in the document.
 type Indexes<'a> = HashMap<&'a ModuleId, usize>;
+
+/// The number by which each module's steps name it.
+type OwnerNumbers = HashMap<Owner, u32>;
 
 /// The bytes of a state.
 pub fn encode(state: &State) -> Vec<u8> {
     let all = || state.active.iter().chain(&state.inactive);
-    let indexes: Indexes = all().map(|module| &module.id).zip(0..).collect();
-    let owner_numbers = all().map(|module| module.owner).zip(1..).collect();
+    let indexes = indexes(all());
     let document = Document {
         modules: all().map(|loaded| module(loaded, &indexes)).collect(),
         active_count: state.active.len(),
-        steps: steps(&state.histories, &owner_numbers),
+        steps: steps(&state.histories, &owner_numbers(all())),
     };
-    let buffer = Vec::with_capacity(BYTES_PER_MODULE * document.modules.len());
-    let bytes = postcard::to_extend(&document, buffer).expect("a Vec takes any length");
-    notes::append(state, bytes)
+    notes::append(&state.active, to_bytes(&document))
 }
 
-fn module<'a>(module: &'a Loaded, indexes: &Indexes) -> WireModule<'a> {
+pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("a Vec takes any length")
+}
+
+pub(super) fn indexes<'a>(modules: impl Iterator<Item = &'a Rc<Loaded>>) -> Indexes<'a> {
+    modules.map(|module| &module.id).zip(0..).collect()
+}
+
+pub(super) fn owner_numbers<'a>(modules: impl Iterator<Item = &'a Rc<Loaded>>) -> OwnerNumbers {
+    modules.map(|module| module.owner).zip(1..).collect()
+}
+
+pub(super) fn module<'a>(module: &'a Loaded, indexes: &Indexes) -> WireModule<'a> {
     let full = module.id.full();
     let asked = module.asked.spec();
     WireModule {
@@ -90,15 +101,15 @@ fn edge<'a>(edge: &'a Edge, indexes: &Indexes) -> WireEdge<'a> {
 }
 
 /// Merges the histories of all keys into one list, oldest first.
-fn steps<'a>(
-    histories: &'a [(Key, Vec<Step>)],
-    owner_numbers: &HashMap<Owner, u32>,
+pub(super) fn steps<'a>(
+    histories: &'a [History],
+    owner_numbers: &OwnerNumbers,
 ) -> Vec<WireStep<'a>> {
     let mut by_time = Vec::new();
     for (history, (_, steps)) in histories.iter().enumerate() {
         by_time.extend(steps.iter().map(|step| (history, step)));
     }
-    by_time.sort_by_key(|(_, step)| step.time);
+    by_time.sort_unstable_by_key(|(_, step)| step.time);
 
     // Every step follows the selection of its key, and some follow that of an owner.
     let mut out = Vec::with_capacity(by_time.len() * 5 / 2);

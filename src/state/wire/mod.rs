@@ -1,10 +1,11 @@
 //! Format 1 of the state: the types that postcard writes.
 //!
 //! Queued jobs hold this format, so the order and the types of these fields and variants never
-//! change, and nor do the tables. A new format gets new types beside them.
+//! change, and nor do the tables. Format 2 is made of the same types, in `entry`.
 
 mod decode;
 mod encode;
+pub mod entry;
 mod notes;
 
 use serde::{Deserialize, Serialize};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::modulefile::{Ban, Hiding, Standing, Trace};
 use crate::name::{Variant, VariantSource};
-use crate::state::{Loaded, State, Ties};
+use crate::state::{Loaded, Ties};
 
 /// A new kind of note goes at the end. A reader stops at the first note that it does not know, so
 /// notes are written in the order of their kinds. `module` is an index into the document's modules.
@@ -62,9 +62,9 @@ const SOURCES: [VariantSource; 3] = [
     VariantSource::Default,
 ];
 
-/// Adds the state's notes to the bytes of its document.
-pub fn append(state: &State, mut bytes: Vec<u8>) -> Vec<u8> {
-    let modules = || state.active.iter().enumerate();
+/// Adds the notes on the active modules to the bytes of their document.
+pub fn append(active: &[Rc<Loaded>], mut bytes: Vec<u8>) -> Vec<u8> {
+    let modules = || active.iter().enumerate();
     let properties = modules().flat_map(|(index, module)| property_notes(index, module));
     let standings = modules().filter_map(|(index, module)| standing_note(index, module.standing));
     let traces = modules().flat_map(|(index, module)| trace_notes(index, module));
@@ -120,23 +120,23 @@ fn ties_note<'a>(module: usize, ties: &Ties) -> Option<Note<'a>> {
     Some(Note::Ties { module, ties })
 }
 
-/// Puts what the notes say into the state that their document held.
-pub fn apply(mut bytes: &[u8], state: &mut State) {
+/// Puts what the notes say into the active modules of their document.
+pub fn apply(mut bytes: &[u8], active: &mut [Rc<Loaded>]) {
     while let Ok((note, rest)) = postcard::take_from_bytes(bytes) {
         bytes = rest;
-        apply_note(note, state);
+        apply_note(note, active);
     }
 }
 
 /// Gives `None` for a note that points at nothing.
-fn apply_note(note: Note, state: &mut State) -> Option<()> {
+fn apply_note(note: Note, active: &mut [Rc<Loaded>]) -> Option<()> {
     match note {
         Note::Property {
             module,
             name,
             value,
         } => {
-            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            let loaded = Rc::make_mut(active.get_mut(module)?);
             loaded.properties.add(name, value);
         }
         Note::Standing {
@@ -145,7 +145,7 @@ fn apply_note(note: Note, state: &mut State) -> Option<()> {
             is_hidden_when_loaded,
             ban,
         } => {
-            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            let loaded = Rc::make_mut(active.get_mut(module)?);
             loaded.standing = Standing {
                 hiding: *HIDINGS.get(hiding)?,
                 is_hidden_when_loaded,
@@ -153,7 +153,7 @@ fn apply_note(note: Note, state: &mut State) -> Option<()> {
             };
         }
         Note::Trace { module, trace } => {
-            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            let loaded = Rc::make_mut(active.get_mut(module)?);
             loaded.traces.push(trace);
         }
         Note::Variant {
@@ -163,7 +163,7 @@ fn apply_note(note: Note, state: &mut State) -> Option<()> {
             is_boolean,
             source,
         } => {
-            let loaded = Rc::make_mut(state.active.get_mut(module)?);
+            let loaded = Rc::make_mut(active.get_mut(module)?);
             loaded.variants.set(Variant {
                 name: name.to_owned(),
                 value: value.to_owned(),
@@ -171,7 +171,7 @@ fn apply_note(note: Note, state: &mut State) -> Option<()> {
                 source: *SOURCES.get(source)?,
             });
         }
-        Note::Ties { module, ties } => Rc::make_mut(state.active.get_mut(module)?).ties = ties,
+        Note::Ties { module, ties } => Rc::make_mut(active.get_mut(module)?).ties = ties,
     }
     Some(())
 }
