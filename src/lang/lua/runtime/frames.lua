@@ -11,6 +11,15 @@ local name_meta = { __index = names }
 
 local function name_of(entry) return setmetatable({ asked = entry.userName, entry = entry }, name_meta) end
 
+-- The module at a level of the stack, or nil. Level 1 is the innermost.
+local function frame(level)
+  local full_name, name, version, file, user_name, original_name, depth = ask("frame", level)
+  return full_name and {
+    fullName = full_name, sn = name, version = version, fn = file, userName = user_name,
+    origUserName = original_name, stackDepth = depth,
+  }
+end
+
 -- FrameStk
 
 function frames.singleton() return frames end
@@ -26,13 +35,13 @@ end
 function frames.origMT() return MT:singleton() end
 
 function frames.mname()
-  local entry = ask("frame", 1)
+  local entry = frame(1)
   return entry ~= nil and name_of(entry)
 end
 
 function frames.traceBack()
   local list = {}
-  for level = 1, ask "depth" do list[level] = name_of(ask("frame", level)) end
+  for level = 1, ask "depth" do list[level] = name_of(frame(level)) end
   return list
 end
 
@@ -69,7 +78,7 @@ for _, key in ipairs { "sn", "fullName", "version", "fn", "origUserName" } do
   names[key] = function(self) return entry_of(self)[key] or false end
 end
 for _, key in ipairs { "sn", "fullName", "version", "fn", "userName" } do
-  frames[key] = function() return (ask("frame", 1) or {})[key] or false end
+  frames[key] = function() return (frame(1) or {})[key] or false end
 end
 
 function names:userName() return self.asked end

@@ -83,3 +83,7 @@ function runtime.call_hook(...)
   runtime.failed_file = nil
   return passed_on(runtime.raw.xpcall(apply, note_place, ...))
 end
+
+function runtime.call_module_hook(name, full_name, file)
+  runtime.call_hook(name, { modFullName = full_name, fn = file, mname = FrameStk:mname() })
+end

@@ -1,6 +1,6 @@
 //! Runs one hook in an interpreter, and puts a fault in it down to the site's own line.
 
-use mlua::{Function, Lua, MultiValue, Table, Value};
+use mlua::{MultiValue, ObjectLike, Table, Value};
 
 use crate::diagnostic::{Category, Diagnostic, Result};
 use crate::lang::error::{Error, SiteEndsCommand};
@@ -31,21 +31,19 @@ impl Interpreter {
         self.runtime.raw_get("hooks").ok()
     }
 
-    pub(super) fn has_hook(&self, name: &str) -> bool {
+    pub(in crate::lang::lua) fn has_hook(&self, name: &str) -> bool {
         let hooks = self.hooks();
         hooks.is_some_and(|hooks| hooks.contains_key(name).unwrap_or(false))
     }
 
-    /// Lets `call` run a hook, through a function that takes the hook's name and its arguments.
+    /// Lets `call` run a hook, which it must do through the runtime's `call_hook`.
     pub(super) fn run_hook(
         &self,
         name: &str,
         script: &mut Script,
-        call: &mut dyn FnMut(&Lua, Function) -> mlua::Result<()>,
+        call: &mut dyn FnMut() -> mlua::Result<()>,
     ) -> Result<()> {
-        let outcome = self.serve(script, &mut answer, &mut || {
-            call(&self.lua, self.runtime.raw_get("call_hook")?)
-        });
+        let outcome = self.serve(script, &mut answer, call);
         script.keep_private_variables();
         outcome.map_err(|error| self.blame_hook(name, error))
     }
@@ -59,11 +57,12 @@ impl Interpreter {
     ) -> Result<HookAnswer> {
         let mut values = Vec::new();
         let mut results = MultiValue::new();
-        self.run_hook(name, script, &mut |lua, apply| {
+        self.run_hook(name, script, &mut || {
             for argument in arguments {
-                values.push(argument.to_lua(lua)?);
+                values.push(argument.to_lua(&self.lua)?);
             }
-            results = apply.call((name, MultiValue::from_vec(values.clone())))?;
+            let given = MultiValue::from_vec(values.clone());
+            results = self.runtime.call_function("call_hook", (name, given))?;
             Ok(())
         })?;
         Ok(HookAnswer {

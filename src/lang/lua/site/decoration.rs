@@ -13,7 +13,8 @@ use crate::lang::lua::{Data, verbs};
 use crate::lang::script::Script;
 use crate::modulefile::{Evaluation, Host, Mode, ModuleFile};
 
-const DECORATION_HOOK: &str = "decorate_module";
+/// The hook that adds lines to a modulefile.
+pub const DECORATION_HOOK: &str = "decorate_module";
 const SEARCH_HOOK: &str = "load_spider";
 
 /// A Lua file's code, with the site's lines at its end. There they see the file's local variables.

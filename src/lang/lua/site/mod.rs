@@ -13,7 +13,7 @@ mod verbs;
 
 use std::path::Path;
 
-use mlua::{ObjectLike, Table, Value};
+use mlua::{ObjectLike, Table};
 
 use super::data::Data;
 use super::interpreter::Interpreter;
@@ -24,7 +24,7 @@ use crate::modulefile::{Host, ModuleFile};
 use crate::name::ModuleId;
 pub use calling::HookAnswer;
 pub(super) use calling::answer;
-pub(super) use decoration::decorated;
+pub(super) use decoration::{DECORATION_HOOK, decorated};
 pub(super) use modules::loaded_modules;
 pub(super) use verbs::VERBS;
 
@@ -116,13 +116,10 @@ impl SitePackage<'_> {
             if !interpreter.has_hook(name) {
                 return Ok(());
             }
-            interpreter.run_hook(name, script, &mut |lua, apply| {
-                let frames: Table = lua.globals().get("FrameStk")?;
-                let module = lua.create_table()?;
-                module.raw_set("modFullName", file.id.full())?;
-                module.raw_set("fn", file.path.as_path())?;
-                module.raw_set("mname", frames.call_method::<Value>("mname", ())?)?;
-                apply.call((name, module))
+            interpreter.run_hook(name, script, &mut || {
+                let arguments = (name, file.id.full(), file.path.as_path());
+                let runtime = &interpreter.runtime;
+                runtime.call_function("call_module_hook", arguments)
             })
         })
     }

@@ -72,13 +72,23 @@ pub(super) fn depth(script: &mut Script, call: &Call) -> Answer {
     call.give(script.host.loading().len().max(least))
 }
 
+/// Every load hook is given a frame. Lua makes a table of it far sooner than [`describe`] could.
 pub(super) fn frame(script: &mut Script, call: &Call) -> Answer {
     let level = call.value(0).as_usize().unwrap_or(1);
     let entry = inventory(script)?.frame(level);
-    match entry.or_else(|| described_module(script)) {
-        Some(entry) => call.give(describe(call.lua, &entry)?),
-        None => call.give(Value::Nil),
-    }
+    let Some(entry) = entry.or_else(|| described_module(script)) else {
+        return call.give(Value::Nil);
+    };
+    let id = &entry.file.id;
+    call.give((
+        id.full(),
+        id.name(),
+        id.version(),
+        entry.file.path.as_path(),
+        user_name(&entry),
+        original_name(&entry),
+        entry.depth,
+    ))
 }
 
 pub(super) fn find(script: &mut Script, call: &Call) -> Answer {
@@ -125,12 +135,6 @@ fn describe_all(lua: &Lua, entries: &[Entry]) -> mlua::Result<Table> {
 /// A module, with the fields that it has in Lmod's table.
 fn describe(lua: &Lua, entry: &Entry) -> mlua::Result<Table> {
     let id = &entry.file.id;
-    // Lmod completes the name that was asked for, unless that was the bare name.
-    let user_name = if entry.asked == id.name() {
-        id.name()
-    } else {
-        id.full()
-    };
     let status = match entry.status {
         Status::Active => "active",
         Status::Inactive => "inactive",
@@ -141,10 +145,8 @@ fn describe(lua: &Lua, entry: &Entry) -> mlua::Result<Table> {
         table.raw_set(key, id.full())?;
     }
     table.raw_set("sn", id.name())?;
-    table.raw_set("userName", user_name)?;
-    if !leads(&entry.asked, id.full()) {
-        table.raw_set("origUserName", entry.asked.as_str())?;
-    }
+    table.raw_set("userName", user_name(entry))?;
+    table.raw_set("origUserName", original_name(entry))?;
     match id.version() {
         Some(version) => table.raw_set("version", version)?,
         None => table.raw_set("version", false)?,
@@ -156,6 +158,21 @@ fn describe(lua: &Lua, entry: &Entry) -> mlua::Result<Table> {
     table.raw_set("families", entry.families.as_slice())?;
     table.raw_set("propT", properties(lua, &entry.properties)?)?;
     Ok(table)
+}
+
+/// Lmod completes the name that was asked for, unless that was the bare name.
+fn user_name(entry: &Entry) -> &str {
+    let id = &entry.file.id;
+    if entry.asked == id.name() {
+        id.name()
+    } else {
+        id.full()
+    }
+}
+
+/// The name that was asked for, if that was an alias.
+fn original_name(entry: &Entry) -> Option<&str> {
+    (!leads(&entry.asked, entry.file.id.full())).then_some(&entry.asked)
 }
 
 /// For each property, a table in which each of its values is a key.
