@@ -5,6 +5,8 @@ mod lua;
 mod script;
 mod tcl;
 #[cfg(test)]
+mod test_host;
+#[cfg(test)]
 mod tests;
 mod yaml;
 

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::rc::Rc;
 
 use mlua::chunk::{Chunk, ChunkMode};
-use mlua::{Function, Lua, LuaString, MultiValue, Table, Value};
+use mlua::{Function, Lua, LuaString, MultiValue, ObjectLike, Table, Value};
 
 use super::arguments::Call;
 use super::budget::{Budget, Spent};
 use super::failure::Evidence;
-use super::{Answer, Failure, runtime, startup};
+use super::{Answer, Failure, runtime, site, startup};
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::error::Error;
@@ -55,6 +55,13 @@ impl Interpreter {
         let new_globals: Function = self.runtime.raw_get("new_globals")?;
         let globals: Table = new_globals.call(())?;
         self.chunk(path, source).set_environment(globals).exec()
+    }
+
+    /// Whether a plain file would do here just what it says. Site code can replace a function that
+    /// it calls, or add lines to it.
+    pub(super) fn is_as_usual(&self) -> bool {
+        let has_usual_functions = self.runtime.call_function("has_usual_functions", ());
+        has_usual_functions.unwrap_or(false) && !self.has_hook(site::DECORATION_HOOK)
     }
 
     /// Lets `run` run Lua code, with a new budget, and gives that code's calls to `answer`.

@@ -14,6 +14,7 @@ mod lmod_table;
 mod lmodrc;
 mod messages;
 mod pattern;
+mod plain;
 mod prose;
 mod queries;
 mod relations;
@@ -24,6 +25,7 @@ mod runtime;
 mod site;
 mod startup;
 mod system;
+mod tokens;
 mod verbs;
 
 use std::borrow::Cow;
@@ -113,6 +115,14 @@ impl Interpreters {
         started.iter().any(|lua| lua.site.is_running())
     }
 
+    /// Whether a file would find the functions that rmod gives it, and nothing added to its code.
+    fn are_as_usual(&self) -> bool {
+        let started = self.started.borrow();
+        let has_run_site_code = started.first().is_some_and(|lua| lua.site.has_succeeded());
+        let awaits_site_code = !self.settings.site_code.is_empty() && !has_run_site_code;
+        !awaits_site_code && started.iter().all(|lua| lua.is_as_usual())
+    }
+
     fn numbered(&self, number: usize) -> Result<Rc<Interpreter>> {
         let mut started = self.started.borrow_mut();
         while started.len() <= number {
@@ -124,6 +134,16 @@ impl Interpreters {
 
 /// Runs a modulefile.
 pub fn evaluate(script: &mut Script) -> Result<()> {
+    if script.host.mode().acts()
+        && let Some(statements) = script.file.source().ok().and_then(plain::read)
+        && script.languages.lua.are_as_usual()
+    {
+        return plain::perform(script, &statements);
+    }
+    interpret(script)
+}
+
+fn interpret(script: &mut Script) -> Result<()> {
     let interpreters = &script.languages.lua;
     let depth = interpreters.depth.get();
     let interpreter = interpreters.numbered(depth / FILES_PER_INTERPRETER)?;

@@ -8,6 +8,8 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
+use super::tokens::{after_blanks, split_long_string};
+
 /// The file without its opening descriptions. The other lines keep their numbers.
 pub fn without_opening_prose(source: &[u8]) -> Cow<'_, [u8]> {
     let mut rest = source;
@@ -31,45 +33,12 @@ fn after_description(text: &[u8]) -> Option<&[u8]> {
         .strip_prefix(b"help")
         .or_else(|| text.strip_prefix(b"whatis"))?;
     let text = after_blanks(text)?.strip_prefix(b"(")?;
-    let text = after_long_string(after_blanks(text)?)?;
+    let (_, text) = split_long_string(after_blanks(text)?)?;
     let rest = after_blanks(text)?.strip_prefix(b")")?;
     // Anything but a name could go on with the same statement, as `(…)` or `.field` would.
     match after_blanks(rest)?.first() {
         Some(next) if !next.is_ascii_alphabetic() => None,
         _ => Some(rest),
-    }
-}
-
-/// What follows any white space and comments, or `None` if a comment is never closed.
-fn after_blanks(text: &[u8]) -> Option<&[u8]> {
-    let mut rest = text.trim_ascii_start();
-    while let Some(comment) = rest.strip_prefix(b"--") {
-        let after = if bracket_level(comment).is_some() {
-            after_long_string(comment)?
-        } else {
-            &comment[comment.find_byteset("\r\n").unwrap_or(comment.len())..]
-        };
-        rest = after.trim_ascii_start();
-    }
-    Some(rest)
-}
-
-/// The number of `=` in an opening long bracket such as `[==[`.
-fn bracket_level(text: &[u8]) -> Option<usize> {
-    let inside = text.strip_prefix(b"[")?;
-    let level = inside.iter().position(|byte| *byte != b'=')?;
-    (inside[level] == b'[').then_some(level)
-}
-
-fn after_long_string(text: &[u8]) -> Option<&[u8]> {
-    let level = bracket_level(text)?;
-    let mut rest = &text[level + 2..];
-    loop {
-        rest = &rest[rest.find_byte(b']')? + 1..];
-        let signs = rest.iter().take_while(|byte| **byte == b'=').count();
-        if signs == level && rest.get(level) == Some(&b']') {
-            return Some(&rest[level + 1..]);
-        }
     }
 }
 

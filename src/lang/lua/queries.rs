@@ -8,6 +8,7 @@ use mlua::Value;
 use super::Answer;
 use super::arguments::Call;
 use crate::config::LMOD_VERSION;
+use crate::diagnostic::Result;
 use crate::lang::script::{Script, paths};
 use crate::modulefile::inventory::{Status, When};
 use crate::modulefile::{Effect, Host, Mode};
@@ -26,10 +27,13 @@ pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
     })
 }
 
-/// To Lmod, a module that is still being loaded counts.
 pub(super) fn is_loaded(script: &mut Script, call: &Call) -> Answer {
-    let name = call.text(0)?;
-    call.give(script.loaded(&name).is_some() || status_in_frame(script, &name).is_some())
+    call.give(counts_as_loaded(script, &call.text(0)?))
+}
+
+/// To Lmod, a module that is still being loaded counts.
+pub(super) fn counts_as_loaded(script: &mut Script, name: &str) -> bool {
+    script.loaded(name).is_some() || status_in_frame(script, name).is_some()
 }
 
 pub(super) fn is_pending(script: &mut Script, call: &Call) -> Answer {
@@ -94,20 +98,13 @@ pub(super) fn canonical_version(_: &mut Script, call: &Call) -> Answer {
 
 /// Parts that are nil, false or blank are left out.
 pub(super) fn path_join(script: &mut Script, call: &Call) -> Answer {
-    let mut joined = Vec::with_capacity(128);
-    for index in 0..call.count() {
-        if !call.is_true(index) {
-            continue;
-        }
-        let part = call.bytes(index)?;
-        let part = part.trim_ascii();
-        if !joined.is_empty() && !part.is_empty() {
-            joined.push(b'/');
-        }
-        joined.extend_from_slice(part);
-    }
-    let path = paths::tidy(&joined, script.home_for(&joined));
-    call.give(BStr::new(path.strip_suffix(b"//").unwrap_or(&path)))
+    let given = (0..call.count()).filter(|&index| call.is_true(index));
+    let parts: Vec<_> = given
+        .map(|index| call.bytes(index))
+        .collect::<Result<_>>()?;
+    let joined = paths::joined(parts.iter().map(|part| &part[..]));
+    let path = paths::tidy_joined(&joined, script.home_for(&joined));
+    call.give(BStr::new(&path))
 }
 
 pub(super) fn regularize_path(script: &mut Script, call: &Call) -> Answer {

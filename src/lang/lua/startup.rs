@@ -32,6 +32,11 @@ impl Status {
     pub fn is_running(&self) -> bool {
         self.has_started.get() && self.outcome.get().is_none()
     }
+
+    /// Whether the site's files have all run to their ends.
+    pub fn has_succeeded(&self) -> bool {
+        self.outcome.get().is_some_and(Result::is_ok)
+    }
 }
 
 impl Languages {

@@ -28,10 +28,31 @@ pub fn tidy(path: &[u8], home: Option<&Value>) -> Vec<u8> {
     parts.join(&b'/')
 }
 
+/// The first half of `pathJoin`: the parts that are not blank, with slashes between them.
+pub fn joined<'a>(parts: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
+    let parts = parts.map(<[u8]>::trim_ascii);
+    let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
+    parts.join(&b'/')
+}
+
+/// The second half of `pathJoin`. Unlike [`tidy`], it leaves no `//` at the end.
+pub fn tidy_joined(joined: &[u8], home: Option<&Value>) -> Vec<u8> {
+    let mut path = tidy(joined, home);
+    if path.ends_with(b"//") {
+        path.truncate(path.len() - 2);
+    }
+    path
+}
+
 /// A quick test that nearly every path passes.
 fn is_tidy(path: &[u8]) -> bool {
     let has_odd_end = matches!(path, [b'~' | b'.', ..] | [.., b'/']);
-    !has_odd_end && !path.windows(2).any(|pair| matches!(pair, b"//" | b"/."))
+    // This has no branch and no early exit, so the compiler checks many bytes at once.
+    let pairs = path.iter().zip(path.iter().skip(1));
+    let has_odd_part = pairs.fold(false, |so_far, (&one, &next)| {
+        so_far | ((one == b'/') & ((next == b'/') | (next == b'.')))
+    });
+    !has_odd_end && !has_odd_part
 }
 
 /// Tidies each entry of a list, and gives `None` if none is left. An empty entry stays, unless

@@ -10,7 +10,7 @@ use mlua::debug::Debug as Frame;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, LuaString, StdLib, Table, VmState};
 
 use super::budget::{Budget, INSTRUCTIONS_PER_CHECK, MEMORY_LIMIT};
-use super::verbs;
+use super::{plain, verbs};
 use crate::config::Settings;
 
 /// The name under which the runtime's own code appears in Lua's messages.
@@ -47,6 +47,7 @@ pub fn start(settings: &Settings, budget: &Rc<Budget>) -> mlua::Result<(Lua, Tab
     runtime.raw_set("is_overdue", is_overdue)?;
     runtime.raw_set("admits", admits)?;
     runtime.raw_set("search_path", search_path(settings))?;
+    runtime.raw_set("plain_names", Vec::from_iter(plain::function_names()))?;
     runtime.raw_set("frame_at", lua.create_function(frame_at)?)?;
     offer_parts(&lua, &runtime)?;
     compile(&lua, "prelude", lua.globals())?.call::<()>(&runtime)?;

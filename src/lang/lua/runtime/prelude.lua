@@ -91,6 +91,16 @@ function pcall(...) return unless_overdue(raw.pcall(...)) end
 local sandbox = setmetatable({ load = verb "load_module" }, { __index = _G })
 runtime.sandbox = sandbox
 
+-- rmod reads a plain file itself, unless other code has replaced a function that such files call.
+function runtime.has_usual_functions()
+  local names = runtime.plain_names
+  for index = 1, #names do
+    local name = names[index]
+    if sandbox[name] ~= verbs[name == "load" and "load_module" or name] then return false end
+  end
+  return true
+end
+
 -- Through these a file could change the next, so it gets its own: a view, or one from private.lua.
 local own = {
   io = "view", lfs = "view", math = "view", os = "view", package = "copy", posix = "view",
