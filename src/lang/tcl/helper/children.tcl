@@ -37,11 +37,13 @@ proc new_child {} {
         set ::namespaces [find_namespaces $child]
         set ::setup [plan_setup $child]
     }
+    keep_catch $child
+    $child eval [list proc ::tcl::rmod::reset {globals procs namespaces} $::reset_body]
     interp alias $child ::tcl::rmod::call {} call
-    foreach {name sender} $::commands {
+    dict for {name sender} $::commands {
         interp alias $child $name {} $sender $name
     }
-    foreach name {puts exec open package} {
+    foreach name {puts exec open package proc} {
         $child hide $name
         interp alias $child $name {} child_$name
     }
@@ -55,6 +57,17 @@ proc new_child {} {
         set ::as_new [reset $child]
     }
     return $child
+}
+
+# A trace is given a copy of all the command's text. So the helper keeps an untraced `catch` in
+# which to run files, and the one that they see is imported from it.
+proc keep_catch {child} {
+    $child eval [list rename catch ::tcl::rmod::catch]
+    $child eval [list namespace eval ::tcl::rmod [list namespace export catch]]
+    # An import would have this read the index of Tcl's library.
+    $child hide auto_import
+    $child eval [list namespace import ::tcl::rmod::catch]
+    $child expose auto_import
 }
 
 # A pattern for each namespace of a new interpreter. Those below ::oo have other names in each.
@@ -74,7 +87,6 @@ proc find_namespaces {child} {
 # The commands that prepare a new interpreter, and set its traces.
 proc plan_setup {child} {
     set steps [list \
-        [list proc ::tcl::rmod::reset {globals procs namespaces} $::reset_body] \
         [list set ::ModulesCurrentModulefile {}] \
         [list unset ::env] \
         [list array set ::env {}] \
@@ -111,9 +123,15 @@ proc trace_step {kind name operations handler} {
 }
 
 proc reset {child} {
+    set procs [dict keys $::file(procs)]
     set ::file(in_env) 1
-    set left [$child eval [list ::tcl::rmod::reset $::globals $::file(procs) $::namespaces]]
+    set left [$child eval [list ::tcl::rmod::reset $::globals $procs $::namespaces]]
     set ::file(in_env) 0
+    foreach name $procs {
+        if {[dict exists $::commands $name]} {
+            interp alias $child $name {} [dict get $::commands $name] $name
+        }
+    }
     return $left
 }
 
@@ -135,6 +153,18 @@ proc put_away {child} {
     }
     foreach step $::file(undo) {
         catch $step
+    }
+}
+
+# The file is given a command. A new global one can be removed again, and a modulefile command can
+# be put back. One of Tcl's own cannot.
+proc define_command {name} {
+    if {[dict exists $::file(procs) $name]} return
+    set is_taken [expr {[$::file(child) eval [list ::tcl::namespace::which $name]] ne ""}]
+    if {[string match *::* $name] || $is_taken && ![dict exists $::commands $name]} {
+        spoil
+    } else {
+        dict set ::file(procs) $name 1
     }
 }
 

@@ -2,7 +2,8 @@
 
 # The state in which every file starts.
 set new_file {
-    catches -1
+    catches 0
+    lines_before 0
     is_ahead 0
     is_spoiled 0
     in_env 0
@@ -16,12 +17,13 @@ set new_file {
 
 # Runs one file. Besides its `child` and its `purpose`, ::file holds:
 #   catches           how many of the file's own `catch` and `try` commands are in progress
+#   lines_before      how many lines come before the piece of it that is running
 #   is_ahead          it has run past a command that may load other modules
 #   is_spoiled        its interpreter cannot be used again
 #   in_env, in_help   the helper is filling its `env`, or running its ModulesHelp
 #   has_package_path  TCLLIBPATH has been added to its auto_path
 #   has_written       it has written to a channel of its own
-#   procs, noted      the procedures that it has defined, and the effects that rmod has been told
+#   procs, noted      the commands that it has defined, and the effects that rmod has been told
 #   undo              commands that take back its changes to this process
 proc run {purpose path text} {
     set outer [array get ::file]
@@ -55,7 +57,7 @@ proc run_in {child purpose path text} {
     add_site_extras $child $purpose
     $child eval [list set ::ModulesCurrentModulefile $path]
     $child eval [list info script $path]
-    set code [$child eval [list catch $text ::tcl::rmod::message ::tcl::rmod::options]]
+    set code [run_text $child $text]
     # The file may have redefined any of its own commands, so this is the helper's `list`.
     set result [$child eval {::tcl::rmod::call list $::tcl::rmod::message $::tcl::rmod::options}]
     lassign $result message options
@@ -67,9 +69,35 @@ proc run_in {child purpose path text} {
     }
     set line {}
     if {$code == 1} {
-        set line [dict get $options -errorline]
+        set line [expr {$::file(lines_before) + [dict get $options -errorline]}]
     }
     return [list $line $outcome $message]
+}
+
+# Tcl searches a whole script to find the line of a command, so a long file is run in pieces.
+proc run_text {child text} {
+    set start 0
+    while 1 {
+        set piece [piece_of $text $start]
+        set code [$child eval [list ::tcl::rmod::catch $piece ::tcl::rmod::message ::tcl::rmod::options]]
+        incr start [string length $piece]
+        if {$code != 0 || $start >= [string length $text]} {
+            return $code
+        }
+        incr ::file(lines_before) [expr {[llength [split $piece \n]] - 1}]
+    }
+}
+
+# Some whole commands from the start, which end with a line or with the text.
+proc piece_of {text start} {
+    for {set size 16384} {$start + $size < [string length $text]} {incr size $size} {
+        set most [string range $text $start [expr {$start + $size}]]
+        set piece [string range $most 0 [string last \n $most]]
+        if {$piece ne "" && [info complete $piece]} {
+            return $piece
+        }
+    }
+    return [string range $text $start end]
 }
 
 # One of ok, break, refused (by rmod) and error.

@@ -55,15 +55,19 @@ proc await {} {
 
 # The line of the file's own command, however deep in procedures the call is.
 proc line {} {
-    if {[catch {dict get [$::file(child) eval {info frame 2}] line} line]} {
+    if {[catch {dict get [$::file(child) eval [list info frame 2]] line} line]} {
         return {}
     }
-    return $line
+    incr line $::file(lines_before)
 }
 
 # Sends a command, and waits until rmod has performed it and all before it.
 proc ask_list {args} {
-    send [linsert $args 0 ask [line]]
+    exchange [linsert $args 0 ask [line]]
+}
+
+proc exchange {message} {
+    send $message
     set answer [await]
     set ::file(is_ahead) 0
     return $answer
@@ -115,7 +119,7 @@ proc describe {args} {
 # It comes before everything with which the file could see or change the world outside.
 proc catch_up {args} {
     if {$::file(is_ahead)} {
-        ask_list catch-up
+        exchange {ask {} catch-up}
     }
 }
 

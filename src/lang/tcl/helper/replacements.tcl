@@ -1,4 +1,4 @@
-# What a modulefile gets in place of Tcl's own `puts`, `exec`, `open`, `package` and `env`.
+# What a modulefile gets in place of Tcl's own `puts`, `exec`, `open`, `package`, `proc` and `env`.
 
 # Text for the standard channels goes to rmod.
 proc child_puts {args} {
@@ -59,6 +59,10 @@ proc outcome_in {environment command arguments} {
     set clean [array get ::env]
     replace_environment $environment
     catch {$::file(child) invokehidden $command {*}$arguments} result options
+    # Tcl searches the environment from its start for each name, so this order is the quickest.
+    foreach {name value} $environment {
+        unset -nocomplain ::env($name)
+    }
     replace_environment $clean
     return [list $options $result]
 }
@@ -88,6 +92,13 @@ proc child_package {args} {
     $child invokehidden package {*}$args
 }
 
+proc child_proc {args} {
+    if {[llength $args] == 3} {
+        define_command [lindex $args 0]
+    }
+    $::file(child) invokehidden proc {*}$args
+}
+
 # The trace on `env`. The array is filled when it is read, so it shows what a dependency has set.
 proc child_env {array name operation} {
     if {$::file(in_env)} return
@@ -100,7 +111,7 @@ proc child_env {array name operation} {
 }
 
 proc env_read {child name} {
-    set found [ask_list variable $name]
+    set found [exchange [list ask {} variable $name]]
     if {[llength $found]} {
         $child eval [list set ::env($name) [lindex $found 0]]
     } else {

@@ -11,7 +11,7 @@ set harmless {
     subst switch tailcall throw uplevel variable while tcl::prefix
     tcl::namespace::children tcl::namespace::current tcl::namespace::exists tcl::namespace::origin
     tcl::namespace::parent tcl::namespace::qualifiers tcl::namespace::tail tcl::namespace::which
-    exec exit open package puts tcl::chan::puts tcl::chan::names
+    exec exit open package proc puts tcl::chan::puts tcl::chan::names
 }
 
 # A command in one of these that is not harmless and has no handler spoils the interpreter.
@@ -20,7 +20,6 @@ set watched_namespaces {{} ::oo ::tcl ::tcl::chan ::tcl::namespace ::tcl::unsupp
 # Each handler, and then the prefix and the names of the commands that it watches.
 set watched_commands {
     enter_catch {} {catch try}
-    define_proc {} proc
     append_to_variable {} append
     unset_variables {} unset
     link_variables {} upvar
@@ -101,17 +100,6 @@ proc reserve_for {effect args} {
 proc use_events {args} {
     reserve
     ask_list wait
-}
-
-# A new global procedure can be removed again. One that replaces a command cannot.
-proc define_proc {command operation} {
-    set name [lindex $command 1]
-    if {$name in $::file(procs)} return
-    if {[string match *::* $name] || [$::file(child) eval [list ::tcl::namespace::which $name]] ne ""} {
-        spoil
-    } else {
-        lappend ::file(procs) $name
-    }
 }
 
 # These commands use an element of an array without reading it, and `env` is filled by reading.
