@@ -14,7 +14,7 @@ use crate::name::{ModuleId, Request};
 use crate::shell::Shell;
 
 /// A host with no variables and no modules, which accepts every directive.
-struct EmptyHost;
+pub(super) struct EmptyHost;
 
 impl Host for EmptyHost {
     fn mode(&self) -> Mode {
@@ -59,7 +59,7 @@ impl Host for EmptyHost {
 }
 
 /// Languages whose SitePackage.lua and Lua packages are in the given directory.
-fn languages(site: &Path) -> Languages {
+pub(super) fn languages(site: &Path) -> Languages {
     let env = Environment::default();
     let (mut settings, _) = Settings::read_leniently(&env, &[]);
     settings.package_path = vec![site.to_owned()];
@@ -78,19 +78,25 @@ fn observe(languages: &Languages, name: &str, text: &str) -> Evaluation {
     languages.observe(&file, &mut EmptyHost)
 }
 
-/// The file names, for Lua and for Tcl, of the languages that can be run here.
+/// Whether Tcl can be run here. If not, it says that a test is skipped.
 #[allow(clippy::disallowed_methods)]
-fn file_names() -> &'static [&'static str] {
+pub(super) fn has_tclsh() -> bool {
     if which::which("tclsh").is_ok() {
-        return &["1.lua", "1"];
+        return true;
     }
     assert!(std::env::var_os("CI").is_none(), "tclsh is missing");
-    writeln!(
-        std::io::stderr(),
-        "SKIPPED effects in Tcl: tclsh is missing"
-    )
-    .unwrap();
-    &["1.lua"]
+    // `eprintln!` would be captured, and the skip would go unseen.
+    writeln!(std::io::stderr(), "SKIPPED a test of Tcl: tclsh is missing").unwrap();
+    false
+}
+
+/// The file names, for Lua and for Tcl, of the languages that can be run here.
+fn file_names() -> &'static [&'static str] {
+    if has_tclsh() {
+        &["1.lua", "1"]
+    } else {
+        &["1.lua"]
+    }
 }
 
 /// The same deed in Lua and in Tcl, and exactly the effects that it has.

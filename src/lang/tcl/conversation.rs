@@ -16,13 +16,13 @@ use crate::lang::Languages;
 use crate::lang::error::Error;
 use crate::lang::script::{Finished, Script};
 
-/// Runs a file in the helper. An answer may run other files first.
+/// Runs a file in the helper, and gives its last command's value. An answer may run other files first.
 pub(super) fn run(
     script: &mut Script,
     text: &[u8],
     purpose: Purpose,
     answer: Answerer,
-) -> Result<()> {
+) -> Result<BString> {
     let path = &script.file.path;
     let helper = free_helper(script.languages).map_err(|error| error.at(path, None))?;
     helper.send(&[b"run", purpose.word(), path.as_os_str().as_bytes(), text]);
@@ -44,8 +44,9 @@ fn free_helper(languages: &Languages) -> Result<Rc<Helper>> {
     if let Some(helper) = helpers.iter().find(|helper| helper.is_free()) {
         return Ok(helper.clone());
     }
-    let helper = Rc::new(Helper::start(&languages.settings, &languages.env)?);
-    site::start(&helper, languages)?;
+    let mut helper = Helper::start(&languages.settings, &languages.env)?;
+    helper.site_names = site::start(&helper, languages)?;
+    let helper = Rc::new(helper);
     helpers.push(helper.clone());
     Ok(helper)
 }
@@ -53,10 +54,13 @@ fn free_helper(languages: &Languages) -> Result<Rc<Helper>> {
 impl Languages {
     /// Runs the site's siteconfig.tcl, if it has one, in the helper that files will then use.
     pub fn start_site_tcl(&self) -> Result<()> {
-        if self.settings.site_code.tcl.is_some() {
-            free_helper(self)?;
-        }
-        Ok(())
+        self.helper_for_site().map(drop)
+    }
+
+    /// A helper that has run the site's siteconfig.tcl, if there is one.
+    pub(super) fn helper_for_site(&self) -> Result<Option<Rc<Helper>>> {
+        let site_code = self.settings.site_code.tcl.as_ref();
+        site_code.map(|_| free_helper(self)).transpose()
     }
 }
 
@@ -90,7 +94,7 @@ struct Conversation<'a> {
 }
 
 impl Conversation<'_> {
-    fn follow(&mut self, script: &mut Script) -> Result<()> {
+    fn follow(&mut self, script: &mut Script) -> Result<BString> {
         loop {
             let batch = self.receive_batch(script).map_err(|error| {
                 // A file that runs on after a fatal failure is not to blame for what happens then.
@@ -184,14 +188,14 @@ impl Conversation<'_> {
         word(finished.stdout)
     }
 
-    fn conclude(&mut self, script: &Script, end: &Call) -> Result<()> {
+    fn conclude(&mut self, script: &Script, end: &Call) -> Result<BString> {
         if let Some(fatal) = self.fatal.take() {
             return Err(fatal);
         }
         let outcome = match (end.name, self.last_refusal.take()) {
-            ("ok", _) => Ok(()),
+            ("ok", _) => Ok(end.arguments.concat().into()),
             ("refused", Some(refusal)) => return Err(refusal),
-            ("break", _) => failure::after_break(script),
+            ("break", _) => failure::after_break(script).map(|()| BString::default()),
             _ => Err(failure::explain(
                 script,
                 &end.arguments.concat().to_str_lossy(),

@@ -9,7 +9,6 @@ mod config;
 mod conversation;
 mod edits;
 mod failure;
-mod guard;
 mod helper;
 mod internal;
 mod magic;
@@ -21,7 +20,6 @@ mod plain;
 mod queries;
 mod relations;
 mod rules;
-mod shortcut;
 mod site;
 mod trees;
 mod variants;
@@ -35,7 +33,6 @@ use crate::diagnostic::Result;
 use crate::modulefile::{Host, Mode};
 pub use helper::Helper;
 pub use magic::check_magic_line;
-use shortcut::Statement;
 
 /// What every Tcl modulefile starts with.
 pub const MAGIC: &[u8] = b"#%Module";
@@ -105,10 +102,7 @@ pub fn evaluate(script: &mut Script) -> Result<()> {
     check_magic_line(script.file, script.dialect())?;
     let purpose = Purpose::of(script.host.mode());
     let text = with_newlines(script.file.source()?);
-    match shortcut::modulefile(&text, purpose).filter(|_| has_usual_commands(script)) {
-        Some(found) => perform(script, found, &mut commands::call),
-        None => conversation::run(script, &text, purpose, &mut commands::call),
-    }
+    run(script, &text, purpose, &mut commands::call)
 }
 
 /// Runs a `.modulerc` or `.version` file.
@@ -119,15 +113,21 @@ pub fn read_rules(script: &mut Script, book: &mut RuleBook) -> Result<()> {
         return Ok(());
     }
     let mut answer = |script: &mut Script, call: &Call| rules::call(book, script, call);
-    match shortcut::rule_file(&text).filter(|_| has_usual_commands(script)) {
-        Some(found) => perform(script, found, &mut answer),
-        None => conversation::run(script, &text, Purpose::Rules, &mut answer),
-    }
+    run(script, &text, Purpose::Rules, &mut answer)
 }
 
-/// A site's siteconfig.tcl may have put its own procedure behind any command.
-fn has_usual_commands(script: &Script) -> bool {
-    script.languages.settings.site_code.tcl.is_none()
+fn run(script: &mut Script, text: &[u8], purpose: Purpose, answer: Answerer) -> Result<()> {
+    let helper = script.languages.helper_for_site();
+    let helper = helper.map_err(|error| error.at(&script.file.path, None))?;
+    let setting = plain::Setting {
+        purpose,
+        identity: script.dialect().identity,
+        site_names: helper.as_ref().map_or(&[], |helper| &helper.site_names),
+    };
+    match plain::read(text, setting) {
+        Some(program) => program.run(script, answer),
+        None => conversation::run(script, text, purpose, answer).map(drop),
+    }
 }
 
 /// The text with its line endings as Tcl's own `source` reads them.
@@ -136,41 +136,6 @@ fn with_newlines(source: &[u8]) -> Cow<'_, [u8]> {
         return Cow::Borrowed(source);
     }
     Cow::Owned(source.replace("\r\n", "\n").replace("\r", "\n"))
-}
-
-/// Performs the statements of a plain file.
-fn perform(script: &mut Script, statements: Vec<Statement>, answer: Answerer) -> Result<()> {
-    let mut ask = |command: &plain::Command| {
-        let call = Call {
-            name: &command.words[0].to_str_lossy(),
-            arguments: &command.words[1..],
-            line: Some(command.line),
-            is_awaited: false,
-        };
-        script
-            .count_call(size(&command.words))
-            .and_then(|()| answer(script, &call))
-            .map_err(|error| script.locate(error, call.line))
-    };
-    for statement in statements {
-        let guard = match statement {
-            Statement::Guard(guard) => guard,
-            Statement::Command(command) => {
-                ask(&command)?;
-                continue;
-            }
-        };
-        let is_unloading = match &guard.is_unloading {
-            Some(question) => ask(question)? == ["1"],
-            None => false,
-        };
-        if is_unloading || ask(&guard.is_loaded)? != ["1"] {
-            for command in &guard.body {
-                ask(command)?;
-            }
-        }
-    }
-    Ok(())
 }
 
 fn size(words: &[BString]) -> usize {

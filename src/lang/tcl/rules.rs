@@ -47,7 +47,7 @@ const GRAMMAR: Grammar = Grammar {
 };
 
 /// Whether a command states a rule.
-pub fn is_rule(name: &[u8]) -> bool {
+fn is_rule(name: &[u8]) -> bool {
     RULES.iter().any(|rule| rule.as_bytes() == name)
 }
 

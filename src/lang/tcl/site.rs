@@ -35,11 +35,12 @@ impl Cause for SiteConfigFailed {
     }
 }
 
-/// Runs the site's files in a new helper, if the site has any.
-pub(super) fn start(helper: &Helper, languages: &Languages) -> Result<()> {
+/// Runs the site's files in a new helper, if the site has any. It gives the names of the commands
+/// and variables that they have for other files.
+pub(super) fn start(helper: &Helper, languages: &Languages) -> Result<Vec<BString>> {
     let settings = &languages.settings;
     let (Some(files), Some(table)) = (&settings.site_code.tcl, settings.option_table()) else {
-        return Ok(());
+        return Ok(Vec::new());
     };
     let options = table.values(&settings.older);
     let option_words: Vec<&[u8]> = options
@@ -63,12 +64,12 @@ pub(super) fn start(helper: &Helper, languages: &Languages) -> Result<()> {
     helper.send(&message);
 
     let answer = helper.receive(&mut Watch::start())?;
-    let assignments = match &answer[..] {
+    let (names, assignments) = match &answer[..] {
         [kind, file, line, words] if kind == "error" => {
             let failure = Diagnostic::from(SiteConfigFailed(words.to_string()));
             return Err(helper.stop_for(failure.at(path_of(file), line_of(line))));
         }
-        [kind, assignments @ ..] if kind == "ok" => assignments,
+        [kind, names, assignments @ ..] if kind == "ok" => (names, assignments),
         _ => return Err(helper.stop_for(Error::TclGarbled)),
     };
     for [name, value, file, line] in assignments.as_chunks().0 {
@@ -80,7 +81,7 @@ pub(super) fn start(helper: &Helper, languages: &Languages) -> Result<()> {
         let mut assigned = languages.assigned.borrow_mut();
         assigned.set(variable, value, Origin::Code { file, line });
     }
-    Ok(())
+    Ok(names.lines().map(BString::from).collect())
 }
 
 fn bytes_of(path: &Option<PathBuf>) -> &[u8] {

@@ -39,6 +39,8 @@ pub struct Helper {
     is_alive: Cell<bool>,
     /// A file that is still running has changed the process, so no other file may run in it.
     pub is_reserved: Cell<bool>,
+    /// The commands and variables that siteconfig.tcl gives to files.
+    pub site_names: Vec<BString>,
 }
 
 impl Helper {
@@ -54,6 +56,7 @@ impl Helper {
             output: RefCell::new(BufReader::new(output)),
             is_alive: Cell::new(true),
             is_reserved: Cell::new(false),
+            site_names: Vec::new(),
         };
         helper.write(startup_script(settings).as_bytes());
         helper.receive(&mut Watch::start())?;

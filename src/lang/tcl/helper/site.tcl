@@ -6,7 +6,8 @@ set site_commands {modulefile {} modulerc {}}
 set site_variables {modulefile {} modulerc {}}
 
 # Runs the site's files. `options` and `environment` are pairs of names and values. The answer is
-# `ok` and the options that the files have set, or `error` and the place and words of a failure.
+# `ok`, the names that the site gives to files and the options that it has set. Or else it is
+# `error`, and the place and words of a failure.
 proc start_site {main extra options environment} {
     set ::options $options
     set ::assigned {}
@@ -28,7 +29,7 @@ proc start_site {main extra options environment} {
     }
 
     offer_to_site_procedures
-    set answer ok
+    set answer [list ok [join [site_names] \n]]
     dict for {name made} $::assigned {
         lappend answer $name {*}[dict values $made]
     }
@@ -73,6 +74,16 @@ proc offer_to_site_procedures {} {
     }
 }
 
+proc site_names {} {
+    set names {}
+    foreach pairs [concat [dict values $::site_commands] [dict values $::site_variables]] {
+        foreach {name meaning} $pairs {
+            lappend names $name
+        }
+    }
+    return $names
+}
+
 proc site_list {name} {
     if {[site eval [list info exists $name]]} {
         return [site eval [list set $name]]
@@ -83,8 +94,7 @@ proc site_list {name} {
 proc add_site_extras {child purpose} {
     set kind [expr {$purpose eq "rules" ? "modulerc" : "modulefile"}]
     foreach {name procedure} [dict get $::site_commands $kind] {
-        # The next file may be of the other kind, so this interpreter is not used again.
-        set ::file(is_spoiled) 1
+        define_command $name
         interp alias $child $name site $procedure
     }
     foreach {name value} [dict get $::site_variables $kind] {
