@@ -9,6 +9,8 @@ pub struct Outline {
     pub abridged: History,
     /// A checksum of the value that the whole history gives, or `None` if that is unset.
     pub checksum: Option<u32>,
+    /// The last step is a value from outside, whose place the next such value would take.
+    pub ends_from_outside: bool,
 }
 
 impl Outline {
@@ -35,6 +37,7 @@ impl Outline {
         Outline {
             abridged: (key.clone(), steps.iter().filter(is_kept).cloned().collect()),
             checksum: checksum(value.as_ref()),
+            ends_from_outside: steps.last().is_some_and(Step::is_outside),
         }
     }
 

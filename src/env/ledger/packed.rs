@@ -57,8 +57,9 @@ impl Ledger {
             if let Some(outline) = archive.outline(key) {
                 let steps = steps_after(outline, track)?;
                 addition.steps.push((key.clone(), steps.to_vec()));
-                let outline = Outline::of_list(key, &without_found(track), value());
-                addition.outlines.push(outline);
+                let (_, outlined) = &outline.abridged;
+                let all = [outlined, steps].concat();
+                addition.outlines.push(Outline::of_list(key, &all, value()));
                 continue;
             }
             let steps = track.live_steps(&self.dropped);
@@ -80,18 +81,17 @@ impl Ledger {
     }
 }
 
-/// This command's steps, if they simply follow the outlined ones. A value from outside does not,
-/// because it may take the place of a stored one.
+/// The steps to store after the outlined ones, or `None` if a stored step may have to go. They start
+/// with the value that this command found, if that is an edit.
 fn steps_after<'a>(outline: &Outline, track: &'a Track) -> Option<&'a [Step]> {
-    let (found, own) = track.steps[track.found_at..].split_first()?;
-    let is_unedited =
-        matches!(&found.event, Event::Outside(value) if outline.gives(value.as_ref()));
-    (is_unedited && !own.iter().any(Step::is_outside)).then_some(own)
-}
-
-/// A track's steps, without the value that this command found.
-fn without_found(track: &Track) -> Vec<Step> {
-    let mut steps = track.steps.clone();
-    steps.remove(track.found_at);
-    steps
+    let with_found = &track.steps[track.found_at..];
+    let (found, own) = with_found.split_first()?;
+    if own.iter().any(Step::is_outside) {
+        return None;
+    }
+    match &found.event {
+        Event::Outside(value) if outline.gives(value.as_ref()) => Some(own),
+        _ if outline.ends_from_outside => None,
+        _ => Some(with_found),
+    }
 }

@@ -34,6 +34,7 @@ struct WireEntry<'a> {
 struct WireOutline<'a> {
     variable: &'a str,
     checksum: Option<u32>,
+    ends_from_outside: bool,
     steps: Vec<WireStep<'a>>,
 }
 
@@ -76,6 +77,7 @@ pub fn write(entry: &NewEntry) -> Vec<u8> {
     let outlines = entry.outlines.iter().map(|outline| WireOutline {
         variable: outline.abridged.0.name(),
         checksum: outline.checksum,
+        ends_from_outside: outline.ends_from_outside,
         steps: encode::steps(std::slice::from_ref(&outline.abridged), &owners),
     });
     let fingerprints = entry.keys.iter().map(|key| fingerprint(key).to_le_bytes());
@@ -133,6 +135,7 @@ fn outline(stored: WireOutline) -> Option<Outline> {
     Some(Outline {
         abridged: (key, steps),
         checksum: stored.checksum,
+        ends_from_outside: stored.ends_from_outside,
     })
 }
 
