@@ -24,8 +24,7 @@ impl Session<'_> {
 
     /// Whether any module that is active or inactive has a manifest.
     pub(super) fn has_manifests(&self) -> bool {
-        let mut modules = self.active().iter().chain(&self.transaction.inactive);
-        modules.any(|module| module.declared)
+        self.active.has_declared() || self.inactive.has_declared()
     }
 
     /// This is only a step on the way, so it must not complain, nor load a version of `old` again.
@@ -36,20 +35,20 @@ impl Session<'_> {
         }
         let mut notices = self.transaction.notices.since(earlier_notices).into_iter();
         !notices.any(|notice| matches!(notice, Notice::Warning(_)))
-            && !self.active().iter().any(|module| module.id.same_name(old))
+            && self.active.versions(old).next().is_none()
     }
 
     /// Makes the stale modules inactive, so that none of them falls back on another tree yet.
     fn deactivate_stale(&mut self) {
         self.transaction.has_deactivated = true;
         let old_path = self.transaction.settled_path.clone();
-        let inactive_already = std::mem::take(&mut self.transaction.inactive);
-        for module in self.transaction.active.clone() {
+        let inactive_already = self.inactive.take_all();
+        for module in self.active.to_vec() {
             if self.owned_by(module.owner).is_some() && self.is_stale(&module, old_path.as_ref()) {
                 self.remove(&module.id);
-                self.transaction.inactive.push(module);
+                self.inactive.push(module);
             }
         }
-        self.transaction.inactive.extend(inactive_already);
+        self.inactive.extend(inactive_already);
     }
 }

@@ -8,7 +8,6 @@ use crate::diagnostic::Result;
 use crate::modulefile::{Bond, ModuleFile, Requirement};
 use crate::name::ModuleId;
 use crate::solve::Universe;
-use crate::state::Loaded;
 
 /// How a requirement is to be met.
 pub enum Choice {
@@ -47,10 +46,7 @@ impl Session<'_> {
             {
                 return Ok(Choice::Present(id));
             }
-            self.plan = match self.obvious_choice(requirement, requester) {
-                Some(file) => vec![file],
-                None => self.make_plan(requirement, requester)?,
-            };
+            self.plan = self.make_plan(requirement, requester)?.into();
             planned = self.planned(requirement);
         }
         let Some(candidate) = planned else {
@@ -61,6 +57,9 @@ impl Session<'_> {
         if requester != Requester::User && self.is_active(id) && !self.has_other_variants(id, asked)
         {
             return Ok(Choice::Present(id.clone()));
+        }
+        if requester == Requester::User {
+            self.plan_for_needs_of(id);
         }
         Ok(Choice::Load(candidate))
     }
@@ -90,53 +89,10 @@ impl Session<'_> {
         if self.catalog().manifest(&best.file).is_some() {
             return None;
         }
-        if requester == Requester::User && !self.later_goals().is_empty() {
+        if requester == Requester::User && self.has_later_goals() {
             return None;
         }
         Some(Choice::Load(best))
-    }
-
-    /// The best file for a module that is loaded again, if it needs only what is loaded and stands in
-    /// nothing's way. The solver would take it too, but only after going through all that it needs,
-    /// and a change of compiler asks this for every module in turn.
-    fn obvious_choice(
-        &self,
-        requirement: &Requirement,
-        requester: Requester,
-    ) -> Option<Rc<ModuleFile>> {
-        let is_reload = matches!(requester, Requester::Reload { .. });
-        if !is_reload || !self.progress.frames.is_empty() || !self.progress.pending.is_empty() {
-            return None;
-        }
-        let [request] = &*requirement.any_of else {
-            return None;
-        };
-        let file = self.best_file(request)?;
-        let manifest = self.catalog().manifest(&file)?;
-        if !manifest.conflicts.is_empty() || !manifest.families.is_empty() {
-            return None;
-        }
-
-        let order = self.dialect().order;
-        let may_be_about_it = |conflict: &Requirement| {
-            let meanings = conflict
-                .any_of
-                .iter()
-                .map(|one| self.catalog().meaning(one));
-            meanings.flatten().any(|meaning| meaning.accepts(&file.id))
-        };
-        let is_in_the_way = |other: &Rc<Loaded>| {
-            request.is_related_to(&other.id)
-                || other.id.same_name(&file.id)
-                || other.conflicts.iter().any(may_be_about_it)
-        };
-        let is_met = |needed: &Requirement| {
-            let mut requests = needed.any_of.iter();
-            requests.any(|one| self.active().iter().any(|other| other.answers(one, order)))
-        };
-        let is_obvious =
-            manifest.depends.iter().all(is_met) && !self.active().iter().any(is_in_the_way);
-        is_obvious.then_some(file)
     }
 
     /// The best file of the first alternative that has any.
@@ -153,12 +109,13 @@ impl Session<'_> {
     fn planned(&self, requirement: &Requirement) -> Option<Candidate> {
         let alternatives = requirement.any_of.iter().enumerate();
         let candidates = alternatives.filter_map(|(alternative, request)| {
-            let file = self.find(request, &self.plan, |file| &file.id)?.clone();
+            let file = self.find(request, &self.plan.files)?.clone();
             Some(Candidate { file, alternative })
         });
         let position = |candidate: &Candidate| {
-            let mut files = self.plan.iter();
-            files.position(|file| Rc::ptr_eq(file, &candidate.file))
+            let files = &self.plan.files;
+            let mut places = files.places(candidate.file.id.first_part()).iter().copied();
+            places.find(|&place| Rc::ptr_eq(&files[place], &candidate.file))
         };
         // `min_by` compares nothing if there is one candidate, as there nearly always is.
         candidates.min_by(|one, other| position(one).cmp(&position(other)))

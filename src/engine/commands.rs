@@ -17,6 +17,7 @@ impl Session<'_> {
     /// Loads each module in turn. Versions are chosen so that the later ones fit too.
     pub fn load(&mut self, requests: &[Request]) -> Result<()> {
         self.progress.pending = requests.iter().rev().cloned().collect();
+        self.plan.only_scripts_pending.set(false);
         self.load_pending()
     }
 
@@ -92,7 +93,7 @@ impl Session<'_> {
 
     fn swap_module(&mut self, old: &Loaded, new: &Request) -> Result<()> {
         self.transaction.unloaded.push(old.id.clone());
-        let dependencies = self.needed_by([&old.id]);
+        let dependencies = self.active.needed_by([&old.id]);
         self.remove(&old.id);
         self.make_way_for_successor(&old.id);
 
@@ -112,7 +113,7 @@ impl Session<'_> {
         self.transaction.replacements.push(replacement);
         self.transaction.named_mut().push(id);
 
-        self.remove_unneeded(&dependencies);
+        self.remove_unneeded(dependencies);
         self.settle()
     }
 
@@ -159,7 +160,7 @@ impl Session<'_> {
 
     pub(super) fn active_or_inactive(&self, request: &Request) -> Option<Rc<Loaded>> {
         let order = self.dialect().order;
-        let mut inactive = self.transaction.inactive.iter();
+        let mut inactive = self.inactive.named(request.first_part());
         self.loaded(request)
             .or_else(|| inactive.find(|module| module.answers(request, order)))
             .or_else(|| self.loaded_by_any_name(request))

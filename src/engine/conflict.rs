@@ -1,9 +1,8 @@
 //! Keeps apart the modules that conflict.
 
-use std::rc::Rc;
-
 use super::Session;
 use super::error::Warning;
+use super::modules::{Topic, names_of};
 use crate::diagnostic::Result;
 use crate::modulefile::Requirement;
 use crate::name::{Fit, Request};
@@ -22,7 +21,8 @@ impl Session<'_> {
             list.as_ref()
                 .is_some_and(|list| list.may_follow(own, other))
         };
-        let mut others = self.active().iter().map(Rc::as_ref);
+        let places = self.places_opposed_by(own, &conflict).into_iter();
+        let mut others = places.map(|place| &*self.active[place]);
         let obstacle = others
             .find(|other| self.keeps_apart(own, &conflict, other) && !may_have_come_later(other))
             .or_else(|| self.loading_rival(&conflict));
@@ -37,15 +37,27 @@ impl Session<'_> {
             }
         }
         if lasts {
-            self.frame_mut().module.conflicts.push(conflict);
+            let conflicts = &mut self.frame_mut().module.conflicts;
+            conflicts.push(conflict);
+            let newest = conflicts.len() - 1;
+            self.progress.note_conflicts(newest);
         }
         Ok(())
     }
 
     /// Checks a new module against the conflicts that other modules have declared.
     pub(super) fn check_conflicts_against(&mut self, new: &Loaded) -> Result<()> {
-        let loading_scripts = self.in_progress().filter(|module| !module.declared);
-        let mut holders = self.active().iter().map(Rc::as_ref).chain(loading_scripts);
+        let active = self.active.places_with(topics_against(new)).into_iter();
+        let frames = self
+            .progress
+            .objectors
+            .get_all(topics_against(new))
+            .into_iter();
+        let loading = frames.filter_map(|place| Some(&self.progress.frames.get(place)?.module));
+        let loading_scripts = loading.filter(|module| !module.declared);
+        let mut holders = active
+            .map(|place| &*self.active[place])
+            .chain(loading_scripts);
         let refusal = holders.find_map(|holder| {
             let mut conflicts = holder.conflicts.iter();
             let conflict = conflicts.find(|conflict| self.keeps_apart(holder, conflict, new))?;
@@ -56,6 +68,35 @@ impl Session<'_> {
             Some(refusal) => self.refuse_unless_forced(refusal),
             None => Ok(()),
         }
+    }
+
+    /// The places of at least those active modules that a conflict is about, in order.
+    pub(super) fn places_opposed_by(&self, holder: &Loaded, conflict: &Requirement) -> Vec<usize> {
+        if self.active.is_empty() {
+            return Vec::new();
+        }
+        let mut names = Vec::new();
+        for request in conflict.any_of.iter() {
+            names.push(request.first_part());
+            let may_be_alias = holder.declared
+                || (self.handling().is_some() && request.path() != holder.id.name());
+            if may_be_alias && let Ok(meaning) = self.catalog().meaning(request) {
+                names.push(meaning.request.first_part());
+                names.extend(meaning.best().map(|file| file.id.first_part()));
+            }
+        }
+        self.active.places_named_any(names)
+    }
+
+    /// The places of at least those active modules that conflict with this one either way, in order.
+    pub(super) fn places_of_possible_rivals(&self, module: &Loaded) -> Vec<usize> {
+        let mut places = self.active.places_with(topics_against(module));
+        for conflict in &module.conflicts {
+            places.extend(self.places_opposed_by(module, conflict));
+        }
+        places.sort_unstable();
+        places.dedup();
+        places
     }
 
     #[inline]
@@ -108,7 +149,13 @@ impl Session<'_> {
     }
 }
 
-/// Rules out nearly all pairs at a glance, since every module is set against every other.
+/// The topics of the modules that may have a conflict about this one.
+fn topics_against(module: &Loaded) -> impl Iterator<Item = Topic> {
+    let by_name = names_of(module).map(Topic::ConflictWith);
+    by_name.chain([Topic::ConflictWithAlias])
+}
+
+/// Rules out most pairs at a glance.
 #[inline]
 fn may_name(holder: &Loaded, request: &Request, other: &Loaded) -> bool {
     holder.declared

@@ -85,7 +85,7 @@ impl Session<'_> {
         let was_trying = std::mem::take(&mut self.progress.is_trying);
         let is_checking = &self.catalog().languages().is_checking;
         let was_checking = is_checking.replace(self.context.writing == Writing::Never);
-        self.progress.frames.push(frame);
+        self.progress.enter(frame);
         let mut outcome = self.keep_name_unique().and_then(|()| self.run_file(file));
         if self.frame().mode == Mode::Load {
             outcome = outcome.and_then(|()| self.run_load_hook());

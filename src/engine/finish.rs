@@ -1,5 +1,7 @@
 //! The end of a transaction: the last checks, what to tell the user, and the difference.
 
+use foldhash::HashMap;
+
 use super::error::{Error, Evidence};
 use super::limits::check_size;
 use super::lists::LISTS;
@@ -30,15 +32,15 @@ impl Session<'_> {
     /// Ends the command. The session is of no further use afterwards.
     pub fn finish(&mut self) -> Result<Outcome> {
         self.check()?;
-        let mut inactive = std::mem::take(&mut self.transaction.inactive);
+        let mut inactive = self.inactive.to_vec();
         inactive.retain(|module| self.is_worth_keeping(module));
-        self.transaction.inactive = inactive;
+        self.inactive.replace_all(inactive);
 
         let env = self.catalog().env();
         let mut difference = self.difference();
         let state = State {
-            active: self.transaction.active.clone(),
-            inactive: self.transaction.inactive.clone(),
+            active: self.active.to_vec(),
+            inactive: self.inactive.to_vec(),
             histories: self.ledger.close(),
         };
         difference.changes.extend(state.write(env));
@@ -67,13 +69,14 @@ impl Session<'_> {
     /// This waits for the end, because a later step may mend what an earlier one broke.
     fn check_requirements(&mut self) -> Result<()> {
         self.relink();
-        for dangling in self.dangling_edges() {
+        let edges = self.dangling_edges();
+        for dangling in &edges {
             let edge = dangling.edge();
             if let Some(lost) = &edge.target {
                 self.report_broken(&dangling.holder, edge, lost)?;
             }
-            self.set_target(&dangling, None);
         }
+        self.set_targets(edges.into_iter().map(|edge| (edge, None)).collect());
         Ok(())
     }
 
@@ -101,8 +104,11 @@ impl Session<'_> {
     /// Refuses a command that has made inactive a module that it was asked to load.
     fn check_named_are_active(&mut self) -> Result<()> {
         let transaction = &self.transaction;
-        let mut inactive = transaction.inactive.iter();
-        let Some(lost) = inactive.find(|module| transaction.named.contains(&module.id)) else {
+        let places = transaction
+            .named
+            .iter()
+            .filter_map(|id| self.inactive.place(id));
+        let Some(lost) = places.min().map(|place| &self.inactive[place]) else {
             return Ok(());
         };
         let replacements = transaction.replacements.oldest_first();
@@ -117,8 +123,11 @@ impl Session<'_> {
         let side_effects = self.side_effects().into_iter().map(Notice::SideEffect);
         let given = self.unshown_notices().cloned();
         let mut notices = Vec::new();
+        let mut places: HashMap<String, Vec<usize>> = HashMap::default();
         for notice in given.chain(side_effects) {
-            if notice.is_script_output() || !notices.contains(&notice) {
+            let alike = places.entry(notice.text().to_owned()).or_default();
+            if notice.is_script_output() || alike.iter().all(|&place| notices[place] != notice) {
+                alike.push(notices.len());
                 notices.push(notice);
             }
         }

@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::Session;
 use super::error::Error;
+use super::modules::Topic;
 use super::progress::{Reason, Requester};
 use super::unload::Dependencies;
 use crate::diagnostic::{Category, Result};
@@ -23,12 +26,9 @@ struct Rounds {
     old_paths: Vec<Option<Value>>,
 }
 
-/// A module whose variables may have changed, because it was replaced or loaded again.
-struct Changed {
-    name: String,
-    /// Modules with a lower owner were loaded before the change.
-    when: Owner,
-}
+/// The names of the modules whose variables may have changed, because they were replaced or loaded
+/// again. Modules with a lower owner than the one given were loaded before the latest change.
+type Changes = HashMap<String, Owner>;
 
 impl Session<'_> {
     /// Brings the loaded modules into agreement with MODULEPATH and with each other.
@@ -63,17 +63,28 @@ impl Session<'_> {
                 return Err(Error::ModulepathUnsettled { rounds }.into());
             }
             rounds.old_paths.push(self.mark_settled());
-            let modules = [self.active(), &self.transaction.inactive].concat();
+            let modules = [self.active(), &self.inactive].concat();
             for module in &modules {
                 self.follow(module, rounds)?;
             }
             rounds.old_paths.pop();
-
-            let place = |id| modules.iter().position(|module| module.id.same_name(&id));
-            let inactive = &mut self.transaction.inactive;
-            inactive.sort_by_key(|module| place(module.id.clone()));
+            self.sort_inactive(&modules);
         }
         Ok(())
+    }
+
+    /// Gives the inactive modules the order that their names had on a list.
+    fn sort_inactive(&mut self, order: &[Rc<Loaded>]) {
+        if self.inactive.len() < 2 {
+            return;
+        }
+        let mut places = HashMap::default();
+        for (place, module) in order.iter().enumerate() {
+            places.entry(module.id.name()).or_insert(place);
+        }
+        let mut inactive = self.inactive.to_vec();
+        inactive.sort_by_cached_key(|module| places.get(module.id.name()));
+        self.inactive.replace_all(inactive);
     }
 
     /// Loads a module again if it is stale, or if it is inactive and still has a reason to be loaded.
@@ -113,38 +124,34 @@ impl Session<'_> {
     }
 
     fn take_inactive(&mut self, module: &Loaded) -> Option<Rc<Loaded>> {
-        let inactive = &mut self.transaction.inactive;
-        let mut modules = inactive.iter();
-        let place = modules.position(|other| other.id.same_name(&module.id))?;
-        Some(inactive.remove(place))
+        let place = self.inactive.places_of_versions(&module.id).next()?;
+        Some(self.inactive.remove(place))
     }
 
     /// A module does not come back if one of its name has, or if the user has just chosen another
     /// of its family.
     fn is_to_come_back(&self, module: &Loaded) -> bool {
-        let takes_its_place = |other: &Rc<Loaded>| {
-            let mut families = other.families.iter();
-            let is_rival = families.any(|family| module.families.contains(family));
-            other.id.same_name(&module.id)
-                || (is_rival && self.transaction.named.contains(&other.id))
-        };
-        self.is_worth_keeping(module) && !self.active().iter().any(takes_its_place)
+        let families = module.families.iter();
+        let mut rivals = families.flat_map(|family| self.active.members_of(family));
+        self.is_worth_keeping(module)
+            && self.active.versions(&module.id).next().is_none()
+            && !rivals.any(|rival| self.transaction.named.contains(&rival.id))
     }
 
     /// Loads a module from the present MODULEPATH, or else keeps it as inactive.
     fn reactivate(&mut self, module: Rc<Loaded>) -> Result<()> {
         let request = self.request_to_repeat(&module);
         if self.finds_nothing(&request) {
-            self.transaction.inactive.push(module);
+            self.inactive.push(module);
             return Ok(());
         }
         let reason = Reason::FollowingModulepath;
         match self.with_reason(reason, |session| session.reload(&module, request)) {
-            Ok(()) => self.relink(),
+            Ok(()) => self.relink_changes(),
             Err(error) if error.category == Category::Fault => return Err(error),
             Err(error) => {
                 self.warn(error);
-                self.transaction.inactive.push(module);
+                self.inactive.push(module);
             }
         }
         Ok(())
@@ -174,34 +181,37 @@ impl Session<'_> {
     pub(super) fn reload(&mut self, old: &Loaded, request: Request) -> Result<()> {
         let automatic = old.automatic;
         let id = self.require(&request.into(), Requester::Reload { automatic })?;
-        if let Some(new) = self.transaction.module_mut(&id) {
-            new.asked = old.asked.clone();
-            new.undotted = old.undotted && old.id == id;
+        let undotted = old.undotted && old.id == id;
+        let differs = |new: &Rc<Loaded>| new.asked != old.asked || new.undotted != undotted;
+        if self.active.with_id(&id).is_some_and(differs) {
+            self.active.change(&id, |new| {
+                new.asked = old.asked.clone();
+                new.undotted = undotted;
+            });
         }
         Ok(())
     }
 
     /// Loads again each module whose values were made from the variables of one that was replaced.
     fn follow_replacements(&mut self) -> Result<()> {
-        let replacements = self.transaction.replacements.newest_first();
-        let mut changes: Vec<_> = replacements
-            .map(|replacement| Changed {
-                name: replacement.old.name().to_owned(),
-                when: replacement.when,
-            })
-            .collect();
-        if changes.is_empty() {
+        if self.transaction.replacements.len() == 0 {
             return Ok(());
         }
-        self.relink();
-        for module in self.transaction.active.clone() {
+        self.relink_changes();
+        let places = self.active.places_with([Topic::Reads]).into_iter();
+        let readers: Vec<_> = places.map(|place| self.active[place].clone()).collect();
+        if readers.is_empty() {
+            return Ok(());
+        }
+        let mut changes = Changes::default();
+        for replacement in self.transaction.replacements.newest_first() {
+            note_change(&mut changes, replacement.old.name(), replacement.when);
+        }
+        for module in readers {
             if !self.needs_reloading(&module, &changes) {
                 continue;
             }
-            changes.push(Changed {
-                name: module.id.name().to_owned(),
-                when: self.transaction.next_owner,
-            });
+            note_change(&mut changes, module.id.name(), self.transaction.next_owner);
             self.withdraw(&module.id, Dependencies::MayStay);
             self.plan.clear();
             self.reload(&module, module.exactly())?;
@@ -209,15 +219,18 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn needs_reloading(&self, module: &Loaded, changes: &[Changed]) -> bool {
-        let outdates_it = |change: &Changed| {
-            module.owner.0 < change.when.0 && module.reads.contains(&change.name)
-        };
-        if !changes.iter().any(outdates_it) || self.owned_by(module.owner).is_none() {
+    fn needs_reloading(&self, module: &Loaded, changes: &Changes) -> bool {
+        let mut times = module.reads.iter().filter_map(|name| changes.get(name));
+        if !times.any(|when| module.owner.0 < when.0) {
             return false;
         }
         // A module with a broken requirement would load the old version again.
-        let dangling = self.dangling_edges();
-        dangling.iter().all(|edge| edge.holder.id != module.id)
+        let now = self.owned_by(module.owner);
+        now.is_some_and(|now| !now.edges.iter().any(|edge| self.dangles(edge)))
     }
+}
+
+fn note_change(changes: &mut Changes, name: &str, when: Owner) {
+    let latest = changes.entry(name.to_owned()).or_insert(when);
+    latest.0 = latest.0.max(when.0);
 }

@@ -28,7 +28,7 @@ impl Inventory for Session<'_> {
         if moment == When::Start {
             return entries(&self.before.active, &self.before.inactive, name);
         }
-        let mut entries = entries(self.active(), &self.transaction.inactive, name);
+        let mut entries = entries(self.active(), &self.inactive, name);
         for (index, frame) in self.progress.frames.iter().enumerate() {
             let id = &frame.module.id;
             if frame.stage != Stage::Gone && name.is_none_or(|name| name == id.name()) {
@@ -57,6 +57,7 @@ impl Inventory for Session<'_> {
     }
 
     fn declare_rules(&self, file: &Path, rules: Vec<Rule>) {
+        self.plan.only_scripts_pending.set(false);
         self.catalog().declare_rules(file, rules);
     }
 

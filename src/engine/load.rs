@@ -1,5 +1,6 @@
 //! Meets a requirement by loading a file. The file may call back in for its own requirements.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -123,9 +124,7 @@ impl Session<'_> {
                     self.reassert(&old.id);
                 }
                 if !self.dialect().loads_again {
-                    if let Some(module) = self.transaction.module_mut(&old.id) {
-                        module.automatic = load.automatic;
-                    }
+                    self.active.set_automatic(&old.id, load.automatic);
                     return Ok(old.id.clone());
                 }
                 // The bare name found the loaded version, so it says nothing new of what is wanted.
@@ -150,8 +149,7 @@ impl Session<'_> {
         }
         self.apply_rules(&load.file, &mut module);
         module.undotted = self.dialect().undotted_versions && module.asked.undots(&module.id);
-        let inactive = &mut self.transaction.inactive;
-        inactive.retain(|other| !other.id.same_name(&module.id));
+        self.inactive.remove_versions(&module.id, |_| true);
         let id = self.register(module);
         if let Stage::Hook { first_owner } = stage {
             self.put_hooks_modules_last(first_owner);
@@ -197,12 +195,12 @@ impl Session<'_> {
 
     /// Puts back the lost effects of a loaded module, and of all that it depends on.
     fn reassert(&mut self, id: &ModuleId) {
-        let needed = self.needed_by([id]);
-        let modules = self
-            .active()
-            .iter()
-            .filter(|module| needed.contains(&module.id));
-        let owners: HashSet<_> = modules.map(|module| module.owner).collect();
+        // Most shells have lost nothing, and then the ledger never asks.
+        let owners = LazyCell::new(|| -> HashSet<_> {
+            let needed = self.active.needed_by([id]);
+            let modules = needed.iter().filter_map(|id| self.active.with_id(id));
+            modules.map(|module| module.owner).collect()
+        });
         self.ledger.reassert(|owner| owners.contains(&owner));
         self.transaction.redefines_all = true;
         self.sync_modulepath();

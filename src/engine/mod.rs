@@ -34,6 +34,7 @@ mod log;
 mod login;
 mod module_hooks;
 mod modulepath;
+mod modules;
 mod notice;
 mod pairs;
 mod pinned;
@@ -43,6 +44,7 @@ mod prompt;
 mod put_back;
 mod query;
 mod refresh;
+mod relink;
 mod replace;
 mod replay;
 mod shared_entries;
@@ -53,6 +55,7 @@ mod takeover;
 mod transaction;
 mod turns;
 mod unload;
+mod unneeded;
 mod variants;
 
 use std::rc::Rc;
@@ -61,7 +64,6 @@ use crate::catalog::Catalog;
 use crate::config::Dialect;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::{Key, Ledger, Owner};
-use crate::modulefile::ModuleFile;
 use crate::state::{Loaded, State};
 use context::Context;
 pub use context::{Force, Writing};
@@ -69,10 +71,13 @@ pub use error::{Error, Warning};
 pub use finish::Outcome;
 pub use list_edit::{ListAction, ListEdit};
 pub use login::{Occasion, site_modulepath};
+use modules::ModuleList;
 pub use notice::Notice;
 use pinned::Pinning;
 pub use pinned::{Conduct, Pin, Pins};
+use plan::Plan;
 use progress::Progress;
+use relink::Unmended;
 pub use replay::{Completeness, Restoring};
 pub use takeover::{FormerTool, OlderTool, Presence, Takeover, ToolRecord};
 use transaction::Transaction;
@@ -88,19 +93,25 @@ pub struct Session<'a> {
     before: Modules,
     /// The changes to variables and aliases. A savepoint rolls it back with the transaction.
     ledger: Ledger,
+    /// In the order in which their files finished. A savepoint rolls both lists back too.
+    active: ModuleList,
+    /// The modules that MODULEPATH does not reach.
+    inactive: ModuleList,
     /// Everything else that the command has done so far.
     transaction: Transaction,
     /// What is being done at this moment. Whoever changes a part of it also puts it back.
     progress: Progress,
     /// The solver's last answer. It is only a cache: when it is empty, the solver is asked again.
-    plan: Vec<Rc<ModuleFile>>,
+    plan: Plan,
+    /// The edges that nothing could mend. Without this cache, all edges are looked at again.
+    unmended: Option<Unmended>,
     /// The versions that have been chosen beforehand, while they are being loaded.
     pinning: Option<Pinning>,
 }
 
 /// The active and inactive modules at one moment.
 struct Modules {
-    active: Vec<Rc<Loaded>>,
+    active: ModuleList,
     inactive: Vec<Rc<Loaded>>,
 }
 
@@ -108,6 +119,7 @@ impl<'a> Session<'a> {
     /// Starts a command in a shell that has the given state.
     pub fn new(catalog: &'a Catalog, state: State, force: Force, writing: Writing) -> Self {
         let modulepath = catalog.env().get("MODULEPATH").cloned();
+        let next_owner = first_free_owner(&state.active, &state.inactive);
         Session {
             context: Context {
                 catalog,
@@ -116,13 +128,16 @@ impl<'a> Session<'a> {
                 modulepath_key: Key::own("MODULEPATH"),
             },
             before: Modules {
-                active: state.active.clone(),
+                active: ModuleList::new(state.active.clone()),
                 inactive: state.inactive.clone(),
             },
             ledger: Ledger::open(catalog.env().clone(), state.histories),
-            transaction: Transaction::new(state.active, state.inactive, modulepath),
+            transaction: Transaction::new(next_owner, modulepath),
+            active: ModuleList::new(state.active),
+            inactive: ModuleList::new(state.inactive),
             progress: Progress::default(),
-            plan: Vec::new(),
+            plan: Plan::default(),
+            unmended: None,
             pinning: None,
         }
     }

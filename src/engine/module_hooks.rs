@@ -67,13 +67,15 @@ impl Session<'_> {
 
     /// Moves the modules that a load hook has loaded behind the newest one, whose hook it was.
     pub(super) fn put_hooks_modules_last(&mut self, first_owner: Owner) {
-        let active = &mut self.transaction.active;
-        let older = active.iter().rev().skip(1);
+        let older = self.active.iter().rev().skip(1);
         let count = older
             .take_while(|module| module.owner.0 >= first_owner.0)
             .count();
-        let start = active.len() - count - 1;
-        active[start..].rotate_right(1);
+        let start = self.active.len() - count - 1;
+        for _ in 0..count {
+            let module = self.active.remove(start);
+            self.active.push(module);
+        }
     }
 
     /// What a file loads as it is unloaded must not see that file's variables, which Lmod has taken
@@ -110,7 +112,7 @@ impl Session<'_> {
     /// from inside the last module that needed it.
     fn report_departure(&mut self, module: &Loaded, unreported: &mut Unreported) -> Result<()> {
         let frame = Frame::new(Mode::Unload, module.clone());
-        self.progress.frames.push(frame);
+        self.progress.enter(frame);
         let outcome = self.report_in_frame(module, unreported);
         self.progress.frames.pop();
         outcome

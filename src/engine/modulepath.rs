@@ -205,6 +205,7 @@ impl Session<'_> {
         let has_new_rules = catalog.follow_rule_variables(&|name| self.ledger.variable(name));
         if has_new_trees || has_new_rules {
             self.plan.clear();
+            self.unmended = None;
         }
     }
 }

@@ -23,6 +23,20 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// What it says, without any details.
+    pub(super) fn text(&self) -> &str {
+        match self {
+            Notice::Note(text)
+            | Notice::SideEffect(text)
+            | Notice::Message(text)
+            | Notice::Output(text) => text,
+            Notice::Error(diagnostic)
+            | Notice::Warning(diagnostic)
+            | Notice::LostRequirement(diagnostic)
+            | Notice::NoGpu(diagnostic) => &diagnostic.message,
+        }
+    }
+
     pub(super) fn is_script_output(&self) -> bool {
         matches!(self, Notice::Output(_) | Notice::Error(_))
     }

@@ -34,7 +34,7 @@ impl Session<'_> {
         if !may_have_partner {
             return;
         }
-        self.progress.frames.push(Frame {
+        self.progress.enter(Frame {
             is_looking_for_trees: true,
             ..Frame::new(Mode::Unload, module.clone())
         });

@@ -3,17 +3,20 @@
 use std::rc::Rc;
 
 use super::Session;
+use super::modules::{Topic, topics_of_conflict};
 use super::replay::List;
 use crate::env::Owner;
 use crate::modulefile::{Bond, Manifest, Mode, Requirement};
-use crate::name::{ModuleId, Request};
+use crate::name::{ModuleId, Multimap, NameList, Named, Request};
 use crate::state::Loaded;
 
 /// The state that follows the call stack. It is put back as calls return, and not by a rollback.
 #[derive(Default)]
 pub struct Progress {
     /// The files that are being evaluated, with the innermost last.
-    pub frames: Vec<Frame>,
+    pub frames: NameList<Frame>,
+    /// The places of the frames that have, or once had, a conflict of a script.
+    pub objectors: Multimap<Topic, usize>,
     /// The requests that are still to come, with the next one last. The solver plans for them.
     pub pending: Vec<Request>,
     pub reason: Reason,
@@ -101,6 +104,34 @@ impl Frame {
     }
 }
 
+impl Named for Frame {
+    fn id(&self) -> &ModuleId {
+        &self.module.id
+    }
+}
+
+impl Progress {
+    /// Starts the evaluation of a file.
+    pub fn enter(&mut self, frame: Frame) {
+        self.frames.push(frame);
+        self.note_conflicts(0);
+    }
+
+    /// Indexes the innermost module's conflicts, from the given one on.
+    pub fn note_conflicts(&mut self, first: usize) {
+        let place = self.frames.len() - 1;
+        let module = &self.frames[place].module;
+        for conflict in module.conflicts[first..]
+            .iter()
+            .filter(|_| !module.declared)
+        {
+            for topic in topics_of_conflict(module, conflict) {
+                self.objectors.insert(topic, place);
+            }
+        }
+    }
+}
+
 impl Requester {
     /// Whether the module is to be unloaded once nothing needs it.
     pub fn makes_automatic(self) -> bool {
@@ -131,6 +162,10 @@ impl Session<'_> {
     /// The modules whose files are being evaluated, with the innermost last.
     pub(super) fn in_progress(&self) -> impl Iterator<Item = &Loaded> {
         self.progress.frames.iter().map(|frame| &frame.module)
+    }
+
+    pub(super) fn is_in_progress(&self, id: &ModuleId) -> bool {
+        self.progress.frames.with_id(id).is_some()
     }
 
     pub(super) fn is_following_modulepath(&self) -> bool {

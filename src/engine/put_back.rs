@@ -16,11 +16,8 @@ impl Session<'_> {
         self.progress.is_putting_back = was_putting_back;
 
         let id = outcome?;
-        let mut earlier = self.before.active.iter();
-        let was_automatic = earlier.any(|module| module.id.same_name(&id) && module.automatic);
-        if let Some(module) = self.transaction.module_mut(&id) {
-            module.automatic = was_automatic;
-        }
+        let was_automatic = self.before.active.versions(&id).any(|old| old.automatic);
+        self.active.set_automatic(&id, was_automatic);
         Ok(Met::Skipped)
     }
 

@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use super::{Notice, Session};
 use crate::env::Owner;
-use crate::modulefile::{Container, Directive, ModuleFile, Requirement};
-use crate::name::{Fit, ModuleId, Request};
+use crate::modulefile::{Container, Directive, Meaning, ModuleFile, Requirement};
+use crate::name::{Fit, ModuleId, NameList, Named, Request};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
 impl Session<'_> {
     /// The active modules, in the order in which their files finished.
     pub fn active(&self) -> &[Rc<Loaded>] {
-        &self.transaction.active
+        &self.active
     }
 
     /// The modules that the user's requests have loaded, in the order of the requests.
@@ -51,10 +51,10 @@ impl Session<'_> {
             return Some(module);
         }
         let order = self.dialect().order;
-        let mut modules = self.active().iter();
+        let mut modules = self.active.named(request.first_part());
         let by_name = modules.rfind(|module| module.answers(request, order));
         by_name
-            .or_else(|| self.find_by_meaning(request, self.active(), |module| &module.id))
+            .or_else(|| self.loaded_by_meaning(request))
             .or_else(|| self.loaded_by_family(request))
             .filter(|module| module.variants.meet(request.variants()))
     }
@@ -70,6 +70,15 @@ impl Session<'_> {
         self.loaded(request)
     }
 
+    fn loaded_by_meaning(&self, request: &Request) -> Option<&Rc<Loaded>> {
+        if self.active.is_empty() {
+            return None;
+        }
+        let meaning = self.meaning_here(request)?;
+        let mut modules = self.active.named(meaning.request.first_part());
+        modules.find(|module| meaning.accepts(&module.id))
+    }
+
     /// In Environment Modules, a family's name stands for its loaded member.
     fn loaded_by_family(&self, request: &Request) -> Option<&Rc<Loaded>> {
         self.dialect().family_prefix?;
@@ -77,8 +86,7 @@ impl Session<'_> {
     }
 
     pub(super) fn member_of_family(&self, family: &str) -> Option<&Rc<Loaded>> {
-        let mut modules = self.active().iter();
-        modules.find(|module| module.families.iter().any(|own| own == family))
+        self.active.members_of(family).next()
     }
 
     /// To Lmod a script's question is about names alone. Environment Modules also follows aliases.
@@ -87,7 +95,7 @@ impl Session<'_> {
         if !dialect.tcl_like_lmod {
             return self.loaded(request);
         }
-        let mut modules = self.active().iter();
+        let mut modules = self.active.named(request.first_part());
         modules.find(|module| {
             module.answers(request, dialect.order)
                 || (request.is_related_to(&module.id) && request.shortens(&module.id))
@@ -105,7 +113,7 @@ impl Session<'_> {
     pub(super) fn in_progress_meeting(&self, requirement: &Requirement) -> Option<ModuleId> {
         let frames = &self.progress.frames;
         let answer = |request| {
-            let frame = self.find(request, frames, |frame| &frame.module.id)?;
+            let frame = self.find(request, frames)?;
             (!self.has_other_variants(&frame.module.id, request)).then_some(frame)
         };
         let frame = requirement.any_of.iter().find_map(answer)?;
@@ -113,22 +121,21 @@ impl Session<'_> {
     }
 
     pub(super) fn is_active(&self, id: &ModuleId) -> bool {
-        self.active().iter().any(|module| module.id == *id)
+        self.active.place(id).is_some()
     }
 
     pub(super) fn is_inactive(&self, id: &ModuleId) -> bool {
-        let mut modules = self.transaction.inactive.iter();
-        modules.any(|module| module.id == *id)
+        self.inactive.place(id).is_some()
     }
 
     /// Whether the module was active when the command began.
     pub(super) fn was_active(&self, id: &ModuleId) -> bool {
-        self.before.active.iter().any(|module| module.id == *id)
+        self.before.active.place(id).is_some()
     }
 
     /// The active module that an owner stands for. A module that is loaded again gets a new owner.
     pub(super) fn owned_by(&self, owner: Owner) -> Option<&Rc<Loaded>> {
-        self.active().iter().find(|module| module.owner == owner)
+        Some(&self.active[self.active.place_of_owner(owner)?])
     }
 
     /// The file that a request would load, if it can be looked up and there is one.
@@ -137,30 +144,27 @@ impl Session<'_> {
     }
 
     /// The first item that answers a request. The trees are read only if names alone do not tell.
-    pub(super) fn find<'i, T>(
+    pub(super) fn find<'i, T: Named>(
         &self,
         request: &Request,
-        items: &'i [T],
-        id_of: impl Fn(&T) -> &ModuleId,
-    ) -> Option<&'i T> {
-        let order = self.dialect().order;
-        let is_sure = |item: &&T| request.fit(id_of(item), order) == Fit::Sure;
-        let by_name = items.iter().find(is_sure);
-        by_name.or_else(|| self.find_by_meaning(request, items, &id_of))
-    }
-
-    /// The first item that the trees say a request means.
-    fn find_by_meaning<'i, T>(
-        &self,
-        request: &Request,
-        items: &'i [T],
-        id_of: impl Fn(&T) -> &ModuleId,
+        items: &'i NameList<T>,
     ) -> Option<&'i T> {
         if items.is_empty() {
             return None;
         }
+        let order = self.dialect().order;
+        let is_sure = |item: &&T| request.fit(item.id(), order) == Fit::Sure;
+        let by_name = items.related(request.first_part()).find(is_sure);
+        by_name.or_else(|| {
+            let meaning = self.meaning_here(request)?;
+            let mut related = items.related(meaning.request.first_part());
+            related.find(|item| meaning.accepts(item.id()))
+        })
+    }
+
+    /// What the trees say a request means, with the modules that are loaded now.
+    pub(super) fn meaning_here(&self, request: &Request) -> Option<Rc<Meaning>> {
         self.catalog().follow_loaded(request, self.active());
-        let meaning = self.catalog().meaning(request).ok()?;
-        items.iter().find(|item| meaning.accepts(id_of(item)))
+        self.catalog().meaning(request).ok()
     }
 }

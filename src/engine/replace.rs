@@ -17,11 +17,8 @@ use crate::state::Loaded;
 impl Session<'_> {
     /// The loaded module whose place the file takes: the same one, or another version of it.
     pub(super) fn predecessor(&self, file: &ModuleFile) -> Result<Option<Rc<Loaded>>> {
-        let mut versions = self
-            .active()
-            .iter()
-            .filter(|module| module.id.same_name(&file.id));
-        let same_version = versions.clone().find(|module| module.id == file.id);
+        let mut versions = self.active.versions(&file.id);
+        let same_version = self.active.with_id(&file.id);
         let Some(old) = same_version.or_else(|| versions.next_back()) else {
             return Ok(None);
         };
@@ -69,7 +66,7 @@ impl Session<'_> {
     /// Describes a replacement that the files being evaluated, or else the user, have led to.
     pub(super) fn replacement(&self, old: &ModuleId, new: &ModuleId, when: Owner) -> Replacement {
         let mut chain = Vec::new();
-        for frame in &self.progress.frames {
+        for frame in self.progress.frames.iter() {
             if let Some(requirement) = &frame.waiting_for {
                 chain.push(Evidence::needs(&frame.module, requirement).to_string());
             }
@@ -103,17 +100,16 @@ impl Session<'_> {
     /// Adds a module whose file has finished to the active ones, and gives the name it is listed by.
     pub(super) fn register(&mut self, module: Loaded) -> ModuleId {
         let allows_versions = self.dialect().second_version == Second::StaysBeside;
-        let mut modules = self.transaction.active.iter_mut();
-        let inner = modules.find(|other| !allows_versions && other.id.same_name(&module.id));
-        let Some(inner) = inner else {
+        let place = self.active.places_of_versions(&module.id).next();
+        let Some(place) = place.filter(|_| !allows_versions) else {
             let id = module.id.clone();
-            self.transaction.active.push(Rc::new(module));
+            self.active.push(Rc::new(module));
             return id;
         };
 
         // The script loaded another version of its own name. As in Lmod, only that version is
         // listed, so it takes over the script's steps and requirements.
-        let inner = Rc::make_mut(inner);
+        let mut inner = Loaded::clone(&self.active[place]);
         let mut has_contributed = self
             .ledger
             .all_ops()
@@ -135,6 +131,8 @@ impl Session<'_> {
         if has_contributed {
             inner.reads.push(module.id.to_string());
         }
-        inner.id.clone()
+        let id = inner.id.clone();
+        self.active.replace(place, inner);
+        id
     }
 }

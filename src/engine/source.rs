@@ -13,7 +13,7 @@ impl Session<'_> {
     pub fn source(&mut self, file: &ModuleFile, asked: Request) -> Result<()> {
         let owner = self.transaction.new_owner();
         let module = Loaded::new(file.id.clone(), file.path.clone(), asked, owner);
-        self.progress.frames.push(Frame::new(Mode::Load, module));
+        self.progress.enter(Frame::new(Mode::Load, module));
         let outcome = self.catalog().languages().evaluate(file, self);
         let frame = self.progress.frames.pop().expect("this call pushed it");
         outcome?;
@@ -21,9 +21,7 @@ impl Session<'_> {
         let edges = frame.module.edges.iter();
         let loads = edges.filter(|edge| edge.bond == Bond::Load);
         for target in loads.filter_map(|edge| edge.target.as_ref()) {
-            if let Some(module) = self.transaction.module_mut(target) {
-                module.automatic = false;
-            }
+            self.active.set_automatic(target, false);
         }
         self.keep_for_good(owner);
         self.settle()

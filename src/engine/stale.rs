@@ -61,20 +61,23 @@ impl Session<'_> {
     /// Whether a manifest needs the module, and would not take `other` in its place.
     fn would_break_a_manifest(&self, module: &Loaded, other: &ModuleFile) -> bool {
         let order = self.dialect().order;
-        let mut edges = self.active().iter().flat_map(|holder| &holder.edges);
-        edges.any(|edge| {
-            let requests = &edge.requirement.any_of;
-            let rules_out_other = || {
-                let is_named = requests
-                    .iter()
-                    .any(|one| one.fit(&module.id, order) != Fit::No);
-                is_named
-                    && requests
+        let edges = self.active.edges_to(&module.id).iter();
+        edges
+            .filter_map(|at| self.active.edge_at(*at))
+            .any(|found| {
+                let edge = found.edge();
+                let requests = &edge.requirement.any_of;
+                let rules_out_other = || {
+                    let is_named = requests
                         .iter()
-                        .all(|one| one.fit(&other.id, order) == Fit::No)
-            };
-            edge.bond == Bond::Firm && edge.target.as_ref() == Some(&module.id) && rules_out_other()
-        })
+                        .any(|one| one.fit(&module.id, order) != Fit::No);
+                    is_named
+                        && requests
+                            .iter()
+                            .all(|one| one.fit(&other.id, order) == Fit::No)
+                };
+                edge.bond == Bond::Firm && rules_out_other()
+            })
     }
 
     fn was_best_already(

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::Session;
 use crate::diagnostic::{LONGEST_IN_FULL, abridged};
 use crate::name::ModuleId;
@@ -16,6 +18,9 @@ impl Session<'_> {
         let mut replaced = Vec::new();
         let mut reloaded = Vec::new();
         let mut deactivated = Vec::new();
+        let replacements = self.transaction.replacements.newest_first();
+        let first_successors: HashMap<_, _> =
+            replacements.map(|one| (&one.old, &one.new)).collect();
         let pairs = self.before.active.iter().zip(self.active());
         let untouched = pairs.take_while(|(old, new)| Rc::ptr_eq(old, new)).count();
         for old in &self.before.active[untouched..] {
@@ -25,12 +30,7 @@ impl Session<'_> {
                 Some(new) if new.file != old.file => reloaded.push(named(old)),
                 Some(_) => {}
                 None if self.is_inactive(&old.id) => deactivated.push(named(old)),
-                None => {
-                    let mut replacements = self.transaction.replacements.oldest_first();
-                    if let Some(first) = replacements.find(|one| one.old == old.id) {
-                        replaced.push(replaced_by(&first.new));
-                    }
-                }
+                None => replaced.extend(first_successors.get(&old.id).copied().map(replaced_by)),
             }
         }
         let reactivated = self
@@ -57,11 +57,8 @@ impl Session<'_> {
 
     /// The active module that stands where `old` did: the same one, or a newly loaded version.
     fn successor(&self, old: &Loaded) -> Option<&Rc<Loaded>> {
-        let mut versions = self
-            .active()
-            .iter()
-            .filter(|module| module.id.same_name(&old.id));
-        let same_version = versions.clone().find(|module| module.id == old.id);
+        let mut versions = self.active.versions(&old.id);
+        let same_version = self.active.with_id(&old.id);
         same_version.or_else(|| versions.find(|module| !self.was_active(&module.id)))
     }
 }

@@ -4,22 +4,19 @@ use std::rc::Rc;
 
 use super::handling::Aftermath;
 use super::log::Log;
-use super::{Notice, Session, first_free_owner};
+use super::modules;
+use super::{Notice, Session};
 use crate::env::{Key, Mark, Op, Owner, Value};
 use crate::modulefile::{Directive, Moment};
 use crate::name::ModuleId;
 use crate::state::Loaded;
 
-/// Everything outside the ledger that a failed load must take back.
+/// Everything outside the ledger and the lists of modules that a failed load must take back.
 ///
 /// A savepoint is a clone of it, so no field can be left out of a rollback. Every load of a module
 /// takes savepoints, so a field must be cheap to clone: use a [`Log`] for a list that only grows.
 #[derive(Clone)]
 pub struct Transaction {
-    /// In the order in which their files finished.
-    pub active: Vec<Rc<Loaded>>,
-    /// The modules that MODULEPATH does not reach.
-    pub inactive: Vec<Rc<Loaded>>,
     /// The modules that the user's requests have loaded.
     pub named: Rc<Vec<ModuleId>>,
     /// The modules that the user has asked to unload.
@@ -61,19 +58,15 @@ pub struct Replacement {
 /// A point that a session can go back to.
 pub struct Savepoint {
     ledger: Mark,
+    active: modules::Moment,
+    inactive: modules::Moment,
     transaction: Transaction,
 }
 
 impl Transaction {
-    pub fn new(
-        active: Vec<Rc<Loaded>>,
-        inactive: Vec<Rc<Loaded>>,
-        modulepath: Option<Value>,
-    ) -> Self {
+    pub fn new(next_owner: Owner, modulepath: Option<Value>) -> Self {
         Transaction {
-            next_owner: first_free_owner(&active, &inactive),
-            active,
-            inactive,
+            next_owner,
             named: Rc::default(),
             unloaded: Log::default(),
             departures: Vec::new(),
@@ -96,12 +89,6 @@ impl Transaction {
         owner
     }
 
-    /// The record of an active module, for changing it.
-    pub fn module_mut(&mut self, id: &ModuleId) -> Option<&mut Loaded> {
-        let module = self.active.iter_mut().find(|module| module.id == *id)?;
-        Some(Rc::make_mut(module))
-    }
-
     /// The modules that the user's requests have loaded, for changing the list.
     pub fn named_mut(&mut self) -> &mut Vec<ModuleId> {
         Rc::make_mut(&mut self.named)
@@ -118,6 +105,8 @@ impl Session<'_> {
     pub(super) fn savepoint(&self) -> Savepoint {
         Savepoint {
             ledger: self.ledger.mark(),
+            active: self.active.now(),
+            inactive: self.inactive.now(),
             transaction: self.transaction.clone(),
         }
     }
@@ -125,7 +114,11 @@ impl Session<'_> {
     /// Takes back everything since the savepoint.
     pub(super) fn roll_back(&mut self, savepoint: Savepoint) {
         self.ledger.roll_back(savepoint.ledger);
+        self.active.roll_back(savepoint.active);
+        self.inactive.roll_back(savepoint.inactive);
         self.transaction = savepoint.transaction;
+        self.unmended = None;
+        self.forget_pinned_snapshot();
         self.sync_modulepath();
     }
 

@@ -66,7 +66,7 @@ impl Session<'_> {
 
     /// Brings the modules into agreement with MODULEPATH, and says whether that has changed any.
     fn settle_and_tell(&mut self) -> Result<bool> {
-        let unsettled = self.transaction.active.clone();
+        let unsettled = self.active.to_vec();
         self.settle()?;
         let pointers = unsettled.iter().map(Rc::as_ptr);
         Ok(!pointers.eq(self.active().iter().map(Rc::as_ptr)))
@@ -77,11 +77,11 @@ impl Session<'_> {
         if !self.is_settled() && !self.leads_to_script(&request) {
             self.settle()?;
         }
-        let earlier = self.transaction.active.clone();
+        let earlier = self.active.now();
         let id = self.require_or_settle_first(&request.into())?;
 
         // A new version of a loaded module is followed at once.
-        let was_loaded = earlier.iter().any(|module| module.id.same_name(&id));
+        let was_loaded = self.active.had_version_at(earlier, &id);
         self.transaction.named_mut().push(id);
         if was_loaded || !self.follows_lmods_order() {
             self.settle()?;

@@ -1,4 +1,4 @@
-//! Takes modules out, and with them the dependencies that nothing else needs.
+//! Takes modules out. `unneeded` finds the dependencies that go with them.
 
 use std::rc::Rc;
 
@@ -6,7 +6,6 @@ use foldhash::HashSet;
 
 use super::error::Warning;
 use super::evaluate::Finished;
-use super::graph::targets;
 use super::handling::Departure;
 use super::progress::Frame;
 use super::{Force, Session};
@@ -35,13 +34,13 @@ pub enum UnloadPass {
 impl Session<'_> {
     /// Unloads an active module or forgets an inactive one, whatever needs it.
     pub(super) fn remove(&mut self, id: &ModuleId) {
-        // Only a module that was pulled in can go with it, and finding those takes the whole graph.
-        let has_automatic = self.active().iter().any(|module| module.automatic);
-        let dependencies = has_automatic.then(|| self.needed_by([id]));
-        self.transaction.inactive.retain(|module| module.id != *id);
+        let has_automatic = self.active.has_automatic();
+        let module = self.active.with_id(id).cloned();
+        self.inactive.remove_versions(id, |other| other.id == *id);
         self.withdraw(id, Dependencies::MayStay);
-        if let Some(dependencies) = dependencies {
-            self.remove_unneeded(&dependencies);
+        if has_automatic {
+            let released = module.map(|module| self.released_by(&module));
+            self.remove_unneeded(released.unwrap_or_default());
         }
     }
 
@@ -56,7 +55,7 @@ impl Session<'_> {
         }
         let (id, module) = (module.id.clone(), module.clone());
         self.transaction.named_mut().retain(|named| *named != id);
-        if self.in_progress().any(|module| module.id == id) {
+        if self.is_in_progress(&id) {
             return Ok(());
         }
         if self.handling().is_none() {
@@ -77,36 +76,6 @@ impl Session<'_> {
         }
     }
 
-    /// Unloads those of the candidates that were pulled in, and that nothing needs any more.
-    pub(super) fn remove_unneeded(&mut self, candidates: &HashSet<ModuleId>) {
-        self.relink();
-        // A file that runs may change what is needed, so that is then worked out again.
-        'again: loop {
-            let needed = self.still_needed(candidates);
-            for id in self.newest_first_except(&needed) {
-                if self.withdraw(&id, Dependencies::MayStay) == UnloadPass::Ran {
-                    continue 'again;
-                }
-            }
-            return;
-        }
-    }
-
-    /// The modules that stay if each candidate goes unless something needs it.
-    fn still_needed(&self, candidates: &HashSet<ModuleId>) -> HashSet<ModuleId> {
-        let stays = |module: &&Rc<Loaded>| {
-            !module.automatic || module.sticky || !candidates.contains(&module.id)
-        };
-        let staying = self.active().iter().filter(stays).map(|module| &module.id);
-        let loading = self
-            .progress
-            .frames
-            .iter()
-            .filter(|frame| frame.mode == Mode::Load);
-        let needed_by_loading = loading.flat_map(|frame| targets(&frame.module));
-        self.needed_by(staying.chain(needed_by_loading))
-    }
-
     fn newest_first_except(&self, kept: &HashSet<ModuleId>) -> Vec<ModuleId> {
         let ids = self.active().iter().rev().map(|module| &module.id);
         ids.filter(|id| !kept.contains(id)).cloned().collect()
@@ -115,17 +84,14 @@ impl Session<'_> {
     /// Unloads all modules. Without force, the sticky ones stay, with all that they need.
     pub(super) fn remove_all(&mut self, force: Force) {
         let keeps_sticky = force == Force::Off;
-        let transaction = &mut self.transaction;
-        transaction
-            .inactive
-            .retain(|module| module.sticky && keeps_sticky);
-        transaction.named_mut().clear();
+        self.inactive.retain(|module| module.sticky && keeps_sticky);
+        self.transaction.named_mut().clear();
         let kept = if keeps_sticky {
             self.kept_by_sticky()
         } else {
             let modules = self.active().iter();
             let super_sticky = modules.filter(|module| module.ties.is_super_sticky);
-            self.needed_by(super_sticky.map(|module| &module.id))
+            self.active.needed_by(super_sticky.map(|module| &module.id))
         };
         for id in self.newest_first_except(&kept) {
             self.withdraw(&id, Dependencies::GoToo);
@@ -135,13 +101,13 @@ impl Session<'_> {
     /// The sticky modules, their dependencies, and the modules without which those go inactive.
     fn kept_by_sticky(&self) -> HashSet<ModuleId> {
         let sticky = self.active().iter().filter(|module| module.sticky);
-        let needed = self.needed_by(sticky.map(|module| &module.id));
+        let needed = self.active.needed_by(sticky.map(|module| &module.id));
         if needed.is_empty() {
             return needed;
         }
         let is_root = |module: &&Rc<Loaded>| module.sticky || self.opens_tree_of(module, &needed);
         let roots = self.active().iter().filter(is_root);
-        self.needed_by(roots.map(|module| &module.id))
+        self.active.needed_by(roots.map(|module| &module.id))
     }
 
     /// Whether `opener` has put on MODULEPATH a tree that one of the modules lies in.
@@ -161,24 +127,24 @@ impl Session<'_> {
 
     /// Takes one module and its steps out, and touches no other module.
     pub(super) fn withdraw(&mut self, id: &ModuleId, dependencies: Dependencies) -> UnloadPass {
-        let Some(module) = self
-            .active()
-            .iter()
-            .rfind(|module| module.id == *id)
-            .cloned()
-        else {
+        let newest = self.active.versions(id).rfind(|module| module.id == *id);
+        let Some(module) = newest.cloned() else {
             return UnloadPass::Skipped;
         };
         self.trace("Unloading", &module);
-        let is_leaving_already = self.in_progress().any(|other| other.owner == module.owner);
+        let is_its_own = |frame: &Frame| frame.module.owner == module.owner;
+        let is_leaving_already = self
+            .progress
+            .frames
+            .related(id.first_part())
+            .any(is_its_own);
         let pass = if is_leaving_already {
             UnloadPass::Skipped
         } else {
             self.unload_pass(&module, dependencies)
         };
-        self.transaction
-            .active
-            .retain(|other| other.owner != module.owner);
+        self.active
+            .remove_versions(id, |other| other.owner == module.owner);
         self.ledger.withdraw(module.owner);
         self.sync_modulepath();
         if !is_leaving_already {
@@ -218,14 +184,12 @@ impl Session<'_> {
     ///
     /// EasyBuild writes `if not isloaded(x) then load(x) end` so that `x` stays.
     fn keep_skipped_loads(&mut self, module: &Loaded, frame: &Frame) {
+        let reached: HashSet<_> = frame.reached.iter().map(|line| &line.any_of).collect();
         for edge in module.edges.iter().filter(|edge| edge.bond == Bond::Load) {
-            let mut reached = frame.reached.iter();
-            let was_reached = reached.any(|line| line.any_of == edge.requirement.any_of);
-            if !was_reached
+            if !reached.contains(&edge.requirement.any_of)
                 && let Some(target) = &edge.target
-                && let Some(kept) = self.transaction.module_mut(target)
             {
-                kept.automatic = false;
+                self.active.set_automatic(target, false);
             }
         }
     }

@@ -89,13 +89,12 @@ impl Session<'_> {
         if asked.variants().is_empty() {
             return false;
         }
-        let mut loading = self.in_progress();
-        if let Some(module) = loading.find(|module| module.id == *id) {
+        if let Some(Frame { module, .. }) = self.progress.frames.with_id(id) {
             // Its file may not have come to all its declarations yet.
             let known = module.asked.variants().iter().chain(module.variants.iter());
             return !known.cloned().collect::<Variants>().meet(asked.variants());
         }
-        let mut active = self.active().iter();
+        let mut active = self.active.versions(id);
         active.any(|module| module.id == *id && !module.variants.meet(asked.variants()))
     }
 }

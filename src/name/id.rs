@@ -14,10 +14,10 @@ pub struct ModuleId {
 /// A hash of a name up to its first `/` or `@`. Most comparisons are between unrelated names, and
 /// this settles them without looking at the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct FirstPartHash(u32);
+pub struct FirstPartHash(u32);
 
 impl FirstPartHash {
-    pub(super) fn of(name: &str) -> Self {
+    pub fn of(name: &str) -> Self {
         let mut hash = 0u32;
         for byte in name.bytes().take_while(|byte| !matches!(byte, b'/' | b'@')) {
             hash = hash.wrapping_mul(31).wrapping_add(byte.into());
@@ -65,6 +65,11 @@ impl ModuleId {
     /// The version, such as `12.2`, if the module has one.
     pub fn version(&self) -> Option<&str> {
         self.full.get(self.name_len + 1..)
+    }
+
+    /// What indexes file the module under. Only a request with the same one can fit it.
+    pub fn first_part(&self) -> FirstPartHash {
+        self.first_part
     }
 
     /// Whether the two modules are versions of the same software.

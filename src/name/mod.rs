@@ -3,6 +3,8 @@
 mod canonical;
 mod error;
 mod id;
+mod list;
+mod multimap;
 mod range;
 mod request;
 #[cfg(test)]
@@ -13,12 +15,19 @@ mod version;
 
 pub use canonical::canonical;
 pub use error::Error;
-pub use id::ModuleId;
+pub use id::{FirstPartHash, ModuleId};
+pub use list::{NameList, Named};
+pub use multimap::Multimap;
 pub use range::{VersionRange, is_in_some_range};
 pub use request::{Fit, Request};
 pub use variant::{Variant, VariantSource, Variants};
 pub use variant_syntax::VariantSyntax;
 pub use version::{VersionKey, VersionOrder, leads};
+
+/// A module's name or a request, up to its first `/` or `@`.
+pub fn first_part(name: &str) -> &str {
+    name.split(['/', '@']).next().unwrap_or(name)
+}
 
 /// What follows `directory/` in `path`, if `path` lies below that directory.
 pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {

@@ -89,6 +89,11 @@ impl Request {
         !self.ranges.is_empty()
     }
 
+    /// What indexes file the modules that may fit the request under.
+    pub fn first_part(&self) -> FirstPartHash {
+        self.first_part
+    }
+
     /// Whether the module's name may start as this request does. If not, it cannot fit.
     #[inline]
     pub fn is_related_to(&self, id: &ModuleId) -> bool {

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use super::{Goal, Pick, Present, Universe};
+use super::picks::Picks;
+use super::present::Presence;
+use super::{Goal, Universe};
 use crate::diagnostic::Result;
 use crate::modulefile::{Manifest, ModuleFile};
-use crate::name::Fit;
+use crate::name::{Fit, ModuleId, Request};
 
 /// A module that could meet a goal.
 pub struct Candidate {
@@ -32,23 +34,21 @@ pub fn all_candidates(universe: &dyn Universe, goal: &Goal) -> Result<Vec<Candid
 /// Gives `None` if a pick, or a module that is being loaded, meets the goal already.
 pub fn candidates(
     universe: &dyn Universe,
-    present: &[Present],
-    picks: &[Rc<Pick>],
+    present: &Presence,
+    picks: &Picks,
     goal: &Goal,
 ) -> Result<Option<Vec<Candidate>>> {
-    let loading = present
-        .iter()
-        .filter(|module| module.loading)
-        .map(|module| &module.file.id);
-    let decided = picks.iter().map(|pick| &pick.file.id).chain(loading);
+    let is_decided = |request: &Request, answers: &dyn Fn(&ModuleId) -> bool| {
+        let name = request.first_part();
+        let mut loading = present.named(name).filter(|(_, module)| module.loading);
+        picks.named(name).any(|pick| answers(&pick.file.id))
+            || loading.any(|(_, module)| answers(&module.file.id))
+    };
 
     // Names alone often tell, and then no tree is read.
     let order = universe.order();
     for request in goal.requirement.any_of.iter() {
-        if decided
-            .clone()
-            .any(|id| request.fit(id, order) == Fit::Sure)
-        {
+        if is_decided(request, &|id| request.fit(id, order) == Fit::Sure) {
             return Ok(None);
         }
     }
@@ -60,14 +60,14 @@ pub fn candidates(
     let meanings: Vec<_> = meanings.collect::<Result<_>>()?;
     if meanings
         .iter()
-        .any(|meaning| decided.clone().any(|id| meaning.accepts(id)))
+        .any(|meaning| is_decided(&meaning.request, &|id| meaning.accepts(id)))
     {
         return Ok(None);
     }
 
     let mut candidates = Vec::new();
     for meaning in &meanings {
-        for module in present {
+        for (_, module) in present.named(meaning.request.first_part()) {
             // The older tools give a user the default of a script, whichever version is loaded.
             let may_keep = module.declared || !goal.is_users();
             if may_keep && meaning.accepts(&module.file.id) {
@@ -91,4 +91,45 @@ pub fn candidates(
         }
     }
     Ok(Some(candidates))
+}
+
+/// Whether the answer to a goal could depend on which of the present modules have been picked.
+///
+/// It does not if only one module that is picked or present answers it, and that one is a candidate.
+/// A present module that the user names is loaded again, so the plan must have what it needs.
+pub fn depends_on_picks(
+    universe: &dyn Universe,
+    present: &Presence,
+    picks: &Picks,
+    goal: &Goal,
+) -> bool {
+    let mut answers = Vec::new();
+    for request in goal.requirement.any_of.iter() {
+        let Ok(meaning) = universe.meaning(request) else {
+            return true;
+        };
+        // A name that is an alias also fits the module that it hides.
+        let is_answer =
+            |id: &ModuleId| meaning.accepts(id) || request.fit(id, universe.order()) == Fit::Sure;
+        let mut names = vec![request.first_part(), meaning.request.first_part()];
+        names.dedup();
+        for name in names {
+            for (_, module) in present.named(name).filter(|(_, it)| is_answer(&it.file.id)) {
+                if !meaning.accepts(&module.file.id) || goal.is_users() {
+                    return true;
+                }
+                answers.push(module.file.id.clone());
+            }
+        }
+    }
+    let Some(first) = answers.first() else {
+        return false;
+    };
+    let is_met_by_another = |request: &Request| {
+        universe.meaning(request).is_ok_and(|meaning| {
+            let mut picked = picks.named(meaning.request.first_part());
+            picked.any(|pick| meaning.accepts(&pick.file.id) && pick.file.id != *first)
+        })
+    };
+    answers.iter().any(|id| id != first) || goal.requirement.any_of.iter().any(is_met_by_another)
 }

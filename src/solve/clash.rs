@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Pick, Present, Universe, is_about};
 use crate::modulefile::{Manifest, ModuleFile, Requirement};
+use crate::name::FirstPartHash;
 
 /// Why two modules cannot be loaded together.
 #[derive(Clone, Debug)]
@@ -23,6 +24,25 @@ pub enum Clash {
 pub struct Module<'m> {
     pub file: &'m Rc<ModuleFile>,
     pub manifest: Option<&'m Manifest>,
+}
+
+impl Module<'_> {
+    /// The first parts of its name and of its families. A rival shares one of them.
+    pub fn names(self) -> impl Iterator<Item = FirstPartHash> {
+        let families = self.manifest.into_iter().flat_map(|known| &known.families);
+        let families = families.map(|family| FirstPartHash::of(family));
+        std::iter::once(self.file.id.first_part()).chain(families)
+    }
+
+    /// The first parts of the names that its conflicts are about.
+    pub fn names_in_conflicts(
+        self,
+        universe: &dyn Universe,
+    ) -> impl Iterator<Item = FirstPartHash> {
+        let conflicts = self.manifest.into_iter().flat_map(|known| &known.conflicts);
+        let requests = conflicts.flat_map(|conflict| conflict.any_of.iter());
+        requests.filter_map(|request| Some(universe.meaning(request).ok()?.request.first_part()))
+    }
 }
 
 impl<'m> From<&'m Pick> for Module<'m> {

@@ -7,7 +7,9 @@
 mod candidates;
 mod clash;
 mod clauses;
+mod harm;
 mod logic;
+mod picks;
 mod present;
 mod search;
 mod tasks;
@@ -21,9 +23,9 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::{Manifest, Meaning, ModuleFile, Requirement};
 use crate::name::{ModuleId, Request, VersionOrder};
 pub use clash::Clash;
-use present::Policy;
-pub use present::Present;
-use search::{Scope, Search};
+use present::{Policy, Presence};
+pub use present::{Present, Shell};
+use search::{Needs, Scope, Search};
 use tasks::Task;
 pub use whole::{Beside, Preferences, fit};
 
@@ -47,7 +49,8 @@ pub trait Universe {
     }
 }
 
-/// The files to load, in the order in which they were chosen. Some may be loaded already.
+/// The files to load, in the order in which they were chosen. Some may be loaded already, and the
+/// modules that those need may be left out.
 pub type Plan = Vec<Rc<ModuleFile>>;
 
 /// A requirement that a plan has to meet.
@@ -146,20 +149,29 @@ impl Failure {
 ///
 /// The plan that disturbs the present modules least is preferred. If every plan breaks a present
 /// module's requirement or conflict, one is still given: the engine has the last word, and `--force`.
+///
+/// Most plans only add modules, so the search first trusts that the needs of the loaded ones are
+/// met. If those needs could have had a say after all, it is made again, and goes through them.
 pub fn solve(
     universe: &dyn Universe,
-    present: &[Present],
+    shell: &dyn Shell,
     goal: &Goal,
     later: &[Goal],
 ) -> Result<Plan, Failure> {
+    let present = Presence::new(universe, shell);
     let search_up_to = |loosest: Policy, scope: Scope, later: &[Goal]| {
         let mut tasks = vec![Task::Meet(goal.clone())];
         tasks.extend(later.iter().cloned().map(Task::MeetLater));
         let mut policy = Policy::KeepLoaded;
         loop {
-            let mut search = Search::new(universe, present, policy, scope);
-            let failure = match search.run(tasks.clone()) {
-                Ok(picks) => return Ok(picks.iter().map(|pick| pick.file.clone()).collect()),
+            let mut search = Search::beside(&present, policy, scope, Needs::Trusted);
+            let mut outcome = search.run(tasks.clone()).map(files_of);
+            if search.has_skipped_needs() && (outcome.is_err() || search.has_touched_present()) {
+                search = Search::beside(&present, policy, scope, Needs::Walked);
+                outcome = search.run(tasks.clone()).map(files_of);
+            }
+            let failure = match outcome {
+                Ok(plan) => return Ok(plan),
                 Err(failure) => failure,
             };
             if matches!(failure, Failure::TooHard) || !search.was_held_back() || policy == loosest {
@@ -175,6 +187,10 @@ pub fn solve(
         // A plan for the goal alone could end in a clash that only the limit has caused.
         outcome => outcome,
     }
+}
+
+fn files_of(picks: &[Rc<Pick>]) -> Plan {
+    picks.iter().map(|pick| pick.file.clone()).collect()
 }
 
 /// Whether a requirement or a conflict is about the module.

@@ -1,10 +1,14 @@
-//! The modules that are loaded already, and what a set of picks would do to them.
+//! The modules that are loaded already. A search looks only at those that it comes across.
 
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::clash::{conflict, rivalry};
-use super::{Pick, Universe, is_about};
-use crate::modulefile::{Manifest, ModuleFile, Requirement};
+use foldhash::HashMap;
+
+use super::clash::{Module, conflict, rivalry};
+use super::{Pick, Universe};
+use crate::modulefile::{Manifest, ModuleFile};
+use crate::name::{FirstPartHash, ModuleId, Multimap};
 
 /// What a plan must keep of the present modules.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +30,7 @@ impl Policy {
 }
 
 /// A module that is loaded, or whose file is being evaluated.
+#[derive(Clone)]
 pub struct Present {
     pub file: Rc<ModuleFile>,
     /// Its `depends` are the requirements that must go on holding.
@@ -40,69 +45,111 @@ pub struct Present {
     pub loading: bool,
 }
 
-impl Present {
-    pub(super) fn is_replaced_by(&self, pick: &Pick) -> bool {
-        self.file.id != pick.file.id && rivalry(self.into(), pick.into()).is_some()
-    }
+/// The present modules, each known by its index.
+pub trait Shell {
+    fn count(&self) -> usize;
+
+    fn describe(&self, index: usize) -> Present;
+
+    /// In order, at least those that have this first part in their name or in a family's.
+    fn named(&self, name: FirstPartHash) -> Vec<usize>;
+
+    /// At least those that declare a conflict.
+    fn with_conflicts(&self) -> Vec<usize>;
+
+    /// Whether two of them may be versions of one module, or members of one family.
+    fn may_have_rivals(&self) -> bool;
 }
 
-/// Whether each present module stays: it is not replaced, nor left with nothing that needs it.
-pub(super) fn survivors(present: &[Present], picks: &[Rc<Pick>]) -> Vec<bool> {
-    let is_picked = |module: &Present| picks.iter().any(|pick| pick.file.id == module.file.id);
-    let is_root = |module: &Present| !module.automatic || module.loading || is_picked(module);
-    let is_replaced = |module: &Present| picks.iter().any(|pick| module.is_replaced_by(pick));
-
-    let mut stays = vec![false; present.len()];
-    let mut to_visit: Vec<_> = (0..present.len()).collect();
-    to_visit.retain(|&index| is_root(&present[index]));
-    while let Some(index) = to_visit.pop() {
-        if !stays[index] && !is_replaced(&present[index]) {
-            stays[index] = true;
-            to_visit.extend(&present[index].uses);
-        }
-    }
-    stays
+/// What the searches for one plan have found out about a shell.
+pub struct Presence<'a> {
+    pub universe: &'a dyn Universe,
+    shell: &'a dyn Shell,
+    described: RefCell<HashMap<usize, Rc<Present>>>,
+    /// For the first part of a name, the modules that have a conflict about it.
+    objectors: OnceCell<Multimap<FirstPartHash, usize>>,
 }
 
-/// The picks that conflict with a module that stays, or take away what one requires.
-pub(super) fn offenders<'p>(
-    universe: &dyn Universe,
-    present: &[Present],
-    picks: &'p [Rc<Pick>],
-) -> Vec<&'p Rc<Pick>> {
-    let stays = survivors(present, picks);
-    let staying = present.iter().zip(stays).filter(|(_, stays)| *stays);
-    let staying: Vec<_> = staying.map(|(module, _)| module).collect();
-
-    for pick in picks {
-        let is_new = present.iter().all(|module| module.file.id != pick.file.id);
-        let conflicts =
-            |module: &&Present| conflict(universe, (*module).into(), (&**pick).into()).is_some();
-        if is_new && staying.iter().any(conflicts) {
-            return vec![pick];
+impl<'a> Presence<'a> {
+    pub fn new(universe: &'a dyn Universe, shell: &'a dyn Shell) -> Self {
+        Presence {
+            universe,
+            shell,
+            described: RefCell::default(),
+            objectors: OnceCell::new(),
         }
     }
 
-    let staying_files = staying.iter().map(|module| &module.file);
-    let files: Vec<_> = staying_files
-        .chain(picks.iter().map(|pick| &pick.file))
-        .collect();
-    let is_met = |needed: &Requirement| {
-        files
+    pub fn count(&self) -> usize {
+        self.shell.count()
+    }
+
+    pub fn get(&self, index: usize) -> Rc<Present> {
+        let mut described = self.described.borrow_mut();
+        let describe = || Rc::new(self.shell.describe(index));
+        described.entry(index).or_insert_with(describe).clone()
+    }
+
+    /// The modules whose names may have this first part, each with its index.
+    pub fn named(&self, name: FirstPartHash) -> impl Iterator<Item = (usize, Rc<Present>)> {
+        let indexes = self.shell.named(name).into_iter();
+        indexes.map(|index| (index, self.get(index)))
+    }
+
+    pub fn with_id(&self, id: &ModuleId) -> impl Iterator<Item = usize> {
+        let modules = self.named(id.first_part());
+        modules.filter_map(move |(index, module)| (module.file.id == *id).then_some(index))
+    }
+
+    /// The modules whose place a pick would take, in order.
+    pub fn replaced_by(&self, pick: &Pick) -> Vec<usize> {
+        let new = Module::from(pick);
+        let mut replaced = Vec::new();
+        for (index, module) in new.names().flat_map(|name| self.named(name)) {
+            if module.file.id != pick.file.id && rivalry((&*module).into(), new).is_some() {
+                replaced.push(index);
+            }
+        }
+        replaced.sort_unstable();
+        replaced.dedup();
+        replaced
+    }
+
+    /// The other modules that conflict with this one, whichever of the two says so.
+    pub fn in_conflict_with(&self, new: Module) -> impl Iterator<Item = usize> {
+        let objectors = self.objectors().get(&new.file.id.first_part());
+        let names = new.names_in_conflicts(self.universe);
+        let opposed = names.flat_map(|name| self.shell.named(name));
+        objectors
             .iter()
-            .any(|file| is_about(universe, needed, &file.id))
-    };
-    for module in &staying {
-        let replaces_a_dependency = |pick: &&Rc<Pick>| {
-            module
-                .uses
-                .iter()
-                .any(|&used| present[used].is_replaced_by(pick))
-        };
-        let suspects: Vec<_> = picks.iter().filter(replaces_a_dependency).collect();
-        if !suspects.is_empty() && !module.manifest.depends.iter().all(is_met) {
-            return suspects;
-        }
+            .copied()
+            .chain(opposed)
+            .filter(move |&index| {
+                let other = self.get(index);
+                other.file.id != new.file.id
+                    && conflict(self.universe, (&*other).into(), new).is_some()
+            })
     }
-    Vec::new()
+
+    /// Whether two of the modules may clash, as they do after `--force`.
+    pub fn may_have_clash(&self) -> bool {
+        self.shell.may_have_rivals()
+            || self.shell.with_conflicts().into_iter().any(|index| {
+                let module = self.get(index);
+                self.in_conflict_with((&*module).into()).next().is_some()
+            })
+    }
+
+    fn objectors(&self) -> &Multimap<FirstPartHash, usize> {
+        self.objectors.get_or_init(|| {
+            let mut objectors = Multimap::default();
+            for index in self.shell.with_conflicts() {
+                let module = self.get(index);
+                for name in Module::from(&*module).names_in_conflicts(self.universe) {
+                    objectors.insert(name, index);
+                }
+            }
+            objectors
+        })
+    }
 }

@@ -6,6 +6,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
+use crate::name::FirstPartHash;
 
 const NAMES: [&str; 4] = ["a", "b", "c", "d"];
 const VERSIONS: usize = 3;
@@ -70,7 +71,7 @@ impl Site {
     fn solve(&self, present: &[Present], goal: &str) -> Result<Vec<&Module>, Failure> {
         let plan = solve(
             self,
-            present,
+            &present.to_vec(),
             &Goal::new(requirement(goal), Origin::User),
             &[],
         )?;
@@ -99,6 +100,29 @@ impl Site {
             let mut others = set.iter().filter(|other| other.file.id != module.file.id);
             needs.all(|needed| meets(set, needed)) && !others.any(|other| excludes(module, other))
         })
+    }
+}
+
+/// A sound set of modules, which is too short to need indexes.
+impl Shell for Vec<Present> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn describe(&self, index: usize) -> Present {
+        self[index].clone()
+    }
+
+    fn named(&self, _: FirstPartHash) -> Vec<usize> {
+        (0..self.len()).collect()
+    }
+
+    fn may_have_rivals(&self) -> bool {
+        false
+    }
+
+    fn with_conflicts(&self) -> Vec<usize> {
+        (0..self.len()).collect()
     }
 }
 
@@ -151,6 +175,20 @@ fn after<'s>(loaded: &[&'s Module], plan: &[&'s Module]) -> Vec<&'s Module> {
     set.retain(|old| !contains(plan, old) && !plan.iter().any(|new| replaces(new, old)));
     set.extend(plan);
     set
+}
+
+/// A plan with the loaded modules that it leaves out, although loaded modules in it need them.
+fn with_loaded_needs<'s>(loaded: &[&'s Module], mut plan: Vec<&'s Module>) -> Vec<&'s Module> {
+    let mut next = 0;
+    while let Some(&module) = plan.get(next) {
+        next += 1;
+        for needed in &module.manifest.depends {
+            if contains(loaded, module) && !meets(&plan, needed) {
+                plan.extend(loaded.iter().find(|other| meets(&[other], needed)));
+            }
+        }
+    }
+    plan
 }
 
 fn requirement(text: &str) -> Requirement {
@@ -215,7 +253,10 @@ fn a_plan_is_found_exactly_when_one_exists() {
         let exists = sets.iter().any(|set| meets(set, &goal));
         for loaded in [&Vec::new(), index.get(&sets)] {
             match site.solve(&as_present(loaded), "a") {
-                Ok(plan) => prop_assert!(site.is_sound(&plan) && meets(&plan, &goal)),
+                Ok(plan) => {
+                    let plan = with_loaded_needs(loaded, plan);
+                    prop_assert!(site.is_sound(&plan) && meets(&plan, &goal));
+                }
                 Err(Failure::DeadEnds(reasons)) => prop_assert!(!exists && !reasons.is_empty()),
                 Err(failure) => prop_assert!(false, "{failure:?}"),
             }
@@ -244,6 +285,40 @@ fn loaded_modules_are_left_alone_whenever_they_can_be() {
             for old in loaded.iter().filter(|old| !contains(&shell, old)) {
                 prop_assert!(replaces(plan[0], old), "{old:?} was replaced in {shell:?}");
             }
+        }
+        Ok(())
+    });
+}
+
+/// A plan may leave out the modules that are loaded already, and differs in nothing else.
+#[test]
+fn trusting_the_needs_of_loaded_modules_never_changes_the_choice() {
+    for_any_site(|site, index| {
+        let goals = ["a", "d", "b|c"].map(|text| Goal::new(requirement(text), Origin::Loading));
+        let tasks = goals.map(Task::Meet).to_vec();
+        for loaded in site.sound_sets() {
+            let mut shell = as_present(&loaded);
+            if !shell.is_empty() {
+                index.get_mut(&mut shell).automatic = true;
+            }
+            let present = Presence::new(site, &shell);
+            let search =
+                |needs| Search::beside(&present, Policy::KeepLoaded, Scope::Guessing, needs);
+            let mut trusting = search(Needs::Trusted);
+            let Ok(plan) = trusting.run(tasks.clone()).map(files_of) else {
+                continue;
+            };
+            if trusting.has_touched_present() {
+                continue;
+            }
+            let new_ones = |plan: Plan| -> Vec<_> {
+                let new = plan
+                    .iter()
+                    .filter(|file| !contains(&loaded, site.module(file)));
+                new.map(|file| file.id.clone()).collect()
+            };
+            let walked = search(Needs::Walked).run(tasks.clone()).map(files_of);
+            prop_assert_eq!(Some(new_ones(plan)), walked.ok().map(new_ones));
         }
         Ok(())
     });
@@ -355,6 +430,6 @@ fn giving_up_is_not_taken_for_a_clash() {
             Origin::User,
         ));
     }
-    let outcome = solve(&site, &[], &goals[0], &goals[1..]);
+    let outcome = solve(&site, &Vec::new(), &goals[0], &goals[1..]);
     assert!(matches!(outcome, Err(Failure::TooHard)), "{outcome:?}");
 }

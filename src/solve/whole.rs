@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::present::Policy;
-use super::search::{Scope, Search};
+use super::search::Search;
 use super::tasks::Task;
 use super::{Failure, Goal, Origin, Pick, Universe};
 use crate::modulefile::Requirement;
@@ -37,7 +36,7 @@ pub fn fit(
     );
     tasks.extend(preferences.wishes.iter().map(wish));
     tasks.extend(goals.iter().map(as_goal).map(Task::Meet));
-    Ok(new_search(universe).run(tasks)?.to_vec())
+    Ok(Search::whole(universe).run(tasks)?.to_vec())
 }
 
 /// Tells what can be loaded beside some modules.
@@ -55,7 +54,7 @@ impl<'a> Beside<'a> {
     const QUESTIONS_PER_SEARCH: usize = 32;
 
     pub fn new(universe: &'a dyn Universe, fixed: &'a [Requirement]) -> Result<Self, Failure> {
-        let mut search = new_search(universe);
+        let mut search = Search::whole(universe);
         search.run(fixed.iter().map(as_goal).map(Task::Meet).collect())?;
         Ok(Beside {
             universe,
@@ -74,10 +73,6 @@ impl<'a> Beside<'a> {
         self.search
             .try_out(vec![Task::MeetIfPossible(as_goal(wanted))])
     }
-}
-
-fn new_search(universe: &dyn Universe) -> Search<'_> {
-    Search::new(universe, &[], Policy::ReplaceAnything, Scope::Whole)
 }
 
 fn as_goal(requirement: &Requirement) -> Goal {

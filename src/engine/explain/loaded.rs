@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use crate::diagnostic::Diagnostic;
 use crate::engine::Session;
 use crate::engine::error::{Error, Evidence, Remedy, Warning};
@@ -109,18 +111,18 @@ impl Session<'_> {
     fn ancestry<'m>(&'m self, module: &'m Loaded) -> Ancestry<'m> {
         let mut root = module;
         let mut chain = Vec::new();
-        let mut seen = vec![&module.id];
+        let mut seen = HashSet::from_iter([&module.id]);
         while root.automatic {
-            let newest_first = self.active().iter().rev().map(Rc::as_ref);
+            let newest_first = self.dependents(&root.id).rev().map(Rc::as_ref);
             let holders = newest_first.chain(self.in_progress());
-            let mut holders = holders.filter(|holder| !seen.contains(&&holder.id));
+            let mut holders = holders.filter(|holder| !seen.contains(&holder.id));
             let found = holders.find_map(|holder| Some((holder, edge_to(holder, &root.id)?)));
             drop(holders);
             let Some((holder, edge)) = found else {
                 break;
             };
             chain.push(Evidence::needs(holder, &edge.requirement).to_string());
-            seen.push(&holder.id);
+            seen.insert(&holder.id);
             root = holder;
         }
         chain.reverse();

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::error::Error;
-use super::links::Places;
+use super::links::{Links, Places};
 use crate::diagnostic::{Category, Result};
 use crate::engine::Session;
 use crate::engine::error::Warning;
+use crate::engine::modules::Topic;
 use crate::engine::progress::Reason;
 use crate::name::ModuleId;
 use crate::state::{Edge, Loaded};
@@ -42,7 +43,8 @@ impl Session<'_> {
             return Ok(());
         }
         // Only a switch leaves behind what a dependent that did not return had pulled in.
-        let companions = self.active().iter().flat_map(|one| &one.ties.companions);
+        let places = self.active.places_with([Topic::Companions]).into_iter();
+        let companions = places.flat_map(|place| &self.active[place].ties.companions);
         self.transaction.aftermath = Rc::new(Aftermath {
             to_reload: Vec::new(),
             freed: done.freed.clone(),
@@ -64,18 +66,25 @@ impl Session<'_> {
 
     /// Unloads the modules that were pulled in for those that have gone, unless others need them.
     pub(super) fn unload_left_overs(&mut self) {
-        let links = self.links();
+        let trees = self.trees_with_openers();
+        let links = Links::new(self, trees);
         let Aftermath { freed, spared, .. } = &*self.transaction.aftermath;
-        let stays = |place: &usize| {
-            let module = &links.modules[*place];
-            !freed.contains(&module.id)
-                || spared.contains(&module.id)
-                || !self.may_go_unasked(module)
-                || self.loading_needs(&module.id)
-        };
-        let needed = links.needed_by(links.places().filter(stays), &Places::new());
-        let going: Places = links.places().filter(|one| !needed.contains(one)).collect();
-        self.withdraw_together(&links, &going, &Places::new());
+        let unspared = freed
+            .difference(spared)
+            .filter(|id| !self.loading_needs(id));
+        let places = unspared.filter_map(|id| self.active.place(id));
+        let loose: Places = places
+            .filter(|it| self.may_go_unasked(&self.active[*it]))
+            .collect();
+
+        let holders = loose
+            .iter()
+            .flat_map(|place| links.possible_holders(*place));
+        let staying: Places = holders.filter(|place| !loose.contains(place)).collect();
+        let needed = links.needed_by(staying, |place| loose.contains(&place));
+        let going = loose.difference(&needed).copied().collect();
+        let withdrawal = self.plan_withdrawal(&links, &going, &Places::new(), None);
+        self.withdraw_together(withdrawal);
     }
 
     fn bring_back(&mut self, dependent: &Loaded, failure: Failure) -> Result<()> {
@@ -108,20 +117,18 @@ impl Session<'_> {
                 || edge.target.as_ref() == Some(&module.id)
                 || self.loaded_under(&edge.requirement, directories).is_some()
         };
-        let mut others = self.active().iter();
         module.edges.iter().all(is_met)
-            && !others.any(|other| self.are_rivals(module, other))
+            && self.rivals_of(module).next().is_none()
             && self.best_file(&module.exactly()).is_some()
     }
 
     /// An optional requirement that is no longer met is not a broken one, so its edge goes.
     pub(super) fn forget_lost_options(&mut self) {
-        for lost in self.dangling_edges() {
-            let requirement = &lost.edge().requirement;
-            if lost.holder.ties.is_optional(requirement)
-                && let Some(holder) = self.transaction.module_mut(&lost.holder.id)
-            {
-                holder.edges.retain(|edge| edge != lost.edge());
+        let holders = self.active.places_with([Topic::OpenRequirement]);
+        for lost in self.active.edges_where(holders, |edge| self.dangles(edge)) {
+            if lost.holder.ties.is_optional(&lost.edge().requirement) {
+                let forget = |holder: &mut Loaded| holder.edges.retain(|edge| edge != lost.edge());
+                self.active.change(&lost.holder.id, forget);
             }
         }
     }

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::departure::Departure;
-use super::links::Places;
+use super::links::{Links, Places};
 use super::matching::lies_under;
 use crate::diagnostic::Result;
 use crate::engine::Session;
 use crate::engine::load::Load;
+use crate::engine::modules::Topic;
 use crate::engine::progress::{Frame, Reason};
 use crate::modulefile::{Mode, Requirement};
 use crate::name::Request;
@@ -24,7 +25,9 @@ impl Session<'_> {
         new.variants = load.asked.variants().clone();
         if self.unloads_conflicts() {
             let has_other_variants = self.has_other_variants(&new.id, &load.asked);
-            for holder in self.transaction.active.clone().iter().rev() {
+            let mut places = Places::from_iter(self.places_of_possible_rivals(&new));
+            places.extend(self.active.place(&new.id));
+            for holder in &self.newest_first(places) {
                 if self.are_rivals(holder, &new) || (has_other_variants && holder.id == new.id) {
                     self.unload_rival(holder)?;
                 }
@@ -34,18 +37,26 @@ impl Session<'_> {
             return Ok(());
         }
         let awaits_it = |place: &usize| self.awaits(*place, &new);
-        let waiting: Places = (0..self.active().len()).filter(awaits_it).collect();
+        let open = self.active.places_with([Topic::OpenRequirement]);
+        let waiting: Places = open.into_iter().filter(awaits_it).collect();
         if waiting.is_empty() {
             return Ok(());
         }
         // The new module counts as loaded, so that those that lack only it are found to be whole.
-        let place = self.active().len();
-        self.transaction.active.push(Rc::new(new));
-        let links = self.links();
-        let returning = self.with_dependents(&links, waiting.into_iter(), &Places::new());
-        self.transaction.active.truncate(place);
-        self.withdraw_together(&links, &Places::new(), &returning);
+        let (before, place) = (self.active.now(), self.active.len());
+        self.active.push(Rc::new(new));
+        let trees = self.trees_with_openers();
+        let links = Links::new(self, trees);
+        let returning = self.with_dependents(&links, &waiting, &Places::new());
+        let withdrawal = self.plan_withdrawal(&links, &Places::new(), &returning, Some(place));
+        self.active.roll_back(before);
+        self.withdraw_together(withdrawal);
         Ok(())
+    }
+
+    fn newest_first(&self, places: Places) -> Vec<Rc<Loaded>> {
+        let places = places.into_iter().rev();
+        places.map(|place| self.active[place].clone()).collect()
     }
 
     /// Nothing moves while a list is replayed, or while dependents are being brought back.
@@ -65,7 +76,8 @@ impl Session<'_> {
         if !self.unloads_conflicts() || self.frame().module.declared {
             return Ok(());
         }
-        for other in self.transaction.active.clone().iter().rev() {
+        let places = self.places_opposed_by(&self.frame().module, conflict);
+        for other in &self.newest_first(Places::from_iter(places)) {
             if self.is_against(&self.frame().module, conflict, other) {
                 self.unload_rival(other)?;
             }
@@ -104,9 +116,10 @@ impl Session<'_> {
     fn awaits(&self, place: usize, new: &Loaded) -> bool {
         let holder = &self.active()[place];
         let is_for_new = |requirement: &Requirement| {
-            let is_unmet = |request| {
-                let mut earlier = self.active()[..place].iter();
-                !earlier.any(|module| self.goes_by(module, request))
+            let is_unmet = |request: &Request| {
+                let related = self.active.places_named(request.first_part());
+                let mut earlier = related.take_while(|other| *other < place);
+                !earlier.any(|other| self.goes_by(&self.active[other], request))
             };
             let names_new = |request| self.goes_by(new, request) || self.leads_to(request, &new.id);
             let mut requests = requirement.any_of.iter();

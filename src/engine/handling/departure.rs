@@ -24,34 +24,41 @@ pub enum Departure {
 impl Session<'_> {
     /// Takes out a module, whose own stickiness the caller has seen to.
     pub(in crate::engine) fn take_out(&mut self, id: &ModuleId, why: Departure) -> Result<()> {
-        self.transaction.inactive.retain(|module| module.id != *id);
-        let links = self.links();
-        let Some(place) = links.place(id) else {
+        self.inactive.remove_versions(id, |other| other.id == *id);
+        let Some(place) = self.active.place(id) else {
             return Ok(());
         };
         self.refuse_if_loading_needs(id)?;
+        let trees = self.trees_with_openers();
+        let links = Links::new(self, trees);
         let alone = Places::from([place]);
         if why == Departure::Alone || !self.is_automatic() {
+            let withdrawal = self.plan_withdrawal(&links, &alone, &Places::new(), None);
             // The user may unload the others later on the line, so that waits for the command's end.
             let objects = self.dialect().dependent == Dependent::Objects;
-            if why == Departure::Alone || (objects && why == Departure::Replaced) {
-                self.refuse_if_needed(&links, place)?;
+            if (why == Departure::Alone || (objects && why == Departure::Replaced))
+                && let Some(refusal) = refusal_if_needed(&links, place)
+            {
+                self.refuse_unless_forced(refusal)?;
             }
-            self.withdraw_together(&links, &alone, &Places::new());
+            self.withdraw_together(withdrawal);
             return Ok(());
         }
 
-        let broken = links.grow(alone.clone(), |one, going| links.breaks_without(one, going));
+        let breaks = |one, going: &Places| links.breaks_without(one, going);
+        let broken = links.grow(alone.clone(), &Places::new(), breaks);
         let mut returning = self.adapted_to(&links, &broken);
         if why == Departure::Replaced {
             returning.extend(broken.difference(&alone));
-            self.withdraw_together(&links, &alone, &returning);
+            let withdrawal = self.plan_withdrawal(&links, &alone, &returning, None);
+            self.withdraw_together(withdrawal);
             return Ok(());
         }
+        let withdrawal = self.plan_withdrawal(&links, &broken, &returning, None);
         for dependent in broken.difference(&alone) {
-            self.let_dependent_go(&links.modules[*dependent], id)?;
+            self.let_dependent_go(&self.active[*dependent].clone(), id)?;
         }
-        self.withdraw_together(&links, &broken, &returning);
+        self.withdraw_together(withdrawal);
         Ok(())
     }
 
@@ -67,24 +74,19 @@ impl Session<'_> {
 
     /// The scripts that can do without some modules, but may then come out differently.
     pub(super) fn adapted_to(&self, links: &Links, going: &Places) -> Places {
-        let is_concerned = |place: &usize| {
-            let mut others = going.iter().map(|other| &links.modules[*other]);
-            links.has_seen(*place, going)
-                || others.any(|other| self.are_rivals(&links.modules[*place], other))
-        };
-        let staying = links.places().filter(|place| !going.contains(place));
-        self.with_dependents(links, staying.filter(is_concerned), going)
+        let mut concerned = Places::new();
+        for &gone in going {
+            let holders = links.possible_holders(gone).into_iter();
+            let staying = holders.filter(|place| !going.contains(place));
+            concerned.extend(staying.filter(|place| links.has_seen(*place, going)));
+            concerned.extend(self.rivals_of(&links.modules[gone]));
+        }
+        self.with_dependents(links, &concerned, going)
     }
 
     /// Those of some scripts, and of all that need them, that could be loaded again.
-    pub(super) fn with_dependents(
-        &self,
-        links: &Links,
-        first: impl Iterator<Item = usize>,
-        going: &Places,
-    ) -> Places {
-        let first: Places = first.collect();
-        links.grow(Places::new(), |place, set| {
+    pub(super) fn with_dependents(&self, links: &Links, first: &Places, going: &Places) -> Places {
+        links.grow(Places::new(), first, |place, set| {
             let is_concerned = first.contains(&place) || links.is_linked(place, set);
             is_concerned && !going.contains(&place) && self.is_sound(links, place, going)
         })
@@ -92,9 +94,14 @@ impl Session<'_> {
 
     /// A module that was forced past a requirement or a conflict could not be loaded again.
     fn is_sound(&self, links: &Links, place: usize, going: &Places) -> bool {
-        let mut staying = links.places().filter(|other| !going.contains(other));
-        let is_rival = |other: usize| self.are_rivals(&links.modules[place], &links.modules[other]);
-        links.is_whole(place) && !staying.any(is_rival)
+        let mut rivals = self.rivals_of(&links.modules[place]);
+        links.is_whole(place) && rivals.all(|rival| going.contains(&rival))
+    }
+
+    /// The places of the active modules that conflict with this one.
+    pub(super) fn rivals_of(&self, module: &Loaded) -> impl Iterator<Item = usize> {
+        let places = self.places_of_possible_rivals(module).into_iter();
+        places.filter(|place| self.are_rivals(module, &self.active[*place]))
     }
 
     pub(super) fn are_rivals(&self, one: &Loaded, other: &Loaded) -> bool {
@@ -103,18 +110,6 @@ impl Session<'_> {
             conflicts.any(|conflict| self.is_against(holder, conflict, other))
         };
         one.id != other.id && (objects(one, other) || objects(other, one))
-    }
-
-    fn refuse_if_needed(&mut self, links: &Links, place: usize) -> Result<()> {
-        let going = Places::from([place]);
-        let mut scripts = links.places().filter(|one| !links.modules[*one].declared);
-        match scripts.find(|one| *one != place && links.breaks_without(*one, &going)) {
-            Some(holder) => {
-                let refusal = still_needed(&links.modules[place].id, &links.modules[holder].id);
-                self.refuse_unless_forced(refusal)
-            }
-            None => Ok(()),
-        }
     }
 
     fn refuse_if_loading_needs(&mut self, id: &ModuleId) -> Result<()> {
@@ -134,6 +129,18 @@ impl Session<'_> {
     pub(super) fn loading_needs(&self, id: &ModuleId) -> bool {
         self.in_progress().flat_map(targets).any(|one| one == id)
     }
+}
+
+/// The refusal to take a module away from a script that needs it, if there is one.
+fn refusal_if_needed(links: &Links, place: usize) -> Option<Diagnostic> {
+    let going = Places::from([place]);
+    let holders = links.possible_holders(place).into_iter();
+    let mut scripts = holders.filter(|one| !links.modules[*one].declared);
+    let holder = scripts.find(|one| *one != place && links.breaks_without(*one, &going))?;
+    Some(still_needed(
+        &links.modules[place].id,
+        &links.modules[holder].id,
+    ))
 }
 
 pub(super) fn still_needed(needed: &ModuleId, holder: &ModuleId) -> Diagnostic {

@@ -32,7 +32,7 @@ impl<'a> Session<'a> {
         let asker = self.progress.frames.last();
         let is_for_manifest = asker.is_some_and(|frame| frame.module.declared);
         let handling = self.handling().filter(|_| !is_for_manifest)?;
-        let mut modules = self.active().iter();
+        let mut modules = self.active.named(request.first_part());
         let is_meant = |module: &&Rc<Loaded>| self.goes_by(module, request);
         if handling.takes_first_match {
             modules.find(is_meant)

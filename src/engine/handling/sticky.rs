@@ -2,12 +2,12 @@
 
 use super::departure::still_needed;
 use super::error::Error;
-use super::links::Places;
+use super::links::{Links, Places};
 use crate::config::{Handling, StickyPurge};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::unload::Dependencies;
 use crate::engine::{Force, Notice, Session, error};
-use crate::name::Request;
+use crate::name::{ModuleId, Request};
 use crate::state::Loaded;
 
 const STICKY: &str = "sticky";
@@ -18,6 +18,9 @@ const SUPER_STICKY: &str = "super-sticky";
 const RESERVED_TAGS: &[&str] = &[
     "loaded", "auto-loaded", "forbidden", "nearly-forbidden", "hidden", "warning",
 ];
+
+/// Why a module stays in a purge, and how the user is told.
+type Objection = (Diagnostic, StickyPurge);
 
 impl Session<'_> {
     /// Gives a module what a tag stands for.
@@ -91,32 +94,44 @@ impl Session<'_> {
             return Ok(());
         }
         let keeps_sticky = self.context.force == Force::Off;
-        let inactive = &mut self.transaction.inactive;
-        inactive.retain(|module| module.sticky && keeps_sticky);
+        self.inactive.retain(|module| module.sticky && keeps_sticky);
         self.transaction.named_mut().clear();
 
-        let links = self.links();
-        let mut gone = Places::new();
-        for place in links.places().rev() {
-            let module = &links.modules[place];
-            gone.insert(place);
-            let mut staying = (place..links.modules.len()).filter(|one| !gone.contains(one));
-            let holder = staying.find(|one| links.breaks_without(*one, &gone));
-            let holder = holder.map(|holder| &links.modules[holder]);
-            let holder = holder.filter(|holder| keeps_sticky || holder.declared);
-            if self.holds_on(module) {
-                self.report_left(refusal_of(module), site.sticky_purge, site)?;
-            } else if let Some(holder) = holder {
-                let refusal = still_needed(&module.id, &holder.id);
-                self.report_left(refusal, StickyPurge::Error, site)?;
-            } else {
-                self.withdraw(&module.id, Dependencies::GoToo);
-                continue;
+        for (id, objection) in self.objections_to_purge(site) {
+            match objection {
+                Some((why, how)) => self.report_left(why, how, site)?,
+                None => _ = self.withdraw(&id, Dependencies::GoToo),
             }
-            gone.remove(&place);
         }
         self.forget_lost_options();
         Ok(())
+    }
+
+    /// Every module, the newest first, with why it stays and how to say so, if it does.
+    fn objections_to_purge(&mut self, site: &Handling) -> Vec<(ModuleId, Option<Objection>)> {
+        let keeps_sticky = self.context.force == Force::Off;
+        let trees = self.trees_with_openers();
+        let links = Links::new(self, trees);
+        let mut gone = Places::new();
+        let mut objections = Vec::new();
+        for (place, module) in self.active.iter().enumerate().rev() {
+            gone.insert(place);
+            let later = links.possible_holders(place).split_off(&place).into_iter();
+            let mut staying = later.filter(|one| !gone.contains(one));
+            let holder = staying.find(|one| links.breaks_without(*one, &gone));
+            let holder = holder.map(|holder| &self.active[holder]);
+            let holder = holder.filter(|holder| keeps_sticky || holder.declared);
+            let objection = if self.holds_on(module) {
+                Some((refusal_of(module), site.sticky_purge))
+            } else {
+                holder.map(|holder| (still_needed(&module.id, &holder.id), StickyPurge::Error))
+            };
+            if objection.is_some() {
+                gone.remove(&place);
+            }
+            objections.push((module.id.clone(), objection));
+        }
+        objections
     }
 
     fn report_left(&mut self, why: Diagnostic, how: StickyPurge, site: &Handling) -> Result<()> {

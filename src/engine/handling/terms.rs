@@ -78,11 +78,11 @@ impl Session<'_> {
 
     /// Gives an active module some tags.
     pub(in crate::engine) fn tag(&mut self, id: &ModuleId, tags: &[String]) -> Result<()> {
-        let place = self.active().iter().position(|module| module.id == *id);
+        let place = self.active.place(id);
         if let Some(place) = place.filter(|_| !tags.is_empty()) {
             let mut module = Rc::unwrap_or_clone(self.active()[place].clone());
             self.add_tags(&mut module, tags)?;
-            self.transaction.active[place] = Rc::new(module);
+            self.active.replace(place, module);
         }
         Ok(())
     }
@@ -110,7 +110,9 @@ impl Session<'_> {
         if directories.is_empty() {
             return self.loaded_meeting(requirement);
         }
-        let modules = self.active().iter().map(Rc::as_ref);
+        let names = requirement.any_of.iter().map(Request::first_part);
+        let places = self.active.places_named_any(names).into_iter();
+        let modules = places.map(|place| &*self.active[place]);
         let found = modules.chain(self.in_progress()).find(|module| {
             let mut requests = requirement.any_of.iter();
             lies_under(&module.file, directories) && requests.any(|one| self.goes_by(module, one))
@@ -156,7 +158,7 @@ impl Session<'_> {
     }
 
     fn load_from_under(&mut self, load: Load, directories: &[PathBuf]) -> Result<ModuleId> {
-        let namesake = self.active().iter().find(|other| other.id == load.file.id);
+        let namesake = self.active.with_id(&load.file.id);
         if let Some(namesake) = namesake.cloned() {
             if !self.unloads_conflicts() {
                 let module = namesake.id.to_string();

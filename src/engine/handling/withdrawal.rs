@@ -5,28 +5,53 @@ use std::rc::Rc;
 use super::links::{Links, Places};
 use crate::config::Dependent;
 use crate::engine::Session;
+use crate::engine::modules::Topic;
 use crate::engine::unload::Dependencies;
 use crate::modulefile::Bond;
 use crate::name::ModuleId;
+use crate::state::Loaded;
+
+/// Some modules that are to be withdrawn together, and what that adds to the aftermath.
+pub(super) struct Withdrawal {
+    modules: Vec<ModuleId>,
+    freed: Vec<ModuleId>,
+    spared: Vec<ModuleId>,
+    to_reload: Vec<Rc<Loaded>>,
+}
 
 impl Session<'_> {
-    /// Withdraws modules, the newest first. Those that are `returning` are to be loaded again.
-    pub(super) fn withdraw_together(&mut self, links: &Links, going: &Places, returning: &Places) {
+    /// Those that are `returning` are to be loaded again. `newcomer` is about to be loaded.
+    pub(super) fn plan_withdrawal(
+        &self,
+        links: &Links,
+        going: &Places,
+        returning: &Places,
+        newcomer: Option<usize>,
+    ) -> Withdrawal {
         let wanted = self.still_wanted(links, going, returning);
         let all: Places = going.union(returning).copied().collect();
-        let ids = |places: Places| places.into_iter().map(|one| links.modules[one].id.clone());
-
-        let freed = self.pulled_in_by(links, &all);
-        let spared = links.needed_by(self.kept_for(links, &wanted, going), going);
+        let ids = |places: Places| {
+            let modules = places.into_iter().map(|place| &links.modules[place]);
+            modules.map(|module| module.id.clone()).collect()
+        };
+        let kept = self.kept_for(links, &wanted, going, newcomer);
         let order = links.in_loading_order(&wanted).into_iter();
-        let aftermath = Rc::make_mut(&mut self.transaction.aftermath);
-        aftermath.freed.extend(ids(freed));
-        aftermath.spared.extend(ids(spared));
-        let to_reload = order.map(|place| links.modules[place].clone());
-        aftermath.to_reload.splice(..0, to_reload);
+        Withdrawal {
+            freed: ids(self.pulled_in_by(links, &all)),
+            spared: ids(links.needed_by(kept, |place| !going.contains(&place))),
+            to_reload: order.map(|place| links.modules[place].clone()).collect(),
+            modules: ids(all),
+        }
+    }
 
-        for id in ids(all).rev() {
-            self.withdraw(&id, Dependencies::MayStay);
+    /// Withdraws the modules, the newest first.
+    pub(super) fn withdraw_together(&mut self, withdrawal: Withdrawal) {
+        let aftermath = Rc::make_mut(&mut self.transaction.aftermath);
+        aftermath.freed.extend(withdrawal.freed);
+        aftermath.spared.extend(withdrawal.spared);
+        aftermath.to_reload.splice(..0, withdrawal.to_reload);
+        for id in withdrawal.modules.iter().rev() {
+            self.withdraw(id, Dependencies::MayStay);
         }
     }
 
@@ -35,6 +60,9 @@ impl Session<'_> {
     fn pulled_in_by(&self, links: &Links, modules: &Places) -> Places {
         let mut found = modules.clone();
         let takes_all = self.dialect().dependent != Dependent::Objects;
+        // A module that the user asked for then holds on to all that lies below it.
+        let holds_all_below = takes_all && self.active.places_with([Topic::Companions]).is_empty();
+        let may_go = |place: &usize| !holds_all_below || links.modules[*place].automatic;
         let mut to_visit = Vec::from_iter(modules.iter().copied());
         while let Some(place) = to_visit.pop() {
             let module = &links.modules[place];
@@ -45,18 +73,27 @@ impl Session<'_> {
             if !takes_all || module.declared {
                 let edges = module.edges.iter();
                 let loads = edges.filter(|edge| matches!(edge.bond, Bond::Load | Bond::Firm));
-                next.extend(loads.filter_map(|edge| links.place(edge.target.as_ref()?)));
+                next.extend(loads.filter_map(|edge| links.modules.place(edge.target.as_ref()?)));
             }
-            to_visit.extend(next.into_iter().filter(|one| found.insert(*one)));
+            to_visit.extend(
+                next.into_iter()
+                    .filter(may_go)
+                    .filter(|one| found.insert(*one)),
+            );
         }
         found
     }
 
     /// What the returning modules will need. If a file is loading an alternative for one of their
     /// requirements, Environment Modules lets go of the alternative that they had.
-    fn kept_for(&self, links: &Links, returning: &Places, going: &Places) -> Vec<usize> {
-        let is_for_file = !self.progress.frames.is_empty();
-        let newcomer = Some(self.active().len()).filter(|_| is_for_file);
+    fn kept_for(
+        &self,
+        links: &Links,
+        returning: &Places,
+        going: &Places,
+        newcomer: Option<usize>,
+    ) -> Vec<usize> {
+        let newcomer = newcomer.filter(|_| !self.progress.frames.is_empty());
         let mut kept = Vec::new();
         for place in returning {
             kept.extend(links.seen_by(*place, newcomer));
@@ -71,7 +108,8 @@ impl Session<'_> {
         let mut gone = going.clone();
         for place in returning.iter().rev() {
             let it = Places::from([*place]);
-            let mut others = links.places().filter(|other| !gone.contains(other));
+            let holders = links.possible_holders(*place).into_iter();
+            let mut others = holders.filter(|other| !gone.contains(other));
             if self.may_go_unasked(&links.modules[*place])
                 && !others.any(|other| links.has_seen(other, &it))
                 && !self.loading_needs(&links.modules[*place].id)
@@ -86,6 +124,6 @@ impl Session<'_> {
 /// The modules that one has loaded without needing them.
 fn companions(links: &Links, place: usize) -> Vec<usize> {
     let names = links.modules[place].ties.companions.iter();
-    let places = names.filter_map(|name| links.place(&ModuleId::from_full(name)));
+    let places = names.filter_map(|name| links.modules.place(&ModuleId::from_full(name)));
     places.collect()
 }

@@ -41,8 +41,10 @@ impl Session<'_> {
         };
         let pinned = || pins.modules.iter().map(|pin| &pin.id);
         // A script that loads another version of its own name is listed as that version.
-        let is_there =
-            |id: &ModuleId| pinned().any(|other| other.same_name(id) && self.is_active(other));
+        let is_there = |id: &ModuleId| {
+            let mut versions = self.active.versions(id);
+            versions.any(|module| pins.modules.with_id(&module.id).is_some())
+        };
         let mut were_there = pinned().filter(|id| staying.contains(*id) || has_run(*id));
         were_there.find(|id| !is_there(id)).cloned()
     }
@@ -52,8 +54,8 @@ impl Session<'_> {
         let pinned: HashSet<_> = pins.modules.iter().map(|pin| &pin.id).collect();
         let active = || self.active().iter().map(|module| &module.id);
         active().filter(|id| !pinned.contains(id)).find_map(|new| {
-            let other = active().find(|other| other.same_name(new) && *other != new)?;
-            Some([new.to_string(), other.to_string()])
+            let other = self.active.versions(new).find(|other| other.id != *new)?;
+            Some([new.to_string(), other.id.to_string()])
         })
     }
 
@@ -66,8 +68,8 @@ impl Session<'_> {
             let mut requests = conflicts.filter_map(|text| text.parse::<Request>().ok());
             let other = requests.find_map(|request| {
                 let mut others = self
-                    .active()
-                    .iter()
+                    .active
+                    .named(request.first_part())
                     .filter(|other| !other.id.same_name(&holder.id));
                 others.find(|other| {
                     request.fit(&other.id, order) == Fit::Sure

@@ -39,9 +39,10 @@ impl Session<'_> {
     pub(super) fn pin_for(&self, requirement: &Requirement) -> Option<(usize, ModuleId)> {
         let pins = &self.pinning.as_ref()?.pins.modules;
         let answer = |(alternative, request): (usize, &Request)| {
-            let mut by_full_name = pins.iter().filter(|pin| pin.id.full() == request.path());
+            let related = pins.related(request.first_part());
+            let mut by_full_name = related.filter(|pin| pin.id.full() == request.path());
             let pin = by_full_name.next();
-            let pin = pin.or_else(|| self.find(request, pins, |pin| &pin.id))?;
+            let pin = pin.or_else(|| self.find(request, pins))?;
             Some((alternative, pin.id.clone()))
         };
         let alternatives = requirement.any_of.iter().enumerate();
@@ -51,11 +52,8 @@ impl Session<'_> {
 
     /// Loads the module that a pinned one lies behind. It stays, as if the user had asked for it.
     fn open_way_to(&mut self, id: &ModuleId) -> Result<()> {
-        let mut pins = self
-            .pinning
-            .iter()
-            .flat_map(|pinning| &pinning.pins.modules);
-        let pin = pins.find(|pin| pin.id == *id);
+        let pins = self.pinning.as_ref().map(|pinning| &pinning.pins.modules);
+        let pin = pins.and_then(|pins| pins.with_id(id));
         let Some(opener) = pin.and_then(|pin| pin.opener.as_ref()) else {
             return Ok(());
         };

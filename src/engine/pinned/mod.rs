@@ -12,7 +12,6 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::graph::targets;
 use super::progress::Requester;
 use super::unload::Dependencies;
 use super::{Notice, Session};
@@ -20,9 +19,10 @@ use crate::catalog::normal;
 use crate::diagnostic::Result;
 use crate::env::{Entries, Owner, Value};
 use crate::modulefile::Requirement;
-use crate::name::{ModuleId, Request};
+use crate::name::{FirstPartHash, ModuleId, NameList, Named, Request};
 use crate::state::Loaded;
 pub use watch::Conduct;
+use watch::Snapshot;
 
 /// One module that the shell is to have.
 pub struct Pin {
@@ -32,9 +32,15 @@ pub struct Pin {
     pub opener: Option<ModuleId>,
 }
 
+impl Named for Pin {
+    fn id(&self) -> &ModuleId {
+        &self.id
+    }
+}
+
 /// All that the shell is to have, and what to ask for in order to get it.
 pub struct Pins {
-    pub modules: Vec<Pin>,
+    pub modules: NameList<Pin>,
     /// Loaded modules that may have to be loaded again, each as the user would have asked for it.
     pub kept: Vec<Request>,
     /// The modules that loaded ones need, and have had to do without.
@@ -46,6 +52,8 @@ pub struct Pins {
 pub(super) struct Pinning {
     pins: Rc<Pins>,
     conduct: HashMap<ModuleId, Conduct>,
+    /// The active modules when a file last ended.
+    snapshot: Option<Snapshot>,
 }
 
 /// How a pinned load has ended. After a failure the session is as it was before.
@@ -65,6 +73,7 @@ impl Session<'_> {
         self.pinning = Some(Pinning {
             pins: pins.clone(),
             conduct: HashMap::default(),
+            snapshot: None,
         });
         let outcome = self.follow_pins(&pins);
         let conduct = self.pinning.take().map(|pinning| pinning.conduct);
@@ -106,9 +115,7 @@ impl Session<'_> {
         }
         let id = self.require(requirement, Requester::Reload { automatic: false })?;
         // An earlier module may have brought it back as a dependency.
-        if let Some(module) = self.transaction.module_mut(&id) {
-            module.automatic = false;
-        }
+        self.active.set_automatic(&id, false);
         Ok(())
     }
 
@@ -116,16 +123,11 @@ impl Session<'_> {
     fn modules_to_withdraw(&self, pins: &Pins) -> Vec<Rc<Loaded>> {
         let pinned: HashSet<_> = pins.modules.iter().map(|pin| &pin.file).collect();
         let mut gone = HashSet::default();
-        // A module that was loaded again comes after those that need it, so one pass will not do.
-        loop {
-            let count = gone.len();
-            for module in self.active() {
-                if !pinned.contains(&module.file) || targets(module).any(|id| gone.contains(id)) {
-                    gone.insert(module.id.clone());
-                }
-            }
-            if gone.len() == count {
-                break;
+        let unpinned = self.active.iter().filter(|one| !pinned.contains(&one.file));
+        let mut to_visit: Vec<_> = unpinned.collect();
+        while let Some(module) = to_visit.pop() {
+            if gone.insert(&module.id) {
+                to_visit.extend(self.dependents(&module.id));
             }
         }
         let going = self.active().iter().filter(|one| gone.contains(&one.id));
@@ -135,11 +137,13 @@ impl Session<'_> {
     /// Notes each withdrawn module whose place another member of its family has taken.
     fn note_family_replacements(&mut self, withdrawn: &[Rc<Loaded>], when: Owner) {
         for old in withdrawn {
+            let names = old.families.iter().map(|name| FirstPartHash::of(name));
+            let places = self.active.places_named_any(names).into_iter();
             let is_kin = |new: &&Rc<Loaded>| {
                 let mut families = new.families.iter();
                 families.any(|family| old.families.contains(family))
             };
-            let successor = self.active().iter().find(is_kin);
+            let successor = places.map(|place| &self.active[place]).find(is_kin);
             if let Some(new) = successor.filter(|new| !new.id.same_name(&old.id)) {
                 let replacement = self.replacement(&old.id, &new.id, when);
                 self.transaction.replacements.push(replacement);
@@ -150,7 +154,8 @@ impl Session<'_> {
     /// Takes out some modules, and gives the others.
     fn withdraw_for_pins(&mut self, going: &[Rc<Loaded>], pins: &Pins) -> HashSet<ModuleId> {
         for old in going.iter().rev() {
-            let mut successors = pins.modules.iter().filter(|pin| pin.id != old.id);
+            let related = pins.modules.related(old.id.first_part());
+            let mut successors = related.filter(|pin| pin.id != old.id);
             if let Some(new) = successors.find(|pin| pin.id.same_name(&old.id)) {
                 let replacement = self.replacement(&old.id, &new.id, self.transaction.next_owner);
                 self.transaction.replacements.push(replacement);

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use crate::diagnostic::Result;
 use crate::engine::Session;
+use crate::engine::log::Log;
+use crate::engine::modules::Moment;
 use crate::modulefile::{Directive, Mode, Relations};
 use crate::name::ModuleId;
 use crate::state::Loaded;
@@ -15,7 +17,13 @@ pub struct Conduct {
     /// The modules that it unloaded.
     pub unloaded: Vec<ModuleId>,
     /// The modules that were loaded when it had finished. `None` if it failed.
-    pub loaded_at_end: Option<Vec<Rc<Loaded>>>,
+    pub loaded_at_end: Option<Log<Rc<Loaded>>>,
+}
+
+/// The active modules at one moment. While modules are only added, each snapshot extends the last.
+pub struct Snapshot {
+    moment: Moment,
+    modules: Log<Rc<Loaded>>,
 }
 
 impl Session<'_> {
@@ -37,10 +45,31 @@ impl Session<'_> {
     /// Notes how the running file has ended.
     pub(in crate::engine) fn watch_end(&mut self, outcome: &Result<()>) {
         let has_finished = self.pinning.is_some() && outcome.is_ok();
-        let loaded = has_finished.then(|| self.active().to_vec());
+        let loaded = has_finished.then(|| self.snapshot());
         if let Some(conduct) = self.conduct_of_file() {
             conduct.loaded_at_end = loaded;
         }
+    }
+
+    /// Call it after a rollback, which may have gone back past the last snapshot.
+    pub(in crate::engine) fn forget_pinned_snapshot(&mut self) {
+        if let Some(pinning) = &mut self.pinning {
+            pinning.snapshot = None;
+        }
+    }
+
+    fn snapshot(&mut self) -> Log<Rc<Loaded>> {
+        let last = self.pinning.as_mut().and_then(|it| it.snapshot.take());
+        let last = last.filter(|last| self.active.has_only_grown_since(last.moment));
+        let mut modules = last.map(|last| last.modules).unwrap_or_default();
+        for module in &self.active[modules.len()..] {
+            modules.push(module.clone());
+        }
+        if let Some(pinning) = &mut self.pinning {
+            let (moment, modules) = (self.active.now(), modules.clone());
+            pinning.snapshot = Some(Snapshot { moment, modules });
+        }
+        modules
     }
 
     fn conduct_of_file(&mut self) -> Option<&mut Conduct> {

@@ -65,7 +65,7 @@ impl Session<'_> {
         loop {
             let mut missing = Vec::new();
             for &index in &waiting {
-                match self.load_saved_or_asked(&adapting.list.members[index], adapting) {
+                match self.load_saved_or_asked(&adapting.list.members()[index], adapting) {
                     Ok(_) => self.keep_over(adapting.overlay),
                     Err(error) if error.category == Category::Missing => {
                         missing.push((index, error))
@@ -101,20 +101,21 @@ impl Session<'_> {
     /// Unloads what a member that is left out had pulled in, unless another module needs it.
     /// Those are the automatic members that are listed just before it.
     fn drop_dependencies_of(&mut self, list: &List, index: usize) {
-        if list.members[index].automatic {
+        if list.members()[index].automatic {
             return;
         }
-        let earlier = list.members[..index].iter().rev();
+        let earlier = list.members()[..index].iter().rev();
         let pulled_in = earlier.take_while(|member| member.automatic);
         let loaded = pulled_in.filter_map(|member| self.present_as(member));
-        self.remove_unneeded(&loaded.collect());
+        self.remove_unneeded(loaded.collect());
     }
 
     fn shortfalls(&self, list: &List, failures: Vec<Failure>) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        for (index, member) in list.members.iter().enumerate() {
+        for (index, member) in list.members().iter().enumerate() {
             let saved = member.request.to_string();
-            let failure = failures.iter().find(|(failed, _)| *failed == index);
+            let place = failures.binary_search_by_key(&index, |(failed, _)| *failed);
+            let failure = place.ok().map(|place| &failures[place]);
             match (self.successor_of(member), failure) {
                 (Some(id), _) if self.present_as(member).is_none() && !member.automatic => {
                     let instead = id.to_string();
@@ -156,7 +157,7 @@ impl Session<'_> {
 /// Moves each chosen module ahead of the automatic ones that precede it. Its file then loads those,
 /// from the trees that it has opened by that line.
 fn holders_first(list: &List, starts: &[usize]) -> Vec<usize> {
-    let is_chosen = |index: &usize| !list.members[*index].automatic;
+    let is_chosen = |index: &usize| !list.members()[*index].automatic;
     let mut order = starts.to_vec();
     for group in order.split_inclusive_mut(is_chosen) {
         if group.last().is_some_and(is_chosen) {

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::time::SystemTime;
 
+use foldhash::{HashMap, HashSet};
+
 use super::adapt::{Adapting, Completeness};
 use super::error::Shortfall;
 use super::list::{List, Member, Unlisted};
@@ -109,7 +111,7 @@ impl Session<'_> {
     fn finds_all(&mut self, list: &List, modulepath: Option<&Value>) -> bool {
         let savepoint = self.savepoint();
         self.open_all_trees(modulepath);
-        let finds_all = list.members.iter().all(|member| {
+        let finds_all = list.members().iter().all(|member| {
             member.former_file.is_some() || self.best_file(&member.request).is_some()
         });
         self.roll_back(savepoint);
@@ -127,7 +129,7 @@ impl Session<'_> {
             (Omissions::Unknown, Occasion::Login) => Unlisted::Loaded,
             _ => Unlisted::LoadedIfEdited { saved_at },
         };
-        Ok(List { members, unlisted })
+        Ok(List::new(members, unlisted))
     }
 
     fn member_from(&self, saved: &collection::Member, details: &Details) -> Result<Member> {
@@ -153,18 +155,14 @@ impl Session<'_> {
 /// The order in which to start a collection's files. The user may have edited its list since.
 fn order_of(collection: &Collection) -> Order {
     let members = &collection.modules;
-    let index_of = |name: &String| members.iter().position(|member| member.module == *name);
-    let mut starts: Vec<_> = collection
-        .details
-        .starts
-        .iter()
-        .filter_map(index_of)
+    let indexes = members.iter().enumerate().rev();
+    let indexes: HashMap<_, _> = indexes.map(|(index, it)| (&it.module, index)).collect();
+    let names = collection.details.starts.iter();
+    let mut starts: Vec<_> = names
+        .filter_map(|name| indexes.get(name).copied())
         .collect();
-    for index in 0..members.len() {
-        if !starts.contains(&index) {
-            starts.push(index);
-        }
-    }
+    let named: HashSet<_> = starts.iter().copied().collect();
+    starts.extend((0..members.len()).filter(|index| !named.contains(index)));
     let changes = collection.details.changes.clone();
     Order { starts, changes }
 }

@@ -5,13 +5,15 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
+
 use super::list::{List, Member};
 use crate::digest;
 use crate::engine::Session;
 use crate::engine::error::Warning;
 use crate::modulefile::Requirement;
 use crate::name::Request;
-use crate::state::Recording;
+use crate::state::{Edge, Loaded, Recording};
 
 /// Enough to tell two runs of one file apart, and short enough to keep for every module.
 const DIGEST_LENGTH: usize = 8;
@@ -20,15 +22,17 @@ const DIGEST_LENGTH: usize = 8;
 pub type Digests = BTreeMap<String, String>;
 
 pub fn digests(recording: &Recording) -> Digests {
+    let mut changes_by_module = vec![Vec::new(); recording.modules.len()];
+    for (index, key, op) in &recording.steps {
+        if recording.modules[*index].0.guarded {
+            changes_by_module[*index].push([key.name().as_bytes(), op.operand()].join(&b'='));
+        }
+    }
     let mut digests = Digests::new();
-    for (index, (module, _)) in recording.modules.iter().enumerate() {
+    for ((module, _), mut changes) in recording.modules.iter().zip(changes_by_module) {
         if !module.guarded {
             continue;
         }
-        let steps = recording.steps.iter().filter(|step| step.0 == index);
-        let mut changes: Vec<_> = steps
-            .map(|(_, key, op)| [key.name().as_bytes(), op.operand()].join(&b'='))
-            .collect();
         changes.sort();
         let digest = digest::of_bytes(&changes.join(&0));
         digests.insert(module.id.to_string(), digest[..DIGEST_LENGTH].to_owned());
@@ -54,7 +58,7 @@ impl Session<'_> {
         }
         // A guard often asks for any version, and then loads a particular one.
         let is_asked_about = |request: &Request| {
-            let mut questions = self.frame().questions.iter();
+            let mut questions = self.frame().questions.iter().rev();
             questions.any(|question| top_directory(question) == top_directory(request))
         };
         requirement.any_of.iter().any(is_asked_about)
@@ -62,20 +66,20 @@ impl Session<'_> {
 
     /// Gives back the edges that guards have passed over in this run, but had not at the time.
     pub(super) fn mend_guarded_edges(&mut self, list: &List) {
-        for member in list.members.iter().filter(|member| member.guarded) {
-            let Some(id) = member.id() else { continue };
-            for edge in &member.edges {
-                let is_there = edge.target.as_ref().is_none_or(|id| self.is_active(id));
-                if is_there
-                    && let Some(module) = self.transaction.module_mut(id)
-                    && module.guarded
-                    && !module
-                        .edges
-                        .iter()
-                        .any(|own| own.requirement.any_of == edge.requirement.any_of)
-                {
-                    module.edges.push(edge.clone());
-                }
+        for member in list.members().iter().filter(|member| member.guarded) {
+            let module = member.id().and_then(|id| self.active.with_id(id));
+            let Some(module) = module.filter(|module| module.guarded).cloned() else {
+                continue;
+            };
+            let mut known: HashSet<_> = module.edges.iter().map(requests_of).collect();
+            let is_there = |edge: &&Edge| edge.target.as_ref().is_none_or(|id| self.is_active(id));
+            let edges = member.edges.iter().filter(is_there);
+            let lost: Vec<_> = edges
+                .filter(|edge| known.insert(requests_of(edge)))
+                .collect();
+            if !lost.is_empty() {
+                let mend = |module: &mut Loaded| module.edges.extend(lost.into_iter().cloned());
+                self.active.change(&module.id, mend);
             }
         }
     }
@@ -91,6 +95,10 @@ impl Session<'_> {
             }
         }
     }
+}
+
+fn requests_of(edge: &Edge) -> &[Request] {
+    &edge.requirement.any_of
 }
 
 fn top_directory(request: &Request) -> Option<&str> {

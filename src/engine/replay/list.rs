@@ -3,17 +3,21 @@
 use std::rc::Rc;
 use std::time::SystemTime;
 
+use foldhash::HashMap;
+
 use super::waivers::waivers_from_record;
 use super::wrappers::wrappers_of;
 use crate::collection::Waivers;
 use crate::modulefile::{ModuleFile, Requirement};
-use crate::name::{ModuleId, Request};
+use crate::name::{FirstPartHash, ModuleId, Multimap, Request};
 use crate::state::{Edge, Loaded};
 
 /// The modules that a shell had, in their order.
 pub struct List {
-    pub members: Vec<Member>,
+    members: Vec<Member>,
     pub unlisted: Unlisted,
+    /// The places of the members, by the names of their files and of their requests.
+    places: Multimap<FirstPartHash, usize>,
 }
 
 /// What becomes of a module that a listed script asks for, and that is not on the list.
@@ -40,6 +44,8 @@ pub struct Member {
     pub former_file: Option<Rc<ModuleFile>>,
     /// What had met its requirements, if the list says.
     pub edges: Vec<Edge>,
+    /// The index of the first edge for each requirement.
+    edge_indexes: HashMap<Rc<[Request]>, usize>,
     /// Its file had asked what is loaded. This is set only where the list has the edges too.
     pub guarded: bool,
     pub waivers: Waivers,
@@ -59,6 +65,7 @@ impl Member {
             automatic,
             former_file: None,
             edges: Vec::new(),
+            edge_indexes: HashMap::default(),
             guarded: false,
             waivers: Waivers::default(),
             wrappers: Vec::new(),
@@ -69,7 +76,16 @@ impl Member {
 
     /// The member that stands for a loaded module.
     pub fn of(module: &Loaded) -> Self {
+        let requests = module
+            .edges
+            .iter()
+            .map(|edge| edge.requirement.any_of.clone());
         Member {
+            edge_indexes: requests
+                .enumerate()
+                .rev()
+                .map(|(at, key)| (key, at))
+                .collect(),
             former_file: Some(Rc::new(module.modulefile())),
             edges: module.edges.clone(),
             guarded: module.guarded,
@@ -85,8 +101,7 @@ impl Member {
 
     /// The edge that the member had for a requirement, wherever in the file that now stands.
     pub fn edge_for(&self, requirement: &Requirement) -> Option<&Edge> {
-        let mut edges = self.edges.iter();
-        edges.find(|edge| edge.requirement.any_of == requirement.any_of)
+        Some(&self.edges[*self.edge_indexes.get(&requirement.any_of)?])
     }
 
     /// Whether the list says that a requirement of the member was not met.
@@ -109,6 +124,36 @@ impl Member {
 }
 
 impl List {
+    pub fn new(members: Vec<Member>, unlisted: Unlisted) -> Self {
+        let mut places = Multimap::with_capacity(members.len());
+        for (place, member) in members.iter().enumerate() {
+            places.insert(member.request.first_part(), place);
+            places.insert(member.asked.first_part(), place);
+            for file in member.file.iter().chain(&member.wrapper_files) {
+                places.insert(file.id.first_part(), place);
+            }
+        }
+        List {
+            members,
+            unlisted,
+            places,
+        }
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub fn into_members(self) -> Vec<Member> {
+        self.members
+    }
+
+    /// The members that may go by any of some names, in order.
+    pub fn named(&self, names: impl IntoIterator<Item = FirstPartHash>) -> Vec<&Member> {
+        let places = self.places.get_all(names).into_iter();
+        places.map(|place| &self.members[place]).collect()
+    }
+
     pub fn has(&self, module: &Loaded) -> bool {
         self.position(module).is_some()
     }
@@ -118,7 +163,9 @@ impl List {
     }
 
     pub fn member_with_id(&self, id: &ModuleId) -> Option<&Member> {
-        self.members.iter().find(|member| member.id() == Some(id))
+        let places = self.places.get(&id.first_part()).iter();
+        let mut members = places.map(|&place| &self.members[place]);
+        members.find(|member| member.id() == Some(id))
     }
 
     /// Whether `other` may have been loaded after the file of `module` had started.
@@ -130,7 +177,11 @@ impl List {
     }
 
     fn position(&self, module: &Loaded) -> Option<usize> {
-        let mut members = self.members.iter();
-        members.position(|member| member.stands_for(module))
+        let first_under = |name| {
+            let mut places = self.places.get(&name).iter().copied();
+            places.find(|&place| self.members[place].stands_for(module))
+        };
+        let names = [module.id.first_part(), module.asked.first_part()];
+        names.into_iter().filter_map(first_under).min()
     }
 }

@@ -34,7 +34,7 @@ use super::load::Load;
 use super::progress::{Reason, Requester};
 use crate::diagnostic::{Category, Result};
 use crate::modulefile::{Bond, Requirement};
-use crate::name::{ModuleId, Request};
+use crate::name::{Fit, ModuleId, Request};
 pub use adapt::Completeness;
 pub use collection::Restoring;
 pub use list::List;
@@ -55,22 +55,23 @@ impl Session<'_> {
     /// Gives the loaded members their records, their edges and their order back.
     fn finish_replay(&mut self, list: &List, order: &Order) {
         let mut listed = Vec::new();
-        for member in &list.members {
+        for member in list.members() {
             listed.extend(self.restore_record(member));
         }
         self.mend_guarded_edges(list);
         // A requirement may be met through an alias or a family that was not known at its turn.
-        for broken in self.broken_edges() {
-            let target = self.loaded_meeting(&broken.edge().requirement);
-            self.set_target(&broken, target);
-        }
+        let mended = self.broken_edges().into_iter().filter_map(|broken| {
+            let target = self.loaded_meeting(&broken.edge().requirement)?;
+            Some((broken, Some(target)))
+        });
+        self.set_targets(mended.collect());
         self.sort_modules(&listed);
         self.sort_steps(&order.changes);
     }
 
     /// Loads the members with the given indexes. They may pull in others.
     fn load_members(&mut self, list: &List, starts: &[usize]) -> Result<()> {
-        let members = starts.iter().map(|&index| &list.members[index]);
+        let members = starts.iter().map(|&index| &list.members()[index]);
         let requests = members.clone().rev().map(|member| member.request.clone());
         self.progress.pending = requests.collect();
         for member in members {
@@ -100,16 +101,19 @@ impl Session<'_> {
         let Some(file) = &member.file else {
             return Some(self.loaded(&member.request)?.id.clone());
         };
-        let is_loading = || self.in_progress().any(|module| module.id == file.id);
-        (self.is_active(&file.id) || is_loading()).then(|| file.id.clone())
+        (self.is_active(&file.id) || self.is_in_progress(&file.id)).then(|| file.id.clone())
     }
 
     /// Gives a member's module back what the list says of it, however it came to be loaded.
     fn restore_record(&mut self, member: &Member) -> Option<ModuleId> {
         let id = self.successor_of(member)?;
-        let module = self.transaction.module_mut(&id)?;
-        module.asked = member.asked.clone();
-        module.automatic = member.automatic;
+        let module = self.active.with_id(&id)?;
+        if module.asked != member.asked || module.automatic != member.automatic {
+            self.active.change(&id, |module| {
+                module.asked = member.asked.clone();
+                module.automatic = member.automatic;
+            });
+        }
         Some(id)
     }
 
@@ -186,23 +190,43 @@ impl Session<'_> {
 
     /// The first member that meets a requirement, among those whose files can be found.
     fn member_meeting<'l>(&self, list: &'l List, requirement: &Requirement) -> Option<&'l Member> {
+        let order = self.dialect().order;
+        let related = self.listed_files(list, requirement, None);
+        requirement.any_of.iter().find_map(|request| {
+            let mut by_name = related.iter();
+            if let Some((member, _)) = by_name.find(|(_, id)| request.fit(id, order) == Fit::Sure) {
+                return Some(*member);
+            }
+            let by_meaning = self.meaning_here(request).and_then(|meaning| {
+                let found = self.listed_files(list, requirement, Some(&meaning.request));
+                found.into_iter().find(|(_, id)| meaning.accepts(id))
+            });
+            let by_alias = || related.iter().find(|(it, _)| it.asked == *request).cloned();
+            by_meaning.or_else(by_alias).map(|(member, _)| member)
+        })
+    }
+
+    /// The files of the members that may answer a requirement, or what an alias in it stands for.
+    fn listed_files<'l>(
+        &self,
+        list: &'l List,
+        requirement: &Requirement,
+        meant: Option<&Request>,
+    ) -> Vec<(&'l Member, ModuleId)> {
+        let requests = || requirement.any_of.iter();
         let mut found = Vec::new();
-        for member in &list.members {
+        for member in list.named(requests().chain(meant).map(Request::first_part)) {
             let files = member.file.iter().chain(&member.wrapper_files);
             found.extend(files.map(|file| (member, file.id.clone())));
             // Its tree may have been opened only now, by the very file that asks for it.
-            let named = ModuleId::from_full(member.request.path());
-            let is_related = |request: &Request| request.is_related_to(&named);
-            if member.file.is_none() && requirement.any_of.iter().any(is_related) {
+            let is_related =
+                |request: &Request| request.first_part() == member.request.first_part();
+            if member.file.is_none() && requests().any(is_related) {
                 let file = self.best_file(&member.request);
                 found.extend(file.map(|file| (member, file.id.clone())));
             }
         }
-        requirement.any_of.iter().find_map(|request| {
-            let by_name = self.find(request, &found, |(_, id)| id);
-            let by_alias = || found.iter().find(|(member, _)| member.asked == *request);
-            by_name.or_else(by_alias).map(|(member, _)| *member)
-        })
+        found
     }
 }
 

@@ -4,11 +4,12 @@
 //! a script may change PATH, load another module, and then change PATH again.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
 use crate::engine::Session;
-use crate::engine::graph::closure;
+use crate::engine::graph::targets;
 use crate::env::{Key, Op, Owner};
 use crate::name::ModuleId;
 use crate::state::{Loaded, Recording};
@@ -60,14 +61,26 @@ fn starts(recording: &Recording) -> Vec<usize> {
         first_steps[*module].get_or_insert(time);
     }
 
+    let indexes: HashMap<_, _> = modules.iter().map(|module| &module.id).zip(0..).collect();
+    let needs_of = |module: &&Rc<Loaded>| {
+        let known = targets(module).filter_map(|id| indexes.get(id));
+        known.copied().collect()
+    };
+    let needs: Vec<Vec<usize>> = modules.iter().map(needs_of).collect();
+
     let mut starts: Vec<usize> = Vec::new();
+    let mut latest_first_step = None;
     for (index, module) in modules.iter().enumerate() {
         let acted_before =
             |other: usize| first_steps[index].is_some() && first_steps[index] < first_steps[other];
         let mut position = starts.len();
-        if module.guarded || starts.iter().any(|&other| acted_before(other)) {
-            let needed = closure(modules.iter().copied(), [&module.id]);
-            let is_needed = |other: usize| needed.contains(&modules[other].id);
+        let acted_before_any =
+            first_steps[index].is_some() && first_steps[index] < latest_first_step;
+        latest_first_step = latest_first_step.max(first_steps[index]);
+        let follows_automatic = starts.last().is_some_and(|&last| modules[last].automatic);
+        if acted_before_any || (module.guarded && follows_automatic) {
+            let needed = reached_from(index, &needs);
+            let is_needed = |other: usize| needed[other];
             let was_nested = |&other: &usize| is_needed(other) && acted_before(other);
             position = starts.iter().position(was_nested).unwrap_or(position);
 
@@ -79,6 +92,18 @@ fn starts(recording: &Recording) -> Vec<usize> {
         starts.insert(position, index);
     }
     starts
+}
+
+/// For each module, whether one module needs it, directly or not.
+fn reached_from(root: usize, needs: &[Vec<usize>]) -> Vec<bool> {
+    let mut is_reached = vec![false; needs.len()];
+    let mut to_visit = vec![root];
+    while let Some(index) = to_visit.pop() {
+        if !std::mem::replace(&mut is_reached[index], true) {
+            to_visit.extend(&needs[index]);
+        }
+    }
+    is_reached
 }
 
 /// One change that a module has made.
@@ -99,10 +124,10 @@ impl Session<'_> {
     /// Puts the active modules into the given order. Any other stays before the one that it precedes.
     pub(super) fn sort_modules(&mut self, order: &[ModuleId]) {
         let ranks: HashMap<_, _> = order.iter().zip(0..).collect();
-        let modules = std::mem::take(&mut self.transaction.active);
+        let modules = self.active.to_vec();
         let rank_of = |module: &Loaded| ranks.get(&module.id).copied();
         let ranks = fill_ranks(modules.iter().map(|module| rank_of(module)).collect());
-        self.transaction.active = sorted_by_rank(modules, ranks);
+        self.active.replace_all(sorted_by_rank(modules, ranks));
     }
 
     /// Puts the changes to each name into the given order, or else into the order of the modules.

@@ -9,7 +9,9 @@ use super::order::{Order, is_modules_step};
 use crate::diagnostic::Result;
 use crate::engine::Session;
 use crate::engine::host::check_edit;
+use crate::engine::modules::ModuleList;
 use crate::env::Value;
+use crate::modulefile::{Container, Directive};
 use crate::state::{Loaded, Recording};
 
 impl Session<'_> {
@@ -22,10 +24,16 @@ impl Session<'_> {
             code: self.transaction.code.to_vec(),
             ..Recording::default()
         };
+        let mut containers = HashMap::default();
+        for (module, fact) in self.transaction.facts.newest_first() {
+            if let Directive::Container(container) = fact {
+                containers.entry(module).or_insert(container);
+            }
+        }
         let mut indexes = HashMap::default();
         for (index, module) in self.active().iter().enumerate() {
             indexes.insert(module.owner, index);
-            let container = self.container(&module.id).cloned();
+            let container = containers.get(&module.id).map(|it| Container::clone(it));
             recording.modules.push((module.clone(), container));
         }
         for (owner, key, op) in self.ledger.all_ops() {
@@ -40,9 +48,9 @@ impl Session<'_> {
 
     /// Takes back every module's steps, with no file read and no unload code run.
     pub fn forget_all(&mut self) {
-        self.before.active.clear();
-        self.transaction.inactive.clear();
-        for module in std::mem::take(&mut self.transaction.active) {
+        self.before.active = ModuleList::default();
+        self.inactive.take_all();
+        for module in self.active.take_all() {
             self.ledger.withdraw(module.owner);
         }
         self.sync_modulepath();
@@ -61,10 +69,7 @@ impl Session<'_> {
             .iter()
             .map(|(module, _)| Member::of(module));
         let order = Order::of(recording);
-        let list = List {
-            members: members.collect(),
-            unlisted: Unlisted::LeftOut,
-        };
+        let list = List::new(members.collect(), Unlisted::LeftOut);
         self.restore_list(modulepath, list, &order, Some(recording))?;
         Ok(self.recording())
     }
@@ -81,7 +86,7 @@ impl Session<'_> {
                 owner: self.transaction.new_owner(),
                 ..Loaded::clone(module)
             };
-            self.transaction.active.push(Rc::new(module));
+            self.active.push(Rc::new(module));
         }
         for (index, key, op) in &recording.steps {
             check_edit(key, op)?;

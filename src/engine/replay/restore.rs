@@ -5,7 +5,7 @@ use super::order::Order;
 use crate::diagnostic::Result;
 use crate::engine::{Force, Session};
 use crate::env::{Entries, Op, Owner, Value, split};
-use crate::state::Recording;
+use crate::state::{Loaded, Recording};
 
 impl Session<'_> {
     /// Unloads all but the sticky modules, and loads others. MODULEPATH keeps the user's entries.
@@ -17,11 +17,8 @@ impl Session<'_> {
         load(self)?;
         self.forget_what_has_gone();
         for (_, opener) in self.openings() {
-            if !opener.sticky
-                && !self.named().contains(&opener.id)
-                && let Some(module) = self.transaction.module_mut(&opener.id)
-            {
-                module.automatic = true;
+            if !opener.sticky && !self.named().contains(&opener.id) {
+                self.active.set_automatic(&opener.id, true);
             }
         }
         Ok(())
@@ -32,14 +29,15 @@ impl Session<'_> {
     pub(super) fn restore_list(
         &mut self,
         modulepath: Option<&Value>,
-        mut list: List,
+        list: List,
         order: &Order,
         recording: Option<&Recording>,
     ) -> Result<()> {
         self.remove_all(Force::On);
         self.with_modulepath(modulepath, |session| {
-            list.members = session.find_files(list.members, recording);
-            session.replay(list, order)
+            let unlisted = list.unlisted;
+            let members = session.find_files(list.into_members(), recording);
+            session.replay(List::new(members, unlisted), order)
         })
     }
 
@@ -67,9 +65,8 @@ impl Session<'_> {
 
     /// The user asked for the other modules to go, so they are not reported as side effects.
     pub(super) fn forget_what_has_gone(&mut self) {
-        let mut before = std::mem::take(&mut self.before.active);
-        before.retain(|module| self.is_active(&module.id));
-        self.before.active = before;
+        let is_active = |module: &Loaded| self.active.place(&module.id).is_some();
+        self.before.active.retain(is_active);
     }
 
     pub(super) fn open_all_trees(&mut self, modulepath: Option<&Value>) {

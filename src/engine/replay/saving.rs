@@ -67,8 +67,8 @@ impl Session<'_> {
                 // A tag such as `hidden` follows from the rules alone, and cannot be given.
                 let _ = self.add_tags(&mut tagged, std::slice::from_ref(tag));
             }
-            if let Some(module) = self.transaction.module_mut(&tagged.id) {
-                *module = tagged;
+            if let Some(place) = self.active.place(&tagged.id) {
+                self.active.replace(place, tagged);
             }
         }
         Ok(())

@@ -43,21 +43,19 @@ impl Session<'_> {
 
     fn run_files_again(&mut self, old: &Recording) -> Result<()> {
         let members = self.active().iter().map(|module| Member::of(module));
-        let list = List {
-            members: self.find_files(members.collect(), Some(old)),
-            unlisted: Unlisted::Loaded,
-        };
+        let members = self.find_files(members.collect(), Some(old));
+        let list = List::new(members, Unlisted::Loaded);
         let order = Order {
             starts: self.roots_in_starting_order(),
             changes: changes(old),
         };
         let modulepath = self.modulepath();
-        let inactive = self.transaction.inactive.clone();
+        let inactive = self.inactive.to_vec();
 
         self.remove_all(Force::On);
         self.open_all_trees(modulepath.as_ref());
         self.replay(list, &order)?;
-        self.transaction.inactive = inactive;
+        self.inactive.replace_all(inactive);
         Ok(())
     }
 
@@ -68,7 +66,7 @@ impl Session<'_> {
         let modules = self.active();
         let is_chosen = |module: &Loaded| !module.automatic || module.sticky;
         let chosen = modules.iter().filter(|module| is_chosen(module));
-        let needed = self.needed_by(chosen.map(|module| &module.id));
+        let needed = self.active.needed_by(chosen.map(|module| &module.id));
         let mut roots: Vec<_> = (0..modules.len()).collect();
         roots.retain(|&index| is_chosen(&modules[index]) || !needed.contains(&modules[index].id));
         roots.sort_by_key(|&index| modules[index].owner.0);
@@ -85,9 +83,10 @@ impl Session<'_> {
     /// Gives each module that is still loaded its old owner, and withdraws the other old owners.
     fn reuse_owners(&mut self, old: &Recording, new: &mut Recording) {
         for (former, _) in &old.modules {
-            match self.transaction.module_mut(&former.id) {
-                Some(module) => module.owner = former.owner,
-                None => self.ledger.withdraw(former.owner),
+            if self.is_active(&former.id) {
+                self.active.change(&former.id, |it| it.owner = former.owner);
+            } else {
+                self.ledger.withdraw(former.owner);
             }
         }
         for ((recorded, _), module) in new.modules.iter_mut().zip(self.active()) {

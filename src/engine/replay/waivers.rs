@@ -2,6 +2,8 @@
 //!
 //! A rule that a file has gained since is enforced as usual.
 
+use std::rc::Rc;
+
 use super::list::Member;
 use crate::collection::Waivers;
 use crate::engine::Session;
@@ -23,18 +25,20 @@ pub fn waivers_from_record(module: &Loaded) -> Waivers {
 impl Session<'_> {
     /// The rules of an active module that the shell breaks.
     pub(super) fn broken_rules(&self, module: &Loaded) -> Waivers {
-        let others = || self.active().iter().filter(|other| other.id != module.id);
+        let is_other = |other: &&Rc<Loaded>| other.id != module.id;
         let mut waivers = Waivers::default();
         for edge in module.edges.iter().filter(|edge| edge.target.is_none()) {
             waivers.requirements.push(edge.requirement.to_string());
         }
         for conflict in &module.conflicts {
-            if others().any(|other| self.is_against(module, conflict, other)) {
+            let places = self.places_opposed_by(module, conflict).into_iter();
+            let mut others = places.map(|place| &self.active[place]).filter(is_other);
+            if others.any(|other| self.is_against(module, conflict, other)) {
                 waivers.conflicts.push(conflict.to_string());
             }
         }
         for family in &module.families {
-            if others().any(|other| other.families.contains(family)) {
+            if self.active.members_of(family).any(|one| is_other(&one)) {
                 waivers.families.push(family.clone());
             }
         }

@@ -20,9 +20,10 @@ pub fn wrappers_of(module: &Loaded) -> Vec<String> {
 impl Session<'_> {
     /// Loads a member's file, inside those of its wrappers that are not running yet.
     pub(super) fn load_wrapped(&mut self, member: &Member, load: Load) -> Result<ModuleId> {
-        let is_running = |id: &ModuleId| self.in_progress().any(|module| module.id == *id);
         let wrappers = &member.wrapper_files;
-        let innermost = wrappers.iter().rposition(|file| is_running(&file.id));
+        let innermost = wrappers
+            .iter()
+            .rposition(|file| self.is_in_progress(&file.id));
         self.load_inside(member, innermost.map_or(0, |index| index + 1), load)
     }
 

@@ -10,7 +10,7 @@ use crate::catalog::Catalog;
 use crate::engine::first_free_owner;
 use crate::env::{Environment, Owner, Value, split};
 use crate::modulefile::Properties;
-use crate::name::{ModuleId, Request};
+use crate::name::{ModuleId, NameList, Named, Request};
 use crate::state::{Loaded, State, Ties};
 
 /// The modules that LOADEDMODULES names and that rmod has no record of, in their order.
@@ -50,14 +50,26 @@ pub(super) fn foreign_modules_of(
     modules
 }
 
-pub(super) fn all_records(catalog: &Catalog, tools: &[&dyn OlderTool]) -> Vec<ToolRecord> {
+impl Named for ToolRecord {
+    fn id(&self) -> &ModuleId {
+        &self.id
+    }
+}
+
+pub(super) fn all_records(catalog: &Catalog, tools: &[&dyn OlderTool]) -> NameList<ToolRecord> {
     let records = tools.iter().flat_map(|tool| tool.records(catalog));
     records.collect()
 }
 
-fn foreign_module(name: Request, file: PathBuf, owner: Owner, records: &[ToolRecord]) -> Loaded {
+fn foreign_module(
+    name: Request,
+    file: PathBuf,
+    owner: Owner,
+    records: &NameList<ToolRecord>,
+) -> Loaded {
     let is_about_it = |record: &&ToolRecord| record.active && record.id.full() == name.text();
-    let own_records: Vec<_> = records.iter().filter(is_about_it).collect();
+    let related = records.related(name.first_part());
+    let own_records: Vec<_> = related.filter(is_about_it).collect();
     let id = match own_records.first() {
         Some(record) => record.id.clone(),
         None => ModuleId::from_full(name.text()),

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use super::OlderTool;
 use super::history::KeySteps;
-use super::{OlderTool, foreign};
 use crate::catalog::Recorder;
 use crate::engine::Session;
 use crate::engine::error::Warning;
 use crate::engine::family::family_variable;
 use crate::engine::host::check_edit;
+use crate::engine::modules::ModuleList;
 use crate::env::{Key, Kind, Op};
 use crate::modulefile::{Bond, Directive, Mode, Requirement};
 use crate::name::Request;
@@ -25,18 +26,20 @@ impl Session<'_> {
         // One host serves all the files, so that each reads what the earlier ones set.
         let mut recorder = Recorder::new(self.catalog(), Mode::Load);
         let mut steps = Steps::new();
+        // An older tool may have unloaded what the other modules need.
+        self.active.distrust();
         let total = self.active().len();
         for index in total - count..total {
             let mut module = self.evaluate_foreign(index, &mut recorder);
             for directive in std::mem::take(&mut recorder.directives) {
                 self.learn(&mut module, directive, &mut steps, tools);
             }
-            self.transaction.active[index] = Rc::new(module);
+            self.active.replace(index, module);
         }
         self.keep_always_loaded();
         self.take_over_inactive(tools);
-        self.before.active = self.transaction.active.clone();
-        self.before.inactive = self.transaction.inactive.clone();
+        self.before.active = ModuleList::new(self.active.to_vec());
+        self.before.inactive = self.inactive.to_vec();
         steps
     }
 
@@ -151,16 +154,16 @@ impl Session<'_> {
 
     /// Keeps the modules that the user asked for and that MODULEPATH does not reach.
     fn take_over_inactive(&mut self, tools: &[&dyn OlderTool]) {
-        for record in foreign::all_records(self.catalog(), tools) {
-            let mut known = self.transaction.inactive.iter();
-            let is_known = known.any(|module| module.id.same_name(&record.id));
+        let catalog = self.catalog();
+        for record in tools.iter().flat_map(|tool| tool.records(catalog)) {
+            let is_known = self.inactive.versions(&record.id).next().is_some();
             if record.active || record.automatic || is_known {
                 continue;
             }
             let asked = record.asked.unwrap_or_else(|| Request::exactly(&record.id));
             let owner = self.transaction.new_owner();
             let module = Loaded::new(record.id, PathBuf::new(), asked, owner);
-            self.transaction.inactive.push(Rc::new(module));
+            self.inactive.push(Rc::new(module));
         }
     }
 }

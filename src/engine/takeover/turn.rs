@@ -14,6 +14,7 @@ use super::{OlderTool, ToolRecord};
 use crate::catalog::Catalog;
 use crate::env::{Environment, Key, Owner, Step, Value, history};
 use crate::modulefile::Properties;
+use crate::name::NameList;
 use crate::state::{Loaded, State};
 
 /// What the state said before the tool's turn, as far as the takeover still needs it.
@@ -33,10 +34,9 @@ pub fn catch_up(catalog: &Catalog, state: &mut State, tools: &[&dyn OlderTool]) 
     state.active.retain(|module| kept.contains(&module.owner));
 
     let record_of = |module: &Loaded| {
-        records
-            .iter()
-            .find(|one| one.id == module.id)
-            .or_else(|| records.iter().find(|one| one.id.same_name(&module.id)))
+        let mut related = records.related(module.id.first_part());
+        let same_version = records.with_id(&module.id);
+        same_version.or_else(|| related.find(|one| one.id.same_name(&module.id)))
     };
     let still_waits = |module: &Rc<Loaded>| record_of(module).is_some_and(|one| !one.active);
     state.inactive.retain(still_waits);
@@ -53,7 +53,7 @@ fn left_alone(
     env: &Environment,
     active: &[Rc<Loaded>],
     tools: &[&dyn OlderTool],
-    records: &[ToolRecord],
+    records: &NameList<ToolRecord>,
 ) -> HashSet<Owner> {
     let listed = entries(env, "LOADEDMODULES").zip(entries(env, "_LMFILES_"));
     let mut remaining = active.iter();
@@ -69,8 +69,9 @@ fn left_alone(
 }
 
 /// Whether the module's variants still have the values that the tool has recorded.
-fn has_recorded_variants(module: &Loaded, records: &[ToolRecord]) -> bool {
-    let mut own_records = records.iter().filter(|record| record.id == module.id);
+fn has_recorded_variants(module: &Loaded, records: &NameList<ToolRecord>) -> bool {
+    let related = records.related(module.id.first_part());
+    let mut own_records = related.filter(|record| record.id == module.id);
     own_records.all(|record| module.variants.meet(&record.variants))
 }
 

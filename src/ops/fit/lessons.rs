@@ -95,8 +95,11 @@ fn revise(believed: &Relations, conduct: Conduct, order: VersionOrder) -> Relati
     let mut revised = believed.clone();
     if let Some(loaded) = &conduct.loaded_at_end {
         let was_met = |need: &Need| {
-            need.requests()
-                .any(|request| loaded.iter().any(|module| module.answers(&request, order)))
+            need.requests().any(|request| {
+                loaded
+                    .newest_first()
+                    .any(|module| module.answers(&request, order))
+            })
         };
         revised
             .needs
@@ -105,8 +108,8 @@ fn revise(believed: &Relations, conduct: Conduct, order: VersionOrder) -> Relati
     revised.merge(conduct.relations);
     // A file that unloads a module and then loads it again has nothing against it.
     let stays_away = |id: &&ModuleId| {
-        let mut loaded = conduct.loaded_at_end.iter().flatten();
-        conduct.loaded_at_end.is_some() && loaded.all(|module| module.id != **id)
+        let loaded = conduct.loaded_at_end.as_ref();
+        loaded.is_some_and(|loaded| loaded.newest_first().all(|module| module.id != **id))
     };
     let unloaded = conduct.unloaded.iter().filter(stays_away);
     revised.merge(Relations {

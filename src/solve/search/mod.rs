@@ -3,13 +3,16 @@
 //! The walk tells `logic.rs` what it comes across, and the logic rules out whatever has been shown
 //! to fail. It never rules out a solution, so the plan is the first in the order of preference.
 
+mod obstacles;
+
 use std::rc::Rc;
 
-use super::candidates::{Candidate, all_candidates, candidates};
-use super::clash::{conflict, rivalry};
+use super::candidates::{Candidate, all_candidates, candidates, depends_on_picks};
 use super::clauses::{Clauses, Offers};
+use super::harm::Survivors;
 use super::logic::{Literal, Variable};
-use super::present::{Policy, Present, offenders, survivors};
+use super::picks::Picks;
+use super::present::{Policy, Presence};
 use super::tasks::{Task, Tasks};
 use super::{DeadEnd, Failure, Goal, Origin, Pick, Universe};
 
@@ -25,6 +28,14 @@ pub enum Scope {
     Guessing,
     /// The universe knows every tree, so nothing is a guess.
     Whole,
+}
+
+/// What a search does about the needs of a present module that it picks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Needs {
+    /// It takes them to be met, which they are unless a pick touches a present module.
+    Trusted,
+    Walked,
 }
 
 /// How far the walk has come.
@@ -46,36 +57,53 @@ enum Stop {
 /// One search for a plan, under one policy.
 pub struct Search<'a> {
     universe: &'a dyn Universe,
-    present: &'a [Present],
+    /// `None` if the scope is the whole universe.
+    present: Option<&'a Presence<'a>>,
     policy: Policy,
     scope: Scope,
+    needs: Needs,
     held_back: bool,
+    skipped_needs: bool,
+    touched_present: bool,
+    /// Which of the present modules the picks leave. It is worked out when it is first needed.
+    survivors: Option<Survivors>,
     clauses: Clauses,
     position: Position,
     /// Where the walk was just before each decision.
     before_decisions: Vec<Position>,
-    picks: Vec<Rc<Pick>>,
+    picks: Picks,
     /// For each variable, its place among the picks when it was last picked.
     places: Vec<usize>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        universe: &'a dyn Universe,
-        present: &'a [Present],
-        policy: Policy,
-        scope: Scope,
-    ) -> Self {
+    /// A search among the modules that a shell has.
+    pub fn beside(present: &'a Presence<'a>, policy: Policy, scope: Scope, needs: Needs) -> Self {
         Search {
-            universe,
-            present,
+            present: Some(present),
             policy,
             scope,
+            needs,
+            ..Search::whole(present.universe)
+        }
+    }
+
+    /// A search of a universe that knows every tree, and that has the loaded modules in it.
+    pub fn whole(universe: &'a dyn Universe) -> Self {
+        Search {
+            universe,
+            present: None,
+            policy: Policy::ReplaceAnything,
+            scope: Scope::Whole,
+            needs: Needs::Walked,
             held_back: false,
+            skipped_needs: false,
+            touched_present: false,
+            survivors: None,
             clauses: Clauses::default(),
             position: Position::default(),
             before_decisions: Vec::new(),
-            picks: Vec::new(),
+            picks: Picks::default(),
             places: Vec::new(),
         }
     }
@@ -83,6 +111,16 @@ impl<'a> Search<'a> {
     /// Whether the policy ruled something out, so that a looser one could do better.
     pub fn was_held_back(&self) -> bool {
         self.held_back
+    }
+
+    /// Whether the search has trusted that some needs are met.
+    pub fn has_skipped_needs(&self) -> bool {
+        self.skipped_needs
+    }
+
+    /// Whether the needs of the present modules could have led the search elsewhere.
+    pub fn has_touched_present(&self) -> bool {
+        self.touched_present || self.present.is_some_and(Presence::may_have_clash)
     }
 
     /// Does the tasks in order, and gives the picks that are sure.
@@ -165,6 +203,12 @@ impl<'a> Search<'a> {
         goal: &Goal,
         is_binding: fn(&[Candidate]) -> bool,
     ) -> Result<Option<Offers>, Stop> {
+        if let Some(present) = self.present
+            && self.skipped_needs
+            && !self.touched_present
+        {
+            self.touched_present = depends_on_picks(self.universe, present, &self.picks, goal);
+        }
         let known = self.clauses.offers(goal);
         if let Some(offers) = &known {
             if self.has_picked(offers) {
@@ -174,9 +218,9 @@ impl<'a> Search<'a> {
                 return Ok(known);
             }
         }
-        let found = match self.scope {
-            Scope::Whole => all_candidates(self.universe, goal).map(Some),
-            _ => candidates(self.universe, self.present, &self.picks, goal),
+        let found = match self.present {
+            None => all_candidates(self.universe, goal).map(Some),
+            Some(present) => candidates(self.universe, present, &self.picks, goal),
         };
         let found = found.map_err(|error| Stop::Failed(Failure::Lookup(error)))?;
         let Some(found) = found.filter(|found| is_binding(found)) else {
@@ -231,13 +275,16 @@ impl<'a> Search<'a> {
                 goal: goal.clone(),
                 variable: *variable,
             });
+            let is_kept = candidate.present_manifest.is_some();
+            self.touched_present = self.touched_present || self.touches_present(&pick, is_kept);
             let obstacle = self.clash_with_picks(&pick);
             if let Some((together, reason)) = obstacle.or_else(|| self.clash_with_present(&pick)) {
                 self.forbid(together, reason)?;
                 continue;
             }
             self.decide_if_open(*variable, before)?;
-            self.accept(pick);
+            let needs = if is_kept { self.needs } else { Needs::Walked };
+            self.accept(pick, needs);
             break;
         }
         Ok(())
@@ -253,21 +300,28 @@ impl<'a> Search<'a> {
     }
 
     /// Takes a pick, and makes its requirements the next tasks.
-    fn accept(&mut self, pick: Rc<Pick>) {
+    fn accept(&mut self, pick: Rc<Pick>, needs: Needs) {
         let tasks = &mut self.position.tasks;
         let manifest = pick.manifest.as_deref();
         if manifest.is_none_or(|manifest| manifest.changes_modulepath) {
             tasks.push(Task::PassModulepathChange);
         }
         let depends = manifest.map_or(&[][..], |manifest| &manifest.depends);
-        for requirement in depends.iter().rev() {
-            let goal = Goal::new(requirement.clone(), Origin::Pick(pick.clone()));
-            tasks.push(Task::Meet(goal));
+        if needs == Needs::Trusted {
+            self.skipped_needs |= !depends.is_empty();
+        } else {
+            for requirement in depends.iter().rev() {
+                let goal = Goal::new(requirement.clone(), Origin::Pick(pick.clone()));
+                tasks.push(Task::Meet(goal));
+            }
+        }
+        if let (Some(survivors), Some(present)) = (&mut self.survivors, self.present) {
+            survivors.note(present, &pick);
         }
         let length = self.places.len().max(pick.variable + 1);
         self.places.resize(length, 0);
         self.places[pick.variable] = self.picks.len();
-        self.picks.push(pick);
+        self.picks.push(self.universe, pick);
         self.position.picks = self.picks.len();
     }
 
@@ -305,57 +359,7 @@ impl<'a> Search<'a> {
 
     fn return_to(&mut self, position: Position) {
         self.picks.truncate(position.picks);
+        self.survivors = None;
         self.position = position;
-    }
-
-    /// The picks to blame, if a full set of them breaks what the policy keeps.
-    fn harm_to_present(&self) -> Option<Vec<Variable>> {
-        if self.policy == Policy::ReplaceAnything || self.present.is_empty() {
-            return None;
-        }
-        // Another parent or another root may replace the harmed module too, and so do no harm.
-        let mut blamed = Vec::new();
-        for pick in offenders(self.universe, self.present, &self.picks) {
-            let context = pick.goal.parent().into_iter().chain(pick.goal.root());
-            blamed.extend(context.chain([pick]).map(|pick| pick.variable));
-        }
-        (!blamed.is_empty()).then_some(blamed)
-    }
-
-    fn clash_with_picks(&self, pick: &Rc<Pick>) -> Option<(Vec<Variable>, Option<DeadEnd>)> {
-        let new = pick.as_ref().into();
-        self.picks.iter().find_map(|earlier| {
-            let old = earlier.as_ref().into();
-            let clash = rivalry(old, new).or_else(|| conflict(self.universe, old, new))?;
-            let dead_end = DeadEnd::Clash {
-                first: earlier.clone(),
-                second: pick.clone(),
-                clash,
-            };
-            Some((vec![earlier.variable, pick.variable], Some(dead_end)))
-        })
-    }
-
-    /// Rules out a pick that would replace a module that is being loaded, or that the policy keeps.
-    fn clash_with_present(&mut self, pick: &Rc<Pick>) -> Option<(Vec<Variable>, Option<DeadEnd>)> {
-        for (index, module) in self.present.iter().enumerate() {
-            if !module.is_replaced_by(pick) {
-                continue;
-            }
-            if module.loading {
-                let dead_end = DeadEnd::ReplacesLoading {
-                    pick: pick.clone(),
-                    loading: module.file.id.clone(),
-                };
-                return Some((vec![pick.variable], Some(dead_end)));
-            }
-            let must_keep = self.policy == Policy::KeepLoaded && !pick.goal.is_users();
-            if must_keep && survivors(self.present, &self.picks)[index] {
-                self.held_back = true;
-                let together = pick.goal.parent().into_iter().chain([pick]);
-                return Some((together.map(|pick| pick.variable).collect(), None));
-            }
-        }
-        None
     }
 }
