@@ -11,7 +11,7 @@ use super::names::{parse_requests, path_text, specs};
 use super::search::patterns::Patterns;
 use crate::diagnostic::Result;
 use crate::modulefile::{Properties, Standing};
-use crate::name::{Request, VariantSyntax, Variants};
+use crate::name::{Request, VariantSyntax, Variants, first_part};
 use crate::state::Loaded;
 pub use lost_paths::warn_of_lost_paths;
 
@@ -96,10 +96,6 @@ impl ListReport {
         self.has_left_out_hidden = self.loaded.iter().any(is_hidden);
         self.loaded.retain(|module| !is_hidden(module));
     }
-}
-
-fn first_part(name: &str) -> Option<&str> {
-    name.split(['/', '@']).next()
 }
 
 fn matching(

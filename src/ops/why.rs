@@ -1,6 +1,7 @@
 //! `why`: which module set a variable, supplied a command or a path, or pulled in another module.
 
-use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -10,6 +11,7 @@ use super::error::Error;
 use crate::diagnostic::{Result, nearest};
 use crate::engine::{Force, Session};
 use crate::env::{Entries, Key, Kind, Op, Value, split};
+use crate::name::ModuleId;
 use crate::state::{Loaded, Recording};
 
 /// Everything that the loaded modules have to do with one name.
@@ -90,21 +92,18 @@ fn about_module(session: &Session, name: &str) -> Vec<Answer> {
         return Vec::new();
     };
     let mut answers = Vec::new();
-    let mut seen = vec![&module.id];
-    let mut chains = VecDeque::from([vec![&**module]]);
-    while let Some(chain) = chains.pop_front() {
-        let top = chain[0];
+    // For each module that has been reached, the next one on its way down.
+    let mut below: HashMap<&ModuleId, Option<&Loaded>> = HashMap::from([(&module.id, None)]);
+    let mut waiting = VecDeque::from([&**module]);
+    while let Some(top) = waiting.pop_front() {
         if !top.automatic {
+            let chain: Vec<_> = std::iter::successors(Some(top), |one| below[&one.id]).collect();
             answers.push(Answer::new("module", Some(top), describe_chain(&chain)));
         }
-        for dependent in session.active() {
-            let mut targets = dependent
-                .edges
-                .iter()
-                .filter_map(|edge| edge.target.as_ref());
-            if !seen.contains(&&dependent.id) && targets.any(|target| *target == top.id) {
-                seen.push(&dependent.id);
-                chains.push_back([&[&**dependent], &chain[..]].concat());
+        for dependent in session.dependents(&top.id) {
+            if let Entry::Vacant(unreached) = below.entry(&dependent.id) {
+                unreached.insert(Some(top));
+                waiting.push_back(dependent);
             }
         }
     }

@@ -169,7 +169,11 @@ impl Change {
 impl VersionChoice {
     /// Parses the names of modules to load.
     pub fn requests(self, cx: &Context, typed: &[String]) -> Result<Vec<Request>> {
-        let mut requests = parse_requests(typed)?;
+        Ok(self.applied_to(cx, parse_requests(typed)?))
+    }
+
+    /// The same for requests that have been parsed already.
+    pub fn applied_to(self, cx: &Context, mut requests: Vec<Request>) -> Vec<Request> {
         if self == VersionChoice::Latest {
             for request in &mut requests {
                 if let Some(highest) = highest_version(cx, request) {
@@ -177,7 +181,7 @@ impl VersionChoice {
                 }
             }
         }
-        Ok(requests)
+        requests
     }
 }
 

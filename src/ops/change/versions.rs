@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::{HashMap, HashSet};
+
 use super::request::{Change, ChangeRequest, Fitting, Occasion, VersionChoice};
 use crate::diagnostic::Result;
 use crate::engine::{Notice, Outcome, Session};
@@ -17,19 +19,21 @@ pub fn load(
     modules: &[String],
     request: &ChangeRequest,
 ) -> Result<()> {
-    let plainly = |session: &mut Session| session.load(&request.versions.requests(cx, modules)?);
     let requests = parse_requests(modules)?;
+    let plainly =
+        |session: &mut Session, requests| session.load(&request.versions.applied_to(cx, requests));
     if !is_fitting(cx, request) || requests.is_empty() {
-        return plainly(session);
+        return plainly(session, requests);
     }
     let aim = match request.versions {
         VersionChoice::Default => Aim::Default,
         VersionChoice::Latest => Aim::Latest,
     };
-    match fit::load(cx, session, &Order { requests, aim }) {
+    let order = Order { requests, aim };
+    match fit::load(cx, session, &order) {
         Err(refusal) if fit::is_refusal(&refusal) => {
             session.refuse_unless_forced(refusal)?;
-            plainly(session)
+            plainly(session, order.requests)
         }
         outcome => outcome,
     }
@@ -86,11 +90,14 @@ pub fn comment(cx: &Context, request: &ChangeRequest, outcome: Result<Outcome>) 
 fn moves(before: &[Rc<Loaded>], after: &[Rc<Loaded>]) -> String {
     let mut lines = Vec::new();
     let mut dependencies = 0;
-    for new in after
+    let old_files: HashSet<_> = before.iter().map(|old| &old.file).collect();
+    let by_name: HashMap<_, _> = before
         .iter()
-        .filter(|new| before.iter().all(|old| old.file != new.file))
-    {
-        match before.iter().find(|old| old.id.same_name(&new.id)) {
+        .rev()
+        .map(|old| (old.id.name(), old))
+        .collect();
+    for new in after.iter().filter(|new| !old_files.contains(&new.file)) {
+        match by_name.get(new.id.name()) {
             _ if new.automatic => dependencies += 1,
             Some(old) if old.id == new.id => lines.push(format!("{}, in another build", new.id)),
             Some(old) => lines.push(format!("{} => {}", old.id, new.id)),

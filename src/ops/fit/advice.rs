@@ -4,7 +4,8 @@
 
 use std::time::Duration;
 
-use super::error::{Advice, Error};
+use super::error::Advice;
+use super::is_refusal;
 use super::lessons::Lessons;
 use super::order::{Aim, Order, command_line};
 use super::plan::find_plan;
@@ -42,10 +43,10 @@ pub fn summarise(cx: &Context, requests: &[Request], outcome: &mut Outcome) {
     let Some(Notice::LostRequirement(first)) = losses.first() else {
         return;
     };
-    let command = command_line(Aim::Default, requests.iter().map(ToString::to_string));
+    let command = fitting_command(requests);
     let env = cx.env().with(&outcome.difference.changes);
     let hint = match forecast(cx, &env, requests) {
-        Some(Forecast::Loads(modules)) => format!("`{command}` loads {}", modules.join(" ")),
+        Some(Forecast::Loads(modules)) => what_it_loads(requests, &modules),
         Some(Forecast::Refuses(reason)) => format!("{reason}; `{command}` says why"),
         None => format!("`{command}` looks for versions that fit together"),
     };
@@ -81,9 +82,20 @@ pub fn advise(cx: &Context, requests: &[Request], refusal: Diagnostic) -> Diagno
     {
         return refusal;
     }
-    let command = command_line(Aim::Default, requests.iter().map(ToString::to_string));
-    let hint = format!("`{command}` loads {}", modules.join(" "));
+    let hint = what_it_loads(requests, &modules);
     refusal.also(Advice { others: 0, hint })
+}
+
+fn fitting_command(requests: &[Request]) -> String {
+    command_line(Aim::Default, requests.iter().map(ToString::to_string))
+}
+
+fn what_it_loads(requests: &[Request], modules: &[String]) -> String {
+    format!(
+        "`{}` loads {}",
+        fitting_command(requests),
+        modules.join(" ")
+    )
 }
 
 fn forecast(cx: &Context, env: &Environment, requests: &[Request]) -> Option<Forecast> {
@@ -113,9 +125,7 @@ fn search(catalog: &Catalog, typed: &[String]) -> Option<Forecast> {
     std::mem::forget(index);
     match plan {
         Ok(plan) => Some(Forecast::Loads(plan.answers)),
-        Err(failure) if matches!(failure.cause(), Some(Error::NothingFits { .. })) => {
-            Some(Forecast::Refuses(failure.message.clone()))
-        }
+        Err(failure) if is_refusal(&failure) => Some(Forecast::Refuses(failure.message.clone())),
         Err(_) => None,
     }
 }

@@ -1,8 +1,10 @@
 //! Asks the solver for the set that meets some demands, in the order of preference.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::demands::{Demand, Source, versions_of};
+use super::lookup::NodeSet;
 use super::order::Aim;
 use super::site::{Node, Nodes, Site};
 use super::uses::Uses;
@@ -13,13 +15,18 @@ use crate::solve::{self, Clash, DeadEnd, Failure, Pick, Preferences, Universe};
 pub struct Set {
     /// Each module comes after the one that first needed it.
     pub nodes: Nodes,
+    members: NodeSet,
 }
 
 impl Set {
+    pub fn has(&self, node: &Node) -> bool {
+        self.members.has(node)
+    }
+
     /// The module that meets a demand.
     pub fn answer(&self, demand: &Demand) -> Rc<Node> {
         let mut candidates = demand.candidates.iter();
-        let answer = candidates.find(|node| node.is_among(&self.nodes));
+        let answer = candidates.find(|node| self.has(node));
         answer.expect("a set meets its demands").clone()
     }
 }
@@ -100,8 +107,9 @@ fn solve_with(site: &Site, demands: &[Demand], preferences: &Preferences) -> Res
         .map(|demand| site.one_of(&demand.candidates))
         .collect();
     let picks = solve::fit(site, preferences, &goals)?;
-    let nodes = picks.iter().map(|pick| site.node(&pick.file)).collect();
-    Ok(Set { nodes })
+    let nodes: Nodes = picks.iter().map(|pick| site.node(&pick.file)).collect();
+    let members = nodes.iter().collect();
+    Ok(Set { nodes, members })
 }
 
 /// The loaded modules that are to be left alone where they can be.
@@ -140,9 +148,10 @@ fn wishes_to_use_each_other(site: &Site, demands: &[Demand], aim: Aim) -> Vec<Re
     let mut wishes = Vec::new();
     for demand in named.iter().filter(|demand| demand.candidates.len() > 1) {
         let used: Vec<_> = demand.candidates.iter().map(|node| uses.of(node)).collect();
-        for other in 0..named.len() {
+        let used_by_any: BTreeSet<_> = used.iter().flatten().collect();
+        for other in used_by_any {
             let builds = demand.candidates.iter().zip(&used);
-            let builds = builds.filter(|(_, used)| used.contains(&other));
+            let builds = builds.filter(|(_, used)| used.contains(other));
             let builds: Nodes = builds.map(|(node, _)| node.clone()).collect();
             if !builds.is_empty() && builds.len() < demand.candidates.len() {
                 wishes.push(site.one_of(&builds));

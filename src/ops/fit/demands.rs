@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::error::Error;
 use super::order::{Aim, Order};
 use super::site::{Node, Nodes, Site};
@@ -46,11 +48,6 @@ impl Demand {
             Source::Loaded(module) => format!("the loaded {}", module.id.name()),
         }
     }
-
-    /// Whether a module of this name would meet it.
-    pub fn has_name(&self, name: &str) -> bool {
-        self.candidates.iter().any(|node| node.id.name() == name)
-    }
 }
 
 /// Whether a request is a pattern, and not a name.
@@ -68,12 +65,11 @@ pub fn demands(site: &Site, order: &Order) -> Result<Vec<Demand>> {
             present: None,
         });
     }
-    let typed = demands.len();
+    let typed = demands.iter().flat_map(|demand| &demand.candidates);
+    let typed_names: HashSet<_> = typed.map(|node| node.id.name().to_owned()).collect();
     let is_broken = site.shell.is_broken();
     for module in site.shell.roots() {
-        let is_named = demands[..typed]
-            .iter()
-            .any(|demand| demand.has_name(module.id.name()));
+        let is_named = typed_names.contains(module.id.name());
         let present = site.node_at(&module.id, &module.file);
         let is_fixed = module.ties.is_super_sticky || (module.sticky && !is_named);
         let candidates = if is_fixed || module.asked.is_path() && !is_named {

@@ -6,6 +6,8 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::site::{Node, Nodes, Site};
 use crate::glob;
 use crate::index::Entry;
@@ -195,7 +197,7 @@ impl Site<'_> {
 
     /// Adds a loaded module that answers the request, even if its file is out of reach by now.
     fn with_loaded(&self, request: &Request, mut nodes: Nodes) -> Nodes {
-        let loaded = self.shell.modules.iter();
+        let loaded = self.shell.related_to(request);
         let answers = loaded.filter(|module| module.answers(request, self.order()));
         extend_without_repeats(
             &mut nodes,
@@ -221,6 +223,21 @@ impl Node {
     /// Whether it is among some nodes.
     pub fn is_among(&self, nodes: &[Rc<Node>]) -> bool {
         nodes.iter().any(|node| std::ptr::eq(&**node, self))
+    }
+}
+
+/// Some nodes, in no order.
+pub struct NodeSet(HashSet<*const Node>);
+
+impl NodeSet {
+    pub fn has(&self, node: &Node) -> bool {
+        self.0.contains(&std::ptr::from_ref(node))
+    }
+}
+
+impl<'n> FromIterator<&'n Rc<Node>> for NodeSet {
+    fn from_iter<I: IntoIterator<Item = &'n Rc<Node>>>(nodes: I) -> Self {
+        NodeSet(nodes.into_iter().map(Rc::as_ptr).collect())
     }
 }
 

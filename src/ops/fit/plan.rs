@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::choice::{Set, choose};
 use super::demands::{Demand, Source, demands, is_wildcard};
 use super::lessons::{Belief, Lessons};
+use super::lookup::NodeSet;
 use super::order::{Aim, Order};
 use super::shell::Shell;
 use super::site::{Node, Site, checked};
@@ -50,35 +53,27 @@ pub fn find_plan(
 
 /// The file of a hidden module that is in the set only because no visible version would fit.
 fn hidden_and_unasked(site: &Site, demands: &[Demand], set: &Set) -> Option<PathBuf> {
-    let is_first_choice = |node: &Node| {
-        let manifests: Vec<_> = set
-            .nodes
-            .iter()
-            .map(|holder| site.manifest_of(holder))
-            .collect();
-        let needs = manifests.iter().flat_map(|manifest| &manifest.depends);
-        let mut lists = needs.map(|need| site.meeting(need));
-        let leads = |list: &[Rc<Node>]| list.first().is_some_and(|first| first.id == node.id);
-        let mut typed = demands.iter().filter_map(Demand::typed);
-        lists.any(|list| leads(&list)) || typed.any(|request| request.path() == node.id.full())
-    };
-    let mut hidden = set
-        .nodes
-        .iter()
-        .filter(|node| node.is_hidden() && node.loaded.is_none());
-    Some(
-        hidden
-            .find(|node| !is_first_choice(node))?
-            .file
-            .path
-            .clone(),
-    )
+    let is_hidden = |node: &&Rc<Node>| node.is_hidden() && node.loaded.is_none();
+    let mut hidden = set.nodes.iter().filter(is_hidden).peekable();
+    hidden.peek()?;
+
+    let mut first_choices = HashSet::default();
+    for holder in &set.nodes {
+        for need in &site.manifest_of(holder).depends {
+            first_choices.extend(site.meeting(need).first().map(|node| node.id.clone()));
+        }
+    }
+    let typed = demands.iter().filter_map(Demand::typed);
+    let typed: HashSet<_> = typed.map(Request::path).collect();
+    let is_wanted = |id: &ModuleId| first_choices.contains(id) || typed.contains(id.full());
+    let unasked = hidden.find(|node| !is_wanted(&node.id))?;
+    Some(unasked.file.path.clone())
 }
 
 fn make_plan(site: &Site, demands: &[Demand], set: &Set, aim: Aim) -> Plan {
     let pin = |node: &Rc<Node>| {
         let openers = site.openers(node);
-        let opener = openers.iter().find(|opener| opener.is_among(&set.nodes));
+        let opener = openers.iter().find(|opener| set.has(opener));
         Pin {
             id: node.id.clone(),
             file: node.file.path.clone(),
@@ -101,18 +96,17 @@ fn make_plan(site: &Site, demands: &[Demand], set: &Set, aim: Aim) -> Plan {
         requests: Vec::new(),
     };
     let (typed, loaded): (Vec<_>, Vec<_>) = demands.iter().partition(|one| one.typed().is_some());
-    let meets_one_of = |node: &Node, demands: &[&Demand]| {
-        demands
-            .iter()
-            .any(|demand| node.is_among(&demand.candidates))
+    let candidates_of = |demands: &[&Demand]| -> NodeSet {
+        demands.iter().flat_map(|one| &one.candidates).collect()
     };
+    let (for_typed, for_loaded) = (candidates_of(&typed), candidates_of(&loaded));
     for demand in demands {
         let answer = set.answer(demand);
         // To name a loaded module in an upgrade only limits it. In a load, that loads it again.
         match &demand.source {
-            Source::Typed(_) if aim == Aim::Upgrade && meets_one_of(&answer, &loaded) => {}
+            Source::Typed(_) if aim == Aim::Upgrade && for_loaded.has(&answer) => {}
             Source::Typed(request) => pins.requests.push(request_for(site, request, &answer)),
-            Source::Loaded(_) if aim != Aim::Upgrade && meets_one_of(&answer, &typed) => {}
+            Source::Loaded(_) if aim != Aim::Upgrade && for_typed.has(&answer) => {}
             Source::Loaded(module) => pins.kept.push(request_for(site, &module.asked, &answer)),
         }
     }
@@ -137,7 +131,7 @@ fn lacking(site: &Site, set: &Set) -> Vec<ModuleId> {
     for holder in set.nodes.iter().filter(|node| node.loaded.is_some()) {
         for requirement in &site.manifest_of(holder).depends {
             let mut chosen = site.meeting(requirement);
-            chosen.retain(|node| node.is_among(&set.nodes));
+            chosen.retain(|node| set.has(node));
             if chosen.iter().all(|node| node.loaded.is_none()) {
                 lacking.extend(chosen.first().map(|node| node.id.clone()));
             }

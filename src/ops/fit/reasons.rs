@@ -55,6 +55,8 @@ fn side(site: &Site, pick: &Pick) -> String {
 /// The notes on the requests that have not got their first choice.
 pub fn passed_over(site: &Site, demands: &[Demand], set: &Set, aim: Aim) -> Vec<String> {
     let answers: Vec<_> = demands.iter().map(|demand| set.answer(demand)).collect();
+    let typed: Vec<_> = demands.iter().filter(|it| it.typed().is_some()).collect();
+    let mut uses = None;
     let mut for_fit = Vec::new();
     let mut first_reason = None;
     let mut for_use = Vec::new();
@@ -63,7 +65,8 @@ pub fn passed_over(site: &Site, demands: &[Demand], set: &Set, aim: Aim) -> Vec<
         if demand.typed().is_none() || answer.id == default.id || answer.loaded.is_some() {
             continue;
         }
-        if let Some(used) = used_only_by(site, demands, answer, default) {
+        let uses = uses.get_or_insert_with(|| Uses::new(site, &typed));
+        if let Some(used) = used_only_by(uses, &typed, answer, default) {
             for_use.push(format!(
                 "{} over {}, because it uses {used}",
                 answer.id, default.id
@@ -97,12 +100,12 @@ pub fn passed_over(site: &Site, demands: &[Demand], set: &Set, aim: Aim) -> Vec<
 }
 
 /// The first request that `chosen` depends on, and `default` does not.
-fn used_only_by(site: &Site, demands: &[Demand], chosen: &Node, default: &Node) -> Option<String> {
-    let typed: Vec<_> = demands
-        .iter()
-        .filter(|demand| demand.typed().is_some())
-        .collect();
-    let mut uses = Uses::new(site, &typed);
+fn used_only_by(
+    uses: &mut Uses,
+    typed: &[&Demand],
+    chosen: &Node,
+    default: &Node,
+) -> Option<String> {
     let number = *uses.of(chosen).difference(&uses.of(default)).next()?;
     Some(typed[number].label())
 }

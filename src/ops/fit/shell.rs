@@ -7,13 +7,15 @@ use foldhash::{HashMap, HashSet};
 
 use crate::engine::Session;
 use crate::modulefile::{Bond, Need, Relations};
-use crate::name::{ModuleId, Request};
+use crate::name::{FirstPartHash, ModuleId, Multimap, Request};
 use crate::state::{Edge, Loaded};
 
 /// The loaded modules, and the trees that they have opened.
 pub struct Shell {
     pub modules: Vec<Rc<Loaded>>,
     by_file: HashMap<PathBuf, Rc<Loaded>>,
+    /// The places of the modules, by their names and by what they were asked for as.
+    by_name: Multimap<FirstPartHash, usize>,
     opened: Vec<(PathBuf, Rc<Loaded>)>,
     /// Whether a module's needs count, or only its name, its conflicts and its families.
     counts_needs: bool,
@@ -26,7 +28,13 @@ impl Shell {
         let by_file = modules
             .iter()
             .map(|module| (module.file.clone(), module.clone()));
+        let mut by_name = Multimap::default();
+        for (place, module) in modules.iter().enumerate() {
+            by_name.insert(module.id.first_part(), place);
+            by_name.insert(module.asked.first_part(), place);
+        }
         Shell {
+            by_name,
             by_file: by_file.collect(),
             opened: session.openings(),
             modules,
@@ -46,6 +54,12 @@ impl Shell {
     /// The module that was loaded from a file.
     pub fn loaded_from(&self, file: &Path) -> Option<&Rc<Loaded>> {
         self.by_file.get(file)
+    }
+
+    /// At least those modules that answer a request, in order.
+    pub fn related_to(&self, request: &Request) -> impl Iterator<Item = &Rc<Loaded>> {
+        let places = self.by_name.get(&request.first_part()).iter();
+        places.map(|&place| &self.modules[place])
     }
 
     /// The loaded modules without which a tree would leave MODULEPATH.
@@ -123,7 +137,7 @@ impl Shell {
     /// Whether any version of what a request names is loaded.
     fn has_name(&self, request: &Request) -> bool {
         let named = ModuleId::from_full(request.path());
-        let mut ids = self.modules.iter().map(|module| &module.id);
+        let mut ids = self.related_to(request).map(|module| &module.id);
         ids.any(|id| id.same_name(&named) || id.name() == request.path())
     }
 }

@@ -15,7 +15,7 @@ use crate::catalog::Catalog;
 use crate::diagnostic::Result;
 use crate::index::{Entry, Hidden, Index, Refreshed, relations_of};
 use crate::modulefile::{Manifest, Meaning, ModuleFile, Need, Relations, Requirement};
-use crate::name::{Fit, ModuleId, Request, VersionOrder};
+use crate::name::{Fit, ModuleId, Request, VersionOrder, first_part};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -206,7 +206,7 @@ impl<'a> Site<'a> {
 
     fn loads_own_name(&self, id: &ModuleId, relations: &Relations) -> bool {
         let texts = relations.needs.iter().flat_map(|need| &need.any_of);
-        let related = texts.filter(|text| first_part(text) == first_part(id.full()));
+        let related = texts.filter(|text| text.starts_with(first_part(id.full())));
         related
             .filter_map(|text| text.parse().ok())
             .any(|request: Request| {
@@ -336,8 +336,4 @@ pub fn checked<T>(
             return answer;
         }
     }
-}
-
-fn first_part(name: &str) -> &str {
-    name.split(['/', '@', ' ']).next().unwrap_or(name)
 }

@@ -45,16 +45,30 @@ impl<'a> Uses<'a> {
                     .insert(number);
             }
         }
-        for demand in named {
-            let reached = uses.reached_from(&demand.candidates[0]);
-            uses.needed_anyway.extend(reached.iter());
-        }
+        uses.follow_defaults(named);
         uses
+    }
+
+    /// Notes all that the defaults need. None of it counts as reached, so no sets are built for it.
+    fn follow_defaults(&mut self, named: &[&Demand]) {
+        let mut to_visit: Vec<_> = named.iter().map(|it| it.candidates[0].clone()).collect();
+        while let Some(node) = to_visit.pop() {
+            let key = Rc::as_ptr(&node.file);
+            if self.reached.insert(key, Rc::default()).is_some() {
+                continue;
+            }
+            for requirement in &self.site.manifest_of(&node).depends {
+                let needed = self.site.meeting(requirement);
+                let numbers: Vec<_> = self.numbers_of(&needed).collect();
+                self.needed_anyway.extend(numbers);
+                to_visit.extend(needed.into_iter().next());
+            }
+        }
     }
 
     /// The named modules that a build uses.
     pub fn of(&mut self, build: &Node) -> Numbers {
-        let mut used = &*self.reached_from(build) - &self.needed_anyway;
+        let mut used = Numbers::clone(&self.reached_from(build));
         for requirement in &self.site.manifest_of(build).depends {
             used.extend(self.numbers_of(&self.site.meeting(requirement)));
         }
@@ -68,7 +82,8 @@ impl<'a> Uses<'a> {
         sets.flatten().copied()
     }
 
-    /// The named modules that a module depends on, directly or through its best dependencies.
+    /// The named modules that a module depends on, directly or through its best dependencies, and
+    /// that no default needs.
     fn reached_from(&mut self, node: &Node) -> Rc<Numbers> {
         let key = Rc::as_ptr(&node.file);
         if let Some(known) = self.reached.get(&key) {
@@ -79,7 +94,8 @@ impl<'a> Uses<'a> {
         let mut reached = Numbers::new();
         for requirement in &self.site.manifest_of(node).depends {
             let needed = self.site.meeting(requirement);
-            reached.extend(self.numbers_of(&needed));
+            let numbers = self.numbers_of(&needed);
+            reached.extend(numbers.filter(|number| !self.needed_anyway.contains(number)));
             if let Some(best) = needed.first() {
                 let below =
                     stacker::maybe_grow(STACK_RESERVE, STACK_SIZE, || self.reached_from(best));
