@@ -50,6 +50,7 @@ pub fn report(rmod: &Rmod, scratch: &Path, seed: u64, rounds: usize) -> Result<(
         load(),
         rounds,
     )?;
+    rows_for_dependencies(rmod, &core, &names, rounds)?;
 
     let check = |conditions: usize| -> Result<Subject> {
         let script = scratch.join(format!("job{conditions}.sh"));
@@ -58,6 +59,29 @@ pub fn report(rmod: &Rmod, scratch: &Path, seed: u64, rounds: usize) -> Result<(
         Ok(check.labelled(format!("`check` of {conditions} conditions")))
     };
     row(check(400)?, check(100)?, rounds)
+}
+
+/// The same modules, pulled in by the last of them.
+fn rows_for_dependencies(rmod: &Rmod, core: &Path, names: &[&str], rounds: usize) -> Result<()> {
+    let load = || {
+        let load = rmod.load(core, "gcc/1").argument(names[MODULES - 1]);
+        load.labelled("loading them")
+    };
+    let shell = load().shell_after()?;
+    let swap = rmod.command(core, &["swap", "gcc/2"]).in_shell(&shell);
+    let label = format!("a swap over {MODULES} dependencies");
+    row(swap.labelled(label), load(), rounds)?;
+
+    let unload = rmod.command(core, &["unload"]).arguments(names);
+    let label = format!("unloading {MODULES} dependencies by name");
+    row(unload.in_shell(&shell).labelled(label), load(), rounds)?;
+
+    rmod.command(core, &["save", "all"])
+        .in_shell(&shell)
+        .run()?;
+    let restore = rmod.command(core, &["restore", "all"]);
+    let label = format!("restoring {MODULES} modules");
+    row(restore.labelled(label), load(), rounds)
 }
 
 fn row(work: Subject, yardstick: Subject, rounds: usize) -> Result<()> {

@@ -6,6 +6,7 @@ mod completion;
 mod counts;
 mod docs;
 mod fit;
+mod growth;
 mod identity;
 mod layers;
 mod model;
