@@ -6,6 +6,7 @@
 
 use std::any::Any;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -205,6 +206,12 @@ impl PartialEq for Diagnostic {
 }
 
 impl Eq for Diagnostic {}
+
+impl Hash for Diagnostic {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.message, &self.place).hash(state);
+    }
+}
 
 /// Everything but the hint. The middle of a very long chain is left out.
 impl fmt::Display for Diagnostic {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::Catalog;
 use super::error::Error;
-use super::rules::each_rule;
-use super::view::AliasSearch;
+use super::rule_list::About;
+use super::rules::each_rule_about;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::modulefile::Rule;
 use crate::name::Request;
@@ -37,39 +37,18 @@ impl Catalog {
 
     fn definition_of(&self, request: &Request) -> Option<Definition> {
         let mut places = self.rules_about(request.path());
-        if self.view.alias_search() == AliasSearch::Everywhere {
-            places.extend(self.rules_of_every_name());
-        }
+        places.extend(self.rules_from_elsewhere(request.path()));
         if request.has_range() {
             return None;
         }
-        each_rule(&places).find_map(|(file, rule)| match rule {
-            Rule::Alias {
-                name, target, line, ..
-            } if name == request.path() => Some(Definition {
+        let mut rules = each_rule_about(&places, About::Name(request.path()));
+        rules.find_map(|(file, rule)| match rule {
+            Rule::Alias { target, line, .. } => Some(Definition {
                 target: target.clone(),
                 file: file.to_owned(),
                 line: *line,
             }),
             _ => None,
         })
-    }
-
-    /// From here on, looks for aliases in every name's directory. Returns true if that can change
-    /// an answer, so that asking again is worthwhile.
-    ///
-    /// An alias may be defined in another name's directory. Those are too many to read for every
-    /// load, so this is done only for a name that is otherwise missing.
-    pub fn widen(&self) -> bool {
-        if self.view.alias_search() == AliasSearch::Everywhere {
-            return false;
-        }
-        self.view.set_alias_search(AliasSearch::Everywhere);
-        let places = self.rules_of_every_name();
-        let has_aliases = each_rule(&places).any(|(_, rule)| matches!(rule, Rule::Alias { .. }));
-        if has_aliases {
-            self.view.forget_meanings();
-        }
-        has_aliases
     }
 }

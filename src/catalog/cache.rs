@@ -10,14 +10,20 @@ use foldhash::HashMap;
 use super::Tree;
 use super::context::Context;
 use super::reader::Reader;
+use super::rule_list::RuleList;
 use super::rules::Rules;
 use crate::env::Value;
+
+/// Rules by the path of their file and the name of its directory.
+type RulesByFile = HashMap<(PathBuf, String), Rc<RuleList>>;
 
 /// What has been read from disk. Entries are only ever added, so nothing here needs rolling back.
 pub(super) struct Cache {
     pub reader: Rc<Reader>,
     /// The site's and the user's rules, which stand outside any tree.
     pub global_rules: OnceCell<Rc<Rules>>,
+    /// The rules of the files that do nothing but state them, and so hold in any environment.
+    pub fixed_rules: Rc<RefCell<RulesByFile>>,
     /// What an unset MODULEPATH stands for.
     pub default_path: OnceCell<Value>,
     /// Every tree that has been asked about, by its root.
@@ -31,6 +37,7 @@ impl Cache {
         Cache {
             reader: Rc::new(Reader::new(&context.settings, may_have_written)),
             global_rules: OnceCell::new(),
+            fixed_rules: Rc::default(),
             default_path: OnceCell::new(),
             trees: RefCell::default(),
         }

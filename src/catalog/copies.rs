@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::rule_list::About;
 use super::rules::virtual_files;
 use super::{Catalog, Tree};
 use crate::modulefile::{Hiding, ModuleFile};
@@ -23,7 +24,7 @@ impl Catalog {
             return Some(self.marked_copy(&file, others).unwrap_or(file));
         }
         let rules = self.rules_about(full_name);
-        let mut files = virtual_files(&rules, &|name| name == full_name).into_iter();
+        let mut files = virtual_files(&rules, About::Name(full_name)).into_iter();
         files.next().filter(|file| !self.is_hidden_altogether(file))
     }
 

@@ -6,11 +6,12 @@
 use std::rc::Rc;
 
 use super::rank::Ranking;
+use super::rule_list::About;
 use super::rules::virtual_files;
 use super::{Catalog, by_path, without_extension};
 use crate::diagnostic::Result;
 use crate::modulefile::{Meaning, ModuleFile};
-use crate::name::{Fit, ModuleId, Request, below};
+use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
 
 impl Catalog {
@@ -109,8 +110,7 @@ impl Catalog {
         if request.has_range() || self.trees().iter().any(|tree| tree.has_directory(path)) {
             return true;
         }
-        let is_below = |name: &str| below(name, path).is_some();
-        !virtual_files(&self.rules_about(path), &is_below).is_empty()
+        !virtual_files(&self.rules_about(path), About::Below(path)).is_empty()
     }
 
     fn versions_in_directory(&self, request: &Request) -> Result<Meaning> {

@@ -12,6 +12,7 @@ mod context;
 mod copies;
 mod defaults;
 mod directory;
+mod elsewhere;
 mod error;
 pub mod example;
 mod extension;
@@ -30,6 +31,7 @@ mod rank;
 mod read_ahead;
 mod reader;
 mod recorder;
+mod rule_list;
 mod rules;
 mod scene;
 mod spellings;
@@ -39,6 +41,7 @@ mod stray;
 mod tree;
 mod verdicts;
 mod view;
+mod warnings;
 mod workers;
 
 use std::cell::RefCell;
@@ -66,6 +69,7 @@ pub use recorder::Recorder;
 pub use rules::Rules;
 pub use tree::Tree;
 use view::View;
+use warnings::Warnings;
 pub use workers::Programs;
 
 /// Answers questions about the modules on MODULEPATH, for one command on one thread.
@@ -77,7 +81,7 @@ pub struct Catalog {
     /// What has been read from disk, which holds whatever MODULEPATH becomes.
     cache: Cache,
     /// Faults that were met on the way to an answer, and did not stop it.
-    warnings: RefCell<Vec<Diagnostic>>,
+    warnings: RefCell<Warnings>,
     hooks: hooks::Hooks,
     scene: scene::Scene,
 }
@@ -96,6 +100,14 @@ impl Catalog {
             hooks: self.hooks,
             ..Catalog::in_context(self.context)
         }
+    }
+
+    /// A new catalog for a trial in another environment. Neither of the two evaluates a file of
+    /// rules again that the other has found to depend on nothing.
+    pub fn for_trial(&self, env: Rc<Environment>, settings: Settings) -> Self {
+        let mut catalog = Catalog::new(env, settings, self.languages().invocation);
+        catalog.cache.fixed_rules = self.cache.fixed_rules.clone();
+        catalog
     }
 
     fn in_context(context: Context) -> Self {
@@ -136,15 +148,12 @@ impl Catalog {
 
     /// Keeps a warning for the end of the command, unless the same one is already kept.
     pub fn warn(&self, warning: Diagnostic) {
-        let mut warnings = self.warnings.borrow_mut();
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
+        self.warnings.borrow_mut().add(warning);
     }
 
     /// Hands over the warnings that have been kept so far.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
-        self.warnings.take()
+        self.warnings.take().in_order
     }
 }
 

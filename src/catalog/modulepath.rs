@@ -4,6 +4,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::view::Trees;
 use super::{Catalog, Tree, example};
 use crate::config::Origin;
@@ -75,12 +77,13 @@ impl Catalog {
 
     fn open_trees(&self, modulepath: &Value) -> Trees {
         let mut trees: Vec<Rc<Tree>> = Vec::new();
+        let mut seen = HashSet::default();
         for entry in std::env::split_paths(modulepath.as_path()) {
             if entry.as_os_str().is_empty() {
                 continue;
             }
             let tree = self.tree(&entry);
-            if !trees.iter().any(|earlier| Rc::ptr_eq(earlier, &tree)) {
+            if seen.insert(Rc::as_ptr(&tree)) {
                 trees.push(tree);
             }
         }
@@ -125,6 +128,9 @@ impl Catalog {
     /// look a request up, because the answer would be kept.
     pub fn with_tree_first<T>(&self, tree: &Rc<Tree>, ask: impl FnOnce() -> T) -> T {
         let usual = self.trees();
+        if usual.first().is_some_and(|first| Rc::ptr_eq(first, tree)) {
+            return ask();
+        }
         let others = usual.iter().filter(|other| !Rc::ptr_eq(other, tree));
         let reordered = std::iter::once(tree).chain(others).cloned().collect();
         self.view.set_trees(reordered);

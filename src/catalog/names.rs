@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::rank::Ranking;
+use super::rule_list::About;
 use super::rules::{each_rule, virtual_files};
 use super::{Catalog, Recorder, Rules, Tree, without_extension};
 use crate::lang::is_modulefile;
@@ -145,7 +146,7 @@ impl Catalog {
 
     /// The virtual modules that some rules define.
     pub fn virtual_modules(&self, places: &[Rc<Rules>]) -> Vec<Rc<ModuleFile>> {
-        virtual_files(places, &|_| true)
+        virtual_files(places, About::Below(""))
     }
 
     /// Each alias that some rules define, with its target, sorted by name.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::error::Error;
+use super::rule_list::About;
 use super::rules::virtual_files;
 use super::{Catalog, Tree};
 use crate::config::Marker;
@@ -55,8 +56,9 @@ impl Catalog {
     /// are left out, unless they are marked as the default.
     pub(super) fn ranked(&self, directory: &str, ranking: Ranking) -> Result<Vec<Rc<ModuleFile>>> {
         let rules = self.rules_about(&format!("{directory}/"));
-        let mut virtual_modules = virtual_files(&rules, &|name| below(name, directory).is_some());
-        let virtual_names: Vec<_> = virtual_modules.iter().map(|file| file.id.clone()).collect();
+        let mut virtual_modules = virtual_files(&rules, About::Below(directory));
+        let virtual_names: HashSet<_> =
+            virtual_modules.iter().map(|file| file.id.clone()).collect();
 
         let mut candidates = Vec::new();
         for (position, tree) in self.trees().iter().enumerate() {
@@ -90,7 +92,7 @@ struct Ranker<'a> {
     tree: &'a Tree,
     directory: &'a str,
     ranking: Ranking,
-    virtual_names: &'a [ModuleId],
+    virtual_names: &'a HashSet<ModuleId>,
     /// The marked default of each directory that has been asked about.
     defaults: HashMap<String, Option<String>>,
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::reader::is_absent;
+use super::rule_list::{About, RuleList};
 use super::{Catalog, Extension, Recorder};
 use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
@@ -32,8 +33,7 @@ pub struct RuleFile {
     pub path: PathBuf,
     /// The root of the tree that the file stands in. The global files have none.
     pub root: Option<PathBuf>,
-    /// In the order of the file. A later rule wins over an earlier one.
-    pub rules: Vec<Rule>,
+    pub rules: Rc<RuleList>,
 }
 
 impl RuleFile {
@@ -44,7 +44,8 @@ impl RuleFile {
 
     /// The defaults that the file gives for a directory, starting with the one that wins.
     pub fn defaults_of(&self, directory: &str) -> impl Iterator<Item = &String> {
-        self.rules.iter().rev().filter_map(move |rule| match rule {
+        let rules = self.rules.about(About::Name(directory));
+        rules.filter_map(move |rule| match rule {
             Rule::Default {
                 directory: own,
                 target,
@@ -64,6 +65,9 @@ impl Rules {
         root: Option<&Path>,
         directory: &str,
     ) {
+        if let Some(rules) = catalog.fixed_rules(&path, directory) {
+            return self.add(marker, path, root, rules);
+        }
         let Some(file) = catalog.open_rules(path, directory) else {
             return;
         };
@@ -85,7 +89,20 @@ impl Rules {
             catalog.learn_loaded();
         }
         let directory = file.id.full();
+        if let Some(rules) = catalog.fixed_rules(&file.path, directory) {
+            return self.add(marker, file.path, root, rules);
+        }
+        let earlier_directives = host.directives.len();
         let (rules, evaluation) = catalog.languages().observe_rules(&file, directory, host);
+        let rules = Rc::new(RuleList::new(rules));
+        let only_states_rules = evaluation.outcome.is_ok()
+            && evaluation.effects.iter().next().is_none()
+            && host.directives.len() == earlier_directives;
+        if only_states_rules {
+            let key = (file.path.clone(), directory.to_owned());
+            let mut known = catalog.cache.fixed_rules.borrow_mut();
+            known.insert(key, rules.clone());
+        }
         if self.fault.is_none() {
             self.fault = evaluation.outcome.err();
         }
@@ -97,9 +114,13 @@ impl Rules {
         if evaluation.effects.has_any(&questions) {
             self.seen = Some(catalog.present_env());
         }
+        self.add(marker, file.path, root, rules);
+    }
+
+    fn add(&mut self, marker: Marker, path: PathBuf, root: Option<&Path>, rules: Rc<RuleList>) {
         self.files.push(RuleFile {
             marker,
-            path: file.path,
+            path,
             root: root.map(Path::to_owned),
             rules,
         });
@@ -113,8 +134,8 @@ impl Rules {
     /// Each rule with the path of its file, starting with the strongest.
     pub fn iter(&self) -> impl Iterator<Item = (&Path, &Rule)> {
         self.files.iter().flat_map(|file| {
-            let last_first = file.rules.iter().rev();
-            last_first.map(|rule| (file.path.as_path(), rule))
+            let rules = file.rules.all();
+            rules.map(|rule| (file.path.as_path(), rule))
         })
     }
 
@@ -128,6 +149,15 @@ impl Rules {
 }
 
 impl Catalog {
+    fn fixed_rules(&self, path: &Path, directory: &str) -> Option<Rc<RuleList>> {
+        let known = self.cache.fixed_rules.borrow();
+        // Most commands meet no rules at all, and need not make the key.
+        if known.is_empty() {
+            return None;
+        }
+        known.get(&(path.to_owned(), directory.to_owned())).cloned()
+    }
+
     /// The file of rules at `path`, if there is one that this user may read.
     pub(super) fn open_rules(&self, path: PathBuf, directory: &str) -> Option<ModuleFile> {
         let source = self.cache.reader.read(&path);
@@ -155,32 +185,15 @@ impl Catalog {
         }
         add(self.global_rules());
         let holders = self.trees_that_may_hold(name);
+        let mut holders = holders.iter().peekable();
         for tree in self.trees().iter() {
-            if holders.iter().any(|holder| Rc::ptr_eq(holder, tree)) {
+            if holders.next_if(|holder| Rc::ptr_eq(holder, tree)).is_some() {
                 for directory in directories_above(name) {
                     add(tree.rules(self, directory));
                 }
             }
             add(tree.rules(self, ""));
         }
-        found
-    }
-
-    /// The rules in every directory just under the root of a tree. This lists all of those.
-    pub(super) fn rules_of_every_name(&self) -> Vec<Rc<Rules>> {
-        let mut found = Vec::new();
-        for tree in self.trees().iter() {
-            let Some(root) = tree.listing(self, "") else {
-                continue;
-            };
-            for name in &root.subdirectories {
-                // One listing costs less than a look for each kind of rule file.
-                if tree.listing(self, name).is_some() {
-                    found.push(tree.rules(self, name));
-                }
-            }
-        }
-        found.retain(|rules| !rules.files.is_empty());
         found
     }
 
@@ -203,16 +216,23 @@ pub(super) fn each_rule(places: &[Rc<Rules>]) -> impl Iterator<Item = (&Path, &R
     places.iter().flat_map(|rules| rules.iter())
 }
 
-/// The virtual modules that some rules define, of those whose full name is `wanted`.
-pub(super) fn virtual_files(
-    places: &[Rc<Rules>],
-    wanted: &dyn Fn(&str) -> bool,
-) -> Vec<Rc<ModuleFile>> {
+/// Like [`each_rule`], for the rules that may be about something.
+pub(super) fn each_rule_about<'r>(
+    places: &'r [Rc<Rules>],
+    about: About,
+) -> impl Iterator<Item = (&'r Path, &'r Rule)> {
+    let files = places.iter().flat_map(|rules| &rules.files);
+    files.flat_map(move |file| {
+        let rules = file.rules.about(about);
+        rules.map(|rule| (file.path.as_path(), rule))
+    })
+}
+
+/// The virtual modules that some rules define, under one name or below one directory.
+pub(super) fn virtual_files(places: &[Rc<Rules>], about: About) -> Vec<Rc<ModuleFile>> {
     let mut files = Vec::new();
-    for (_, rule) in each_rule(places) {
-        if let Rule::Virtual { name, file } = rule
-            && wanted(name)
-        {
+    for (_, rule) in each_rule_about(places, about) {
+        if let Rule::Virtual { name, file } = rule {
             let id = ModuleId::from_full(name);
             files.push(Rc::new(ModuleFile::new(id, file.clone())));
         }

@@ -7,7 +7,10 @@ use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::names::first_part;
+use super::rule_list::RuleList;
 use super::rules::RuleFile;
 use super::{Catalog, Rules, Tree};
 use crate::config::Marker;
@@ -22,13 +25,17 @@ use crate::state::Loaded;
 pub(super) struct Scene {
     /// The variables, if they are no longer those that the command started with.
     env: RefCell<Option<Rc<Environment>>>,
-    visits: RefCell<Vec<Visit>>,
+    /// By the first part of the directory's name.
+    visits: RefCell<HashMap<String, Vec<Visit>>>,
+    visits_made: Cell<usize>,
     /// The rules that modulefiles have stated.
     declared: RefCell<Option<Rc<Rules>>>,
 }
 
 /// The rules of one directory that a search has come across.
 struct Visit {
+    /// How many visits came before it.
+    number: usize,
     tree: Rc<Tree>,
     directory: String,
     rules: Rc<Rules>,
@@ -61,11 +68,14 @@ impl Catalog {
         }
         self.warn_of_fault(&rules);
         let mut visits = self.scene.visits.borrow_mut();
+        let visits = visits.entry(first_part(directory).to_owned()).or_default();
+        let made = &self.scene.visits_made;
         let is_here =
             |visit: &&mut Visit| Rc::ptr_eq(&visit.tree, tree) && visit.directory == directory;
         match visits.iter_mut().find(is_here) {
             Some(visit) => visit.rules = rules.clone(),
             None => visits.push(Visit {
+                number: made.replace(made.get() + 1),
                 tree: tree.clone(),
                 directory: directory.to_owned(),
                 rules: rules.clone(),
@@ -83,7 +93,7 @@ impl Catalog {
             marker: Marker::TclRules,
             path: file.to_owned(),
             root: None,
-            rules,
+            rules: Rc::new(RuleList::new(rules)),
         };
         files.insert(0, stated);
         self.view.forget_meanings();
@@ -97,7 +107,8 @@ impl Catalog {
     /// The files of rules that the command has come across, in the order of their reading.
     pub(super) fn rule_files_so_far(&self) -> Vec<RuleFile> {
         let mut files: Vec<_> = self.global_rules().files.iter().rev().cloned().collect();
-        for visit in self.scene.visits.borrow().iter() {
+        let visits = self.scene.visits.borrow();
+        for visit in in_order(visits.values().flatten()) {
             files.extend_from_slice(&visit.rules.files);
         }
         if let Some(declared) = self.rules_of_modulefiles() {
@@ -137,8 +148,11 @@ impl Catalog {
             self.need_version_files(request);
         }
         let names = self.first_parts_on_the_way(request);
-        let is_watching = |visit: &Visit| visit.is_open_for(&names) && visit.rules.seen.is_some();
-        if self.scene.visits.borrow().iter().any(is_watching) {
+        let is_watching = |visit: &&Visit| visit.rules.seen.is_some();
+        if open_visits(&self.scene.visits.borrow(), &names)
+            .iter()
+            .any(is_watching)
+        {
             catch_up();
             self.forget_outdated_rules(&names);
         }
@@ -164,22 +178,29 @@ impl Catalog {
 
     fn forget_outdated_rules(&self, names: &[String]) {
         let present = self.present_env();
-        self.scene.visits.borrow_mut().retain(|visit| {
-            let seen = visit.rules.seen.as_ref();
-            let is_outdated = visit.is_open_for(names) && seen.is_some_and(|seen| *seen != present);
-            if is_outdated {
-                visit.tree.forget_directory(&visit.directory);
-                self.view.forget_meanings();
-            }
-            !is_outdated
-        });
+        let mut visits = self.scene.visits.borrow_mut();
+        for name in names {
+            let Some(visits) = visits.get_mut(name) else {
+                continue;
+            };
+            visits.retain(|visit| {
+                let seen = visit.rules.seen.as_ref();
+                let is_outdated =
+                    !visit.is_settled.get() && seen.is_some_and(|seen| *seen != present);
+                if is_outdated {
+                    visit.tree.forget_directory(&visit.directory);
+                    self.view.forget_meanings();
+                }
+                !is_outdated
+            });
+        }
     }
 
     /// Passes on what the rules on the way to a request's module have printed, once a command.
     pub(super) fn settle_rules(&self, request: &Request) {
         let names = self.first_parts_on_the_way(request);
         let visits = self.scene.visits.borrow();
-        for visit in visits.iter().filter(|visit| visit.is_open_for(&names)) {
+        for visit in open_visits(&visits, &names) {
             visit.is_settled.set(true);
             self.pass_on_messages(visit.rules.messages.clone());
         }
@@ -201,9 +222,19 @@ impl Catalog {
     }
 }
 
-impl Visit {
-    fn is_open_for(&self, first_parts: &[String]) -> bool {
-        let own = first_part(&self.directory);
-        !self.is_settled.get() && first_parts.iter().any(|part| part == own)
-    }
+/// The visits below some first parts of names that are not settled yet.
+fn open_visits<'a>(
+    visits: &'a HashMap<String, Vec<Visit>>,
+    first_parts: &[String],
+) -> Vec<&'a Visit> {
+    let below = first_parts.iter().filter_map(|part| visits.get(part));
+    in_order(below.flatten().filter(|visit| !visit.is_settled.get()))
+}
+
+/// Each visit once, starting with the earliest.
+fn in_order<'a>(visits: impl Iterator<Item = &'a Visit>) -> Vec<&'a Visit> {
+    let mut visits: Vec<_> = visits.collect();
+    visits.sort_by_key(|visit| visit.number);
+    visits.dedup_by_key(|visit| visit.number);
+    visits
 }

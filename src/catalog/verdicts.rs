@@ -3,6 +3,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::rule_list::About;
 use super::rules::RuleFile;
 use super::{Catalog, Extension};
 use crate::modulefile::{Audience, ModuleFile, Rule, Subject, Verdict};
@@ -43,7 +44,7 @@ impl Catalog {
         let mut selected = Vec::new();
         for source in places.iter().flat_map(|rules| &rules.files) {
             let is_script_of_lmod = self.is_read_like_lmod(source);
-            for rule in source.rules.iter().rev() {
+            for rule in source.rules.about(About::Module(file)) {
                 let Rule::Judge {
                     subject,
                     verdict,

@@ -15,6 +15,9 @@ use crate::state::Loaded;
 /// The trees of a MODULEPATH, in order.
 pub(super) type Trees = Rc<[Rc<Tree>]>;
 
+/// For each alias and virtual module, the rules that define it, starting with the strongest.
+pub(super) type Definitions = HashMap<String, Vec<Rc<Rules>>>;
+
 /// What the catalog sees at one point in a command.
 #[derive(Default)]
 pub(super) struct View {
@@ -33,6 +36,8 @@ struct Modulepath {
     value: Option<Value>,
     trees: Option<Trees>,
     meanings: HashMap<Request, Result<Rc<Meaning>>>,
+    /// What the directories of all names define, with the trees in the order that was searched.
+    definitions: Option<(Trees, Rc<Definitions>)>,
 }
 
 /// Where the catalog looks for an alias.
@@ -102,6 +107,18 @@ impl View {
         meaning
     }
 
+    /// What the directories of all names in these trees define. `read` finds that out, the first time.
+    pub fn definitions(&self, trees: Trees, read: impl FnOnce() -> Definitions) -> Rc<Definitions> {
+        if let Some((searched, known)) = &self.modulepath.borrow().definitions
+            && Rc::ptr_eq(searched, &trees)
+        {
+            return known.clone();
+        }
+        let definitions = Rc::new(read());
+        self.modulepath.borrow_mut().definitions = Some((trees, definitions.clone()));
+        definitions
+    }
+
     /// Whether MODULEPATH has a `$` in it.
     pub fn has_dollar_sign(&self) -> bool {
         let modulepath = self.modulepath.borrow();
@@ -124,7 +141,9 @@ impl View {
 
     /// Makes every request be looked up again.
     pub fn forget_meanings(&self) {
-        self.modulepath.borrow_mut().meanings.clear();
+        let mut modulepath = self.modulepath.borrow_mut();
+        modulepath.meanings.clear();
+        modulepath.definitions = None;
     }
 
     /// The global rules, if they are not those that the command started with.

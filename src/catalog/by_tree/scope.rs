@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::catalog::rules::{RuleFile, each_rule};
-use crate::catalog::view::AliasSearch;
+use crate::catalog::rule_list::About;
+use crate::catalog::rules::{RuleFile, each_rule_about};
 use crate::catalog::{Catalog, Rules, Tree, without_extension};
 use crate::modulefile::{AliasKind, Hiding, ModuleFile, Rule};
 use crate::name::{ModuleId, Request, below};
@@ -76,9 +76,7 @@ impl<'a> Scope<'a> {
     pub fn entry_from_elsewhere(&self, name: &str) -> Option<Entry> {
         let is_directory = self.tree.has_directory(name);
         let mut places = self.rules(if is_directory { name } else { parent(name) });
-        if self.catalog.view.alias_search() == AliasSearch::Everywhere {
-            places.extend(self.catalog.rules_of_every_name());
-        }
+        places.extend(self.catalog.rules_from_elsewhere(name));
         let root = &self.tree.root;
         let is_here = |file: &RuleFile| file.root.as_ref().is_none_or(|own| own == root);
         places.retain(|rules| rules.files.iter().all(is_here));
@@ -128,7 +126,7 @@ impl<'a> Scope<'a> {
             parts.extend(listing.files.iter().map(|file| file.stem.clone()));
             parts.extend_from_slice(&listing.subdirectories);
         }
-        for (_, rule) in each_rule(&self.rules(directory)) {
+        for (_, rule) in each_rule_about(&self.rules(directory), About::Below(directory)) {
             let name = match rule {
                 Rule::Virtual { name, .. } => name,
                 Rule::Alias { name, kind, .. } if kinds.contains(kind) => name,
@@ -154,13 +152,13 @@ impl<'a> Scope<'a> {
 fn defined(places: &[Rc<Rules>], wanted: &str) -> Option<Entry> {
     let mut alias = None;
     let mut symbol = None;
-    for (path, rule) in each_rule(places) {
+    for (path, rule) in each_rule_about(places, About::Name(wanted)) {
         match rule {
-            Rule::Virtual { name, file } if name == wanted => {
+            Rule::Virtual { name, file } => {
                 let file = ModuleFile::new(ModuleId::from_full(name), file.clone());
                 return Some(Entry::File(Rc::new(file)));
             }
-            Rule::Alias { name, kind, .. } if name == wanted => match kind {
+            Rule::Alias { kind, .. } => match kind {
                 AliasKind::Name => alias = alias.or(Some((path, rule))),
                 AliasKind::Version => symbol = Some((path, rule)),
             },

@@ -45,7 +45,7 @@ impl Catalog {
     fn links(&self) -> Links {
         let mut links = Links::default();
         for file in self.rule_files_so_far() {
-            for rule in &file.rules {
+            for rule in file.rules.all().rev() {
                 links.add(rule, file.marker);
             }
         }

@@ -168,7 +168,7 @@ fn try_to_load(
     settings.strict |= strictness == Strictness::Strict;
     settings.dialect.prereq_loads = true;
 
-    let catalog = Catalog::new(Rc::new(env), settings, catalog.languages().invocation);
+    let catalog = catalog.for_trial(Rc::new(env), settings);
     let mut session = Session::new(&catalog, State::default(), Force::Off, Writing::Never);
     for module in modules {
         session.load(&[Request::exactly(module)])?;

@@ -138,7 +138,7 @@ impl OtherNames {
         files.sort_by_key(|file| strongest_first.iter().position(|it| *it == file.marker));
         for file in files {
             let mut aliases = BTreeMap::new();
-            for rule in &file.rules {
+            for rule in file.rules.all().rev() {
                 match rule {
                     Rule::Default { directory, target } => {
                         self.add_symbol(format!("{directory}/default"), target);
