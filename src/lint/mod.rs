@@ -66,10 +66,10 @@ pub fn check_trees(
     }
 
     let mut resolver = Resolver::new(catalog, &site);
+    let mut rule_checker = rules::Checker::new(catalog, &site);
     for (index, tree) in site.trees.iter().enumerate() {
-        catalog.set_modulepath(Some(site.modulepath_for_lookups(index)));
         if tree.is_checked() {
-            findings.extend(rules::check(catalog, &site, &tree.tree));
+            findings.extend(rule_checker.check_tree(index));
         }
         findings.extend(resolver.resolve_tree(index));
     }

@@ -45,11 +45,20 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Resolves the modules of the next tree, on the catalog's present MODULEPATH.
+    /// Resolves the modules of the next tree. It leaves the catalog with another MODULEPATH.
     pub fn resolve_tree(&mut self, tree: usize) -> Vec<Finding> {
         let mut findings = Vec::new();
         let unresolved = &self.site.modules[self.edges.len()..];
-        for module in unresolved.iter().take_while(|module| module.tree == tree) {
+        let modules = unresolved.iter().take_while(|module| module.tree == tree);
+        // A lookup asks every tree on MODULEPATH, and a large hierarchy has hundreds.
+        let modulepath = self.site.modulepath_behind(tree);
+        self.catalog.set_modulepath(Some(modulepath));
+        let mut needs = modules.clone().flat_map(|module| &module.summary.needs);
+        if !needs.all(|need| self.names_files_in_reach(need)) {
+            let modulepath = self.site.widest_modulepath(tree);
+            self.catalog.set_modulepath(Some(modulepath));
+        }
+        for module in modules {
             let mut edges = Vec::new();
             for need in &module.summary.needs {
                 let candidates = self.candidates(need);
@@ -61,6 +70,15 @@ impl<'a> Resolver<'a> {
             self.edges.push(edges);
         }
         findings
+    }
+
+    /// Whether the present MODULEPATH has each module under its full name, so that no further tree
+    /// could offer another.
+    fn names_files_in_reach(&self, need: &Need) -> bool {
+        need.requests().iter().all(|request| {
+            let found = self.catalog.available(request);
+            found.is_some_and(|id| id.full() == request.text())
+        })
     }
 
     fn candidates(&self, need: &Need) -> Vec<Rc<ModuleFile>> {

@@ -1,32 +1,25 @@
 //! Finds the faults in a tree's directories and their files of rules.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::SystemTime;
 
+use foldhash::HashSet;
+
+use super::rule_lines::RuleLines;
 use super::site::Site;
-use super::{Check, Finding, Level, Problem, rule_lines};
-use crate::catalog::{self, Catalog, Listing, Tree};
+use super::{Check, Finding, Level, Problem};
+use crate::catalog::{self, Catalog, Listing};
 use crate::config::Marker;
+use crate::env::Value;
 use crate::modulefile::{Rule, Subject};
-use crate::name::{Fit, Request};
+use crate::name::{Fit, ModuleId, Request};
 use crate::solve::Universe;
 
 /// shpc makes this the default on purpose, so that users must name a version.
 const NO_DEFAULT: &str = "/please_specify_a_version_number";
-
-/// Checks every directory of a tree. Names are looked up on the catalog's present MODULEPATH.
-pub fn check(catalog: &Catalog, site: &Site, tree: &Tree) -> Vec<Finding> {
-    let mut checker = Checker {
-        catalog,
-        site,
-        tree,
-        findings: Vec::new(),
-    };
-    checker.check_directory("");
-    checker.findings
-}
 
 /// Whether any user may write to the file or directory.
 pub fn is_world_writable(path: &Path) -> bool {
@@ -44,7 +37,8 @@ pub fn check_parents(site: &Site) -> Vec<Finding> {
         parents.extend(above.filter_map(|parent| parent.canonicalize().ok()));
     }
     // A directory in a tree is checked with that tree.
-    parents.retain(|parent| !site.checked_roots().any(|root| parent.starts_with(root)));
+    let roots: HashSet<&Path> = site.checked_roots().collect();
+    parents.retain(|parent| !parent.ancestors().any(|above| roots.contains(above)));
     // With the sticky bit, as on /tmp, nobody can replace what another user owns.
     parents.retain(|parent| {
         parent
@@ -55,21 +49,47 @@ pub fn check_parents(site: &Site) -> Vec<Finding> {
     parents.iter().map(|path| report(path)).collect()
 }
 
-struct Checker<'a> {
+/// Checks the directories of a site, a tree at a time.
+pub struct Checker<'a> {
     catalog: &'a Catalog,
     site: &'a Site,
-    tree: &'a Tree,
+    /// The names of all the site's modules, sorted. Only a rule that finds no module needs them.
+    ids: OnceCell<Vec<&'a ModuleId>>,
+    tree: usize,
+    /// Where the present tree's rules are looked up. Most trees of a hierarchy have none.
+    modulepath: OnceCell<Value>,
     findings: Vec<Finding>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    /// A checker that has found nothing yet.
+    pub fn new(catalog: &'a Catalog, site: &'a Site) -> Self {
+        Checker {
+            catalog,
+            site,
+            ids: OnceCell::new(),
+            tree: 0,
+            modulepath: OnceCell::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    /// Checks every directory of a tree. It may leave the catalog with another MODULEPATH.
+    pub fn check_tree(&mut self, tree: usize) -> Vec<Finding> {
+        self.tree = tree;
+        self.modulepath.take();
+        self.check_directory("");
+        std::mem::take(&mut self.findings)
+    }
+
     /// Checks a directory, given by its path under the root, and all below it.
     fn check_directory(&mut self, directory: &str) {
-        let Some(listing) = self.tree.listing(self.catalog, directory) else {
+        let tree = &self.site.trees[self.tree].tree;
+        let Some(listing) = tree.listing(self.catalog, directory) else {
             return;
         };
-        let path = self.tree.root.join(directory);
-        let rules = self.tree.rules(self.catalog, directory);
+        let path = tree.root.join(directory);
+        let rules = tree.rules(self.catalog, directory);
         for file in &rules.files {
             self.check_mode(&file.path);
         }
@@ -85,8 +105,11 @@ impl Checker<'_> {
         if let Some(version) = &listing.default_link {
             self.check_default_link(&path.join("default"), format!("{directory}/{version}"));
         }
-        for (file, rule) in rules.iter() {
-            self.check_rule(file, rule);
+        for file in &rules.files {
+            let lines = RuleLines::new(&file.path);
+            for rule in file.rules.all() {
+                self.check_rule(&file.path, &lines, rule);
+            }
         }
         for name in &listing.subdirectories {
             // A tree inside this one is checked in its own turn.
@@ -135,7 +158,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_rule(&mut self, file: &Path, rule: &Rule) {
+    fn check_rule(&mut self, file: &Path, lines: &RuleLines, rule: &Rule) {
         let finding = match rule {
             Rule::Default { target, .. } if target.ends_with(NO_DEFAULT) => return,
             Rule::Judge {
@@ -143,7 +166,7 @@ impl Checker<'_> {
                 ..
             } if self.fits_nothing(request) => {
                 let subject = request.to_string();
-                let line = rule_lines::line_with_word(file, &subject);
+                let line = lines.with_word(&subject);
                 Problem::IdleRule { subject }.at(file, line)
             }
             Rule::Judge {
@@ -154,7 +177,7 @@ impl Checker<'_> {
                 Problem::IdleRule { subject }.at(file, None)
             }
             Rule::Default { target, .. } if self.is_missing(target) => {
-                let line = rule_lines::line_naming(file, target);
+                let line = lines.naming(target);
                 let target = target.clone();
                 Problem::MissingDefault { target }.at(file, line)
             }
@@ -172,7 +195,7 @@ impl Checker<'_> {
                     module: name.clone(),
                     file: own.clone(),
                 };
-                problem.at(file, rule_lines::line_naming(file, name))
+                problem.at(file, lines.naming(name))
             }
             _ => return,
         };
@@ -181,14 +204,31 @@ impl Checker<'_> {
 
     /// A lookup does not find a module that the rule itself hides, so the files are tried too.
     fn fits_nothing(&self, request: &Request) -> bool {
-        let mut ids = self.site.modules.iter().map(|module| &module.file.id);
-        self.catalog.best(request).is_err()
-            && ids.all(|id| request.fit(id, self.catalog.order()) == Fit::No)
+        if self.has_answer(request) {
+            return false;
+        }
+        let ids = self.ids.get_or_init(|| {
+            let mut ids = Vec::from_iter(self.site.modules.iter().map(|module| &module.file.id));
+            ids.sort_unstable_by_key(|id| id.full());
+            ids
+        });
+        let start = request.path();
+        let from_start = ids[ids.partition_point(|id| id.full() < start)..].iter();
+        let mut alike = from_start.take_while(|id| id.full().starts_with(start));
+        alike.all(|id| request.fit(id, self.catalog.order()) == Fit::No)
     }
 
     fn is_missing(&self, module: &str) -> bool {
         let request = module.parse();
-        !request.is_ok_and(|request| self.catalog.best(&request).is_ok())
+        !request.is_ok_and(|request| self.has_answer(&request))
+    }
+
+    fn has_answer(&self, request: &Request) -> bool {
+        let widest = || self.site.widest_modulepath(self.tree);
+        let modulepath = self.modulepath.get_or_init(widest);
+        self.catalog.set_modulepath(Some(modulepath.clone()));
+        let meaning = self.catalog.meaning_anywhere(request);
+        meaning.is_ok_and(|meaning| meaning.best().is_some())
     }
 }
 

@@ -4,6 +4,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::summary::Summary;
 use crate::catalog::{Catalog, Tree, normal};
 use crate::env::Value;
@@ -20,6 +22,8 @@ pub struct Site {
     pub trees: Vec<SiteTree>,
     /// In the order of their trees.
     pub modules: Vec<Module>,
+    /// The root of each tree.
+    roots: HashSet<PathBuf>,
 }
 
 /// A tree, and how the check came to it.
@@ -75,11 +79,7 @@ impl Site {
     }
 
     fn add_tree(&mut self, tree: Rc<Tree>, opener: Option<usize>, purpose: Purpose) {
-        if !self
-            .trees
-            .iter()
-            .any(|known| Rc::ptr_eq(&known.tree, &tree))
-        {
+        if self.roots.insert(tree.root.clone()) {
             self.trees.push(SiteTree {
                 tree,
                 opener,
@@ -98,12 +98,16 @@ impl Site {
             .iter()
             .flatten()
             .flat_map(|summary| &summary.opens);
-        let mut inner_trees: Vec<PathBuf> = opened.map(|root| normal(root)).collect();
+        let mut inner_trees: HashSet<PathBuf> = opened.map(|root| normal(root)).collect();
         inner_trees.retain(|root| *root != tree.root && root.starts_with(&tree.root));
 
         for (file, summary) in files.into_iter().zip(summaries) {
             let Some(summary) = summary else { continue };
-            if inner_trees.iter().any(|root| file.path.starts_with(root)) {
+            if file
+                .path
+                .ancestors()
+                .any(|above| inner_trees.contains(above))
+            {
                 continue;
             }
             for root in &summary.opens {
@@ -147,7 +151,7 @@ impl Site {
 
     /// Whether one of the trees has this root.
     pub fn has_tree_at(&self, root: &Path) -> bool {
-        self.trees.iter().any(|known| known.tree.root == root)
+        self.roots.contains(root)
     }
 
     /// The modules that open the way to a tree, the outermost first.
@@ -161,13 +165,26 @@ impl Site {
         route
     }
 
-    /// The MODULEPATH on which to look up the dependencies of a tree's modules. One dependency may
-    /// open the tree of the next, so all trees are on it. Those on the way to this one come first.
-    pub fn modulepath_for_lookups(&self, tree: usize) -> Value {
+    /// The MODULEPATH that a user has once a tree has been opened.
+    pub fn modulepath_behind(&self, tree: usize) -> Value {
+        self.modulepath_from(tree, self.login_trees())
+    }
+
+    /// The same with all other trees at its end, since one dependency may open the tree of the next.
+    pub fn widest_modulepath(&self, tree: usize) -> Value {
+        self.modulepath_from(tree, 0..self.trees.len())
+    }
+
+    fn modulepath_from(&self, tree: usize, others: impl Iterator<Item = usize>) -> Value {
         let mut order = vec![tree];
         order.extend(self.route_to(tree).iter().rev().map(|opener| opener.tree));
-        order.extend(0..self.trees.len());
+        order.extend(others);
         self.modulepath(&order)
+    }
+
+    /// The trees that no module opens. They were added before any module was read.
+    fn login_trees(&self) -> impl Iterator<Item = usize> {
+        (0..self.trees.len()).take_while(|index| self.trees[*index].opener.is_none())
     }
 
     /// The MODULEPATH from which a user sets out for a tree: the trees that no module opens.
@@ -176,9 +193,8 @@ impl Site {
             .route_to(tree)
             .first()
             .map_or(tree, |opener| opener.tree);
-        let is_other = |index: &usize| *index != first && self.trees[*index].opener.is_none();
         let mut order = vec![first];
-        order.extend((0..self.trees.len()).filter(is_other));
+        order.extend(self.login_trees().filter(|index| *index != first));
         self.modulepath(&order)
     }
 
