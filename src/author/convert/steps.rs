@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::probe::Probe;
 use crate::author::Reason;
@@ -70,12 +71,13 @@ pub fn check_conflicts(catalog: &Catalog, steps: &[Directive]) -> Result<(), Rea
 /// cannot fall back on an earlier value where a directory is missing.
 pub fn check_directory_tests(steps: &[Directive]) -> Result<(), Reason> {
     let tested_home = format!("{IF_DIRECTORY}~");
+    let mut edit_counts: HashMap<&Key, usize> = HashMap::default();
+    for (key, _) in edits(steps) {
+        *edit_counts.entry(key).or_default() += 1;
+    }
     for (key, op) in edits(steps) {
         let (value, is_alone) = match op {
-            Op::Set(value) => {
-                let edits_of_key = edits(steps).filter(|(other, _)| *other == key);
-                (value, edits_of_key.count() == 1)
-            }
+            Op::Set(value) => (value, edit_counts[key] == 1),
             Op::Add { entries, .. } => (&entries.joined, entries.iter().count() == 1),
             _ => continue,
         };
@@ -92,14 +94,21 @@ pub fn check_same_changes(script: &[Directive], yaml: &[Directive]) -> Result<()
     for start in [None, Some("/before")] {
         let expected = changes(script, start);
         let found = changes(yaml, start);
-        let lost = expected.iter().find(|change| !found.contains(change));
-        let gained = found.iter().find(|change| !expected.contains(change));
+        let lost = first_only_in(&expected, &found);
+        let gained = first_only_in(&found, &expected);
         if let Some(change) = lost.or(gained) {
             let name = change.key.to_string();
             return Err(Reason::OrderMatters { name });
         }
     }
     Ok(())
+}
+
+fn first_only_in<'a>(changes: &'a [Change], others: &[Change]) -> Option<&'a Change> {
+    let others: HashMap<_, _> = others.iter().map(|other| (&other.key, other)).collect();
+    changes
+        .iter()
+        .find(|change| others.get(&change.key) != Some(change))
 }
 
 /// What the steps do to a shell in which each of their variables has the value `start`, and every

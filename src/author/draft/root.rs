@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use foldhash::HashMap;
+
 use crate::author::placeholder::{self, IF_DIRECTORY};
 
 /// `/` and `/opt` hold everything, and are nobody's root.
@@ -11,10 +13,14 @@ const FEWEST_COMPONENTS: usize = 3;
 pub fn likely_root(values: &[String]) -> Option<String> {
     let unmarked = values.iter().map(|value| split_mark(value).1);
     let paths: Vec<&str> = unmarked.filter(|path| path.starts_with('/')).collect();
-    let count_in = |directory| {
-        let inside = paths.iter().filter_map(|path| below(path, directory));
-        inside.count()
-    };
+    let mut counts: HashMap<&str, usize> = HashMap::default();
+    for path in &paths {
+        let above = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        for directory in above.chain([*path]) {
+            *counts.entry(directory).or_default() += 1;
+        }
+    }
+    let count_in = |directory| counts.get(directory).copied().unwrap_or(0);
     let candidates = paths.iter().flat_map(|path| possible_roots(path));
     let best = candidates.max_by_key(|&root| (count_in(root), root.len(), root))?;
     (count_in(best) > 1).then(|| best.to_owned())

@@ -1,48 +1,58 @@
 //! The maps and lists of a YAML modulefile, written as a person would write them.
 
+use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 
 use crate::author::placeholder::IF_DIRECTORY;
 
 /// A map whose keys stay in the order in which they were given.
 #[derive(Default)]
-pub struct Section<T>(Vec<(String, T)>);
+pub struct Section<T> {
+    /// A key that has been removed leaves a gap.
+    entries: Vec<Option<(String, T)>>,
+    positions: HashMap<String, usize>,
+}
 
 impl<T: Default> Section<T> {
     /// The value for `key`, which is added if it is new.
     pub fn entry(&mut self, key: &str) -> &mut T {
-        let known = self.0.iter().position(|(known, _)| known == key);
-        let index = known.unwrap_or(self.0.len());
-        if known.is_none() {
-            self.0.push((key.to_owned(), T::default()));
-        }
-        &mut self.0[index].1
+        let position = *self.positions.entry(key.to_owned()).or_insert_with(|| {
+            self.entries.push(None);
+            self.entries.len() - 1
+        });
+        let new = || (key.to_owned(), T::default());
+        &mut self.entries[position].get_or_insert_with(new).1
     }
+}
 
+impl<T> Section<T> {
     /// Removes `key`, if it is there.
     pub fn remove(&mut self, key: &str) {
-        self.0.retain(|(known, _)| known != key);
+        if let Some(position) = self.positions.remove(key) {
+            self.entries[position] = None;
+        }
     }
 
     /// Whether it has no keys.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.positions.is_empty()
     }
 
     /// The keys in their order, each with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
-        self.0.iter().map(|(key, value)| (key.as_str(), value))
+        let entries = self.entries.iter().flatten();
+        entries.map(|(key, value)| (key.as_str(), value))
     }
 
     /// The values, in the order of their keys.
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.iter_mut().map(|(_, value)| value)
+        self.entries.iter_mut().flatten().map(|(_, value)| value)
     }
 }
 
 impl<T: Serialize> Serialize for Section<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+        serializer.collect_map(Vec::from_iter(self.iter()))
     }
 }
 
