@@ -40,10 +40,11 @@ impl Index<'_> {
     /// The number of the tree at `root`. A new one gets the environment behind its first opener.
     fn find_or_open(&mut self, root: &Value, opener: FileId) -> usize {
         let tree = self.catalog.tree(root.as_path());
-        let is_this_tree = |known: &TreeIndex| Rc::ptr_eq(&known.tree, &tree);
-        if let Some(number) = self.trees.iter().position(is_this_tree) {
-            return number;
+        let views = self.views.entry(Rc::as_ptr(&tree)).or_default();
+        if let Some(&original) = views.first() {
+            return original;
         }
+        views.push(self.trees.len());
         let env = self.env_behind(opener);
         let opened = TreeIndex::open(
             self.catalog,
@@ -84,10 +85,9 @@ impl Index<'_> {
     /// The number of the view of a tree that holds in an environment. It is added if need be.
     fn variant_for(&mut self, number: usize, env: Rc<Environment>) -> usize {
         let original = &self.trees[number];
-        let holds = |view: &TreeIndex| {
-            Rc::ptr_eq(&view.tree, &original.tree) && reads_the_same_in(view, &env)
-        };
-        if let Some(known) = self.trees.iter().position(holds) {
+        let tree = Rc::as_ptr(&original.tree);
+        let holds = |view: &&usize| reads_the_same_in(&self.trees[**view], &env);
+        if let Some(&known) = self.views[&tree].iter().find(holds) {
             return known;
         }
         // Only evaluating the files shows whether the variables that differ matter.
@@ -98,6 +98,7 @@ impl Index<'_> {
             self.trees.pop();
             return number;
         }
+        self.views.entry(tree).or_default().push(variant);
         variant
     }
 }

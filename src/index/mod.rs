@@ -28,9 +28,12 @@ mod tree_index;
 mod update;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::catalog::Catalog;
+use foldhash::HashMap;
+
+use crate::catalog::{Catalog, Tree};
 use crate::lang::CommandMemo;
 use crate::parallel::Progress;
 pub use entry::Entry;
@@ -73,6 +76,8 @@ pub struct Index<'a> {
     other_places: OtherPlaces<'a>,
     /// Those of MODULEPATH come first, in its order.
     trees: Vec<TreeIndex>,
+    /// For each tree, the numbers of its views among those, starting with the original.
+    views: HashMap<*const Tree, Vec<usize>>,
     /// How many more directories and files may be read.
     allowance: usize,
     inputs: InputChecker<'a>,
@@ -101,9 +106,11 @@ impl<'a> Index<'a> {
             Depth::Names | Depth::Labels | Depth::Everything => usize::MAX,
         };
         let mut trees = Vec::new();
+        let mut views = HashMap::default();
         for tree in catalog.trees().iter() {
             let env = catalog.env().clone();
             let opened = TreeIndex::open(catalog, tree.clone(), env, other_places, &mut allowance);
+            views.insert(Rc::as_ptr(tree), vec![trees.len()]);
             trees.push(opened);
         }
         let mut index = Index {
@@ -112,6 +119,7 @@ impl<'a> Index<'a> {
             progress,
             other_places,
             trees,
+            views,
             allowance,
             inputs: InputChecker::new(catalog),
             memo: Arc::default(),

@@ -21,17 +21,18 @@ pub(super) fn mark(cx: &Context, index: &Index, found: Vec<Entry>) -> Result<Vec
         versions_of.entry(entry.name()).or_default().push(entry);
     }
 
+    // A name comes up once for each tree that has it.
+    let mut default_files = HashMap::new();
     let mut modules = Vec::with_capacity(found.len());
     for same_name in by_name(&found) {
         let name = same_name[0].name();
         let versions = versions_of.get(name).map_or(&[][..], Vec::as_slice);
-        let default_file = std::cell::LazyCell::new(|| cx.catalog().default_file(name));
         for entry in same_name {
             let file = index.path(entry);
             let default = is_default_by_order(cx, entry, versions).unwrap_or_else(|| {
-                default_file
-                    .as_ref()
-                    .is_some_and(|default| default.path == file)
+                let known = default_files.entry(name);
+                let default = known.or_insert_with(|| cx.catalog().default_file(name));
+                default.as_ref().is_some_and(|default| default.path == file)
             });
             let is_this =
                 |module: &Rc<Loaded>| module.id.full() == entry.full() && module.file == file;
@@ -61,7 +62,8 @@ fn is_default_by_order(cx: &Context, entry: &Entry, versions: &[&Entry]) -> Opti
             .find(|other| other.full() == highest.full())?;
         return Some(first.full() == entry.full() && first.tree_index() == entry.tree_index());
     }
-    let is_in_one_tree = versions
+    // The versions come tree by tree.
+    let is_in_one_tree = [versions[0], highest]
         .iter()
         .all(|other| other.tree_index() == entry.tree_index());
     let order_decides =

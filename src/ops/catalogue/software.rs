@@ -113,12 +113,14 @@ impl Site<'_> {
     /// `entries` are those of one name, with the lowest version first.
     fn software(&self, entries: &[Entry]) -> Software {
         let default = self.default_of(entries);
+        let mut first_trees = HashMap::new();
+        for entry in entries {
+            let key = (entry.full(), self.routes_to(entry));
+            let first = first_trees.entry(key).or_insert(usize::MAX);
+            *first = entry.tree_index().min(*first);
+        }
         let is_shadowed = |entry: &Entry| {
-            entries.iter().any(|other| {
-                other.tree_index() < entry.tree_index()
-                    && other.full() == entry.full()
-                    && self.routes_to(other) == self.routes_to(entry)
-            })
+            first_trees[&(entry.full(), self.routes_to(entry))] < entry.tree_index()
         };
         let reachable = entries.iter().rev().filter(|entry| !is_shadowed(entry));
         Software {

@@ -26,6 +26,8 @@ pub struct Graph {
     /// What each module needs.
     pub links: Vec<Vec<Link>>,
     pub trees: Vec<SiteTree>,
+    /// The trees that have modules, and that no module opens.
+    login_trees: Vec<usize>,
 }
 
 /// A need, and the module that a load would take for each of its alternatives.
@@ -50,7 +52,10 @@ impl Graph {
         index.refresh_all();
         let entries = index.find(Hidden::Include, |_, _| true);
         let trees = trees_of(index, &entries);
+        let is_there_at_login =
+            |&tree: &usize| trees[tree].openers.is_empty() && !trees[tree].modules.is_empty();
         Graph {
+            login_trees: (0..trees.len()).filter(is_there_at_login).collect(),
             entries,
             links: Vec::new(),
             trees,
@@ -102,10 +107,7 @@ impl Graph {
             next += 1;
         }
         opened.retain(|&tree| !self.trees[tree].openers.is_empty());
-        let is_there_from_start = |&tree: &usize| {
-            self.trees[tree].openers.is_empty() && !self.trees[tree].modules.is_empty()
-        };
-        opened.extend((0..self.trees.len()).filter(is_there_from_start));
+        opened.extend(&self.login_trees);
         opened
     }
 

@@ -29,9 +29,10 @@ pub fn read_graph(catalog: &Catalog, index: &mut Index) -> Graph {
 
 /// The links of every module of a graph that has none yet.
 fn resolve(catalog: &Catalog, index: &Index, graph: &Graph) -> Vec<Vec<Link>> {
-    let mut by_name: HashMap<&str, Vec<usize>> = HashMap::default();
+    let mut by_name = HashMap::default();
     for (module, entry) in graph.entries.iter().enumerate() {
-        by_name.entry(entry.full()).or_default().push(module);
+        let key = (entry.tree_index(), entry.full());
+        by_name.entry(key).or_insert(module);
     }
     let resolver = Resolver {
         catalog,
@@ -61,7 +62,8 @@ fn resolve(catalog: &Catalog, index: &Index, graph: &Graph) -> Vec<Vec<Link>> {
 struct Resolver<'a> {
     catalog: &'a Catalog,
     graph: &'a Graph,
-    by_name: HashMap<&'a str, Vec<usize>>,
+    /// Each module by its tree and its full name.
+    by_name: HashMap<(usize, &'a str), usize>,
 }
 
 impl Resolver<'_> {
@@ -83,11 +85,8 @@ impl Resolver<'_> {
     }
 
     fn nearest(&self, full_name: &str, trees: &[usize]) -> Option<usize> {
-        let builds = self.by_name.get(full_name)?;
-        trees.iter().find_map(|&tree| {
-            let is_in_tree = |&module: &usize| self.graph.entries[module].tree_index() == tree;
-            builds.iter().copied().find(is_in_tree)
-        })
+        let build_in = |&tree: &usize| self.by_name.get(&(tree, full_name)).copied();
+        trees.iter().find_map(build_in)
     }
 
     /// One dependency may open the tree of the next. Returns whether this met any further need.

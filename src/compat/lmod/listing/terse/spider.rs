@@ -30,13 +30,7 @@ pub fn spider(cx: &Context, query: &Query) -> Result<Vec<Box<dyn Render>>> {
         }
     }
     let mut follows_description = false;
-    for word in query.words.chunks(1) {
-        let search = Search {
-            word: &word[0],
-            patterns: query.patterns(cx, word)?,
-            hidden: query.hidden(cx, Kind::Spider),
-        };
-        let answer = with_index(cx, Depth::Everything, |index| search.answer(cx, index))?;
+    for answer in answers(cx, query)? {
         let is_description = matches!(answer, Answer::Direct(_));
         let part: Box<dyn Render> = match answer {
             Answer::Lines(lines) if lines.is_empty() => continue,
@@ -53,6 +47,25 @@ pub fn spider(cx: &Context, query: &Query) -> Result<Vec<Box<dyn Render>>> {
         parts.push(Box::new(vec![String::new()]));
     }
     Ok(parts)
+}
+
+/// The answer for each word.
+fn answers(cx: &Context, query: &Query) -> Result<Vec<Answer>> {
+    let mut searches = Vec::new();
+    for word in query.words.chunks(1) {
+        searches.push(Search {
+            word: &word[0],
+            patterns: query.patterns(cx, word)?,
+            hidden: query.hidden(cx, Kind::Spider),
+        });
+    }
+    if searches.is_empty() {
+        return Ok(Vec::new());
+    }
+    with_index(cx, Depth::Everything, |index| {
+        let answers = searches.iter().map(|search| search.answer(cx, index));
+        answers.collect()
+    })
 }
 
 struct Search<'a> {
