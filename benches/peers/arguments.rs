@@ -52,6 +52,9 @@ pub struct Arguments {
     /// Time guarded loads, and work on very many modules or conditions, in place of the rest
     #[arg(long, conflicts_with = "site")]
     pub linear: bool,
+    /// Time commands on inputs of their usual size and of ten times that, in place of the rest
+    #[arg(long, conflicts_with_all = ["site", "against"])]
+    pub tenfold: bool,
     /// Time another build of rmod beside this one, in place of Lmod and Environment Modules
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["containers", "scale", "rounds"])]
     pub against: Option<PathBuf>,

@@ -18,6 +18,7 @@ mod searching;
 mod seeded;
 mod site;
 mod subject;
+mod tenfold;
 mod timing;
 mod tools;
 mod unloading;
@@ -40,6 +41,10 @@ fn main() -> Result<()> {
 
     if arguments.care {
         return care::report(&arguments, scratch);
+    }
+
+    if arguments.tenfold {
+        return tenfold::report(&arguments, scratch);
     }
 
     let tools = Tools::new(&arguments, scratch)?;
