@@ -75,14 +75,20 @@ pub fn entries(input: &Input) -> Result<()> {
         module(&tree, number, 1, "")?;
         modulepath.push(tree.display().to_string());
     }
-    write(&input.variables(), &format!("MODULEPATH={}", modulepath.join(":")))
+    write(
+        &input.variables(),
+        &format!("MODULEPATH={}", modulepath.join(":")),
+    )
 }
 
 pub fn hierarchy(input: &Input) -> Result<()> {
     let opener = |tree: &Path| format!("prepend_path('MODULEPATH', '{}')", tree.display());
     for compiler in 1..=input.size {
         let mpis = input.directory.join(format!("gcc{compiler}"));
-        write(&input.tree().join(format!("gcc/{compiler}.lua")), &opener(&mpis))?;
+        write(
+            &input.tree().join(format!("gcc/{compiler}.lua")),
+            &opener(&mpis),
+        )?;
         for mpi in 1..=3 {
             let tree = input.directory.join(format!("gcc{compiler}-mpi{mpi}"));
             write(&mpis.join(format!("mpi/{mpi}.lua")), &opener(&tree))?;
@@ -123,8 +129,14 @@ pub fn rule_files(input: &Input) -> Result<()> {
 pub fn hooks(input: &Input) -> Result<()> {
     names(&input.tree(), 100, "")?;
     let hook = "require('Hook').register('isVisibleHook', function(module) end, 'append')\n";
-    write(&input.directory.join("SitePackage.lua"), &hook.repeat(input.size))?;
-    write(&input.variables(), &format!("LMOD_PACKAGE_PATH={}", input.directory.display()))
+    write(
+        &input.directory.join("SitePackage.lua"),
+        &hook.repeat(input.size),
+    )?;
+    write(
+        &input.variables(),
+        &format!("LMOD_PACKAGE_PATH={}", input.directory.display()),
+    )
 }
 
 pub fn lines(input: &Input) -> Result<()> {
@@ -139,12 +151,18 @@ pub fn conditions(input: &Input) -> Result<()> {
 }
 
 pub fn module_lines(input: &Input) -> Result<()> {
-    script(input, &"module load m0/1\nmodule purge\n".repeat(input.size / 2))
+    script(
+        input,
+        &"module load m0/1\nmodule purge\n".repeat(input.size / 2),
+    )
 }
 
 fn script(input: &Input, lines: &str) -> Result<()> {
     module(&input.tree(), 0, 1, "")?;
-    write(&input.file(), &format!("#!/bin/bash -l\nmodule purge\n{lines}module load m0/1\n"))
+    write(
+        &input.file(),
+        &format!("#!/bin/bash -l\nmodule purge\n{lines}module load m0/1\n"),
+    )
 }
 
 pub fn usage_records(input: &Input) -> Result<()> {
