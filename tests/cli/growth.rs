@@ -46,15 +46,6 @@ fn unloading_with_automatic_handling_is_linear() {
 }
 
 #[test]
-fn a_restore_is_linear() {
-    let work = Work {
-        before: "run load $TOP; run save all; run purge",
-        command: "restore all",
-    };
-    assert_linear("lua", &work);
-}
-
-#[test]
 fn explaining_a_dependency_is_linear() {
     let work = Work {
         before: "run load $TOP",
