@@ -9,8 +9,8 @@ use bstr::ByteSlice;
 
 use super::Extension;
 use super::directory::RULE_FILES;
-use super::names::first_part;
 use crate::config::Marker;
+use crate::name::top_directory;
 
 /// Something that the catalog asks the file system.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ impl Module {
             return self.guesses_in(root);
         }
         let directory_in = |root: &PathBuf| Guess {
-            question: Question::IsDirectory(root.join(first_part(&self.full_name))),
+            question: Question::IsDirectory(root.join(top_directory(&self.full_name))),
             then: Some(self.clone()),
         };
         roots.iter().map(directory_in).collect()

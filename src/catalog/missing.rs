@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::error::{Advice, NotFound};
-use super::names::first_part;
 use super::rank::Ranking;
 use super::{Catalog, without_extension};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::lang::is_modulefile;
-use crate::name::Request;
+use crate::name::{Request, top_directory};
 
 const VERSIONS_SHOWN: usize = 8;
 const NAMES_SHOWN: usize = 5;
@@ -39,7 +38,7 @@ impl Catalog {
         if let Some(file) = self.file_that_is_no_modulefile(path) {
             return Advice::NoModulefile { file };
         }
-        let typed_name = first_part(path);
+        let typed_name = top_directory(path);
         let names = self.first_parts();
         let is_known = names.iter().any(|name| name == typed_name);
         if !is_known && let Some(advice) = self.advice_on_a_slip(path, &names) {
@@ -113,7 +112,7 @@ impl Catalog {
             return Some(Advice::RelativeFile { file });
         }
         if let Some(home) = self.env().path("HOME")
-            && home.join("modulefiles").join(first_part(path)).is_dir()
+            && home.join("modulefiles").join(top_directory(path)).is_dir()
         {
             return Some(Advice::UnusedPersonalTree);
         }
@@ -138,7 +137,7 @@ impl Catalog {
 
     /// Lists the name's versions, starting with those that are most like the request.
     fn other_versions(&self, path: &str) -> Advice {
-        let name = first_part(path).to_owned();
+        let name = top_directory(path).to_owned();
         let mut files = self
             .ranked(&name, Ranking::HighestFirst)
             .unwrap_or_default();

@@ -10,7 +10,7 @@ use super::rules::{each_rule, virtual_files};
 use super::{Catalog, Recorder, Rules, Tree, without_extension};
 use crate::lang::is_modulefile;
 use crate::modulefile::{ModuleFile, Rule, Subject};
-use crate::name::Request;
+use crate::name::{Request, top_directory};
 
 /// The names that rules might hide or choose a default for. A listing of thousands of modules
 /// needs to ask the catalog only about these.
@@ -26,14 +26,14 @@ impl NamesWithRules {
     pub fn contains(&self, full_name: &str) -> bool {
         match self {
             Self::All => true,
-            Self::Under(parts) => !parts.is_empty() && parts.contains(first_part(full_name)),
+            Self::Under(parts) => !parts.is_empty() && parts.contains(top_directory(full_name)),
         }
     }
 
     /// Adds every name that has the same first part as this one.
     pub fn add(&mut self, name: &str) {
         if let Self::Under(parts) = self {
-            parts.insert(first_part(name).to_owned());
+            parts.insert(top_directory(name).to_owned());
         }
     }
 
@@ -100,7 +100,7 @@ impl Catalog {
             names.extend(root.files.iter().map(|file| file.stem.clone()));
             for (_, rule) in tree.rules(self, "").iter() {
                 if let Rule::Alias { name, .. } = rule {
-                    names.push(first_part(name).to_owned());
+                    names.push(top_directory(name).to_owned());
                 }
             }
         }
@@ -165,9 +165,4 @@ impl Catalog {
         aliases.dedup_by(|(one, _), (other, _)| one == other);
         aliases
     }
-}
-
-/// A name as far as its first slash.
-pub(super) fn first_part(name: &str) -> &str {
-    name.split_once('/').map_or(name, |(first, _)| first)
 }

@@ -9,14 +9,13 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::names::first_part;
 use super::rule_list::RuleList;
 use super::rules::RuleFile;
 use super::{Catalog, Rules, Tree};
 use crate::config::Marker;
 use crate::env::Environment;
 use crate::modulefile::{Host, Rule};
-use crate::name::Request;
+use crate::name::{Request, top_directory};
 use crate::solve::Universe;
 use crate::state::Loaded;
 
@@ -68,7 +67,9 @@ impl Catalog {
         }
         self.warn_of_fault(&rules);
         let mut visits = self.scene.visits.borrow_mut();
-        let visits = visits.entry(first_part(directory).to_owned()).or_default();
+        let visits = visits
+            .entry(top_directory(directory).to_owned())
+            .or_default();
         let made = &self.scene.visits_made;
         let is_here =
             |visit: &&mut Visit| Rc::ptr_eq(&visit.tree, tree) && visit.directory == directory;
@@ -144,7 +145,7 @@ impl Catalog {
         if self.has_variables_in_modulepath() {
             catch_up();
         }
-        if shell.loading().is_empty() {
+        if shell.loading_depth() == 0 {
             self.need_version_files(request);
         }
         let names = self.first_parts_on_the_way(request);
@@ -217,7 +218,7 @@ impl Catalog {
             names.push(meaning.request.path());
             names.extend(meaning.best().map(|file| file.id.full()));
         }
-        let parts = names.into_iter().map(first_part);
+        let parts = names.into_iter().map(top_directory);
         parts.map(String::from).collect()
     }
 }

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::Catalog;
-use super::names::first_part;
 use crate::lang::is_modulefile;
 use crate::modulefile::{Hiding, ModuleFile};
-use crate::name::{ModuleId, Request, below};
+use crate::name::{ModuleId, Request, below, top_directory};
 use crate::solve::Universe;
 
 impl Catalog {
@@ -16,7 +15,7 @@ impl Catalog {
             return None;
         }
         let trees = self.trees();
-        let directory = first_part(request.path());
+        let directory = top_directory(request.path());
         let files = trees
             .iter()
             .flat_map(|tree| tree.files_below(self, directory));

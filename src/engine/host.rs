@@ -13,7 +13,7 @@ use crate::env::{End, Entries, Environment, Key, Kind, Op, Value};
 use crate::modulefile::inventory::Inventory;
 use crate::modulefile::{Bond, Container, Directive, Host, Mode, ModuleFile, Needs};
 use crate::modulefile::{Requirement, Terms};
-use crate::name::{ModuleId, Request};
+use crate::name::{FirstPartHash, ModuleId, Request};
 use crate::state;
 
 impl Host for Session<'_> {
@@ -160,6 +160,17 @@ impl Host for Session<'_> {
 
     fn loading(&self) -> Vec<ModuleId> {
         self.in_progress().map(|module| module.id.clone()).collect()
+    }
+
+    fn loading_depth(&self) -> usize {
+        self.progress.frames.len()
+    }
+
+    fn loading_named(&self, name: &str) -> Option<ModuleId> {
+        let frames = self.progress.frames.related(FirstPartHash::of(name));
+        let mut ids = frames.map(|frame| &frame.module.id);
+        ids.find(|id| id.name() == name || id.full() == name)
+            .cloned()
     }
 
     fn available(&self, request: &Request) -> Option<ModuleId> {

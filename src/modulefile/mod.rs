@@ -135,6 +135,17 @@ pub trait Host {
     /// The modules whose files are being evaluated, the innermost last.
     fn loading(&self) -> Vec<ModuleId>;
 
+    /// How many of those there are.
+    fn loading_depth(&self) -> usize {
+        self.loading().len()
+    }
+
+    /// The outermost of those that has this name or full name.
+    fn loading_named(&self, name: &str) -> Option<ModuleId> {
+        let mut loading = self.loading().into_iter();
+        loading.find(|id| id.name() == name || id.full() == name)
+    }
+
     /// The module that a request would load.
     fn available(&self, request: &Request) -> Option<ModuleId>;
 

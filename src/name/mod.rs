@@ -29,6 +29,11 @@ pub fn first_part(name: &str) -> &str {
     name.split(['/', '@']).next().unwrap_or(name)
 }
 
+/// The first directory of a path below a MODULEPATH entry. Its name may have an `@` in it.
+pub fn top_directory(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(first, _)| first)
+}
+
 /// What follows `directory/` in `path`, if `path` lies below that directory.
 pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
     path.strip_prefix(directory)?.strip_prefix('/')

@@ -12,7 +12,7 @@ use crate::digest;
 use crate::engine::Session;
 use crate::engine::error::Warning;
 use crate::modulefile::Requirement;
-use crate::name::Request;
+use crate::name::{Request, top_directory};
 use crate::state::{Edge, Loaded, Recording};
 
 /// Enough to tell two runs of one file apart, and short enough to keep for every module.
@@ -59,7 +59,8 @@ impl Session<'_> {
         // A guard often asks for any version, and then loads a particular one.
         let is_asked_about = |request: &Request| {
             let mut questions = self.frame().questions.iter().rev();
-            questions.any(|question| top_directory(question) == top_directory(request))
+            questions
+                .any(|question| top_directory(question.path()) == top_directory(request.path()))
         };
         requirement.any_of.iter().any(is_asked_about)
     }
@@ -99,8 +100,4 @@ impl Session<'_> {
 
 fn requests_of(edge: &Edge) -> &[Request] {
     &edge.requirement.any_of
-}
-
-fn top_directory(request: &Request) -> Option<&str> {
-    request.path().split('/').next()
 }

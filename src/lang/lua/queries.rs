@@ -12,7 +12,7 @@ use crate::diagnostic::Result;
 use crate::lang::script::{Script, paths};
 use crate::modulefile::inventory::{Status, When};
 use crate::modulefile::{Effect, Host, Mode};
-use crate::name::{ModuleId, canonical};
+use crate::name::canonical;
 
 pub(super) fn mode(script: &mut Script, call: &Call) -> Answer {
     call.give(match script.ask_mode() {
@@ -42,9 +42,7 @@ pub(super) fn is_pending(script: &mut Script, call: &Call) -> Answer {
 
 /// How far a module is loaded whose file or hook is running. In its unload hook it has gone.
 fn status_in_frame(script: &Script, name: &str) -> Option<Status> {
-    let loading = script.host.loading();
-    let is_named = |id: &&ModuleId| id.name() == name || id.full() == name;
-    let id = loading.iter().find(is_named)?;
+    let id = script.host.loading_named(name)?;
     let Some(inventory) = script.host.inventory() else {
         return Some(Status::Pending);
     };

@@ -154,6 +154,14 @@ impl Host for TrialHost<'_> {
         self.real.loading()
     }
 
+    fn loading_depth(&self) -> usize {
+        self.real.loading_depth()
+    }
+
+    fn loading_named(&self, name: &str) -> Option<ModuleId> {
+        self.real.loading_named(name)
+    }
+
     fn available(&self, request: &Request) -> Option<ModuleId> {
         self.real.available(request)
     }

@@ -108,6 +108,16 @@ impl Host for Observer<'_> {
         self.host.loading()
     }
 
+    fn loading_depth(&self) -> usize {
+        self.note(Effect::LoadedModules);
+        self.host.loading_depth()
+    }
+
+    fn loading_named(&self, name: &str) -> Option<ModuleId> {
+        self.note(Effect::LoadedModules);
+        self.host.loading_named(name)
+    }
+
     fn available(&self, request: &Request) -> Option<ModuleId> {
         self.note(Effect::AvailableModules);
         self.host.available(request)

@@ -6,7 +6,7 @@ use super::graph::{Build, Graph};
 use super::links::with_graph;
 use crate::catalog::Catalog;
 use crate::diagnostic::Result;
-use crate::name::{Fit, Request};
+use crate::name::{Fit, Request, first_part};
 use crate::ops::context::Context;
 use crate::ops::names::{parse_requests, specs};
 use crate::solve::Universe;
@@ -43,7 +43,7 @@ pub fn dependents(cx: &Context, modules: &[String]) -> Result<DependentsReport> 
 }
 
 fn meant_by(catalog: &Catalog, graph: &Graph, request: &Request) -> Result<Vec<usize>> {
-    let first_part = request.path().split(['/', '@']).next().unwrap_or_default();
+    let first_part = first_part(request.path());
     let all = || graph.entries.iter().enumerate();
     for fit in [Fit::Sure, Fit::Leading] {
         let alike = all().filter(|(_, entry)| entry.full().starts_with(first_part));

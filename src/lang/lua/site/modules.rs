@@ -69,7 +69,7 @@ pub(super) fn modules(script: &mut Script, call: &Call) -> Answer {
 
 pub(super) fn depth(script: &mut Script, call: &Call) -> Answer {
     let least = usize::from(!script.file.id.full().is_empty());
-    call.give(script.host.loading().len().max(least))
+    call.give(script.host.loading_depth().max(least))
 }
 
 /// Every load hook is given a frame. Lua makes a table of it far sooner than [`describe`] could.
