@@ -18,9 +18,8 @@ use crate::solve::Universe;
 impl Site<'_> {
     /// The request with its aliases followed, and the modules that answer it.
     pub(super) fn look_up(&self, request: &Request) -> (Request, Nodes) {
-        let entries = self.entries_like(request.path());
-        let is_named = |entry: &&Entry| entry.full() == request.path() && !request.has_range();
-        let named: Vec<_> = entries.iter().filter(is_named).collect();
+        let mut named = self.entries_named(request.path());
+        named.retain(|_| !request.has_range());
         // Nearly every need is for a full name, and the index alone can answer that.
         if !named.is_empty() && !named.iter().any(|entry| entry.has_rules()) {
             return (
@@ -33,12 +32,9 @@ impl Site<'_> {
         let meant = here.as_ref().map_or(request, |meaning| &meaning.request);
         let mut nodes = Vec::new();
         for file in here.iter().flat_map(|meaning| &meaning.files) {
-            let entries = self.entries_like(file.id.full()).iter();
-            let is_this = |entry: &&Entry| entry.full() == file.id.full();
-            let reachable = entries
-                .filter(is_this)
-                .filter(|entry| self.index.is_on_modulepath(entry));
-            let listed = self.builds(reachable.collect());
+            let mut reachable = self.entries_named(file.id.full());
+            reachable.retain(|entry| self.index.is_on_modulepath(entry));
+            let listed = self.builds(reachable);
             if listed.is_empty() && self.catalog.is_modulefile(file) {
                 nodes.push(self.node_at(&file.id, &file.path));
             }

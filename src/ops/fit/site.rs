@@ -28,6 +28,9 @@ pub type Nodes = Vec<Rc<Node>>;
 /// A node's path, and the index's number for its tree, since a tree can have several views.
 type NodeKey = (PathBuf, Option<usize>);
 
+/// The places in a list of entries at which each full name stands.
+type Positions = HashMap<String, Vec<usize>>;
+
 /// One module in one tree.
 pub struct Node {
     pub id: ModuleId,
@@ -50,6 +53,8 @@ pub struct Site<'a> {
     pub lessons: &'a Lessons,
     /// The index's entries by the first part of their names.
     entries: HashMap<String, Vec<Entry>>,
+    /// For each first part that has been asked about, where each full name is among its entries.
+    positions: RefCell<HashMap<String, Positions>>,
     nodes: RefCell<HashMap<NodeKey, Rc<Node>>>,
     by_file: RefCell<HashMap<*const ModuleFile, Rc<Node>>>,
     meanings: RefCell<HashMap<Request, Rc<Meaning>>>,
@@ -76,6 +81,7 @@ impl<'a> Site<'a> {
             shell,
             lessons,
             entries,
+            positions: RefCell::default(),
             nodes: RefCell::default(),
             by_file: RefCell::default(),
             meanings: RefCell::default(),
@@ -88,6 +94,21 @@ impl<'a> Site<'a> {
         self.entries
             .get(first_part(name))
             .map_or(&[], Vec::as_slice)
+    }
+
+    /// The entries that have this full name, tree by tree.
+    pub fn entries_named(&self, full_name: &str) -> Vec<&Entry> {
+        let entries = self.entries_like(full_name);
+        let mut known = self.positions.borrow_mut();
+        let positions = known.entry(first_part(full_name).to_owned()).or_default();
+        if positions.is_empty() {
+            for (position, entry) in entries.iter().enumerate() {
+                let places = positions.entry(entry.full().to_owned()).or_default();
+                places.push(position);
+            }
+        }
+        let places = positions.get(full_name).into_iter().flatten();
+        places.map(|position| &entries[*position]).collect()
     }
 
     /// Every entry, in no order.
@@ -111,9 +132,8 @@ impl<'a> Site<'a> {
 
     /// The node of a file, whether or not the index lists it.
     pub fn node_at(&self, id: &ModuleId, path: &Path) -> Rc<Node> {
-        let mut entries = self.entries_like(id.full()).iter();
-        let entry =
-            entries.find(|entry| entry.full() == id.full() && self.index.path(entry) == *path);
+        let mut entries = self.entries_named(id.full()).into_iter();
+        let entry = entries.find(|entry| self.index.path(entry) == *path);
         self.make_node(id.clone(), path.to_owned(), entry)
     }
 
