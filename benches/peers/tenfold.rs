@@ -25,6 +25,8 @@ struct Axis {
 }
 
 const AXES: [Axis; 12] = [
+    // The loads grow with this site too: ten times the modules have about 25 times the dependencies,
+    // direct or not, and `avail --fits` has to follow those.
     Axis {
         what: "modules",
         usual_size: 1000,
