@@ -50,12 +50,17 @@ impl Catalog {
         later.find_map(|tree| tree.probe(self, file.id.full()))
     }
 
-    /// Works out what a request means. [`Universe::meaning`] calls this and keeps the answer.
-    pub(super) fn look_up(&self, typed: &Request) -> Result<Meaning> {
+    /// Says that a request is about to be looked up. On a slow file system its files are then
+    /// fetched in the background.
+    pub fn expect(&self, request: &Request) {
         // These are read first, so that the reader has seen how slow the file system is.
         self.global_rules();
-        self.cache.reader.expect(typed.path(), &self.trees());
+        self.cache.reader.expect(request.path(), &self.trees());
+    }
 
+    /// Works out what a request means. [`Universe::meaning`] calls this and keeps the answer.
+    pub(super) fn look_up(&self, typed: &Request) -> Result<Meaning> {
+        self.expect(typed);
         if self.settings().dialect.naming.tree_by_tree && !typed.is_path() {
             return self.look_up_by_tree(typed);
         }

@@ -20,6 +20,10 @@ impl Session<'_> {
         mut members: Vec<Member>,
         recording: Option<&Recording>,
     ) -> Vec<Member> {
+        // A list has its dependencies first, so no file would lead to the next by itself.
+        for member in &members {
+            self.catalog().expect(&member.request);
+        }
         for member in &mut members {
             let kept = self.kept_file(member, recording);
             member.file = kept.or_else(|| self.exact_file(&member.request));
