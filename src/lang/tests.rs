@@ -2,80 +2,18 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::rc::Rc;
 
-use super::{Invocation, Languages, UnsetVariable};
-use crate::config::Settings;
-use crate::diagnostic::Result;
-use crate::env::{Environment, Value};
+use super::test_host::{TestHost, languages};
+use super::{Languages, UnsetVariable};
 use crate::modulefile::Effect::{self, *};
-use crate::modulefile::{Access, Directive, Evaluation, Host, Mode, ModuleFile};
-use crate::name::{ModuleId, Request};
-use crate::shell::Shell;
-
-/// A host with no variables and no modules, which accepts every directive.
-pub(super) struct EmptyHost;
-
-impl Host for EmptyHost {
-    fn mode(&self) -> Mode {
-        Mode::Load
-    }
-
-    fn perform(&mut self, _: Directive) -> Result<()> {
-        Ok(())
-    }
-
-    fn variable(&mut self, _: &str) -> Option<Value> {
-        None
-    }
-
-    fn environment(&self) -> Environment {
-        Environment::default()
-    }
-
-    fn asked(&self) -> Option<Request> {
-        None
-    }
-
-    fn loaded(&mut self, _: &Request) -> Option<ModuleId> {
-        None
-    }
-
-    fn all_loaded(&self) -> Vec<ModuleFile> {
-        Vec::new()
-    }
-
-    fn loading(&self) -> Vec<ModuleId> {
-        Vec::new()
-    }
-
-    fn available(&self, _: &Request) -> Option<ModuleId> {
-        None
-    }
-
-    fn shadowed(&self, _: &ModuleFile) -> Option<Rc<ModuleFile>> {
-        None
-    }
-}
-
-/// Languages whose SitePackage.lua and Lua packages are in the given directory.
-pub(super) fn languages(site: &Path) -> Languages {
-    let env = Environment::default();
-    let (mut settings, _) = Settings::read_leniently(&env, &[]);
-    settings.package_path = vec![site.to_owned()];
-    settings.site_code.package = Some(site.join("SitePackage.lua")).filter(|file| file.exists());
-    let invocation = Invocation {
-        shell: Shell::Sh,
-        command: "load",
-    };
-    Languages::new(Rc::new(env), Rc::new(settings), invocation)
-}
+use crate::modulefile::{Access, Evaluation, Mode, ModuleFile};
+use crate::name::ModuleId;
 
 /// Runs a text as the file with the given name.
 fn observe(languages: &Languages, name: &str, text: &str) -> Evaluation {
     let source = Ok(text.as_bytes().into());
     let file = ModuleFile::already_read(ModuleId::from_full("a/1"), name.into(), source);
-    languages.observe(&file, &mut EmptyHost)
+    languages.observe(&file, &mut TestHost::new(Mode::Load))
 }
 
 /// Whether Tcl can be run here. If not, it says that a test is skipped.

@@ -15,8 +15,9 @@ use crate::lang::error::Error;
 use crate::lang::script::Script;
 use crate::lang::tcl::{Answer, Answerer, Call, Purpose, conversation, with_newlines};
 use crate::lang::tcl::{nothing, word};
-use crate::lang::tests::{EmptyHost, has_tclsh, languages};
-use crate::modulefile::{Effects, ModuleFile};
+use crate::lang::test_host::{TestHost, languages};
+use crate::lang::tests::has_tclsh;
+use crate::modulefile::{Effects, Mode, ModuleFile};
 use crate::name::ModuleId;
 
 const PURPOSES: [Purpose; 4] = [Purpose::Act, Purpose::Help, Purpose::Show, Purpose::Rules];
@@ -75,7 +76,7 @@ fn observe(
 ) -> (Record, Result<Effects>) {
     let file = ModuleFile::new(ModuleId::from_full("a/1"), "/tree/a/1".into());
     let mut record = Record::default();
-    let evaluation = Script::new(languages, &file, &mut EmptyHost)
+    let evaluation = Script::new(languages, &file, &mut TestHost::new(Mode::Load))
         .run(|script| run(script, &mut |_, call| record.answer(call)));
     let outcome = evaluation.outcome.map_err(with_one_wording);
     (record, outcome.map(|()| evaluation.effects))
