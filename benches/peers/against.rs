@@ -5,14 +5,11 @@ use std::time::Duration;
 
 use crate::arguments::Arguments;
 use crate::containers::{Containers, STAND_IN};
-use crate::seeded::{Dependencies, Graph, Language};
+use crate::rewrite::Logic;
 use crate::site::{LargeLoad, Site, Workload};
 use crate::subject::{Subject, loaded_modules};
 use crate::tools::Rmod;
 use crate::{Result, jobs, searching, timing};
-
-/// A seeded site of this size has a typical module, and is quick to write.
-const GUARDED_SITE_SIZE: usize = 2000;
 
 /// Prints the table. A ratio above 1 means that the build under test is the slower.
 pub fn report(arguments: &Arguments, other: &Path, scratch: &Path) -> Result<()> {
@@ -57,24 +54,24 @@ pub fn report(arguments: &Arguments, other: &Path, scratch: &Path) -> Result<()>
 struct Figures<'a> {
     arguments: &'a Arguments,
     workload: Workload,
-    /// Trees whose files test whether each dependency is loaded.
-    guarded_trees: Vec<(Language, PathBuf)>,
-    guarded_module: String,
+    /// Copies of the Lua and the Tcl tree that have logic, each with its label.
+    trees_with_logic: Vec<(String, PathBuf)>,
 }
 
 impl<'a> Figures<'a> {
     fn prepare(arguments: &'a Arguments, scratch: &Path) -> Result<Self> {
-        let graph = Graph::new(GUARDED_SITE_SIZE, arguments.seed);
-        let mut guarded_trees = Vec::new();
-        for language in [Language::Lua, Language::Tcl] {
-            let tree = graph.write(&scratch.join("guarded"), language, Dependencies::Guarded)?;
-            guarded_trees.push((language, tree));
+        let workload = Workload::new(arguments, scratch)?;
+        let mut trees_with_logic = Vec::new();
+        for (language, tree) in [("Lua", &workload.site.lua), ("Tcl", &workload.site.tcl)] {
+            for logic in Logic::ALL {
+                let label = format!("{language} with {}", logic.label());
+                trees_with_logic.push((label, logic.copy(tree, scratch)?));
+            }
         }
         Ok(Figures {
             arguments,
-            workload: Workload::new(arguments, scratch)?,
-            guarded_trees,
-            guarded_module: graph.typical_module(),
+            workload,
+            trees_with_logic,
         })
     }
 
@@ -90,12 +87,12 @@ impl<'a> Figures<'a> {
         for module in modules {
             subjects.extend(loads(rmod, site, module)?);
         }
-        for (language, tree) in &self.guarded_trees {
-            let load = counted_load(rmod, tree, &self.guarded_module)?;
-            let label = format!("{}, {} with guards", load.label, language.name());
-            subjects.push(load.labelled(label));
-        }
         if let Some(typical) = modules.last() {
+            for (files, tree) in &self.trees_with_logic {
+                let load = counted_load(rmod, tree, typical)?;
+                let label = format!("{}, {files}", load.label);
+                subjects.push(load.labelled(label));
+            }
             subjects.extend(unloads(rmod, site, typical)?);
             subjects.extend(jobs::subjects(rmod, site, typical)?);
             if self.arguments.network {

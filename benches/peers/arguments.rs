@@ -29,9 +29,18 @@ pub struct Arguments {
     /// Also time `load --fit` on sets that are drawn from these names, beside the --large module
     #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "large")]
     pub fit: Vec<String>,
+    /// Also time the last --module from files with logic, and under a site's hook
+    #[arg(long, conflicts_with = "against")]
+    pub logic: bool,
     /// Also time the last --module with 1 ms added to every file-system call
     #[arg(long)]
     pub network: bool,
+    /// Also time a login that restores the last --module, with the same delay
+    #[arg(long, conflicts_with = "against")]
+    pub login: bool,
+    /// With --large or --linear, also time the peers, which takes many minutes
+    #[arg(long, conflicts_with = "against")]
+    pub slow_peers: bool,
 
     /// The number of modules in the seeded site
     #[arg(long, default_value_t = 20_000, conflicts_with = "site")]
@@ -49,7 +58,7 @@ pub struct Arguments {
     /// Time the commands that look after --site, in place of the rest. `tree --reverse` is of the last --module [default: zlib]
     #[arg(long, requires = "site", conflicts_with_all = ["containers", "against"])]
     pub care: bool,
-    /// Time guarded loads, and work on very many modules or conditions, in place of the rest
+    /// Time work on very many modules or conditions, in place of the rest
     #[arg(long, conflicts_with = "site")]
     pub linear: bool,
     /// Time commands on inputs of their usual size and of ten times that, in place of the rest

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::Result;
 use crate::arguments::Arguments;
 use crate::searching::wait_for_files_to_age;
-use crate::seeded::{Dependencies, Graph, Language};
+use crate::seeded::{Graph, Language};
 use crate::site::{LargeLoad, Site};
 use crate::timing::{Turns, medians_of};
 use crate::tools::Rmod;
@@ -20,8 +20,8 @@ pub fn report_large_load(
 ) -> Result<()> {
     let LargeLoad { module, extra } = large;
     println!("\n{module} beside {typical}, and then {extra}\n");
-    println!("| Tool | Typical | Large | Ratio | One more | `--version` there |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!("| Tool | Typical | Large | Ratio | One more | `--version` there | Ratio |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     for tree in &site.trees {
         let path = &tree.path;
         let shell = rmod.shell_with(path, module)?;
@@ -34,9 +34,9 @@ pub fn report_large_load(
         let [typical, large, more, idle] = medians_of(&subjects, Turns::even(rounds * 20))?;
         let label = tree.label();
         let ratio = large / typical;
-        println!(
-            "| {label} | {typical:.2} ms | {large:.2} ms | {ratio:.1}× | {more:.2} ms | {idle:.2} ms |"
-        );
+        let loads = format!("{typical:.2} ms | {large:.2} ms | {ratio:.1}×");
+        let ratio = more / idle;
+        println!("| {label} | {loads} | {more:.2} ms | {idle:.2} ms | {ratio:.2}× |");
     }
     Ok(())
 }
@@ -49,16 +49,8 @@ pub fn report_larger_site(rmod: &Rmod, arguments: &Arguments, scratch: &Path) ->
     let small = Graph::new(small_size, arguments.seed);
     let large = Graph::new(large_size, arguments.seed);
     let trees = [
-        small.write(
-            &scratch.join("small"),
-            Language::Lua,
-            Dependencies::Declared,
-        )?,
-        large.write(
-            &scratch.join("large"),
-            Language::Lua,
-            Dependencies::Declared,
-        )?,
+        small.write(&scratch.join("small"), Language::Lua)?,
+        large.write(&scratch.join("large"), Language::Lua)?,
     ];
     let module = small.typical_module();
     wait_for_files_to_age();

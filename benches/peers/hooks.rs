@@ -1,12 +1,12 @@
-//! The table for a load at a site whose SitePackage.lua records usage, beside Lmod with the same code.
+//! A site whose SitePackage.lua records usage, as rmod and Lmod both run it.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
 
 use crate::Result;
 use crate::subject::Subject;
-use crate::timing::{Turns, medians};
-use crate::tools::Tools;
 
 /// It asks what sites' load hooks commonly ask, and writes a line for each module.
 const SITE_PACKAGE: &str = r#"
@@ -20,42 +20,38 @@ hook.register("load", function(module)
 end)
 "#;
 
-/// Prints the table. `tree` holds Lua files.
-pub fn report(tools: &Tools, tree: &Path, module: &str, rounds: usize) -> Result<()> {
-    let directory = tempfile::tempdir()?;
-    fs::write(directory.path().join("SitePackage.lua"), SITE_PACKAGE)?;
-    let log = directory.path().join("log");
-    let with_hook = |subject: Subject| {
-        let subject = subject.variable("LMOD_PACKAGE_PATH", directory.path());
-        subject.variable("USAGE_LOG", &log)
-    };
-    let lmod = Subject::new(&tools.lmod, tree, &tools.rmod.home).of_peer("Lmod");
-    let subjects = [
-        with_hook(tools.rmod.load(tree, module).labelled("rmod")),
-        with_hook(lmod.arguments(&["bash", "load", module])),
-    ];
+/// The directory of the site's code, and of its log.
+pub struct LoadHook(TempDir);
 
-    // A figure counts only if both tools log the same lines.
-    let logged = lines_logged(&subjects[0], &log)?;
-    if logged != lines_logged(&subjects[1], &log)? {
-        return Err(format!("rmod and Lmod log different lines for {module}").into());
+impl LoadHook {
+    pub fn new() -> Result<Self> {
+        let directory = tempfile::tempdir()?;
+        fs::write(directory.path().join("SitePackage.lua"), SITE_PACKAGE)?;
+        Ok(LoadHook(directory))
     }
 
-    let own_runs = 40;
-    let times = medians(&subjects, Turns { rounds, own_runs })?;
-    let (own, peer) = (times[0], times[1]);
-    println!(
-        "\nload {module} with a load hook: {} lines logged\n",
-        logged.lines().count()
-    );
-    println!("| rmod | Lmod | Ratio |");
-    println!("|--:|--:|--:|");
-    println!("| {own:.2} ms | {peer:.0} ms | {:.0}× |", peer / own);
-    Ok(())
-}
+    /// Makes a command run with the hook.
+    pub fn add_to(&self, subject: Subject) -> Subject {
+        let subject = subject.variable("LMOD_PACKAGE_PATH", self.0.path());
+        subject.variable("USAGE_LOG", self.log())
+    }
 
-fn lines_logged(subject: &Subject, log: &Path) -> Result<String> {
-    fs::write(log, "")?;
-    subject.run()?;
-    Ok(fs::read_to_string(log)?)
+    /// Fails unless both commands log the same lines, and some at all.
+    pub fn check(&self, own: &Subject, peer: &Subject) -> Result<()> {
+        let logged = self.lines_logged(own)?;
+        if logged.is_empty() || logged != self.lines_logged(peer)? {
+            return Err("rmod and Lmod do not log the same lines".into());
+        }
+        Ok(())
+    }
+
+    fn lines_logged(&self, subject: &Subject) -> Result<String> {
+        fs::write(self.log(), "")?;
+        subject.run()?;
+        Ok(fs::read_to_string(self.log())?)
+    }
+
+    fn log(&self) -> PathBuf {
+        self.0.path().join("log")
+    }
 }

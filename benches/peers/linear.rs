@@ -1,33 +1,21 @@
-//! The table of work that has to grow no faster than its input, and of loads that have guards.
+//! The table of work that has to grow no faster than its input.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::Result;
-use crate::seeded::{Dependencies, Graph, Language};
+use crate::compilers::{self, MODULES};
+use crate::seeded::Language;
 use crate::subject::Subject;
 use crate::timing::{Turns, medians_of};
 use crate::tools::Rmod;
 
-/// How many modules lie behind each compiler.
-const MODULES: usize = 1000;
-const GUARDED_SITE_SIZE: usize = 2000;
-
 /// Prints the table.
-pub fn report(rmod: &Rmod, scratch: &Path, seed: u64, rounds: usize) -> Result<()> {
+pub fn report(rmod: &Rmod, scratch: &Path, rounds: usize) -> Result<()> {
     println!("\n| Work | Median | Against | Median | Ratio |");
     println!("|---|--:|---|--:|--:|");
-    let graph = Graph::new(GUARDED_SITE_SIZE, seed);
-    let module = graph.typical_module();
-    for language in [Language::Lua, Language::Tcl] {
-        let tree = graph.write(&scratch.join("guarded"), language, Dependencies::Guarded)?;
-        let label = format!("guarded loads in {}", language.name());
-        let cat = rmod.cat_files(&tree, &rmod.shell_with(&tree, &module)?);
-        row(rmod.load(&tree, &module).labelled(label), cat, rounds * 20)?;
-    }
-
-    let core = write_hierarchy(&scratch.join("hierarchy"))?;
-    let names: Vec<_> = (0..MODULES).map(|number| format!("m{number}")).collect();
+    let core = compilers::write(scratch, Language::Yaml)?;
+    let names: Vec<_> = compilers::names();
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     let load = || {
         rmod.load(&core, "gcc/1")
@@ -35,6 +23,8 @@ pub fn report(rmod: &Rmod, scratch: &Path, seed: u64, rounds: usize) -> Result<(
             .labelled("loading them")
     };
     let shell = load().shell_after()?;
+    let loading = load().labelled(format!("loading {MODULES} modules"));
+    row(loading, rmod.cat_files(&core, &shell), rounds)?;
     let swap = rmod.command(&core, &["swap", "gcc/2"]).in_shell(&shell);
     row(
         swap.labelled(format!("a swap over {MODULES} modules")),
@@ -91,26 +81,6 @@ fn row(work: Subject, yardstick: Subject, rounds: usize) -> Result<()> {
     let ratio = time / other_time;
     println!("| {label} | {time:.1} ms | {other_label} | {other_time:.1} ms | {ratio:.1}× |");
     Ok(())
-}
-
-/// Writes two compilers with the same modules behind each, and gives the compilers' tree.
-fn write_hierarchy(directory: &Path) -> Result<PathBuf> {
-    let core = directory.join("core");
-    fs::create_dir_all(core.join("gcc"))?;
-    for version in [1, 2] {
-        let tree = directory.join(format!("gcc{version}"));
-        let opener = format!("modulepath: {}\n", tree.display());
-        fs::write(core.join(format!("gcc/{version}.yaml")), opener)?;
-        for number in 0..MODULES {
-            let mut text = format!("env:\n  prepend:\n    PATH: /apps/m{number}/bin\n");
-            if let Some(previous) = number.checked_sub(1) {
-                text += &format!("depends: [m{previous}, m{}, m{}]\n", number / 2, number / 3);
-            }
-            fs::create_dir_all(tree.join(format!("m{number}")))?;
-            fs::write(tree.join(format!("m{number}/1.yaml")), text)?;
-        }
-    }
-    Ok(core)
 }
 
 /// A job script that has five lines for each condition that cannot be decided.

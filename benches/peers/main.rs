@@ -6,6 +6,7 @@
 mod against;
 mod arguments;
 mod care;
+mod compilers;
 mod containers;
 mod fitting;
 mod growth;
@@ -13,10 +14,14 @@ mod hooks;
 mod jobs;
 mod linear;
 mod loading;
+mod logic;
+mod login;
 mod network;
+mod rewrite;
 mod searching;
 mod seeded;
 mod site;
+mod slow;
 mod subject;
 mod tenfold;
 mod timing;
@@ -53,7 +58,11 @@ fn main() -> Result<()> {
         return containers::report(&tools.rmod, &arguments.runtime, rounds);
     }
     if arguments.linear {
-        return linear::report(&tools.rmod, scratch, arguments.seed, rounds);
+        linear::report(&tools.rmod, scratch, rounds)?;
+        if arguments.slow_peers {
+            slow::report_hierarchy(&tools, scratch)?;
+        }
+        return Ok(());
     }
     if arguments.scale {
         return growth::report_larger_site(&tools.rmod, &arguments, scratch);
@@ -78,14 +87,22 @@ fn main() -> Result<()> {
         loading::report(&tools, site, module, rounds)?;
     }
     if let Some(typical) = workload.modules.last() {
-        hooks::report(&tools, &site.lua, typical, rounds)?;
         unloading::report(&tools.rmod, site, typical, rounds)?;
+        if arguments.logic {
+            logic::report(&tools, site, typical, rounds)?;
+        }
+        if arguments.login {
+            login::report(&tools, &site.lua, typical)?;
+        }
         if arguments.network {
             network::report(&tools, site, typical)?;
         }
         jobs::report(&tools.rmod, site, typical, rounds)?;
         if let Some(large) = &workload.large {
             growth::report_large_load(&tools.rmod, site, typical, large, rounds)?;
+            if arguments.slow_peers {
+                slow::report_one_more(&tools, site, large)?;
+            }
         }
     }
     if let Some(word) = &workload.search {

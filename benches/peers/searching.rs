@@ -101,15 +101,15 @@ fn print_pair(pair: &[Subject; 2], turns: Turns) -> Result<()> {
 }
 
 /// Lmod, with a home whose settings name a cache for one tree.
-struct CachedLmod<'a> {
+pub struct CachedLmod<'a> {
     program: &'a Path,
     tree: &'a Path,
-    home: PathBuf,
+    pub home: PathBuf,
     cache: PathBuf,
 }
 
 impl<'a> CachedLmod<'a> {
-    fn new(program: &'a Path, tree: &'a Path, home: PathBuf) -> Result<Self> {
+    pub fn new(program: &'a Path, tree: &'a Path, home: PathBuf) -> Result<Self> {
         let cache = home.join("cache");
         std::fs::create_dir_all(&cache)?;
         let stamp = cache.join("stamp");
@@ -129,7 +129,7 @@ impl<'a> CachedLmod<'a> {
         lmod.argument("bash").arguments(arguments)
     }
 
-    fn build_cache(&self) -> Subject {
+    pub fn build_cache(&self) -> Subject {
         let libexec = self.program.with_file_name("");
         let update = libexec.join("update_lmod_system_cache_files");
         Subject::new(update, self.tree, &self.home)

@@ -38,19 +38,19 @@ impl Language {
         }
     }
 
+    /// The ending of a modulefile's name.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Language::Yaml => ".yaml",
+            Language::Lua => ".lua",
+            Language::Tcl => "",
+        }
+    }
+
     /// The tree that a site has for this language.
     pub fn tree_in(self, site: &Path) -> PathBuf {
         site.join(self.name().to_lowercase())
     }
-}
-
-/// How a Lua or Tcl file loads its dependencies. YAML can only declare them.
-#[derive(Clone, Copy)]
-pub enum Dependencies {
-    /// With `depends_on`, so that the file has no logic.
-    Declared,
-    /// With a test of whether each is loaded, as older versions of EasyBuild write it.
-    Guarded,
 }
 
 /// Numbered packages, each of which depends on some earlier ones.
@@ -103,19 +103,19 @@ impl Graph {
     }
 
     /// Writes every module into the tree that a site has for the language, and returns that tree.
-    pub fn write(&self, site: &Path, language: Language, style: Dependencies) -> Result<PathBuf> {
+    pub fn write(&self, site: &Path, language: Language) -> Result<PathBuf> {
         let tree = language.tree_in(site);
         for (package, dependencies) in self.dependencies.iter().enumerate() {
             let directory = tree.join(format!("package{package}"));
             fs::create_dir_all(&directory)?;
             for number in 1..=VERSIONS {
                 let module = Module::new(package, number, dependencies);
-                let (extension, text) = match language {
-                    Language::Yaml => (".yaml", module.yaml()),
-                    Language::Lua => (".lua", module.lua(style)),
-                    Language::Tcl => ("", module.tcl(style)),
+                let text = match language {
+                    Language::Yaml => module.yaml(),
+                    Language::Lua => module.lua(),
+                    Language::Tcl => module.tcl(),
                 };
-                fs::write(directory.join(module.version + extension), text)?;
+                fs::write(directory.join(module.version + language.extension()), text)?;
             }
         }
         Ok(tree)
@@ -160,18 +160,13 @@ impl Module {
         text
     }
 
-    fn lua(&self, style: Dependencies) -> String {
+    fn lua(&self) -> String {
         let prefix = self.name.to_uppercase();
         let mut text = format!("whatis(\"Description: {}\")\n", self.description);
         text += &format!("local root = \"{}\"\n", self.root);
         text += &format!("conflict(\"{}\")\n", self.name);
         for other in &self.dependencies {
-            text += &match style {
-                Dependencies::Declared => format!("depends_on(\"{other}\")\n"),
-                Dependencies::Guarded => {
-                    format!("if not ( isloaded(\"{other}\") ) then\n    load(\"{other}\")\nend\n")
-                }
-            };
+            text += &format!("depends_on(\"{other}\")\n");
         }
         text += &format!("setenv(\"{prefix}_ROOT\", root)\n");
         text += &format!("setenv(\"{prefix}_VERSION\", \"{}\")\n", self.version);
@@ -181,19 +176,14 @@ impl Module {
         text
     }
 
-    fn tcl(&self, style: Dependencies) -> String {
+    fn tcl(&self) -> String {
         let prefix = self.name.to_uppercase();
         let mut text = String::from("#%Module\n");
         text += &format!("module-whatis {{Description: {}}}\n", self.description);
         text += &format!("set root {}\n", self.root);
         text += &format!("conflict {}\n", self.name);
         for other in &self.dependencies {
-            text += &match style {
-                Dependencies::Declared => format!("depends-on {other}\n"),
-                Dependencies::Guarded => {
-                    format!("if {{ ![ is-loaded {other} ] }} {{\n    module load {other}\n}}\n")
-                }
-            };
+            text += &format!("depends-on {other}\n");
         }
         text += &format!("setenv {prefix}_ROOT $root\n");
         text += &format!("setenv {prefix}_VERSION {}\n", self.version);

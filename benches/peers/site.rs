@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Result;
 use crate::arguments::Arguments;
-use crate::seeded::{self, Dependencies, Language};
+use crate::seeded::{self, Language};
 
 /// One MODULEPATH entry.
 pub struct Tree {
@@ -94,7 +94,7 @@ impl Workload {
                 let directory = scratch.join("site");
                 let graph = seeded::Graph::new(arguments.size, arguments.seed);
                 for language in Language::ALL {
-                    graph.write(&directory, language, Dependencies::Declared)?;
+                    graph.write(&directory, language)?;
                 }
                 modules.extend([graph.leaf_module(), graph.typical_module()]);
                 search.get_or_insert(graph.typical_name());

@@ -101,6 +101,13 @@ impl Subject {
         self
     }
 
+    /// Makes it fail if it takes longer than so many seconds.
+    pub fn stopped_after(mut self, seconds: u64) -> Self {
+        let timeout = ["timeout".into(), seconds.to_string().into()];
+        self.words.splice(..0, timeout);
+        self
+    }
+
     /// Runs it once, and fails unless it succeeds.
     pub fn run(&self) -> Result<()> {
         self.milliseconds().map(drop)

@@ -84,13 +84,19 @@ impl Tools {
         for tree in &site.trees {
             loads.push(self.rmod.load(&tree.path, module).labelled(tree.label()));
         }
-        for (name, program, tree) in [
-            ("Lmod", &self.lmod, &site.lua),
-            ("Modules", &self.environment_modules, &site.tcl),
-        ] {
-            let peer = Subject::new(program, tree, &self.rmod.home).of_peer(name);
+        for peer in [self.lmod(&site.lua), self.modules(&site.tcl)] {
             loads.push(peer.arguments(&["bash", "load", module]));
         }
         loads
+    }
+
+    /// Lmod, with one tree on MODULEPATH and no arguments yet.
+    pub fn lmod(&self, tree: &Path) -> Subject {
+        Subject::new(&self.lmod, tree, &self.rmod.home).of_peer("Lmod")
+    }
+
+    /// Environment Modules, likewise.
+    pub fn modules(&self, tree: &Path) -> Subject {
+        Subject::new(&self.environment_modules, tree, &self.rmod.home).of_peer("Modules")
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::Result;
-use crate::seeded::{Dependencies, Graph, Language};
+use crate::seeded::{Graph, Language};
 
 /// Where an input is written, and how large it is.
 pub struct Input {
@@ -58,7 +58,7 @@ fn names(tree: &Path, count: usize, need: &str) -> Result<()> {
 
 pub fn modules(input: &Input) -> Result<()> {
     let graph = Graph::new(input.size, input.seed);
-    graph.write(&input.directory, Language::Lua, Dependencies::Guarded)?;
+    graph.write(&input.directory, Language::Lua)?;
     Ok(())
 }
 
