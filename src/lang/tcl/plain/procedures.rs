@@ -1,6 +1,7 @@
 //! Reads a file's procedures. A body is read anew for each call, and not at all if there is none.
 
 use bstr::ByteSlice;
+use foldhash::HashSet;
 
 use super::builtins::simple_list;
 use super::term::Term;
@@ -22,12 +23,13 @@ impl<'a> Reader<'a> {
         let parameters = simple_list(self.word()?.written()?)?;
         let body = self.braced_word()?;
 
-        let is_simple = |(index, name): (usize, &&[u8])| {
-            is_name(name) && *name != b"args" && !parameters[..index].contains(name)
-        };
+        let mut seen = HashSet::default();
+        let are_simple = parameters
+            .iter()
+            .all(|&name| is_name(name) && name != b"args" && seen.insert(name));
         let is_new_name = !name.contains(&b':') && !statements::is_known(name.to_str().ok()?);
         let is_certain = !self.place.is_conditional && self.variables.locals.is_none();
-        if !is_certain || !is_new_name || !parameters.iter().enumerate().all(is_simple) {
+        if !is_certain || !is_new_name || !are_simple {
             return None;
         }
         self.procedures.insert(name, Procedure { parameters, body });
