@@ -20,7 +20,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::lang::error::Error;
 use crate::machine::SYSTEM_PATH;
-pub use watch::Watch;
+pub use watch::{MEMORY_LIMIT, Watch};
 
 const PROGRAM: &str = concat!(
     include_str!("messages.tcl"),

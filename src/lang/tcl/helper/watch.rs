@@ -11,7 +11,8 @@ use crate::lang::error::Limit;
 use crate::lang::script::WAIT_LIMIT;
 
 const PROCESSOR_LIMIT: Duration = Duration::from_secs(5);
-const MEMORY_LIMIT: u64 = 512 << 20;
+/// How many bytes a file may take.
+pub const MEMORY_LIMIT: u64 = 512 << 20;
 const INTERVAL: Duration = Duration::from_millis(50);
 /// How long to wait for a message before the limits are checked again.
 pub const TICK: Timespec = Timespec {

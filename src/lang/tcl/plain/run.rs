@@ -1,5 +1,6 @@
 //! Runs a plain file. It makes the calls that the helper would send, and notes the same effects.
 
+use std::cell::Cell;
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
@@ -11,7 +12,9 @@ use super::Program;
 use super::builtins::Builtin;
 use super::term::{Arguments, Mention, Slot, Term};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::lang::error::Limit;
 use crate::lang::script::Script;
+use crate::lang::tcl::helper::MEMORY_LIMIT;
 use crate::lang::tcl::{Answerer, Call, Purpose, conversation, failure, size};
 use crate::modulefile::{Access, Effect};
 
@@ -21,6 +24,7 @@ impl Program<'_> {
             script,
             answer,
             variables: vec![None; self.variable_count],
+            copied: Cell::new(0),
         };
         match run.value(&self.body) {
             Ok(_) | Err(Stop::Return(_)) => Ok(()),
@@ -45,6 +49,8 @@ struct Run<'r, 's> {
     script: &'r mut Script<'s>,
     answer: Answerer<'r>,
     variables: Vec<Option<BString>>,
+    /// The size of all the values that have been taken from variables and answers.
+    copied: Cell<u64>,
 }
 
 impl Run<'_, '_> {
@@ -118,11 +124,23 @@ impl Run<'_, '_> {
     }
 
     fn variable(&self, slot: Slot, mention: &Mention) -> Outcome<&BString> {
-        self.variables[slot].as_ref().ok_or_else(|| {
+        let Some(value) = &self.variables[slot] else {
             let name = mention.spelling.as_bstr();
             let message = format!("can't read \"{name}\": no such variable");
-            self.tcl_error(&message, mention.line)
-        })
+            return Err(self.tcl_error(&message, mention.line));
+        };
+        self.count_copy(value.len())?;
+        Ok(value)
+    }
+
+    /// The reader could only guess the size of an answer, so a file may yet run away.
+    fn count_copy(&self, size: usize) -> Outcome<()> {
+        self.copied.set(self.copied.get() + size as u64);
+        if self.copied.get() <= MEMORY_LIMIT {
+            return Ok(());
+        }
+        let error = Diagnostic::from(Limit::Memory(MEMORY_LIMIT));
+        Err(Stop::Failure(self.script.locate(error, None)))
     }
 
     fn env(&mut self, name: &[u8], mention: &Mention) -> Outcome {
@@ -170,10 +188,10 @@ impl Run<'_, '_> {
             is_awaited: false,
         };
         let counted = self.script.count_call(size(arguments));
-        match counted.and_then(|()| (self.answer)(self.script, &call)) {
-            Ok(words) => Ok(words.into_iter().next()),
-            Err(error) => Err(Stop::Failure(self.script.locate(error, line))),
-        }
+        let answer = counted.and_then(|()| (self.answer)(self.script, &call));
+        let words = answer.map_err(|error| Stop::Failure(self.script.locate(error, line)))?;
+        self.count_copy(size(&words))?;
+        Ok(words.into_iter().next())
     }
 
     fn builtin(&mut self, builtin: &Builtin, arguments: &Arguments) -> Outcome {
@@ -191,9 +209,9 @@ impl Run<'_, '_> {
         Ok(value)
     }
 
-    /// Has the real Tcl run one command, as if it stood on that line. Every byte is escaped.
+    /// Has the real Tcl run one command of that line. Every byte is escaped.
     fn ask_tclsh(&mut self, command: &[BString], line: u32) -> Outcome {
-        let mut text = "\n".repeat(line as usize - 1);
+        let mut text = String::new();
         for word in command {
             text.push('"');
             for byte in word.iter() {
@@ -201,8 +219,9 @@ impl Run<'_, '_> {
             }
             text.push_str("\" ");
         }
-        conversation::run(self.script, text.as_bytes(), Purpose::Act, self.answer)
-            .map_err(Stop::Failure)
+        let answer = conversation::run(self.script, text.as_bytes(), Purpose::Act, self.answer);
+        let path = &self.script.file.path;
+        answer.map_err(|error| Stop::Failure(error.without_place().at(path, line)))
     }
 
     fn error(&mut self, arguments: &Arguments) -> Outcome {
