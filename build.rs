@@ -2,6 +2,9 @@
 
 #![allow(clippy::print_stdout, clippy::disallowed_methods)]
 
+#[path = "link/order.rs"]
+mod order;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,6 +18,9 @@ fn main() -> io::Result<()> {
         env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     if is("CARGO_CFG_TARGET_OS", "linux") && is("CARGO_CFG_TARGET_ENV", "gnu") && !already_static {
         link_statically(&out)?;
+    }
+    if is("CARGO_CFG_TARGET_OS", "linux") && is("PROFILE", "release") {
+        order::keep_load_together(&out)?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ mod fit;
 mod growth;
 mod identity;
 mod layers;
+mod load_order;
 mod model;
 mod non_ascii;
 mod peers;
