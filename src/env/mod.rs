@@ -4,6 +4,7 @@
 //! those operations and of the values that came from outside. To unload a module, it drops the
 //! module's steps and replays the rest.
 
+mod contents;
 mod environment;
 mod error;
 pub mod history;
@@ -18,6 +19,7 @@ mod properties;
 pub mod stored;
 mod value;
 
+pub use contents::Contents;
 pub use environment::{Change, Environment};
 pub use error::Error;
 pub use history::{Event, Owner, Step};

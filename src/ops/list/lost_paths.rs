@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::diagnostic::{Cause, abridged};
-use crate::env::{Environment, Key, Kind, Ledger, Op, Owner, Step, split};
+use crate::env::{Contents, Environment, Key, Kind, Ledger, Op, Owner, Step};
 use crate::ops::context::Context;
 use crate::state::State;
 
@@ -51,17 +51,15 @@ pub fn warn_of_lost_paths(cx: &Context) {
     // An entry may be absent because a later module has removed it. The ledger knows which.
     let mut ledger = Ledger::open(env.clone(), state.histories.clone());
     ledger.reassert(|_| true);
+    let loaded: HashSet<_> = state.active.iter().map(|module| module.owner).collect();
     let mut variables = Vec::new();
     let mut owners = HashSet::default();
     for (key, steps) in &state.histories {
         let mended = ledger.get(key).unwrap_or_default();
+        let mut mended = Contents::of(&mended);
         let mut lost = absent_entries(env, key, steps);
         lost.retain(|absent| {
-            let is_loaded = state
-                .active
-                .iter()
-                .any(|module| module.owner == absent.owner);
-            is_loaded && split(&mended, absent.separator).any(|entry| entry == absent.entry)
+            loaded.contains(&absent.owner) && mended.has(absent.entry, absent.separator)
         });
         if !lost.is_empty() {
             variables.push(key.name().to_owned());
@@ -89,18 +87,15 @@ fn absent_entries<'a>(env: &Environment, key: &Key, steps: &'a [Step]) -> Vec<Ab
         return absent;
     }
     let value: &[u8] = env.get(key.name()).map_or(&[], |value| value);
-    // A list can have hundreds of entries, so it is split again only for another separator.
-    let mut separator: &[u8] = &[];
-    let mut present = HashSet::default();
+    let mut present = Contents::of(value);
     for (owner, op) in steps.iter().filter_map(Step::op) {
         let Op::Add { entries, .. } = op else {
             continue;
         };
-        if separator != &entries.separator[..] {
-            separator = &entries.separator;
-            present = split(value, separator).collect();
-        }
-        let missing = entries.iter().filter(|entry| !present.contains(entry));
+        let separator = &entries.separator;
+        let missing = entries
+            .iter()
+            .filter(|entry| !present.has(entry, separator));
         absent.extend(missing.map(|entry| Absent {
             owner,
             entry,
