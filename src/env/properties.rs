@@ -239,3 +239,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_loss_between_two_reasserts_is_mended() {
+    let key = Key::own("LIST");
+    let addition = Op::add(Entries::colon_separated("/a"), End::Front);
+    let mut shell = Shell::default();
+    shell.load(Owner(1), &vec![(key.clone(), addition)]);
+    shell.command(|ledger| {
+        ledger.reassert(|_| true);
+        ledger.impose(&key, Op::Set("/b".into()));
+        ledger.reassert(|_| true);
+    });
+    assert_eq!(shell.list(), ["/a", "/b"]);
+}

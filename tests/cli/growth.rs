@@ -46,6 +46,15 @@ fn unloading_with_automatic_handling_is_linear() {
 }
 
 #[test]
+fn loading_what_is_loaded_is_linear() {
+    let work = Work {
+        before: "export RMOD_DIALECT=modules; run load $ALL",
+        command: "load $ALL",
+    };
+    assert_linear("tcl", &work);
+}
+
+#[test]
 fn explaining_a_dependency_is_linear() {
     let work = Work {
         before: "run load $TOP",
@@ -118,7 +127,11 @@ fn modulefile(language: &str, number: usize) -> (&'static str, String) {
         }
         _ => {
             let depends = lines(|needed| format!("module load m{needed}/1\n"));
-            ("", format!("#%Module\nconflict m{number}\n{depends}"))
+            let edits = format!("setenv M{number} x\nprepend-path LIST /opt/m{number}\n");
+            (
+                "",
+                format!("#%Module\nconflict m{number}\n{depends}{edits}"),
+            )
         }
     }
 }

@@ -33,6 +33,8 @@ pub struct Ledger {
     /// The index of each key's track.
     by_key: HashMap<Key, usize>,
     dropped: Dropped,
+    /// The tracks that may have been edited from outside, once `reassert` has looked for them.
+    edited: Option<Vec<usize>>,
     /// What this command has done, so that it can be rolled back.
     journal: Vec<JournalEntry>,
     /// The time of the latest step.
@@ -59,6 +61,7 @@ impl Ledger {
             tracks: Vec::new(),
             by_key: HashMap::default(),
             dropped: Dropped::default(),
+            edited: None,
             journal: Vec::new(),
             clock: AFTER_ARCHIVE,
         };
@@ -90,6 +93,7 @@ impl Ledger {
         let value = history::value(key, steps);
         let last = steps.len() - 1;
         steps[last].event = Event::Outside(value);
+        self.edited = None;
     }
 
     /// Goes on as if the command had found a key with this operation applied to it. It is for a
@@ -103,6 +107,7 @@ impl Ledger {
         track.steps.truncate(track.found_at + 1);
         track.steps[track.found_at].event = Event::Outside(value);
         self.dropped.forget_values();
+        self.edited = None;
     }
 
     /// Lets `change` rewrite each operation that this command has applied. A roll-back removes
@@ -172,6 +177,7 @@ impl Ledger {
         }
         self.unpack();
         self.by_key.clear();
+        self.edited = None;
         let mut histories = Vec::with_capacity(self.tracks.len());
         for track in self.tracks.drain(..) {
             let (key, steps) = track.into_history(&self.dropped);

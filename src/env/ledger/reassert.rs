@@ -2,8 +2,8 @@
 
 use super::Ledger;
 use super::track::{Standing, Track};
-use crate::env::history::{self, Owner, Step};
-use crate::env::{Op, Value, split};
+use crate::env::history::{self, Event, Owner, Step};
+use crate::env::{Contents, Op};
 
 /// An earlier step that is to be dropped and taken again.
 struct Repeat {
@@ -17,7 +17,7 @@ impl Ledger {
     /// user has changed to another is theirs, and stays.
     pub fn reassert(&mut self, is_wanted: impl Fn(Owner) -> bool) {
         self.unpack();
-        for index in 0..self.tracks.len() {
+        for index in self.edited_tracks() {
             for repeat in self.steps_to_repeat(&self.tracks[index], &is_wanted) {
                 let key = self.tracks[index].key.clone();
                 self.cancel_step(repeat.time);
@@ -26,13 +26,21 @@ impl Ledger {
         }
     }
 
+    /// Only these can have lost anything. The answer is kept, since a command asks once for each
+    /// loaded module that the user names.
+    fn edited_tracks(&mut self) -> Vec<usize> {
+        let is_edited = |index: &usize| may_be_edited(&self.tracks[*index]);
+        let find = || (0..self.tracks.len()).filter(is_edited).collect();
+        self.edited.get_or_insert_with(find).clone()
+    }
+
     fn steps_to_repeat(&self, track: &Track, is_wanted: &dyn Fn(Owner) -> bool) -> Vec<Repeat> {
         let live = track.live_steps(&self.dropped);
         if !is_edited_from_outside(&live) {
             return Vec::new();
         }
         let value = history::value(&track.key, &live);
-        let is_lost = |step: &Standing| is_wanted(step.owner) && has_lost_effect(step.op, &value);
+        let mut contents = value.as_deref().map(Contents::of);
 
         // What a later module overwrote or unset was not lost.
         let standing: Vec<_> = track.standing(&self.dropped).collect();
@@ -41,9 +49,12 @@ impl Ledger {
 
         let command_started = track.steps[track.found_at].time;
         let mut repeats = Vec::new();
-        for step in standing[start..].iter().skip_while(|step| !is_lost(step)) {
+        let mut follows_a_loss = false;
+        for step in &standing[start..] {
+            let is_lost = has_lost_effect(step.op, contents.as_mut()) && is_wanted(step.owner);
+            follows_a_loss |= is_lost;
             // A removal is repeated too, or else an entry that it removed would come back.
-            let is_needed = is_lost(step) || matches!(step.op, Op::Remove(_));
+            let is_needed = is_lost || (follows_a_loss && matches!(step.op, Op::Remove(_)));
             if is_needed && step.time < command_started {
                 repeats.push(Repeat {
                     time: step.time,
@@ -56,6 +67,17 @@ impl Ledger {
     }
 }
 
+/// If this is false, no operation that is added or dropped can make the track an edited one.
+fn may_be_edited(track: &Track) -> bool {
+    let stored = &track.steps[..track.found_at];
+    let found = &track.steps[track.found_at];
+    let own = &track.steps[track.found_at + 1..];
+    let is_as_left = || found.event == Event::Outside(history::value(&track.key, stored));
+    is_edited_from_outside(stored)
+        || own.iter().any(Step::is_outside)
+        || !(stored.is_empty() || is_as_left())
+}
+
 /// Whether a value has come from outside since the first operation.
 fn is_edited_from_outside(steps: &[Step]) -> bool {
     let mut from_first_op = steps.iter().skip_while(|step| step.is_outside());
@@ -63,13 +85,12 @@ fn is_edited_from_outside(steps: &[Step]) -> bool {
 }
 
 /// Whether the key's present value lacks what the operation gave it.
-fn has_lost_effect(op: &Op, value: &Option<Value>) -> bool {
+fn has_lost_effect<'a>(op: &'a Op, value: Option<&mut Contents<'a>>) -> bool {
     match (op, value) {
         (Op::Set(_) | Op::Add { .. }, None) => true,
-        (Op::Add { entries, .. }, Some(list)) => {
-            let is_present = |entry| split(list, &entries.separator).any(|found| found == entry);
-            !entries.iter().all(is_present)
-        }
+        (Op::Add { entries, .. }, Some(list)) => !entries
+            .iter()
+            .all(|entry| list.has(entry, &entries.separator)),
         _ => false,
     }
 }
