@@ -212,9 +212,12 @@ impl<'a> Checker<'a> {
             ids.sort_unstable_by_key(|id| id.full());
             ids
         });
-        let start = request.path();
-        let from_start = ids[ids.partition_point(|id| id.full() < start)..].iter();
-        let mut alike = from_start.take_while(|id| id.full().starts_with(start));
+        let starting_with = |start| {
+            let from_start = ids[ids.partition_point(|id| id.full() < start)..].iter();
+            from_start.take_while(move |id| id.full().starts_with(start))
+        };
+        // The text counts as well as the path, because a file may have `@` in its name.
+        let mut alike = starting_with(request.path()).chain(starting_with(request.text()));
         alike.all(|id| request.fit(id, self.catalog.order()) == Fit::No)
     }
 

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::summary::Summary;
-use crate::catalog::{Catalog, Tree, normal};
+use crate::catalog::{Catalog, Tree, join, normal};
 use crate::env::Value;
-use crate::modulefile::ModuleFile;
+use crate::modulefile::{Hiding, ModuleFile, Rule, Verdict};
 use crate::name::ModuleId;
 use crate::parallel::Progress;
 
@@ -24,6 +24,8 @@ pub struct Site {
     pub modules: Vec<Module>,
     /// The root of each tree.
     roots: HashSet<PathBuf>,
+    /// The trees whose rules keep some module from loading, which may be one of another tree.
+    barring_trees: Vec<usize>,
 }
 
 /// A tree, and how the check came to it.
@@ -73,6 +75,9 @@ impl Site {
         let mut next = 0;
         while next < site.trees.len().min(TREE_LIMIT) {
             site.read_tree(catalog, next, progress);
+            if bars_a_module(catalog, &site.trees[next].tree, "") {
+                site.barring_trees.push(next);
+            }
             next += 1;
         }
         site
@@ -165,9 +170,11 @@ impl Site {
         route
     }
 
-    /// The MODULEPATH that a user has once a tree has been opened.
+    /// The MODULEPATH that a user has once a tree has been opened. One dependency may open the tree
+    /// of a rule that bars the next, so the trees with such rules follow.
     pub fn modulepath_behind(&self, tree: usize) -> Value {
-        self.modulepath_from(tree, self.login_trees())
+        let barring = self.barring_trees.iter().copied();
+        self.modulepath_from(tree, self.login_trees().chain(barring))
     }
 
     /// The same with all other trees at its end, since one dependency may open the tree of the next.
@@ -202,6 +209,23 @@ impl Site {
         let root = |index: &usize| self.trees[*index].tree.root.as_os_str().as_bytes();
         bstr::join(":", trees.iter().map(root)).into()
     }
+}
+
+/// Whether a rule in a directory, or below it, forbids a module or hides one altogether.
+fn bars_a_module(catalog: &Catalog, tree: &Tree, directory: &str) -> bool {
+    let Some(listing) = tree.listing(catalog, directory) else {
+        return false;
+    };
+    let bars = |rule: &Rule| match rule {
+        Rule::Judge { verdict, .. } => {
+            matches!(verdict, Verdict::Forbid(_) | Verdict::Hide(Hiding::Hard))
+        }
+        _ => false,
+    };
+    let rules = tree.rules(catalog, directory);
+    let mut below = listing.subdirectories.iter();
+    rules.iter().any(|(_, rule)| bars(rule))
+        || below.any(|name| bars_a_module(catalog, tree, &join(directory, name)))
 }
 
 /// A modulefile as plain data that another thread can read.
