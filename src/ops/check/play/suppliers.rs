@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
+use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -121,10 +122,16 @@ fn programs_in<'a>(directory: &[u8], names: &BTreeSet<&'a str>) -> Vec<&'a str> 
         return Vec::new();
     }
     let is_there = |name: &&str| is_executable(&directory.join(name));
+    let ask_for_each = || names.iter().copied().filter(is_there).collect();
     if names.len() <= FEW_COMMANDS {
-        return names.iter().copied().filter(is_there).collect();
+        return ask_for_each();
     }
-    let files = directory.read_dir().into_iter().flatten().flatten();
+    let files = match directory.read_dir() {
+        Ok(files) => files.flatten(),
+        // Users may be allowed to run what is in a directory, and not to list it.
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => return ask_for_each(),
+        Err(_) => return Vec::new(),
+    };
     let wanted = files.filter_map(|file| names.get(file.file_name().to_str()?));
     wanted.copied().filter(is_there).collect()
 }
