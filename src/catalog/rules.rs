@@ -11,7 +11,7 @@ use crate::config::Marker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::env::Environment;
 use crate::modulefile::{Directive, Effect, ModuleFile, Rule};
-use crate::name::ModuleId;
+use crate::name::{ModuleId, directories_above};
 
 /// The rules that stand in one place: in a directory of a tree, or in the global files.
 #[derive(Clone, Default)]
@@ -188,7 +188,7 @@ impl Catalog {
         let mut holders = holders.iter().peekable();
         for tree in self.trees().iter() {
             if holders.next_if(|holder| Rc::ptr_eq(holder, tree)).is_some() {
-                for directory in directories_above(name) {
+                for directory in directories_above(name).filter(|above| !above.is_empty()) {
                     add(tree.rules(self, directory));
                 }
             }
@@ -203,12 +203,6 @@ impl Catalog {
             self.warn(fault);
         }
     }
-}
-
-/// For `a/b/c`, gives `a/b` and then `a`.
-fn directories_above(name: &str) -> impl Iterator<Item = &str> {
-    let above = name.rmatch_indices('/').map(|(slash, _)| &name[..slash]);
-    above.filter(|directory| !directory.is_empty())
 }
 
 /// Each rule in several places, with the path of its file.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::{Lock, LockedModule};
 use crate::digest;
+use crate::name::at_or_below;
 
 /// Directories that have moved, each with its new path.
 ///
@@ -35,17 +36,11 @@ impl Moves {
     /// Where a path may be today.
     fn guesses(&self, path: &str) -> Vec<String> {
         let moved = self.0.iter().filter_map(|(old, new)| {
-            let rest = below(path, old)?;
+            let rest = at_or_below(path, old)?;
             Some(format!("{new}{rest}"))
         });
         moved.collect()
     }
-}
-
-/// The end of a path that lies in a directory, with its slash.
-fn below<'p>(path: &'p str, directory: &str) -> Option<&'p str> {
-    let rest = path.strip_prefix(directory)?;
-    (rest.is_empty() || rest.starts_with('/')).then_some(rest)
 }
 
 impl Lock {
@@ -175,7 +170,7 @@ impl LockedModule {
     fn move_to(&mut self, old: &str, new: &str) {
         let old_directory = Path::new(&self.file).parent().map(Path::to_owned);
         let shift = |path: &mut String| {
-            if let Some(rest) = below(path, old) {
+            if let Some(rest) = at_or_below(path, old) {
                 *path = format!("{new}{rest}");
             }
         };

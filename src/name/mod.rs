@@ -38,3 +38,14 @@ pub fn top_directory(path: &str) -> &str {
 pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
     path.strip_prefix(directory)?.strip_prefix('/')
 }
+
+/// What follows `directory` in `path`, with its slash, if the path is that directory or lies in it.
+pub fn at_or_below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(directory)?;
+    (rest.is_empty() || rest.starts_with('/')).then_some(rest)
+}
+
+/// For `a/b/c`, gives `a/b` and then `a`.
+pub fn directories_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
+}

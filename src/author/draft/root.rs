@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use crate::author::placeholder::{self, IF_DIRECTORY};
+use crate::name::{at_or_below, directories_above};
 
 /// `/` and `/opt` hold everything, and are nobody's root.
 const FEWEST_COMPONENTS: usize = 3;
@@ -15,8 +16,7 @@ pub fn likely_root(values: &[String]) -> Option<String> {
     let paths: Vec<&str> = unmarked.filter(|path| path.starts_with('/')).collect();
     let mut counts: HashMap<&str, usize> = HashMap::default();
     for path in &paths {
-        let above = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-        for directory in above.chain([*path]) {
+        for directory in directories_above(path).chain([*path]) {
             *counts.entry(directory).or_default() += 1;
         }
     }
@@ -37,7 +37,7 @@ fn possible_roots(path: &str) -> impl Iterator<Item = &str> {
 /// The value as a YAML template, which starts with `${root}` if the value lies in `root`.
 pub fn to_template(value: &str, root: Option<&str>) -> String {
     let (mark, path) = split_mark(value);
-    match root.and_then(|root| below(path, root)) {
+    match root.and_then(|root| at_or_below(path, root)) {
         Some(rest) => format!("{mark}${{root}}{}", placeholder::to_template(rest)),
         None => placeholder::to_template(value),
     }
@@ -49,10 +49,4 @@ fn split_mark(value: &str) -> (&str, &str) {
         Some(path) => (IF_DIRECTORY, path),
         None => ("", value),
     }
-}
-
-/// What follows `directory` in `path`, if the path is that directory or lies in it.
-fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
-    let rest = path.strip_prefix(directory)?;
-    (rest.is_empty() || rest.starts_with('/')).then_some(rest)
 }

@@ -7,7 +7,7 @@ use crate::catalog::rule_list::About;
 use crate::catalog::rules::{RuleFile, each_rule_about};
 use crate::catalog::{Catalog, Rules, Tree, without_extension};
 use crate::modulefile::{AliasKind, Hiding, ModuleFile, Rule};
-use crate::name::{ModuleId, Request, below};
+use crate::name::{ModuleId, Request, below, directories_above};
 use crate::solve::Universe;
 
 /// One tree, together with the rules that count in it.
@@ -186,9 +186,7 @@ fn as_alias(path: &Path, rule: &Rule) -> Option<Alias> {
 
 /// For `a/b`, gives `a` and then `a/b`.
 fn directories_down_to(directory: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let above = directory
-        .match_indices('/')
-        .map(|(slash, _)| &directory[..slash]);
+    let above = directories_above(directory).rev();
     above.chain([directory]).filter(|name| !name.is_empty())
 }
 

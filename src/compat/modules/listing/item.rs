@@ -67,8 +67,3 @@ pub fn tags_of_loaded(module: &Loaded) -> Vec<String> {
 pub fn split(name: &str) -> (&str, &str) {
     name.rsplit_once('/').unwrap_or(("", name))
 }
-
-/// For `a/b/c`, gives `a/b` and then `a`.
-pub fn directories_above(name: &str) -> impl Iterator<Item = &str> {
-    name.rmatch_indices('/').map(|(slash, _)| &name[..slash])
-}

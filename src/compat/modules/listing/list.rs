@@ -1,7 +1,7 @@
 //! `list`: the loaded modules, in the order in which they were loaded.
 
 use super::elements::Elements;
-use super::item::{Item, Kind, directories_above, sort_words, split, tags_of_loaded};
+use super::item::{Item, Kind, sort_words, split, tags_of_loaded};
 use super::pattern::{self, Extent, Pattern};
 use super::request::{Form, ListingRequest};
 use super::sheet::Sheet;
@@ -10,7 +10,7 @@ use crate::catalog::Catalog;
 use crate::diagnostic::Result;
 use crate::index::Hidden;
 use crate::modulefile::Ban;
-use crate::name::Variant;
+use crate::name::{Variant, directories_above};
 use crate::ops::context::Context;
 use crate::state::Loaded;
 

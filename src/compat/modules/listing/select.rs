@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::contents::Contents;
-use super::item::{directories_above, split};
+use super::item::split;
 use super::member::Member;
 use super::pattern::Pattern;
 use super::request::Versions;
 use crate::index::Hidden;
 use crate::modulefile::Hiding;
+use crate::name::directories_above;
 
 /// How a listing picks, whatever its patterns are.
 #[derive(Clone, Copy)]
