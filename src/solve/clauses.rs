@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::candidates::Candidate;
 use super::logic::{ClauseId, Literal, Logic, Premise, Variable};
 use super::{Clash, DeadEnd, Goal, Pick, Universe};
 use crate::modulefile::ModuleFile;
-use crate::name::Request;
+use crate::name::{ModuleId, Request};
 
 /// How many dead ends a failure reports.
 const DEAD_ENDS_KEPT: usize = 4;
@@ -29,8 +29,10 @@ enum Origin {
 #[derive(Default)]
 pub struct Clauses {
     pub logic: Logic,
-    /// The versions of a name are rivals in the logic.
-    versions: HashMap<String, Vec<(Variable, Rc<ModuleFile>)>>,
+    /// The first variable of each name. The versions of a name are rivals in the logic.
+    first_of_name: HashMap<String, Variable>,
+    /// A hierarchy may have several files under one full name.
+    builds: HashMap<ModuleId, Vec<(Variable, Rc<ModuleFile>)>>,
     offers: HashMap<GoalKey, Offers>,
     origins: HashMap<ClauseId, Origin>,
 }
@@ -38,14 +40,18 @@ pub struct Clauses {
 impl Clauses {
     /// The variable that says whether a file is loaded.
     pub fn variable(&mut self, universe: &dyn Universe, file: &Rc<ModuleFile>) -> Variable {
-        let versions = self.versions.entry(file.id.name().to_owned()).or_default();
-        let mut known = versions.iter();
+        let builds = self.builds.entry(file.id.clone()).or_default();
+        let mut known = builds.iter();
         if let Some((variable, _)) = known.find(|(_, known)| universe.is_same(known, file)) {
             return *variable;
         }
-        let rival = versions.first().map(|(variable, _)| *variable);
+        let name = file.id.name();
+        let rival = self.first_of_name.get(name).copied();
         let variable = self.logic.new_variable(rival);
-        versions.push((variable, file.clone()));
+        if rival.is_none() {
+            self.first_of_name.insert(name.to_owned(), variable);
+        }
+        builds.push((variable, file.clone()));
         variable
     }
 
@@ -62,9 +68,10 @@ impl Clauses {
         candidates: Vec<Candidate>,
     ) -> Offers {
         let mut offers: Vec<(Variable, Candidate)> = Vec::new();
+        let mut offered = HashSet::default();
         for candidate in candidates {
             let variable = self.variable(universe, &candidate.file);
-            if offers.iter().all(|(earlier, _)| *earlier != variable) {
+            if offered.insert(variable) {
                 self.logic.catch_up(variable);
                 offers.push((variable, candidate));
             }

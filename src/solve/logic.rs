@@ -68,6 +68,8 @@ pub struct Logic {
     group_of: Vec<usize>,
     /// At most one variable of each group is true.
     groups: Vec<Vec<Variable>>,
+    /// The true variables of each group, in the order of the trail. A second one is a conflict.
+    true_in_group: Vec<Vec<Variable>>,
     clauses: Vec<Clause>,
     /// For each literal, the clauses to look at when it becomes false.
     watchers: Vec<Vec<ClauseId>>,
@@ -90,6 +92,7 @@ impl Logic {
         let group = rival.map_or(self.groups.len(), |rival| self.group_of[rival]);
         if rival.is_none() {
             self.groups.push(Vec::new());
+            self.true_in_group.push(Vec::new());
         }
         self.groups[group].push(variable);
         self.group_of.push(group);
@@ -113,8 +116,7 @@ impl Logic {
         if self.value(variable).is_some() {
             return;
         }
-        let mut group = self.groups[self.group_of[variable]].iter();
-        if let Some(&rival) = group.find(|&&rival| self.value(rival) == Some(true)) {
+        if let Some(&rival) = self.true_in_group[self.group_of[variable]].iter().min() {
             let reason = Premise::Rivals(rival, variable);
             self.assign(Literal::no(variable), Some(reason));
         }
@@ -232,6 +234,9 @@ impl Logic {
         };
         for literal in self.trail.drain(start..) {
             self.assignments[literal.variable()] = None;
+            if literal.is_yes() {
+                self.true_in_group[self.group_of[literal.variable()]].pop();
+            }
         }
         self.decisions.truncate(level);
         self.propagated = start;
@@ -299,6 +304,9 @@ impl Logic {
             reason,
         });
         self.trail.push(literal);
+        if literal.is_yes() {
+            self.true_in_group[self.group_of[literal.variable()]].push(literal.variable());
+        }
     }
 
     fn truth(&self, literal: Literal) -> Option<bool> {

@@ -7,6 +7,9 @@ use crate::support::{RMOD, Site, program};
 
 const LARGEST_RATIO: f64 = 4.0;
 
+/// These runs are so short that valgrind spends most of its time on translating the program.
+const QUICK_START: &str = "--vex-iropt-level=0 --vex-guest-chase=no --demangle=no";
+
 /// `write` makes the input of a size, and `command` has to succeed on it.
 #[track_caller]
 fn assert_linear(smallest: usize, command: &str, write: impl Fn(&Site, usize)) {
@@ -19,7 +22,7 @@ fn assert_linear(smallest: usize, command: &str, write: impl Fn(&Site, usize)) {
         let printed = site.bash(&format!(
             "export RMOD_READ_AHEAD=0
              valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file=counts \
-               '{RMOD}' {command} >output 2>&1 || cat output
+               {QUICK_START} '{RMOD}' {command} >output 2>&1 || cat output
              sed -n 's/^summary: //p' counts"
         ));
         printed.trim().parse::<f64>().expect(&printed)
@@ -60,6 +63,16 @@ fn avail_is_linear_in_faulty_rule_files() {
             site.write(&format!("tree/m{name}/1.yaml"), "");
             site.write(&format!("tree/m{name}/.modulerc.lua"), "oops(");
         }
+    });
+}
+
+#[test]
+fn avail_fits_is_linear_in_the_versions_of_a_dependency() {
+    assert_linear(300, "avail --fits", |site, size| {
+        for version in 0..size {
+            site.write(&format!("tree/m/{version}.yaml"), "");
+        }
+        site.write("tree/app/1.yaml", "depends: [m]");
     });
 }
 
