@@ -47,5 +47,7 @@ pub fn at_or_below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
 
 /// For `a/b/c`, gives `a/b` and then `a`.
 pub fn directories_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
+    // Names are short, and a search for a character takes longer to set up than this does to run.
+    let slashes = path.bytes().enumerate().filter(|(_, byte)| *byte == b'/');
+    slashes.rev().map(|(slash, _)| &path[..slash])
 }

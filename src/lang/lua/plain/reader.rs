@@ -129,24 +129,24 @@ impl<'a> Reader<'a> {
 
     /// Reads one call or more, and gives those that do something.
     fn calls(&mut self) -> Option<Vec<Call<'a>>> {
+        let length = self.rest.len();
         let mut calls = Vec::new();
-        loop {
-            let call = self.call()?;
-            if call.action != Action::Describe {
+        while let Some((name, rest)) = split_name(self.rest)
+            && let Some(action) = Action::named(name)
+        {
+            let call = self.call(action, rest)?;
+            if action != Action::Describe {
                 calls.push(call);
             }
-            if split_name(self.rest).is_none_or(|(name, _)| Action::named(name).is_none()) {
-                return Some(calls);
-            }
         }
+        (self.rest.len() < length).then_some(calls)
     }
 
-    fn call(&mut self) -> Option<Call<'a>> {
+    /// Reads a call. `rest` is what follows the function's name.
+    fn call(&mut self, action: Action, rest: &'a [u8]) -> Option<Call<'a>> {
         let line = self.line();
-        let (name, rest) = split_name(self.rest)?;
-        let action = Action::named(name)?;
         // The bracket must come straight away, so that the call is on the line of the name.
-        self.rest = rest.trim_start_with(|letter| letter == ' ');
+        self.rest = rest.strip_prefix(b" ").unwrap_or(rest);
         self.operands = 0;
         let arguments = self.arguments()?;
         action.arity().contains(&arguments.len()).then_some(Call {
@@ -212,7 +212,8 @@ impl<'a> Reader<'a> {
 
     /// Moves past a name or a keyword if it comes next, and says whether it did.
     fn skip_word(&mut self, word: &str) -> bool {
-        split_name(self.rest).is_some_and(|(name, _)| name == word.as_bytes()) && self.skip(word)
+        let is_whole = || split_name(self.rest).is_some_and(|(name, _)| name.len() == word.len());
+        self.rest.starts_with(word.as_bytes()) && is_whole() && self.skip(word)
     }
 
     /// Moves past some text if it comes next, and says whether it did.
