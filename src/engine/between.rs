@@ -43,7 +43,8 @@ impl Session<'_> {
         self.transaction.has_deactivated = true;
         let old_path = self.transaction.settled_path.clone();
         let inactive_already = self.inactive.take_all();
-        for module in self.active.to_vec() {
+        let active_before = self.active.to_vec();
+        for module in active_before {
             if self.owned_by(module.owner).is_some() && self.is_stale(&module, old_path.as_ref()) {
                 self.remove(&module.id);
                 self.inactive.push(module);
