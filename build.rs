@@ -1,4 +1,5 @@
-//! Compiles the example site in, and links rmod so that no module's LD_LIBRARY_PATH reaches it.
+//! Compiles the example site and the Lua runtime in, and links rmod so that no module's
+//! LD_LIBRARY_PATH reaches it.
 
 #![allow(clippy::print_stdout, clippy::disallowed_methods)]
 
@@ -13,6 +14,7 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     embed_example_site(&out)?;
+    compile_lua_runtime(&out)?;
     let is = |name, value| env::var(name).is_ok_and(|found| found == value);
     let already_static =
         env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
@@ -48,6 +50,35 @@ fn embed_example_site(out: &Path) -> io::Result<()> {
         "const STAMP: &str = \"{stamp:016x}\";\nconst FILES: &[(&str, &str)] = &{files:?};\n"
     );
     fs::write(out.join("example_site.rs"), code)
+}
+
+/// Writes the bytecode of each part of the runtime, which saves every command from parsing it.
+fn compile_lua_runtime(out: &Path) -> io::Result<()> {
+    const DIRECTORY: &str = "src/lang/lua/runtime";
+    println!("cargo::rerun-if-changed={DIRECTORY}");
+    // Bytecode is only for a processor with the same byte order. Lua loads source in its place too.
+    let is_for_little_endian = env::var("CARGO_CFG_TARGET_ENDIAN").is_ok_and(|end| end == "little");
+    let can_compile = is_for_little_endian == cfg!(target_endian = "little");
+    let lua = mlua::Lua::new();
+    for entry in fs::read_dir(DIRECTORY)? {
+        let entry = entry?;
+        if entry
+            .path()
+            .extension()
+            .is_none_or(|ending| ending != "lua")
+        {
+            continue;
+        }
+        let mut code = fs::read(entry.path())?;
+        if can_compile {
+            // This is `CHUNK_NAME` of `runtime/mod.rs`.
+            let compiled = lua.load(&code).set_name("=rmod").into_function();
+            let failed = |error| io::Error::other(format!("{:?}: {error}", entry.path()));
+            code = compiled.map_err(failed)?.dump(false);
+        }
+        fs::write(out.join(entry.file_name()), code)?;
+    }
+    Ok(())
 }
 
 /// `+crt-static` would also apply to procedural macros unless a target is named, and `cargo install --git`

@@ -61,7 +61,7 @@ fn offer_parts(lua: &Lua, runtime: &Table) -> mlua::Result<()> {
         Ok(parts::part_with(&heading, &name.to_string_lossy()))
     };
     let names_in = |_: &Lua, (part, heading): (String, String)| {
-        Ok(parts::names(parts::source(&part), &heading).collect::<Vec<_>>())
+        Ok(parts::names(parts::named(&part).source, &heading).collect::<Vec<_>>())
     };
     runtime.raw_set("compile", lua.create_function(compile_part)?)?;
     runtime.raw_set("part_with", lua.create_function(part_with)?)?;
@@ -69,7 +69,9 @@ fn offer_parts(lua: &Lua, runtime: &Table) -> mlua::Result<()> {
 }
 
 fn compile(lua: &Lua, part: &str, globals: Table) -> mlua::Result<Function> {
-    let chunk = lua.load(parts::source(part)).set_environment(globals);
+    let chunk = lua
+        .load(parts::named(part).compiled)
+        .set_environment(globals);
     chunk.set_name(format!("={CHUNK_NAME}")).into_function()
 }
 

@@ -1,17 +1,28 @@
 //! The files of the runtime, and which of them supplies each name.
 //!
 //! A part lists what it supplies in its opening comment, in lines that start with `-- Globals:`,
-//! `-- Site globals:` or `-- Packages:`. It is compiled when one of those names is first used.
+//! `-- Site globals:` or `-- Packages:`. It is run when one of those names is first used.
 //! A modulefile does not see the site's globals, and so may use their names for its own ends.
 
 macro_rules! parts {
     ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!($name, ".lua")))),*]
+        &[$(Part {
+            name: $name,
+            source: include_str!(concat!($name, ".lua")),
+            compiled: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".lua")),
+        }),*]
     };
 }
 
-/// Each part's name and its code.
-const PARTS: &[(&str, &str)] = parts![
+/// One file of the runtime.
+pub struct Part {
+    name: &'static str,
+    pub source: &'static str,
+    /// What `build.rs` has made of the source.
+    pub compiled: &'static [u8],
+}
+
+static PARTS: &[Part] = parts![
     "lmod",
     "hooks",
     "frames",
@@ -44,10 +55,10 @@ const PARTS: &[(&str, &str)] = parts![
     "posix_users",
 ];
 
-/// The code of a part.
-pub fn source(part: &str) -> &'static str {
-    let found = PARTS.iter().find(|(name, _)| *name == part);
-    found.expect("the runtime asks only for its own parts").1
+/// The part of this name.
+pub fn named(name: &str) -> &'static Part {
+    let found = PARTS.iter().find(|part| part.name == name);
+    found.expect("the runtime asks only for its own parts")
 }
 
 /// The names that some code lists under a heading, such as `Globals`.
@@ -60,6 +71,5 @@ pub fn names<'a>(source: &'a str, heading: &str) -> impl Iterator<Item = &'a str
 /// The part that lists a name under a heading.
 pub fn part_with(heading: &str, name: &str) -> Option<&'static str> {
     let lists_it = |source| names(source, heading).any(|listed| listed == name);
-    let (part, _) = PARTS.iter().find(|(_, source)| lists_it(source))?;
-    Some(part)
+    Some(PARTS.iter().find(|part| lists_it(part.source))?.name)
 }

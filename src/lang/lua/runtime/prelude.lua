@@ -1,4 +1,4 @@
--- What every Lua modulefile needs. It is compiled for each command, so the other parts of the
+-- What every Lua modulefile needs. It runs for each command, so the other parts of the
 -- runtime wait until a name is not found.
 local runtime = ...
 local is_verb, is_overdue, listing_part = runtime.is_verb, runtime.is_overdue, runtime.part_with
