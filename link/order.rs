@@ -27,7 +27,9 @@ pub fn keep_load_together(out: &Path) -> io::Result<()> {
 
 /// A linker script that puts these functions first, and leaves all else as it was.
 fn script<'a>(patterns: impl Iterator<Item = &'a str>) -> String {
-    let lines: String = patterns.map(|name| format!("*(.text.{name})\n")).collect();
+    // The compiler takes growing a list for unlikely, but every load does it.
+    let line = |name| format!("*(.text.{name} .text.unlikely.{name})\n");
+    let lines: String = patterns.map(line).collect();
     format!("SECTIONS {{ .text.load : {{\n{lines}}} }} INSERT BEFORE .text;\n")
 }
 
